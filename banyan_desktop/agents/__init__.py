@@ -1,0 +1,1 @@
+"""The agent loop, its roles and their tools."""

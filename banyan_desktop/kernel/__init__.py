@@ -1,0 +1,1 @@
+"""The task graph, scheduler, verification and recovery. Nothing here calls a model."""

@@ -1,0 +1,1 @@
+"""The offline memory: log, search, import and export."""

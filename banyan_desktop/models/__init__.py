@@ -1,0 +1,1 @@
+"""Connections to language models, and local inference."""

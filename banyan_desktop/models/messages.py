@@ -1,0 +1,98 @@
+"""What agents and models exchange. The journal stores these shapes, so they depend on no provider's library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from banyan_desktop.errors import BanyanError
+
+
+class ModelError(BanyanError):
+    """The model gave no usable reply, even after retries. A wrong key or address is a ConfigurationError instead."""
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    # As the model wrote them, so they may not parse.
+    arguments: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    usd: float | None = None
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    usage: Usage = Usage()
+    # The reply was stopped by the token limit.
+    truncated: bool = False
+    # JSON that the same provider must get back with this message, such as reasoning and signatures.
+    provider_state: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call_id: str
+    name: str
+    text: str
+
+
+Message = Prompt | Reply | ToolResult
+
+
+@dataclass(frozen=True)
+class JsonShape:
+    schema: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class FenceShape:
+    """Exactly one Markdown code fence."""
+
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    messages: Sequence[Message]
+    tools: Sequence[ToolSpec] = ()
+    # Enforced where the model runs here. Other models only have the prompt's word for it.
+    shape: JsonShape | FenceShape | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+
+
+class Listener(Protocol):
+    def text(self, delta: str) -> None:
+        """More of the reply has arrived."""
+
+    def notice(self, message: str) -> None:
+        """Why nothing is arriving, such as a retry or a model loading. Text streamed so far is void."""
+
+
+class Model(Protocol):
+    async def reply(self, request: Request, listener: Listener) -> Reply:
+        """One complete reply. Safe to call concurrently, and to cancel."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Paths, configuration and secrets."""

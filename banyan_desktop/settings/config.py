@@ -1,0 +1,98 @@
+"""The settings file. It is read afresh for each use, because several processes share it."""
+
+import tomllib
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from banyan_desktop.errors import ConfigurationError
+from banyan_desktop.settings.connections import Connection
+from banyan_desktop.settings.memory import MemorySettings
+
+MAX_WORKERS = 64
+
+
+class Autonomy(StrEnum):
+    ASK = "ask"
+    CONSERVATIVE = "conservative"
+    BALANCED = "balanced"
+    AUTO_ACCEPT = "auto-accept"
+    YOLO = "yolo"
+
+    def at_least(self, other: "Autonomy") -> bool:
+        levels = list(Autonomy)
+        return levels.index(self) >= levels.index(other)
+
+
+class Limits(BaseModel, extra="forbid"):
+    """What stops a runaway agent."""
+
+    attempts: int = Field(3, ge=1)
+    command_seconds: float = Field(600, gt=0)
+    task_steps: int = Field(150, ge=1)
+    task_seconds: float = Field(3600, gt=0)
+    task_tokens: int = Field(5_000_000, ge=1)
+    goal_steps: int = Field(25_000, ge=1)
+    goal_seconds: float = Field(48 * 3600, gt=0)
+    goal_tokens: int = Field(30_000_000, ge=1)
+
+
+class Settings(BaseModel, extra="forbid"):
+    connection: str = ""
+    autonomy: Autonomy = Autonomy.BALANCED
+    workers: int = Field(4, ge=1, le=MAX_WORKERS)
+    theme: str = "system"
+    connections: dict[str, Connection] = {}
+    limits: Limits = Limits()
+    setup_commands: dict[str, str] = {}
+    memory: MemorySettings = MemorySettings()
+
+
+def explain(error: ValidationError) -> str:
+    """The first problem, with its place."""
+    problem = error.errors()[0]
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]).lstrip(".")
+    wording = {"extra_forbidden": "unknown key", "missing": "is required"}
+    message = wording.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+    return f"{place}: {message}" if place else message
+
+
+class SettingsFile:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "settings.toml"
+
+    def load(self) -> Settings:
+        try:
+            return Settings.model_validate(tomllib.loads(self._text()))
+        except ValidationError as error:
+            raise ConfigurationError(f"{self.path} cannot be used. {explain(error)}") from error
+        except (ValueError, OSError) as error:
+            raise ConfigurationError(f"{self.path} cannot be read: {error}") from error
+
+    def change(self, edit: Callable[[Settings], object]) -> Settings:
+        """Applies `edit` to the current settings and saves them, keeping the comments of untouched keys."""
+        import tomlkit
+        from filelock import FileLock
+
+        with FileLock(self.path.with_suffix(".lock")):
+            settings = self.load()
+            before = settings.model_dump(mode="json", exclude_defaults=True)
+            edit(settings)
+            after = settings.model_dump(mode="json", exclude_defaults=True)
+            try:
+                Settings.model_validate(after)
+            except ValidationError as error:
+                raise ConfigurationError(explain(error)) from error
+            document = tomlkit.parse(self._text())
+            for key in before.keys() - after.keys():
+                del document[key]
+            document.update({key: value for key, value in after.items() if before.get(key) != value})
+            draft = self.path.with_suffix(".draft")
+            draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+            draft.replace(self.path)
+        return settings
+
+    def _text(self) -> str:
+        return self.path.read_text(encoding="utf-8-sig") if self.path.exists() else ""

@@ -1,0 +1,62 @@
+"""Named connections to language models, and the presets that fill them in."""
+
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, model_validator
+
+Tier = Literal["heavy", "fast"]
+KeySource = Literal["none", "keyring", "environment", "file", "memory"]
+
+EMBEDDED = "embedded"
+EMBEDDED_MODEL = "HuggingFaceTB/SmolLM3-3B"
+
+
+class Connection(BaseModel, frozen=True, extra="forbid"):
+    kind: Literal["openai", "anthropic", "embedded"]
+    base_url: str = ""
+    heavy_model: str
+    fast_model: str = ""
+    profile: Literal["full", "compact"] = "full"
+    key_source: KeySource = "none"
+    key_variable: str = ""
+    idle_seconds: float = 120
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        address = urlsplit(self.base_url)
+        if self.kind != "embedded" and (address.scheme not in ("http", "https") or not address.hostname):
+            raise ValueError(f"the server address must start with http:// or https://, not “{self.base_url}”")
+        if not self.heavy_model.strip():
+            raise ValueError("a connection needs the name of a model")
+        if self.key_source == "environment" and not self.key_variable:
+            raise ValueError("name the environment variable that holds the key")
+        return self
+
+    @property
+    def compact(self) -> bool:
+        return self.kind == "embedded" or self.profile == "compact"
+
+    def model(self, tier: Tier) -> str:
+        return self.fast_model if tier == "fast" and self.fast_model else self.heavy_model
+
+
+class Preset(BaseModel, frozen=True):
+    label: str
+    kind: Literal["openai", "anthropic"] = "openai"
+    base_url: str
+    local: bool = False
+
+
+PRESETS = {
+    "openai": Preset(label="OpenAI", base_url="https://api.openai.com/v1"),
+    "anthropic": Preset(label="Anthropic", kind="anthropic", base_url="https://api.anthropic.com"),
+    "openrouter": Preset(label="OpenRouter", base_url="https://openrouter.ai/api/v1"),
+    "gemini": Preset(label="Gemini", base_url="https://generativelanguage.googleapis.com/v1beta/openai"),
+    "deepseek": Preset(label="DeepSeek", base_url="https://api.deepseek.com"),
+    "glm-coding": Preset(label="GLM, coding plan", base_url="https://api.z.ai/api/coding/paas/v4"),
+    "glm": Preset(label="GLM, general", base_url="https://api.z.ai/api/paas/v4"),
+    "ollama": Preset(label="Ollama", base_url="http://localhost:11434/v1", local=True),
+    "lmstudio": Preset(label="LM Studio", base_url="http://localhost:1234/v1", local=True),
+    "llamacpp": Preset(label="llama.cpp", base_url="http://localhost:8080/v1", local=True),
+}

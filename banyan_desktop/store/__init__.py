@@ -1,0 +1,1 @@
+"""SQLite access, migrations, the journal, the request queue and leases."""

@@ -1,0 +1,127 @@
+"""One SQLite file, shared by threads and processes. Every write happens inside `transaction`."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from banyan_desktop.errors import BanyanError, ConfigurationError
+from banyan_desktop.store.schema import VERSION, migrate
+
+BUSY_SECONDS = 30
+
+
+class _ThreadState(threading.local):
+    connection: sqlite3.Connection | None = None
+    durable = False
+
+    def __init__(self) -> None:
+        self.after_commit: list[Callable[[], object]] = []
+
+
+class Database:
+    """Safe to share between threads: each gets its own connection, which closes when the thread ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._thread = _ThreadState()
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self._version() < VERSION:
+                self._switch_to_wal()
+                with self.transaction(durable=True):
+                    if self._version() < VERSION:
+                        migrate(self.connection)
+        except (sqlite3.Error, OSError) as error:
+            raise ConfigurationError(f"The database {path} cannot be opened: {error}.") from error
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        if self._thread.connection is None:
+            connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            connection.row_factory = sqlite3.Row
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            self._thread.connection = connection
+        return self._thread.connection
+
+    def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        return self.connection.execute(sql, values)
+
+    def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        return self.execute(sql, *values).fetchall()
+
+    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+        found: sqlite3.Row | None = self.execute(sql, *values).fetchone()
+        return found
+
+    def value(self, sql: str, *values: Any) -> Any:
+        found = self.row(sql, *values)
+        return None if found is None else found[0]
+
+    def insert(self, table: str, **columns: Any) -> int:
+        marks = ", ".join("?" * len(columns))
+        cursor = self.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values())
+        return cursor.lastrowid or 0
+
+    def update(self, table: str, row_id: str | int, **columns: Any) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        self.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", *columns.values(), row_id)
+
+    @contextmanager
+    def transaction(self, *, durable: bool = False) -> Iterator[None]:
+        """Joins the thread's open transaction, if any. Never await inside one.
+
+        Any commit survives a crash of the process. A durable one also survives a power cut, and costs a disk flush.
+        """
+        connection = self.connection
+        if connection.in_transaction:
+            yield
+            return
+        if durable != self._thread.durable:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._thread.durable = durable
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+            connection.execute("COMMIT")
+        except BaseException as error:
+            connection.rollback()
+            self._thread.after_commit.clear()
+            if isinstance(error, sqlite3.OperationalError):
+                raise BanyanError(f"The database {self.path} cannot be written: {error}.") from error
+            raise
+        callbacks, self._thread.after_commit = self._thread.after_commit, []
+        for callback in callbacks:
+            callback()
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        if callback not in self._thread.after_commit:
+            self._thread.after_commit.append(callback)
+
+    def _version(self) -> int:
+        version: int = self.value("PRAGMA user_version")
+        if version > VERSION:
+            raise ConfigurationError(
+                f"The database {self.path} was written by a newer version of Banyan (format {version}; this one "
+                f"reads up to {VERSION}). Update Banyan to open it. Nothing was changed."
+            )
+        return version
+
+    def _switch_to_wal(self) -> None:
+        # SQLite does not apply the busy timeout to this switch, so processes that start together must retry.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self.value("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)

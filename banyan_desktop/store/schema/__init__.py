@@ -1,0 +1,28 @@
+"""Migrations. The list only grows: a released migration is never edited, and `user_version` counts those applied."""
+
+import sqlite3
+from typing import TYPE_CHECKING
+
+from banyan_desktop.store.schema.m001_work import STATEMENTS as WORK
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+_MIGRATIONS = {"m001_work": WORK}
+VERSION = len(_MIGRATIONS)
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Applies what is pending, inside the caller's transaction."""
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations("banyan")
+    for name, statements in _MIGRATIONS.items():
+
+        def apply(database: "Database", statements: list[str] = statements) -> None:
+            for statement in statements:
+                database.execute(statement)
+
+        migrations(name=name)(apply)
+    migrations.apply(Database(connection, execute_plugins=False, recursive_triggers=False))
+    connection.execute(f"PRAGMA user_version = {VERSION}")

@@ -1,0 +1,1 @@
+"""Git isolation, the sandbox and command policy."""
