@@ -1,0 +1,67 @@
+"""Sorts a failed request into the user's to fix, worth a retry, or refused. The body decides before the status does."""
+
+import re
+from collections.abc import Iterator
+
+import httpx2
+from pydantic_ai import exceptions
+
+from banyan_desktop.errors import BanyanError, ConfigurationError
+from banyan_desktop.models.hosted.endpoint import Endpoint
+from banyan_desktop.models.hosted.retries import ThrottledError, TransientError
+from banyan_desktop.models.messages import ModelError
+
+# GLM reports an empty balance (code 1113) as 429, like throttling, and Gemini a wrong key as 400.
+_NO_CREDIT = re.compile(r'insufficient[_ ](quota|balance|credits)|credit balance is too low|"code": "?1113\b', re.I)
+_WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid|pass a valid API key")
+
+
+class UnreachableError(ConfigurationError):
+    pass
+
+
+def explain(error: BaseException, endpoint: Endpoint, model_name: str | None) -> BanyanError:
+    address = endpoint.address
+    for cause in _causes(error):
+        if isinstance(cause, BanyanError):
+            return cause
+        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+            return UnreachableError(
+                f"Cannot reach {address} ({endpoint.quote(str(cause)) or 'no answer'}): "
+                "check that the server is running and that its address in Settings is right."
+            )
+        if isinstance(cause, TimeoutError | httpx2.TimeoutException):
+            return TransientError(f"{address} sent no more of its reply for {endpoint.idle_seconds:g} seconds.")
+        if isinstance(cause, httpx2.TransportError):
+            return TransientError(f"The connection to {address} broke before the reply was complete.")
+    if not isinstance(error, exceptions.ModelAPIError):
+        return TransientError(f"{address} sent a reply that cannot be read: {endpoint.quote(str(error))}")
+    return _explain_answer(error, endpoint, model_name)
+
+
+def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_name: str | None) -> BanyanError:
+    address = endpoint.address
+    status = error.status_code if isinstance(error, exceptions.ModelHTTPError) else None
+    body = endpoint.quote(error.body or ("" if status else error.message))
+    said = f"It said: {f'HTTP {status} ' if status else ''}{body}".strip()
+    if status == 402 or isinstance(error, exceptions.ModelQuotaExceededError) or _NO_CREDIT.search(body):
+        return ConfigurationError(
+            f"The account at {address} has no credit or quota left: top it up or choose another connection. {said}"
+        )
+    if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError) or _WRONG_KEY.search(body):
+        problem = "refused the key: check it" if endpoint.key else "needs a key: add one"
+        return ConfigurationError(f"{address} {problem} in Settings. {said}")
+    if status in (404, 405) or isinstance(error, exceptions.ModelNotFoundError):
+        problem = f"model “{model_name}”: check the model name and" if model_name else "list of models: check"
+        return ConfigurationError(f"{address} has no {problem} the server address in Settings. {said}")
+    if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
+        return ThrottledError(f"{address} is limiting requests. {said}", retry_after=error.retry_after)
+    if isinstance(error, exceptions.ModelRequestRejectedError) or (status and 400 <= status < 500 and status != 408):
+        return ModelError(f"{address} refused the request. {said}")
+    return TransientError(f"{address} failed to answer. {said}", retry_after=error.retry_after)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__

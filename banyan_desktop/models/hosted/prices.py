@@ -1,0 +1,17 @@
+"""Prices come from the table that ships with genai-prices. An address that it does not know has no price."""
+
+from genai_prices import calc_price
+from pydantic_ai.usage import RequestUsage
+
+from banyan_desktop.models.messages import Usage
+
+
+def priced(reported: RequestUsage, model_name: str, address: str) -> Usage:
+    usd = None
+    # A server that reports no tokens has not said that the reply was free.
+    if reported.input_tokens or reported.output_tokens:
+        try:
+            usd = float(calc_price(reported, model_name, provider_api_url=address).total_price)
+        except (LookupError, ValueError):
+            usd = None
+    return Usage(reported.input_tokens, reported.output_tokens, reported.cache_read_tokens, usd)
