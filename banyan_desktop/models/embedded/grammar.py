@@ -1,0 +1,45 @@
+"""Lark grammars, in llguidance's dialect, that allow only replies of the shape a request asks for."""
+
+import json
+from typing import Any
+
+from banyan_desktop.models.fences import MARKDOWN
+from banyan_desktop.models.messages import FenceShape, JsonShape, Request, ToolSpec
+
+# With free whitespace, a weak model can pad for ever.
+_JSON_OPTIONS = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
+
+# Inside three backticks a bare ``` has to end the reply, or the model's closing remarks would land in the file; so only
+# labelled fences nest there. Inside four, any fence nests, and the model may still close with three out of habit:
+# a bare ``` followed by a blank line or by nothing.
+_FENCE = r"""
+LINE: /`{0,2}([^`\n][^\n]*)?\n/
+NAMED: /``` ?[^`\s][^`\n]*\n/ LINE* "```\n"
+BARE: "```\n" (LINE & /[^\n]+\n/) LINE* "```\n"
+SHORT: "```" LANGUAGE "\n" (LINE | NAMED)* /```\n{0,2}/
+LONG: "````" LANGUAGE "\n" (LINE | NAMED | BARE)* /````?\n{0,2}/
+"""
+
+
+def grammar_for(request: Request) -> str | None:
+    if request.tools:
+        return "start: " + "\n    | ".join(_call(tool) for tool in request.tools)
+    match request.shape:
+        case JsonShape(schema):
+            return f"start: {_json(schema)}"
+        case FenceShape(language):
+            label = json.dumps(language) if language else "/([A-Za-z][A-Za-z0-9_+#.-]{0,23})?/"
+            fences = "LONG" if language.lower() in MARKDOWN else "SHORT | LONG"
+            return f"start: FENCE\nFENCE: {fences}\nLANGUAGE: {label}{_FENCE}"
+        case None:
+            return None
+
+
+def _call(tool: ToolSpec) -> str:
+    opening = f'{{"name": {json.dumps(tool.name)}, "arguments": '
+    arguments = _json({"type": "object", "additionalProperties": False} | tool.parameters)
+    return f'{json.dumps(opening)} {arguments} "}}"'
+
+
+def _json(schema: dict[str, Any]) -> str:
+    return "%json " + json.dumps(schema | {"x-guidance": _JSON_OPTIONS})
