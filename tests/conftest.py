@@ -4,6 +4,8 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+pytest_plugins = ["tests.embedded_model"]
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
