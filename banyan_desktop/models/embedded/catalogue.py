@@ -29,7 +29,7 @@ CATALOGUE = {
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": EmbeddedInfo(
         label="SmolLM2 1.7B",
         download_bytes=3_425_000_000,
-        installed_bytes=1_250_000_000,
+        installed_bytes=1_260_000_000,
         good_for="A smaller download for rewording and summarising short text; expect more mistakes than from the 3B.",
     ),
     "HuggingFaceTB/SmolLM2-135M-Instruct": EmbeddedInfo(
