@@ -73,9 +73,9 @@ def connection(url, kind="openai", **settings):
     return Connection(kind=kind, base_url=url, heavy_model="scripted", **settings)
 
 
-def using(url, work, kind="openai", key=KEY, **settings):
+def using(url, work, kind="openai", key=KEY, name="scripted", **settings):
     async def run():
-        model = HostedModel(connection(url, kind, **settings), "scripted", key)
+        model = HostedModel(connection(url, kind, **settings), name, key)
         try:
             return await work(model)
         finally:
@@ -119,6 +119,15 @@ def test_chat_request_carries_the_schema_and_limits_as_given(server):
     assert sent["messages"] == [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Go"}]
     assert sent["tools"][0]["function"] == {"name": "read", "description": "Read a file.", "parameters": SCHEMA}
     assert (sent["max_tokens"], sent["temperature"]) == (50, 0)
+
+
+def test_openai_models_that_refuse_tools_while_reasoning_stop_reasoning_or_are_named(server, monkeypatch):
+    monkeypatch.setattr("banyan_desktop.models.hosted.chat_completions._OPENAI_HOST", "127.0.0.1")
+    server.script("", say("ok"))
+    using(server.url, lambda model: model.reply(REQUEST, Heard()), name="gpt-5.6")
+    assert server.requests[0]["reasoning_effort"] == "none"
+    with pytest.raises(ConfigurationError, match="choose another model"):
+        using(server.url, lambda model: model.reply(REQUEST, Heard()), name="gpt-6.2-sol")
 
 
 def test_anthropic_request_keeps_the_schema_and_marks_what_to_cache(server):
@@ -371,6 +380,21 @@ def test_an_unreachable_server_is_a_settings_problem(deaf_url, kind):
         using(deaf_url, lambda model: model.reply(REQUEST, Heard()), kind)
     with pytest.raises(ConfigurationError, match=r"^Cannot reach"):
         asyncio.run(list_models(connection(deaf_url, kind), KEY))
+
+
+def test_a_server_that_goes_away_after_answering_is_waited_for_first():
+    heard = Heard()
+
+    async def work(model):
+        with server:
+            await model.reply(REQUEST, heard)
+        await model.reply(REQUEST, heard)
+
+    server = ScriptedServer()
+    server.script("", say("ok"))
+    with pytest.raises(ConfigurationError, match=r"4 attempts.*Cannot reach"):
+        using(server.url, work)
+    assert len(heard.notices) == 3
 
 
 def test_an_address_with_a_mistyped_port_is_a_settings_problem():

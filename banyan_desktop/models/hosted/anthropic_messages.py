@@ -32,6 +32,7 @@ class AnthropicMessages:
         _ = self._sdk.beta.messages, self._sdk.models, self.model.profile
 
     def settings(self, request: Request) -> ModelSettings:
+        # This version of the API takes no temperature.
         return AnthropicModelSettings(
             anthropic_cache_tool_definitions=True, anthropic_cache_instructions=True, anthropic_cache_messages=True
         )

@@ -12,6 +12,7 @@ from openai.types.chat.chat_completion_chunk import ChoiceDelta, ChoiceDeltaTool
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
 from pydantic_ai.models.openai._errors import map_api_errors
+from pydantic_ai.models.openai._reasoning import supports_reasoning_effort_none
 from pydantic_ai.profiles import ModelProfile, merge_profile
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.deepseek import DeepSeekProvider
@@ -19,9 +20,12 @@ from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 from pydantic_ai.settings import ModelSettings
 
+from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.transport import PLACEHOLDER_KEY
 from banyan_desktop.models.messages import Request
+
+_OPENAI_HOST = "api.openai.com"
 
 
 class ChatCompletions:
@@ -37,9 +41,15 @@ class ChatCompletions:
         _ = self._sdk.chat.completions, self._sdk.models, self.model.profile
 
     def settings(self, request: Request) -> ModelSettings:
+        settings = ModelSettings() if request.temperature is None else ModelSettings(temperature=request.temperature)
         if request.tools and self.model.profile.get("openai_chat_function_tools_require_reasoning_off"):
-            return ModelSettings(thinking=False)
-        return ModelSettings()
+            if not supports_reasoning_effort_none(self.model.profile):
+                raise ConfigurationError(
+                    f"“{self.model.model_name}” takes tools only through OpenAI's Responses API, "
+                    "which Banyan does not use: choose another model in Settings."
+                )
+            settings["thinking"] = False
+        return settings
 
     async def model_names(self) -> list[str]:
         with map_api_errors(self.model.model_name):
@@ -48,7 +58,7 @@ class ChatCompletions:
 
 
 def _profile(host: str, model_name: str) -> ModelProfile:
-    is_openai = host == "api.openai.com" or host.endswith(".openai.azure.com")
+    is_openai = host == _OPENAI_HOST or host.endswith(".openai.azure.com")
     if is_openai or host == "generativelanguage.googleapis.com":
         known = OpenAIProvider.model_profile(model_name)
     elif host == "api.deepseek.com":

@@ -65,8 +65,6 @@ class Client:
         settings = self._dialect.settings(request)
         if request.max_tokens is not None:
             settings["max_tokens"] = request.max_tokens
-        if request.temperature is not None:
-            settings["temperature"] = request.temperature
         stream = None
         try:
             async with (
