@@ -1,7 +1,17 @@
 """The `[memory]` table of the settings file."""
 
-from pydantic import BaseModel
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
+MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class MemorySettings(BaseModel, extra="forbid"):
-    embedder: str = "auto"
+    embedder: str = Field(default="auto", min_length=1)
+    """`auto`, `onnx`, `hashing`, or a sentence-transformers model by name or folder. BANYAN_EMBEDDER overrides it."""
+    fusion: Literal["score", "rrf"] = "score"
+    rerank: bool = False
+    reranker: str = Field(default=DEFAULT_RERANKER, min_length=1)

@@ -1,0 +1,326 @@
+"""Memory, for every way in. Methods block, so call them off any event loop; any thread may call any of them.
+
+The values they return are in `banyan_desktop.memory.records`.
+"""
+
+import copy
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+from banyan_desktop.app.memory_background import Background
+from banyan_desktop.app.memory_models import SearchModels
+from banyan_desktop.errors import ConfigurationError, InputError
+from banyan_desktop.memory.compare import differences
+from banyan_desktop.memory.embedding import catalog
+from banyan_desktop.memory.embedding.status import Choice, count_passages, count_pending
+from banyan_desktop.memory.importing import folders
+from banyan_desktop.memory.records import (
+    EVERYTHING,
+    MAX_HITS,
+    MODES,
+    RELEVANT,
+    USER,
+    Caller,
+    Difference,
+    Draft,
+    EmbedderInfo,
+    Event,
+    Facets,
+    Filters,
+    ImportReport,
+    LinkedFolder,
+    Memory,
+    Mode,
+    Progress,
+    Recalled,
+    Related,
+    Results,
+    Span,
+    storable,
+)
+from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.store.database import Database
+
+MAX_QUERY = 4000
+_CATCH_UP = 64
+_CATCH_UP_BESIDE_BACKGROUND = 4
+_RECALL_DEPTH = 20
+_TOKENS_TO_FRAME = 20
+
+OnProgress = Callable[[Progress], object]
+
+
+class Changes(TypedDict, total=False):
+    content: str
+    namespace: str
+    kind: str
+    title: str
+    tags: Sequence[str]
+    author: str
+    metadata: Any
+
+
+def _quietly(_: Progress) -> None:
+    pass
+
+
+class MemoryService:
+    def __init__(self, database: Database, settings: SettingsFile) -> None:
+        self._database, self._settings = database, settings
+        self._store = MemoryStore(database, USER)
+        self._models = SearchModels(database, settings)
+        self._background = Background(
+            self._models, self.linked_folders, lambda folder, stop: self._sync(folder, _quietly, stop)
+        )
+
+    def as_caller(self, caller: Caller) -> Self:
+        """The same memory as `caller` sees it. It shares this service's index, models and background work."""
+        view = copy.copy(self)
+        view._store = MemoryStore(self._database, caller)
+        return view
+
+    def close(self) -> None:
+        self._background.stop()
+        self._models.close()
+
+    def revision(self) -> int:
+        """Rises with every write by any process. It costs microseconds, so it can be polled."""
+        return self._store.revision()
+
+    # Reading
+
+    def search(
+        self,
+        query: str,
+        filters: Filters = EVERYTHING,
+        *,
+        k: int = 10,
+        mode: Mode = "hybrid",
+        rerank: bool | None = None,
+        typing: bool = False,
+    ) -> Results:
+        """`rerank` defaults to the setting. With `typing`, the last word also matches as the start of a word."""
+        if mode not in MODES:
+            raise InputError(f"The search mode is one of {', '.join(MODES)}, not “{mode}”.")
+        if k > MAX_HITS:
+            raise InputError(f"A search returns at most {MAX_HITS:,} hits.")
+        query = storable(query[:MAX_QUERY]).lstrip()
+        if not query or k < 1:
+            return Results(mode, ())
+        from banyan_desktop.memory.search.engine import Query
+
+        settings = self._settings.load().memory
+        notices, model, vector, reranker = [], None, None, None
+        if mode != "lexical":
+            choice = Choice.of(settings)
+            model, vector = choice.serving, self._models.embedder(choice).query(query)
+            notices.append(choice.notice)
+            if not self._catch_up(choice):
+                notices.append("Some memories are not embedded yet, and are found only by their words.")
+        if rerank or (rerank is None and settings.rerank):
+            reranker = self._models.reranker(settings.reranker)
+            if reranker is None and rerank:
+                raise ConfigurationError(f"{settings.reranker} is not downloaded. Run “banyan embedder download”.")
+            notices.append("" if reranker else "Results are not reranked until the reranking model is downloaded.")
+        asked = Query(query, k, filters, mode != "vector", model, vector, settings.fusion, typing)
+        hits = self._models.engine().search(self._store, asked, reranker)
+        return Results(mode, tuple(hits), " ".join(filter(None, notices)))
+
+    def browse(self, filters: Filters = EVERYTHING, *, offset: int = 0, limit: int = 100) -> list[Memory]:
+        """Latest update first."""
+        return self._store.browse(filters, offset, limit)
+
+    def count(self, filters: Filters = EVERYTHING) -> int:
+        return self._store.count(filters)
+
+    def facets(self, filters: Filters = EVERYTHING) -> Facets:
+        return self._store.facets(filters)
+
+    def get(self, memory_id: str) -> Memory:
+        return self._store.get(memory_id)
+
+    def history(self, memory_id: str) -> list[Event]:
+        """Oldest first."""
+        return self._store.history(memory_id)
+
+    def compare(self, memory_id: str, old: int, new: int) -> tuple[Difference, ...]:
+        return differences(self._store.version(memory_id, old).content, self._store.version(memory_id, new).content)
+
+    def related(self, memory_id: str, limit: int = 8) -> list[Related]:
+        found = [Related(other, "links to") for other in self._store.linked(memory_id, inward=False, limit=limit)]
+        found += [Related(other, "linked from") for other in self._store.linked(memory_id, inward=True, limit=limit)]
+        choice = self._models.choice()
+        self._catch_up(choice)
+        similar = self._models.engine().related(self._store, self.get(memory_id), choice.serving, limit)
+        distinct: dict[str, Related] = {}
+        for related in (*found, *(Related(other, "similar") for other in similar)):
+            distinct.setdefault(related.memory.id, related)
+        return list(distinct.values())[:limit]
+
+    # Writing
+
+    def add(self, draft: Draft) -> Memory:
+        return self._store.add(draft)
+
+    def edit(self, memory_id: str, **changes: Unpack[Changes]) -> Memory:
+        return self._store.change(memory_id, **changes)
+
+    def pin(self, memory_id: str, pinned: bool = True) -> Memory:
+        return self._store.change(memory_id, pinned=pinned)
+
+    def forget(self, memory_id: str, reason: str = "") -> None:
+        self._store.forget(memory_id, reason)
+
+    def restore(self, memory_id: str, version: int) -> Memory:
+        return self._store.restore(memory_id, version)
+
+    def undo(self, memory_id: str) -> Memory | None:
+        """Reverses the memory's latest add, edit, pin, restore or forget. None means that it is now forgotten."""
+        return self._store.undo(memory_id)
+
+    def rebuild(self) -> None:
+        self._store.rebuild()
+
+    # Files
+
+    def import_paths(
+        self,
+        paths: Iterable[Path],
+        *,
+        namespace: str | None = None,
+        progress: OnProgress = _quietly,
+        cancel: threading.Event | None = None,
+    ) -> ImportReport:
+        """`namespace` overrides any that the files name. What was read before a cancellation is kept."""
+        from banyan_desktop.memory.importing.importer import Importer
+
+        resolved = [path.expanduser().resolve() for path in paths]
+        if missing := [path for path in resolved if not path.exists()]:
+            raise InputError(f"{storable(str(missing[0]))} does not exist.")
+        importer = Importer(self._store, namespace, progress, cancel or threading.Event())
+        for path in resolved:
+            importer.take_path(path)
+        return importer.finish()
+
+    def export(self, path: Path, filters: Filters = EVERYTHING, *, progress: OnProgress = _quietly) -> int:
+        """JSON Lines for a `.jsonl` path, else a folder of Markdown. Returns how many memories were written."""
+        from banyan_desktop.memory.export import export
+
+        path = path.expanduser().resolve()
+        for folder in self.linked_folders():
+            if path.is_relative_to(folder.path):
+                raise InputError(f"{folder.path} is linked, and Banyan never writes into a linked folder.")
+        return export(self._store, path, filters, progress)
+
+    def linked_folders(self) -> list[LinkedFolder]:
+        return folders.linked_folders(self._database, self._store)
+
+    def link_folder(
+        self,
+        path: Path,
+        *,
+        namespace: str | None = None,
+        progress: OnProgress = _quietly,
+        cancel: threading.Event | None = None,
+    ) -> ImportReport:
+        """Links the folder, unless it is linked already, and syncs it."""
+        folder = folders.link(self._database, self._store, path.expanduser().resolve(), namespace)
+        return self._sync(folder, progress, cancel)
+
+    def unlink_folder(self, path: Path, *, forget: bool = False) -> int:
+        """Returns how many of its memories were forgotten."""
+        return folders.unlink(self._database, self._store, path.expanduser().resolve(), forget=forget)
+
+    def sync_folders(
+        self, *, progress: OnProgress = _quietly, cancel: threading.Event | None = None
+    ) -> dict[Path, ImportReport]:
+        return {folder.path: self._sync(folder, progress, cancel) for folder in self.linked_folders()}
+
+    # Models and background work
+
+    def start_background(self) -> None:
+        """Embeds what is pending and follows linked folders, until stopped. `embedder_info` shows how far it is."""
+        self._background.start()
+
+    def stop_background(self) -> None:
+        self._background.stop()
+
+    def embed_pending(self, *, progress: OnProgress = _quietly, cancel: threading.Event | None = None) -> int:
+        return self._models.embed_pending(self._models.choice(), progress, (cancel or threading.Event()).is_set)
+
+    def embedder_info(self) -> EmbedderInfo:
+        settings = self._settings.load().memory
+        choice = Choice.of(settings)
+        return EmbedderInfo(
+            model=choice.wanted,
+            serving=choice.serving.name,
+            runtime=choice.serving.runtime,
+            dimensions=choice.serving.dimensions,
+            downloadable=choice.missing,
+            reranker_ready=catalog.manifest_of(settings.reranker) is not None,
+            notice=choice.notice,
+            passages=count_passages(self._database),
+            pending=count_pending(self._database, choice.serving),
+            problem=self._background.problem,
+        )
+
+    def download_models(
+        self, *, reranker: bool = True, progress: OnProgress = _quietly, cancel: threading.Event | None = None
+    ) -> None:
+        """Fetches what is missing. This is the only use that memory makes of the network."""
+        settings = self._settings.load().memory
+        wanted = Choice.of(settings).wanted
+        models: dict[catalog.Role, str] = {}
+        if wanted != catalog.HASHING.name:
+            models["embedder"] = wanted
+        if reranker and (models or settings.rerank):
+            models["reranker"] = settings.reranker
+        catalog.prepare(models, progress, cancel or threading.Event())
+
+    # Agents and other tools
+
+    def mcp_configuration(self) -> str:
+        """For a client's settings file. It names this Python, so it works whatever the client's PATH is."""
+        server: dict[str, object] = {"command": sys.executable, "args": ["-P", "-m", "banyan_desktop", "mcp"]}
+        environment = {"BANYAN_HOME": str(self._database.path.parent)}
+        environment |= {name: os.environ[name] for name in ("BANYAN_EMBEDDER", "XDG_CACHE_HOME") if name in os.environ}
+        return json.dumps({"mcpServers": {"banyan": server | {"env": environment}}}, indent=2)
+
+    def recall_for_project(self, project: Path, query: str, token_budget: int) -> list[Recalled]:
+        """The relevant passages that fit the budget, best first, from the namespaces of the project's agents."""
+        recalled = []
+        for hit in self.as_caller(Caller.agents_of(project)).search(query, k=_RECALL_DEPTH).hits:
+            memory = hit.memory
+            # Three bytes a token errs on the safe side for prose, code and CJK alike.
+            tokens = len((memory.title + hit.text).encode()) // 3 + _TOKENS_TO_FRAME
+            if hit.score > RELEVANT and tokens <= token_budget:
+                token_budget -= tokens
+                recalled.append(
+                    Recalled(
+                        memory.id, memory.version, hit.passage, hit.text, memory.title, memory.namespace, hit.score
+                    )
+                )
+        return recalled
+
+    def resolve(self, memory_id: str, version: int, passage: Span | None = None) -> str | None:
+        """The text as it was at that version, or None if the memory has since been forgotten or put out of reach."""
+        try:
+            self._store.get(memory_id)
+            content = self._store.version(memory_id, version).content
+        except InputError:
+            return None
+        return content[slice(*passage)] if passage else content
+
+    def _catch_up(self, choice: Choice) -> bool:
+        return self._models.catch_up(choice, _CATCH_UP_BESIDE_BACKGROUND if self._background.running else _CATCH_UP)
+
+    def _sync(self, folder: LinkedFolder, progress: OnProgress, cancel: threading.Event | None) -> ImportReport:
+        from banyan_desktop.memory.importing.sync import sync
+
+        return sync(self._database, self._store, folder, progress, cancel or threading.Event())

@@ -1,0 +1,58 @@
+"""The JSON that scripts and clients receive. Fields may be added; none may be renamed or removed."""
+
+from typing import Any
+
+from banyan_desktop.memory.records import RRF_K, Event, Hit, Memory, Results
+
+_EVENT_TYPES = {"write": (0, "Write"), "update": (1, "Update"), "forget": (2, "Tombstone")}
+
+
+def memory_json(memory: Memory) -> dict[str, Any]:
+    return {
+        "memoryId": memory.id,
+        "namespace": memory.namespace,
+        "content": memory.content,
+        "metadata": memory.metadata,
+        "createdAt": memory.created_at.isoformat(),
+        "updatedAt": memory.updated_at.isoformat(),
+        "version": memory.version,
+        "kind": memory.kind,
+        "tags": memory.tags,
+        "pinned": memory.pinned,
+        **{name: getattr(memory, name) or None for name in ("title", "author", "thread", "source", "location")},
+    }
+
+
+def results_json(results: Results) -> dict[str, Any]:
+    return {"mode": results.mode, "hits": [_hit_json(hit) for hit in results.hits]}
+
+
+def _hit_json(hit: Hit) -> dict[str, Any]:
+    return memory_json(hit.memory) | {
+        "score": hit.score,
+        "lexicalRank": hit.lexical_rank,
+        "vectorRank": hit.vector_rank,
+        "rrfScore": round(sum(1 / (RRF_K + rank) for rank in (hit.lexical_rank, hit.vector_rank) if rank), 6),
+        "cosine": hit.cosine,
+        "bm25": hit.bm25,
+        "passage": hit.passage,
+        "reasons": hit.reasons,
+    }
+
+
+def event_json(event: Event) -> dict[str, Any]:
+    number, name = _EVENT_TYPES[event.type]
+    reason = {"reason": event.reason} if event.reason else None
+    return {
+        "eventId": event.id,
+        "memoryId": event.memory_id,
+        "type": number,
+        "typeName": name,
+        "content": event.memory.content if event.memory else None,
+        "metadata": event.memory.metadata if event.memory else reason,
+        "agentNid": None,
+        "namespace": event.namespace,
+        "occurredAt": event.occurred_at.isoformat(),
+        "version": event.version,
+        "caller": event.caller,
+    }

@@ -1,0 +1,106 @@
+"""The search models of one process: loaded on first use, and swapped when the settings or the downloads change."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from banyan_desktop.errors import ConfigurationError
+from banyan_desktop.memory.embedding.catalog import HASHING, manifest_of
+from banyan_desktop.memory.embedding.status import Choice, count_pending
+from banyan_desktop.memory.records import Progress
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.store.database import Database
+
+if TYPE_CHECKING:
+    from banyan_desktop.memory.embedding.runtime import Embedder, Graph
+    from banyan_desktop.memory.search.engine import SearchEngine
+
+BATCH = 16
+HASHING_BATCH = 512
+
+
+class SearchModels:
+    def __init__(self, database: Database, settings: SettingsFile) -> None:
+        self._database, self._settings = database, settings
+        self._lock = threading.Lock()
+        self._engine: SearchEngine | None = None
+        self._embedder: Embedder | None = None
+        self._rerankers: dict[str, Graph] = {}
+
+    def choice(self) -> Choice:
+        return Choice.of(self._settings.load().memory)
+
+    def engine(self) -> "SearchEngine":
+        from banyan_desktop.memory.search.engine import SearchEngine
+
+        with self._lock:
+            self._engine = self._engine or SearchEngine(self._database)
+            return self._engine
+
+    def embedder(self, choice: Choice) -> "Embedder":
+        from banyan_desktop.memory.embedding.hashing import HashingEmbedder
+        from banyan_desktop.memory.embedding.runtime import ModelEmbedder
+
+        if choice.insisted and choice.missing:
+            raise ConfigurationError(f"{choice.wanted} is not downloaded. Run “banyan embedder download”.")
+        with self._lock:
+            if self._embedder is None or self._embedder.manifest != choice.serving:
+                self._unload()
+                self._embedder = HashingEmbedder() if choice.serving is HASHING else ModelEmbedder(choice.serving)
+            return self._embedder
+
+    def reranker(self, name: str) -> "Graph | None":
+        from banyan_desktop.memory.embedding.runtime import Graph
+
+        with self._lock:
+            if name not in self._rerankers and manifest_of(name):
+                self._rerankers = {name: Graph.named(name)}
+            return self._rerankers.get(name)
+
+    def embed_pending(self, choice: Choice, progress: Callable[[Progress], object], stop: Callable[[], bool]) -> int:
+        """Processes take turns by the batch, so that none repeats another's work."""
+        total = count_pending(self._database, choice.serving)
+        if not total and not choice.insisted:
+            return 0
+        from filelock import FileLock, Timeout
+
+        from banyan_desktop.memory.embedding.backlog import embed_next
+
+        embedder = self.embedder(choice)
+        turn = FileLock(self._database.path.with_name("embedding.lock"))
+        done = 0
+        while not stop():
+            try:
+                with turn.acquire(cancel_check=stop):
+                    count = embed_next(self._database, embedder, HASHING_BATCH if choice.serving is HASHING else BATCH)
+            except Timeout:
+                break
+            if not count:
+                break
+            done += count
+            progress(Progress("Embedding", done, max(done, total)))
+        return done
+
+    def catch_up(self, choice: Choice, limit: int) -> bool:
+        """Embeds a small backlog on the spot, so that what was just written is found. False if it is larger."""
+        from banyan_desktop.memory.embedding.backlog import embed_next
+
+        batch = BATCH
+        if choice.serving is HASHING:
+            limit, batch = limit * 200, HASHING_BATCH
+        pending = count_pending(self._database, choice.serving, limit + 1)
+        if pending > limit:
+            return False
+        for _ in range(0, pending, batch):
+            embed_next(self._database, self.embedder(choice), batch)
+        return True
+
+    def close(self) -> None:
+        with self._lock:
+            self._unload()
+            self._engine, self._rerankers = None, {}
+
+    def _unload(self) -> None:
+        if self._embedder:
+            self._embedder.close()
+        self._embedder = None

@@ -1,0 +1,352 @@
+"""`banyan memory` and `banyan embedder`. Results go to stdout; progress and notices to stderr."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import typer
+
+from banyan_desktop.app.memory_json import event_json, memory_json, results_json
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.records import (
+    MODES,
+    Draft,
+    Filters,
+    ImportReport,
+    Memory,
+    Mode,
+    Progress,
+    Results,
+    namespace_label,
+)
+
+if TYPE_CHECKING:
+    from banyan_desktop.app.memory import MemoryService
+
+memory = typer.Typer(help="Keep, find, import and export memories.", no_args_is_help=True)
+embedder = typer.Typer(help="The model that searches memory by meaning.", no_args_is_help=True)
+
+# Text such as “--dry-run” or “- buy milk” is an argument, not a mistyped option.
+_FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+_PREVIEW = 300
+_REPORT_SECONDS = 2
+
+Id = Annotated[str, typer.Argument(metavar="ID")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Into = Annotated[str | None, typer.Option("--namespace", help="Where to keep it.")]
+Namespaces = Annotated[list[str] | None, typer.Option("--namespace", help="Only this namespace. May be repeated.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", help="May be repeated.")]
+
+
+def _service() -> closing["MemoryService"]:
+    from banyan_desktop.app.banyan import Banyan
+
+    return closing(Banyan().memory)
+
+
+def _say(text: str, *, aside: bool = False) -> None:
+    # Stored text must not be able to drive the terminal.
+    plain = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+    print(plain, file=sys.stderr if aside else sys.stdout)
+
+
+def _emit(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[Progress], None]]:
+    if sys.stderr.isatty():
+        from rich import console, progress
+
+        label = progress.TextColumn("{task.description}", markup=False)
+        columns = (progress.BarColumn(), progress.MofNCompleteColumn(), label)
+        with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("", total=None)
+            yield lambda at: bar.update(task, description=repr(at.label)[1:-1], completed=at.done, total=at.total)
+        return
+    due, last = time.monotonic() + _REPORT_SECONDS, None
+
+    def report(at: Progress) -> None:
+        nonlocal due, last
+        if time.monotonic() > due and at != last:
+            due, last = time.monotonic() + _REPORT_SECONDS, at
+            _say(f"{at.label}: {at.done:,} of {at.total:,}", aside=True)
+
+    yield report
+
+
+def _text(argument: str) -> str:
+    return sys.stdin.buffer.read().decode("utf-8-sig", "replace") if argument == "-" else argument
+
+
+def _show(heading: str, shown: Memory, text: str) -> None:
+    preview = " ".join(text[: 4 * _PREVIEW].split())
+    place = "  ".join(filter(None, (heading, shown.id, namespace_label(shown.namespace), shown.title)))
+    _say(f"{place}\n    {preview[:_PREVIEW]}{'…' * (len(preview) > _PREVIEW)}")
+
+
+@memory.command(context_settings=_FREE_TEXT)
+def add(
+    text: Annotated[str, typer.Argument(help="The text, or - to read it from stdin.")],
+    namespace: Into = None,
+    title: str = "",
+    tag: Tags = None,
+    kind: str = "note",
+    as_json: AsJson = False,
+) -> None:
+    """Store a memory, and print its id."""
+    with _service() as service:
+        draft = Draft(content=_text(text), namespace=namespace or "", title=title, tags=tuple(tag or ()), kind=kind)
+        added = service.add(draft)
+    print(json.dumps({"memoryId": added.id}) if as_json else added.id)
+
+
+@memory.command(context_settings=_FREE_TEXT)
+def search(
+    query: Annotated[str | None, typer.Argument()] = None,
+    namespace: Namespaces = None,
+    k: Annotated[int, typer.Option("-k", min=0, help="How many hits.")] = 10,
+    mode: Annotated[str, typer.Option(help=", ".join(MODES))] = "hybrid",
+    rerank: Annotated[bool | None, typer.Option(help="Reorder the best hits with a cross-encoder.")] = None,
+    kind: Annotated[list[str] | None, typer.Option(help="May be repeated.")] = None,
+    tag: Tags = None,
+    source: Annotated[list[Path] | None, typer.Option(help="An imported file or folder.")] = None,
+    since: Annotated[datetime | None, typer.Option(help="Created at or after this time, in UTC.")] = None,
+    until: Annotated[datetime | None, typer.Option(help="Created before this time, in UTC.")] = None,
+    stdin: Annotated[bool, typer.Option("--stdin", help="Answer one JSON request per line.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find memories by their words and their meaning."""
+    if stdin == (query is not None):
+        raise InputError("Give either a query or --stdin.")
+    noticed = {""}
+
+    def run(text: str, namespaces: list[str] | None, count: int, how: str) -> Results:
+        filters = Filters(
+            namespaces=tuple(namespaces or ()),
+            kinds=tuple(kind or ()),
+            tags=tuple(tag or ()),
+            sources=tuple(str(path.expanduser().resolve()) for path in source or ()),
+            since=since,
+            until=until,
+        )
+        results = service.search(text, filters, k=count, mode=cast(Mode, how.lower()), rerank=rerank)
+        if results.notice not in noticed:
+            noticed.add(results.notice)
+            _say(f"{results.notice} See “banyan embedder info”.", aside=True)
+        return results
+
+    with _service() as service:
+        if query is not None:
+            _print_results(run(query, namespace, k, mode), as_json)
+            return
+        refused = False
+        for line in filter(bytes.strip, sys.stdin.buffer):
+            try:
+                asked = _request(line)
+                within = [asked["namespace"]] if "namespace" in asked else namespace
+                _emit(results_json(run(asked["query"], within, asked.get("k", k), asked.get("mode", mode))))
+            except InputError as error:
+                refused = True
+                _emit({"mode": mode, "hits": [], "error": str(error)})
+        if refused:
+            raise InputError("Some requests could not be used. Their results have an “error”.")
+
+
+def _request(line: bytes) -> dict[str, Any]:
+    try:
+        asked = {name: value for name, value in json.loads(line).items() if value is not None}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise InputError("A request is a JSON object on one line.") from error
+    if "query" not in asked:
+        raise InputError("“query” is required.")
+    for name, kind in {"query": str, "namespace": str, "mode": str, "k": int}.items():
+        if name in asked and type(asked[name]) is not kind:
+            raise InputError(f"“{name}” must be {'a whole number' if kind is int else 'text'}.")
+    return asked
+
+
+def _print_results(results: Results, as_json: bool) -> None:
+    if as_json:
+        _emit(results_json(results))
+        return
+    for hit in results.hits:
+        _show(f"{hit.score:.2f}", hit.memory, hit.text)
+    if not results.hits:
+        _say("No matching memories.")
+
+
+@memory.command("list")
+def list_(
+    namespace: Namespaces = None,
+    tag: Tags = None,
+    limit: Annotated[int, typer.Option(min=0, max=10**9)] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List memories, the latest update first."""
+    with _service() as service:
+        found = service.browse(Filters(namespaces=tuple(namespace or ()), tags=tuple(tag or ())), limit=limit)
+    if as_json:
+        _emit([memory_json(listed) for listed in found])
+        return
+    for listed in found:
+        _show(listed.updated_at.date().isoformat(), listed, listed.content)
+
+
+@memory.command()
+def show(memory_id: Id, as_json: AsJson = False) -> None:
+    """Print one memory in full."""
+    with _service() as service:
+        found = service.get(memory_id)
+    _say(json.dumps(memory_json(found)) if as_json else found.content)
+
+
+@memory.command(context_settings=_FREE_TEXT)
+def update(memory_id: Id, text: Annotated[str, typer.Argument(help="The new text, or - for stdin.")]) -> None:
+    """Change a memory's text. The old text stays in its history."""
+    with _service() as service:
+        changed = service.edit(memory_id, content=_text(text))
+    _say(f"Updated {changed.id} to version {changed.version}.")
+
+
+@memory.command()
+def forget(memory_id: Id, reason: str = "") -> None:
+    """Hide a memory. `restore` brings it back."""
+    with _service() as service:
+        service.forget(memory_id, reason)
+    _say(f"Forgot {memory_id}.")
+
+
+@memory.command()
+def history(memory_id: Id, as_json: AsJson = False) -> None:
+    """Show every version of a memory, oldest first."""
+    with _service() as service:
+        events = service.history(memory_id)
+    if as_json:
+        _emit([event_json(event) for event in events])
+        return
+    for event in events:
+        _say(f"{event.version}  {event.occurred_at:%Y-%m-%d %H:%M} UTC  {event.type} by {event.caller}")
+        if text := event.memory.content if event.memory else event.reason:
+            _say(f"    {' '.join(text[:_PREVIEW].split())}")
+
+
+@memory.command()
+def restore(memory_id: Id, version: Annotated[int, typer.Argument(min=1)]) -> None:
+    """Make an earlier version the latest, even of a forgotten memory."""
+    with _service() as service:
+        restored = service.restore(memory_id, version)
+    _say(f"Restored version {version} as version {restored.version}.")
+
+
+def _print_report(report: ImportReport, as_json: bool) -> None:
+    for problem in report.errors:
+        _say(": ".join(filter(None, (problem.source, problem.message))), aside=True)
+    if as_json:
+        _emit(asdict(report))
+    else:
+        summary = f"Added {report.added:,}, updated {report.updated:,}, skipped {report.skipped:,}"
+        removed = f", removed {report.removed:,}" * bool(report.removed)
+        _say(f"{summary}{removed}." + f" Files of other kinds: {report.ignored:,}." * bool(report.ignored))
+
+
+@memory.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...")], namespace: Into = None, as_json: AsJson = False
+) -> None:
+    """Import Markdown, text, HTML, PDF, CSV, JSON Lines, and ChatGPT or Claude exports; files, folders or zips."""
+    with _service() as service, _progress() as progress:
+        report = service.import_paths(paths, namespace=namespace, progress=progress)
+    _print_report(report, as_json)
+    if report.errors and not report.added + report.updated + report.skipped:
+        raise typer.Exit(InputError.exit_code)
+
+
+@memory.command()
+def export(path: Path, namespace: Namespaces = None) -> None:
+    """Write JSON Lines to a .jsonl path, or else a folder of Markdown. Both import again."""
+    with _service() as service, _progress() as progress:
+        count = service.export(path, Filters(namespaces=tuple(namespace or ())), progress=progress)
+    _say(f"Exported {count:,} to {path}.")
+
+
+@memory.command()
+def link(folder: Path, namespace: Into = None, as_json: AsJson = False) -> None:
+    """Import a folder and keep following it, deletions included. The folder is never changed."""
+    with _service() as service, _progress() as progress:
+        report = service.link_folder(folder, namespace=namespace, progress=progress)
+    _print_report(report, as_json)
+
+
+@memory.command()
+def unlink(
+    folder: Path, forget: Annotated[bool, typer.Option("--forget", help="Forget its memories.")] = False
+) -> None:
+    """Stop following a folder."""
+    with _service() as service:
+        count = service.unlink_folder(folder, forget=forget)
+    _say(f"Unlinked {folder}. " + (f"Memories forgotten: {count:,}." if forget else "Its memories are kept."))
+
+
+@memory.command()
+def sync(as_json: AsJson = False) -> None:
+    """Catch up with every linked folder. The window and the MCP server do this by themselves."""
+    with _service() as service, _progress() as progress:
+        reports = service.sync_folders(progress=progress)
+    if as_json:
+        _emit([{"folder": str(folder), **asdict(report)} for folder, report in reports.items()])
+        return
+    for folder, report in reports.items():
+        _say(str(folder))
+        _print_report(report, as_json)
+    if not reports:
+        _say("No folder is linked.")
+
+
+@memory.command()
+def index(
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="First derive the current memories from the log.")] = False,
+) -> None:
+    """Embed all that is pending."""
+    with _service() as service, _progress() as progress:
+        if rebuild:
+            service.rebuild()
+        count = service.embed_pending(progress=progress)
+        state = service.embedder_info()
+    if state.notice:
+        _say(state.notice, aside=True)
+    _say(f"Passages embedded with {state.serving}: {count:,}.")
+
+
+@embedder.command()
+def download(reranker: Annotated[bool, typer.Option(help="Also fetch the reranking model.")] = True) -> None:
+    """Fetch and prepare the search model. Does nothing when it is there."""
+    with _service() as service, _progress() as progress:
+        service.download_models(reranker=reranker, progress=progress)
+        state = service.embedder_info()
+    _say(state.notice or f"{state.serving} is ready.")
+
+
+@embedder.command()
+def info(as_json: AsJson = False) -> None:
+    """Show which model serves, and how much is left to embed."""
+    with _service() as service:
+        state = service.embedder_info()
+    if as_json:
+        _emit(asdict(state))
+        return
+    _say(f"Embedder: {state.serving} ({state.runtime}, {state.dimensions} dimensions)")
+    _say(f"Reranker: {'ready' if state.reranker_ready else 'not downloaded'}")
+    _say(f"Embedded: {state.passages - state.pending:,} of {state.passages:,} passages")
+    if state.notice:
+        _say(state.notice + " Run “banyan embedder download”." * state.downloadable)
+    if state.pending:
+        _say("Run “banyan memory index” to embed the rest.")

@@ -1,0 +1,95 @@
+"""Cuts a memory into passages that a small model can read whole, at the strongest break available."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from banyan_desktop.memory.records import Draft, Span
+from banyan_desktop.memory.words import indexable, words_of
+
+# Sizes are UTF-8 bytes, which follow a model's tokens across scripts better than characters do.
+MAX_BYTES = 1200
+MIN_SECTION_BYTES = 120
+MAX_CONTEXT = 200
+
+ASKS = 1
+TELLS_TIME = 2
+
+_BREAKS = (r"\n[ \t\r]*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")
+_FENCE_OR_HEADING = r"(?m)^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(.*))"
+_TIME_WORDS = frozenset(
+    """yesterday today tonight tomorrow ago last next recently week weeks weekend month months year years monday
+    tuesday wednesday thursday friday saturday sunday january february march april june july august september october
+    november december""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    start: int
+    stop: int
+    words: str
+    """What is indexed and embedded: the passage, under its title and headings."""
+    length: int
+    traits: int
+
+
+def chunks_of(draft: Draft) -> list[Chunk]:
+    content = draft.content
+    # In a vault, a note goes by the name of its file.
+    names = (PurePosixPath(draft.location).stem if draft.location.endswith(".md") else "", draft.title)
+    chunks = []
+    for headings, section in _sections(content):
+        for start, stop in _pieces(content, section, 0):
+            passage = content[start:stop].strip()
+            if not passage:
+                continue
+            start = content.index(passage[0], start)
+            opening = passage[:MAX_CONTEXT].partition("\n")[0].strip("# \r")
+            context = " › ".join(dict.fromkeys(name for name in (*names, *headings) if name and name != opening))
+            text = "\n".join(filter(None, (context[:MAX_CONTEXT], passage, " ".join(draft.tags)[:MAX_CONTEXT])))
+            words = re.findall(r"[a-z0-9]+", text.lower()) if text.isascii() else words_of(text)
+            traits = ASKS * ("?" in passage or "？" in passage) + TELLS_TIME * (not _TIME_WORDS.isdisjoint(words))
+            chunks.append(Chunk(start, start + len(passage), indexable(text), len(words), traits))
+    return chunks
+
+
+def _size(content: str, start: int, stop: int) -> int:
+    return stop - start if stop - start > MAX_BYTES else len(content[start:stop].encode())
+
+
+def _sections(content: str) -> Iterator[tuple[tuple[str, ...], Span]]:
+    start, fence = 0, None
+    path: dict[int, str] = {}
+    headings: tuple[str, ...] = ()
+    if _size(content, 0, len(content)) > MAX_BYTES:
+        for match in re.finditer(_FENCE_OR_HEADING, content):
+            if match[1]:
+                fence = None if fence == match[1] else fence or match[1]
+            elif not fence:
+                level = len(match[2])
+                path = {above: name for above, name in path.items() if above < level}
+                path[level] = match[3][:MAX_CONTEXT].strip("# \r")
+                if _size(content, start, match.start()) >= MIN_SECTION_BYTES:
+                    yield headings, (start, match.start())
+                    start = match.start()
+                headings = tuple(path.values())
+    yield headings, (start, len(content))
+
+
+def _pieces(content: str, span: Span, level: int) -> Iterator[Span]:
+    start, stop = span
+    if _size(content, start, stop) <= MAX_BYTES:
+        yield span
+    elif level == len(_BREAKS):
+        step = MAX_BYTES // 3
+        yield from ((cut, min(cut + step, stop)) for cut in range(start, stop, step))
+    else:
+        end = start
+        for cut in (*(match.end() for match in re.compile(_BREAKS[level]).finditer(content, start, stop)), stop):
+            if _size(content, start, cut) > MAX_BYTES and _size(content, start, end) >= MIN_SECTION_BYTES:
+                yield from _pieces(content, (start, end), level + 1)
+                start = end
+            end = cut
+        yield from _pieces(content, (start, stop), level + 1)

@@ -1,0 +1,113 @@
+"""Serves prepared models from local files. Every embedder returns unit vectors, and is safe to share."""
+
+import json
+import os
+import subprocess
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.memory.embedding.catalog import Manifest, child_command, damaged, folder_of
+
+GRAPH = "model.onnx"
+TOKENIZER = "tokenizer.json"
+
+Floats = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    manifest: Manifest
+
+    def query(self, text: str) -> Floats: ...
+
+    def passages(self, texts: Sequence[str]) -> Floats: ...
+
+    def close(self) -> None: ...
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))
+    return scaled
+
+
+class Graph:
+    def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        # Half the machine at most, and no spinning: this runs beside the person's own work.
+        options.intra_op_num_threads = max(1, min(4, (os.cpu_count() or 1) // 2))
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+
+    @classmethod
+    def named(cls, name: str) -> "Graph":
+        try:
+            return cls(folder_of(name))
+        except Exception as error:  # Both libraries raise direct subclasses of Exception.
+            raise damaged(name, error) from error
+
+    def run(self, texts: Sequence[str | tuple[str, str]]) -> Floats:
+        """One text at a time: int8 ranges are set per batch, so in company a text would get another vector."""
+        outputs = []
+        for text in texts:
+            tokens = self._tokenizer.encode(*text) if isinstance(text, tuple) else self._tokenizer.encode(text)
+            feed = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
+            outputs.append(self._session.run(None, {name: np.array([feed[name]], np.int64) for name in self._inputs}))
+        return np.concatenate([output[0] for output in outputs])
+
+
+class _TorchChild:
+    """Runs a model that would not export."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._lock = threading.Lock()
+        self._child = subprocess.Popen(
+            child_command("serve", str(folder_of(name))),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"HF_HUB_OFFLINE": "1"},
+            text=True,
+        )
+
+    def run(self, texts: Sequence[str]) -> Floats:
+        assert self._child.stdin is not None and self._child.stdout is not None
+        with self._lock:
+            try:
+                print(json.dumps(texts), file=self._child.stdin, flush=True)
+                return np.array(json.loads(self._child.stdout.readline()), np.float32)
+            except (OSError, ValueError) as error:
+                raise BanyanError(f"The process that runs the search model {self._name} stopped.") from error
+
+    def close(self) -> None:
+        self._child.kill()
+        with self._lock:
+            self._child.communicate()
+
+
+class ModelEmbedder:
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self._model = Graph.named(manifest.name) if manifest.runtime == "onnx" else _TorchChild(manifest.name)
+
+    def query(self, text: str) -> Floats:
+        return unit(self._model.run([self.manifest.query_prefix + text]).ravel())
+
+    def passages(self, texts: Sequence[str]) -> Floats:
+        return unit(self._model.run([self.manifest.passage_prefix + text for text in texts]))
+
+    def close(self) -> None:
+        if isinstance(self._model, _TorchChild):
+            self._model.close()

@@ -1,0 +1,46 @@
+"""Which embedder serves and how far it has got. Answers without loading a model, or numpy."""
+
+import os
+from dataclasses import dataclass
+
+from banyan_desktop.memory.embedding.catalog import HASHING, Manifest, manifest_of
+from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MemorySettings
+from banyan_desktop.store.database import Database
+
+EMBEDDED_UP_TO = """(SELECT coalesce(max(chunk), 0) FROM memory_vectors
+    WHERE model = (SELECT id FROM memory_models WHERE identity = ?))"""
+
+
+@dataclass(frozen=True)
+class Choice:
+    wanted: str
+    serving: Manifest
+    insisted: bool
+    """With `onnx`, a missing model is an error, and hashing does not stand in."""
+
+    @classmethod
+    def of(cls, settings: MemorySettings) -> "Choice":
+        setting = os.environ.get("BANYAN_EMBEDDER", "").strip() or settings.embedder
+        if setting.lower() == HASHING.name:
+            return cls(HASHING.name, HASHING, insisted=False)
+        wanted = DEFAULT_EMBEDDER if setting.lower() in ("auto", "onnx") else setting
+        return cls(wanted, manifest_of(wanted) or HASHING, insisted=setting.lower() == "onnx")
+
+    @property
+    def missing(self) -> bool:
+        return self.wanted != self.serving.name
+
+    @property
+    def notice(self) -> str:
+        if self.missing:
+            return f"The hashing embedder matches spelling, not meaning, until {self.wanted} is downloaded."
+        return "The hashing embedder is chosen: it matches spelling, not meaning." if self.serving is HASHING else ""
+
+
+def count_pending(database: Database, manifest: Manifest, at_most: int = -1) -> int:
+    sql = f"SELECT count(*) FROM (SELECT 1 FROM memory_chunks WHERE id > {EMBEDDED_UP_TO} LIMIT ?)"
+    return int(database.value(sql, manifest.identity, at_most))
+
+
+def count_passages(database: Database) -> int:
+    return int(database.value("SELECT count(*) FROM memory_chunks"))

@@ -1,0 +1,80 @@
+"""Writes memories out with their ids and earlier versions, so that importing them gives the same memories."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.notes import body_of
+from banyan_desktop.memory.records import Filters, Memory, Progress
+from banyan_desktop.memory.store import MemoryStore
+
+_OPTIONAL = ("title", "tags", "author", "thread", "source", "location", "links", "pinned")
+
+
+def export(store: MemoryStore, path: Path, filters: Filters, progress: Callable[[Progress], object]) -> int:
+    """The result appears whole or not at all."""
+    as_lines = path.suffix.lower() == ".jsonl"
+    try:
+        if not as_lines and path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise InputError(f"{path} already holds something. Export to a new or empty folder, or a .jsonl file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with store.snapshot(), tempfile.TemporaryDirectory(dir=path.parent, prefix=".banyan-export-") as scratch:
+            total = store.count(filters)
+            draft = Path(scratch, "draft")
+            (_write_lines if as_lines else _write_notes)(draft, _rows(store, filters, total, progress))
+            if as_lines or not path.exists():
+                draft.replace(path)
+            else:
+                for note in draft.iterdir():
+                    note.rename(path / note.name)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    return total
+
+
+def _rows(
+    store: MemoryStore, filters: Filters, total: int, progress: Callable[[Progress], object]
+) -> Iterator[dict[str, Any]]:
+    for done, memory in enumerate(store.in_order(filters)):
+        if done % 500 == 0:
+            progress(Progress("Exporting", done, total))
+        earlier = store.history(memory.id)[:-1] if memory.version > 1 else []
+        history = [_row(event.memory) for event in earlier if event.memory]
+        yield {"id": memory.id, **_row(memory), "history": history}
+
+
+def _row(memory: Memory) -> dict[str, Any]:
+    row: dict[str, Any] = {"content": memory.content, "namespace": memory.namespace, "kind": memory.kind}
+    row |= {"created_at": memory.created_at.isoformat(), "updated_at": memory.updated_at.isoformat()}
+    row |= {name: value for name in _OPTIONAL if (value := getattr(memory, name))}
+    if memory.metadata is not None:
+        row["metadata"] = memory.metadata
+    if origin := memory.origin:
+        row["origin"] = [origin.place, origin.likeness, origin.digest]
+    return row
+
+
+def _write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    with path.open("w", encoding="ascii", newline="\n") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _write_notes(folder: Path, rows: Iterable[dict[str, Any]]) -> None:
+    folder.mkdir()
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    for number, row in enumerate(rows, 1):
+        body = body_of(row["content"])
+        if body == row["content"]:
+            del row["content"]
+        front = {"title": row.pop("title", ""), "tags": list(row.pop("tags", ())), "banyan": json.dumps(row)}
+        shown = {name: value for name, value in front.items() if value}
+        header = yaml.dump(shown, Dumper=dumper, allow_unicode=True, sort_keys=False, width=2**30)
+        # The number keeps a thread's turns in order, and every name distinct.
+        name = "-".join(re.findall(r"\w+", (front["title"] or body)[:50]))
+        (folder / f"{number:07}-{name}.md").write_text(f"---\n{header}---\n\n{body}\n", "utf-8", newline="\n")

@@ -1,0 +1,1 @@
+"""Reading files, folders and archives into memories. Sources are only ever read."""

@@ -1,0 +1,100 @@
+"""JSON files. ChatGPT and Claude exports are told apart by shape, and give one memory a turn of the active branch."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, digest, parse_time
+from banyan_desktop.memory.importing.notes import MAX_TITLE
+from banyan_desktop.memory.importing.rows import parse_json, read_json_rows
+from banyan_desktop.memory.records import Draft, Problem
+
+
+class _Turn(NamedTuple):
+    id: str
+    author: str
+    text: str
+    time: object
+
+
+def read_json(file: File) -> Items:
+    loaded = parse_json(file.text())
+    if isinstance(loaded, dict) and isinstance(loaded.get("conversations"), list):
+        loaded = loaded["conversations"]
+    entries = loaded if isinstance(loaded, list) else [loaded]
+    objects = [entry for entry in entries if isinstance(entry, dict)]
+    if any("mapping" in entry or "chat_messages" in entry for entry in objects):
+        for number, entry in enumerate(entries, 1):
+            try:
+                yield from _conversation(entry, f"conversation {number}")
+            except (AttributeError, KeyError, TypeError):
+                yield Problem(f"conversation {number}", "It is not laid out as a ChatGPT or Claude conversation.")
+    elif any(isinstance(entry.get("content"), str) and "rating" not in entry for entry in objects):
+        # ChatGPT's file of thumbs up and down has a “content” too; its “rating” gives it away.
+        yield from read_json_rows(entries)
+    elif entries:
+        raise ForeignFileError("It is neither a ChatGPT or Claude export nor a list of rows with “content”.")
+
+
+def _conversation(conversation: Mapping[str, Any], where: str) -> Iterator[Item]:
+    service = "chatgpt" if "mapping" in conversation else "claude"
+    turns = [turn for turn in (_chatgpt if service == "chatgpt" else _claude)(conversation) if turn.text.strip()]
+    title = str(conversation.get("title") or conversation.get("name") or "")[:MAX_TITLE]
+    time = _time(conversation.get("create_time") or conversation.get("created_at"))
+    known_as = conversation.get("conversation_id") or conversation.get("id") or conversation.get("uuid")
+    if turns and not known_as:
+        known_as = digest(title, time, turns[0].text)
+    thread = f"{service}/{known_as}"
+    for turn in turns:
+        time = _time(turn.time) or time
+        draft = Draft(
+            content=turn.text.strip(), namespace="", kind="chat", title=title, author=turn.author, thread=thread
+        )
+        yield Item(draft, where, key=f"{thread}/{turn.id}", portable=True, created_at=time)
+
+
+def _time(value: object) -> datetime | None:
+    with contextlib.suppress(InputError):
+        return parse_time(value or None)
+    return None
+
+
+def _branch(parents: Mapping[str, Any], leaf: Any) -> list[str]:
+    """From the root to `leaf`; with no such leaf, to the one listed last."""
+    if leaf not in parents:
+        inner = set(parents.values())
+        leaf = next((node for node in reversed(list(parents)) if node not in inner), None)
+    branch: dict[Any, None] = {}
+    while leaf in parents and leaf not in branch:
+        branch[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(branch))
+
+
+def _chatgpt(conversation: Mapping[str, Any]) -> Iterator[_Turn]:
+    nodes = conversation["mapping"] or {}
+    for node in _branch({key: node.get("parent") for key, node in nodes.items()}, conversation.get("current_node")):
+        message = nodes[node].get("message") or {}
+        author = {"user": "user", "assistant": "ChatGPT"}.get((message.get("author") or {}).get("role", ""))
+        hidden = (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+        if author and not hidden and message.get("recipient") in (None, "all"):
+            content = message.get("content") or {}
+            parts = content.get("parts") or [content.get("text")]
+            texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+            yield _Turn(node, author, "\n".join(filter(None, texts)), message.get("create_time"))
+
+
+def _claude(conversation: Mapping[str, Any]) -> Iterator[_Turn]:
+    listed = conversation["chat_messages"] or []
+    messages = {message.get("uuid") or str(number): message for number, message in enumerate(listed)}
+    parents = {key: message.get("parent_message_uuid") for key, message in messages.items()}
+    branched = any(parent in messages for parent in parents.values())
+    for key in _branch(parents, conversation.get("current_leaf_message_uuid")) if branched else messages:
+        message = messages[key]
+        blocks = message.get("content") if isinstance(message.get("content"), list) else []
+        texts = [block.get("text") for block in blocks if block.get("type") == "text"] or [message.get("text")]
+        texts += [attachment.get("extracted_content") for attachment in message.get("attachments") or ()]
+        author = "user" if message.get("sender") == "human" else "Claude"
+        yield _Turn(key, author, "\n\n".join(filter(None, texts)), message.get("created_at"))

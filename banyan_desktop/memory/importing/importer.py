@@ -1,0 +1,155 @@
+"""One run of an import. Items are stored in batches, so a stop at any point is mended by importing again."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.chunks import chunks_of
+from banyan_desktop.memory.importing.items import ForeignFileError, Item, Items, digest
+from banyan_desktop.memory.importing.sources import Listing, Opener, list_folder
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, ImportReport, Origin, Problem, Progress, storable
+from banyan_desktop.memory.store import Arrival, MemoryStore
+
+BATCH_ITEMS = 1000
+BATCH_CHARACTERS = 1_000_000
+MAX_PROBLEMS = 1000
+
+
+class Importer:
+    def __init__(
+        self,
+        store: MemoryStore,
+        namespace: str | None,
+        progress: Callable[[Progress], object],
+        cancel: threading.Event,
+        *,
+        mirrored: bool = False,
+    ) -> None:
+        self._store, self._progress, self._cancel, self._mirrored = store, progress, cancel, mirrored
+        self._namespace = storable(namespace or "").strip()
+        self._batch: list[Arrival] = []
+        self._characters = 0
+        self._problems: list[Problem] = []
+        self._at = Progress("", 0, 0)
+        self.counts: Counter[str] = Counter()
+
+    def take_path(self, path: Path) -> None:
+        if not path.is_dir():
+            self._at = Progress(storable(path.name), 0, 1)
+            self.take_file(path, path.name, source=path)
+            return
+        listing = self.list(path)
+        for done, location in enumerate(listing.files):
+            if self._cancel.is_set():
+                return
+            self.announce(location, done, len(listing.files))
+            self.take_file(path / location, location, source=path)
+
+    def list(self, folder: Path) -> Listing:
+        listing = list_folder(folder)
+        self.counts["ignored"] += listing.ignored
+        for location, message in listing.unreadable.items():
+            self.report_problem(str(folder / location), message)
+        return listing
+
+    def announce(self, location: str, done: int, total: int) -> None:
+        self._at = Progress(storable(location), done, total)
+        self._progress(self._at)
+
+    def take_file(self, path: Path, location: str, *, source: Path) -> set[str] | None:
+        """Returns the places of the file's items, or None if it could not be read to its end."""
+        places: set[str] = set()
+        opener, whole = Opener(), True
+        try:
+            for inner, items in opener.open(path, location):
+                whole &= self._take_items(items, str(path) + inner.removeprefix(location), source, inner, places)
+                if self._cancel.is_set():
+                    return None
+        except (InputError, OSError) as error:
+            self.report_problem(str(path), _message(error))
+            return None
+        self.counts["ignored"] += opener.ignored
+        return places if whole else None
+
+    def report_problem(self, source: str, message: str) -> None:
+        self.counts["problems"] += 1
+        if len(self._problems) < MAX_PROBLEMS:
+            self._problems.append(Problem(storable(source), storable(message)))
+
+    def flush(self) -> None:
+        batch, self._batch, self._characters = self._batch, [], 0
+        self.counts.update(self._store.take_in(batch, mirrored=self._mirrored))
+
+    def finish(self) -> ImportReport:
+        self.flush()
+        unlisted = self.counts["problems"] - len(self._problems)
+        more = [Problem("", f"{unlisted:,} more problems are not listed.")] if unlisted else []
+        counts = {name: self.counts[name] for name in ("added", "updated", "skipped", "removed", "ignored")}
+        return ImportReport(**counts, errors=(*self._problems, *more), cancelled=self._cancel.is_set())
+
+    def _take_items(self, items: Items, name: str, source: Path, location: str, places: set[str]) -> bool:
+        repeats: Counter[str] = Counter()
+        try:
+            for item in items:
+                if self._cancel.is_set():
+                    return False
+                if isinstance(item, Problem):
+                    self.report_problem(", ".join(filter(None, (name, item.source))), item.message)
+                elif not item.where and not item.draft.content.strip():
+                    self.counts["skipped"] += 1
+                else:
+                    try:
+                        arrival = self._arrival(item, name, str(source), location, repeats)
+                    except InputError as error:
+                        self.report_problem(", ".join(filter(None, (name, item.where))), str(error))
+                        continue
+                    if self._mirrored and arrival.draft.origin:
+                        places.add(arrival.draft.origin.place)
+                    self._queue(arrival)
+        except (InputError, OSError) as error:
+            if isinstance(error, ForeignFileError) and name != str(source):
+                self.counts["ignored"] += 1
+                return True
+            self.report_problem(name, _message(error))
+            return False
+        return True
+
+    def _queue(self, arrival: Arrival) -> None:
+        self._batch.append(arrival)
+        self._characters += len(arrival.draft.content)
+        if len(self._batch) >= BATCH_ITEMS or self._characters >= BATCH_CHARACTERS:
+            self.flush()
+            stored = sum(self.counts[outcome] for outcome in ("added", "updated", "skipped"))
+            self._progress(replace(self._at, label=f"{self._at.label} ({stored:,} read)"))
+
+    def _arrival(self, item: Item, name: str, source: str, location: str, repeats: Counter[str]) -> Arrival:
+        draft = item.draft
+        namespace = self._namespace or draft.namespace.strip() or DEFAULT_NAMESPACE
+        if item.id and not self._mirrored:
+            earlier = [self._arrival(step, name, source, location, repeats) for step in item.earlier]
+            moved = namespace != draft.namespace
+            # In another namespace it is a copy, which is known by the id that it was copied from.
+            copy = digest(namespace, item.id)
+            origin = Origin(copy, copy, digest(item.updated_at, draft.content)) if moved else draft.origin
+            draft = replace(draft, namespace=namespace, origin=origin).checked()
+            return Arrival(draft, chunks_of(draft), item.created_at, item.updated_at, item.id, earlier)
+        holds = digest(
+            *(draft.content, draft.kind, draft.title, draft.tags, draft.author, draft.thread, draft.metadata),
+            item.created_at,
+        )
+        key = item.key
+        if key is None:
+            # Saying the same thing twice in one conversation makes two turns.
+            repeats[holds] += bool(draft.thread)
+            key = f"{holds}/{repeats[holds]}"
+        likeness = digest(namespace, key if item.portable or item.key is None else holds)
+        origin = Origin(digest(namespace, name, key), likeness, holds)
+        draft = replace(draft, namespace=namespace, source=source, location=location, origin=origin).checked()
+        return Arrival(draft, chunks_of(draft), item.created_at or item.updated_at, item.updated_at)
+
+
+def _message(error: InputError | OSError) -> str:
+    return f"{error.strerror or error}." if isinstance(error, OSError) else str(error)

@@ -1,0 +1,92 @@
+"""What every reader takes and gives. A reader yields a Problem for a bad part, and raises InputError for a bad file."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import charset_normalizer
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.records import Draft, Problem
+
+_MILLISECONDS_FROM = 10**11
+
+
+@dataclass(frozen=True)
+class File:
+    location: str
+    size: int
+    modified_at: datetime | None
+    read: Callable[[], bytes]
+
+    def text(self) -> str:
+        decoded = charset_normalizer.from_bytes(self.read(), preemptive_behaviour=False).best()
+        if decoded is None or "\0" in str(decoded):
+            raise InputError("It is not a text file.")
+        return unix_lines(str(decoded))
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    draft: Draft
+    """An empty namespace leaves the choice to the import."""
+    where: str = ""
+    """Its place in the file, for a person: “line 3”."""
+    key: str | None = ""
+    """What tells it from the file's other items even after it changes. None when only its contents do."""
+    portable: bool = False
+    """The key holds in any file, as a chat message's id does."""
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    id: str | None = None
+    """Set for Banyan's own exports."""
+    earlier: Sequence["Item"] = ()
+
+
+Items = Iterator[Item | Problem]
+
+
+class ForeignFileError(InputError):
+    """A file of a kind that holds no memories. Among others in a folder, it is passed over."""
+
+
+def digest(*parts: object) -> str:
+    """Stored with each imported memory, so its recipe may never change."""
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=12).hexdigest()
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_time(value: object) -> datetime | None:
+    """A date, or seconds or milliseconds since 1970. With no zone it is UTC."""
+    text = "" if value is None else str(value).strip()
+    if not text:
+        return None
+    try:
+        if re.fullmatch(r"\d{9,}(\.\d+)?", text) or value == 0 or isinstance(value, float):
+            seconds = float(text)
+            return datetime.fromtimestamp(seconds / 1000 if seconds >= _MILLISECONDS_FROM else seconds, UTC)
+        time = datetime.fromisoformat(text) if re.fullmatch(r"\d{4}-\d\d-\d\d(T\S+)?", text) else _spelled(text)
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError, OSError) as error:
+        raise InputError(f"“{text[:60]}” is not a date. Write it as 2025-03-01 or 2025-03-01T09:30:00Z.") from error
+
+
+def _spelled(text: str) -> datetime:
+    from dateutil import parser
+
+    if len(text) > 100:
+        raise ValueError(text)
+    year_first = bool(re.match(r"\d{4}", text))
+    one = parser.parse(text, default=datetime(2000, 1, 1))
+    other = parser.parse(text, default=datetime(2004, 1, 1), dayfirst=not year_first)
+    if one.year != other.year:
+        raise ValueError(text)
+    if one != other:
+        raise InputError(f"“{text}” could be {one:%d %B} or {other:%d %B}. Write it year first, as {one:%Y-%m-%d}.")
+    return one

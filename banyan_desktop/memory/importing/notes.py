@@ -1,0 +1,110 @@
+"""Markdown and plain text: one memory a file. Whatever is wrong with its front matter, the body is kept."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.items import File, Item, Items, parse_time, unix_lines
+from banyan_desktop.memory.importing.rows import item_from, names_in, parse_json
+from banyan_desktop.memory.records import MAX_METADATA_DEPTH, MAX_TAGS, Draft, Problem
+
+MAX_TITLE = 300
+_KNOWN = ("title", "tags", "tag", "author", "created_at", "created", "date", "aliases")
+_FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+# Every value loads as the text that was typed, so `title: 2025-03-01` and `tags: [no, 1.10]` stay as they are.
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def body_of(text: str) -> str:
+    return unix_lines(text).strip()
+
+
+def read_text(file: File) -> Items:
+    title = PurePosixPath(file.location).stem
+    yield Item(Draft(content=body_of(file.text()), namespace="", title=title), updated_at=file.modified_at)
+
+
+def read_markdown(file: File) -> Items:
+    text = file.text()
+    front: dict[str, Any] = {}
+    if match := re.match(_FRONT_MATTER, text):
+        try:
+            if (loaded := _front_matter(match[1])) is not None:
+                front, text = loaded, text[match.end() :]
+        except (yaml.YAMLError, InputError) as error:
+            cause = getattr(error, "problem", None) or error
+            yield Problem("", f"Its front matter is not valid YAML ({cause}), so it was imported as text.")
+    body = body_of(text)
+    if isinstance(front.get("banyan"), str):
+        yield _exported(front, body)
+        return
+    front = {key.lower() if key.lower() in _KNOWN else key: value for key, value in front.items()}
+    try:
+        created_at = parse_time(front.get("created_at") or front.get("created") or front.get("date"))
+    except InputError as error:
+        created_at = None
+        yield Problem("", f"{error} The note was imported without that date.")
+    heading = re.match(r"# +(.+)", body)
+    title = _one(front.pop("title", "")) or (heading[1].strip() if heading else PurePosixPath(file.location).stem)
+    links, inline_tags = _references(body)
+    tags = (*names_in(front.pop("tags", None)), *names_in(front.pop("tag", None)), *inline_tags)
+    draft = Draft(
+        content=body,
+        namespace="",
+        title=title[:MAX_TITLE],
+        tags=tuple(dict.fromkeys(tags))[:MAX_TAGS],
+        author=_one(front.pop("author", "")),
+        links=links,
+        metadata=front or None,
+    )
+    yield Item(draft, created_at=created_at, updated_at=file.modified_at)
+
+
+def _one(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ", ".join(names_in(value))
+
+
+def _front_matter(text: str) -> dict[str, Any] | None:
+    """None when the lines between the rules are prose."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_METADATA_DEPTH or isinstance(event, yaml.AliasEvent):
+            raise InputError(f"it uses aliases, or is nested more than {MAX_METADATA_DEPTH} levels deep")
+    loaded = yaml.load(text, _Loader) if text.strip() else {}
+    return loaded if isinstance(loaded, dict) else None
+
+
+def _exported(front: dict[str, Any], body: str) -> Item:
+    row = parse_json(front["banyan"])
+    if not isinstance(row, dict):
+        raise InputError("The “banyan” entry of its front matter is damaged.")
+    # The exact text is there only when a file cannot carry it, and counts only while the body is unedited.
+    exact = row.get("content")
+    content = exact if isinstance(exact, str) and body_of(exact) == body else body
+    item = item_from(row | {"content": content, "title": front.get("title"), "tags": front.get("tags")}, "")
+    return replace(item, key="")
+
+
+def _references(body: str) -> tuple[tuple[str, ...], list[str]]:
+    """The notes that it links to, without aliases and anchors, and its #tags. Code holds neither."""
+    if not re.search(r"\[\[|\.md[)#]|#\w", body):
+        return (), []
+    from markdown_it import MarkdownIt
+
+    # Blocks only: the inline pass costs ten times as much, and code spans are all that it would add.
+    blocks = MarkdownIt().disable("inline").parse(body)
+    prose = "\n".join(
+        re.sub(r"(?s)(?<!`)(`+)(?!`).{1,2000}?(?<!`)\1(?!`)", " ", block.content)
+        for block in blocks
+        if block.type == "inline"
+    )
+    targets = [re.split(r"\\?\||[#^]", link)[0].strip() for link in re.findall(r"\[\[([^\[\]\n]+)\]\]", prose)]
+    targets += [unquote(path) for path in re.findall(r"\]\(([^\s()#:]+)\.md[)#]", prose)]
+    tags = [tag for tag in re.findall(r"(?<!\S)#([\w/-]{1,100})", prose) if not tag.isdigit()]
+    return tuple(dict.fromkeys(filter(None, targets))), tags

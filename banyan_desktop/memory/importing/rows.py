@@ -1,0 +1,161 @@
+"""JSON Lines and CSV: one memory a row. A bad row is reported by its line, and the others import."""
+
+import csv
+import io
+import json
+import re
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
+from banyan_desktop.memory.records import MAX_CONTENT, Draft, Origin, Problem
+
+_NAMES = ("namespace", "kind", "title", "author", "thread")
+_FIELDS = {"content", "tags", "pinned", "created_at", "updated_at", "metadata", *_NAMES}
+_EXPORTED = {"id", "source", "location", "links", "origin", "history"}
+_CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
+_DELIMITERS = ",;\t|"
+_SAMPLE_ROWS = 50
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text else ""
+        raise InputError(f"It is not valid JSON: {error.msg.lower()} ({line}column {error.colno}).") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("Its JSON is nested too deeply, or holds a number that is too long.") from error
+
+
+def names_in(value: object) -> tuple[str, ...]:
+    """Tags, from a list or from one text."""
+    if isinstance(value, list):
+        return tuple(str(name) for name in value if isinstance(name, str | int | float))
+    return tuple(re.split(r"[,;]|\s+(?=#)", str(value))) if isinstance(value, str | int | float) else ()
+
+
+def item_from(row: object, where: str) -> Item:
+    if not isinstance(row, dict):
+        raise InputError('A row must be an object, such as {"content": "…"}.')
+    if not isinstance(row.get("content"), str):
+        raise InputError("“content” is required, and must be text.")
+    for name in _NAMES:
+        if isinstance(row.get(name), dict | list):
+            raise InputError(f"“{name}” must be text.")
+    exported = _is_exported(row)
+    metadata = row.get("metadata")
+    extra = {name: row[name] for name in row if name not in _FIELDS and not (exported and name in _EXPORTED)}
+    if extra and (metadata is None or isinstance(metadata, dict)):
+        metadata = extra | (metadata or {})
+    names: dict[str, Any] = {name: "" if row.get(name) is None else str(row[name]) for name in _NAMES}
+    names["kind"] = names["kind"] or ("chat" if names["thread"] else "note")
+    earlier = []
+    if exported:
+        names |= {name: str(row.get(name) or "") for name in ("source", "location")}
+        origin = names_in(row.get("origin"))
+        names |= {"links": names_in(row.get("links")), "origin": Origin(*origin) if len(origin) == 3 else None}
+        earlier = [item_from(step | {"id": row["id"], "history": []}, where) for step in row["history"]]
+    pinned = str(row.get("pinned")).strip().lower() in ("true", "1", "yes")
+    return Item(
+        Draft(content=row["content"], tags=names_in(row.get("tags")), pinned=pinned, metadata=metadata, **names),
+        where,
+        key=None,
+        created_at=parse_time(row.get("created_at")),
+        updated_at=parse_time(row.get("updated_at")),
+        id=row["id"] if exported else None,
+        earlier=earlier,
+    )
+
+
+def _is_exported(row: Mapping[str, Any]) -> bool:
+    history = row.get("history")
+    try:
+        versions = isinstance(history, list) and all(isinstance(step, dict) for step in history)
+        return versions and str(uuid.UUID(str(row.get("id")))) == row["id"]
+    except ValueError:
+        return False
+
+
+def read_json_lines(file: File) -> Items:
+    for number, line in enumerate(file.text().split("\n"), 1):
+        # Files joined end to end keep their byte order marks.
+        if line := line.strip().lstrip("\ufeff"):
+            try:
+                yield item_from(parse_json(line), f"line {number}")
+            except InputError as error:
+                yield Problem(f"line {number}", str(error))
+
+
+def read_json_rows(rows: Iterable[object]) -> Items:
+    for number, row in enumerate(rows, 1):
+        try:
+            yield item_from(row, f"row {number}")
+        except InputError as error:
+            yield Problem(f"row {number}", str(error))
+
+
+def read_csv(file: File) -> Items:
+    text = file.text()
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CONTENT))
+    try:
+        delimiter, header_line, header = _layout(text)
+        reader = _reader(text, delimiter, strict=True)
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            if reader.line_num <= header_line or not any(cells) or cells == header:
+                continue
+            try:
+                yield item_from(_row(header, cells, delimiter), f"line {reader.line_num}")
+            except InputError as error:
+                yield Problem(f"line {reader.line_num}", str(error))
+    except csv.Error as error:
+        raise InputError(f"It is not valid CSV ({error}). Look for a quotation mark that is not closed.") from error
+
+
+def _reader(text: str, delimiter: str, *, strict: bool = False) -> Any:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _column(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.lower())
+
+
+def _layout(text: str) -> tuple[str, int, list[str]]:
+    """The delimiter that gives the most even table, and its header, which may stand below a title."""
+    layouts = []
+    for delimiter in _DELIMITERS:
+        reader = _reader(text[:200_000], delimiter)
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in islice(reader, _SAMPLE_ROWS)]
+        rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("sep=")]
+        if not rows:
+            return delimiter, len(text), []
+        named = [(line, cells) for line, cells in rows[:10] if "content" in map(_column, cells)]
+        width, agreeing = max(Counter(len(cells) for _, cells in rows).items(), key=lambda seen: (seen[1], seen[0]))
+        full = [(line, cells) for line, cells in rows if len(cells) >= width and sum(map(bool, cells)) > width // 2]
+        line, header = (named or full or rows)[0]
+        layouts.append(((bool(named), len(header) > 1, agreeing), (delimiter, line, header)))
+    return max(layouts, key=lambda layout: layout[0])[1]
+
+
+def _row(header: list[str], cells: list[str], delimiter: str) -> dict[str, Any]:
+    if len(header) == 1:
+        cells = [f"{delimiter} ".join(filter(None, cells))]
+    if any(cells[len(header) :]):
+        raise InputError(
+            f"It has {len(cells)} cells under {len(header)} headings. Put quotes around text with “{delimiter}”."
+        )
+    filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]
+    row: dict[str, Any] = {_column(name): cell for name, cell in filled if name}
+    if column := next((name for name in _CONTENT_COLUMNS if name in map(_column, header)), None):
+        row["content"] = row.pop(column, "")
+    else:
+        row = {name: row[name] for name in ("title", "tags", "author", "created_at") if name in row}
+        row["content"] = "\n".join(f"{name}: {cell}" if name else cell for name, cell in filled)
+    if row.get("metadata", "").startswith("{"):
+        row["metadata"] = parse_json(row["metadata"])
+    return row

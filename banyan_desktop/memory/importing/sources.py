@@ -1,0 +1,159 @@
+"""Finds the files under a path and picks each one's reader, within the limits. Archives are never unpacked to disk."""
+
+import io
+import lzma
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.chats import read_json
+from banyan_desktop.memory.importing.documents import read_html, read_pdf
+from banyan_desktop.memory.importing.items import File, ForeignFileError, Items
+from banyan_desktop.memory.importing.notes import read_markdown, read_text
+from banyan_desktop.memory.importing.rows import read_csv, read_json_lines
+from banyan_desktop.memory.records import Problem, storable
+
+MB = 1_000_000
+MAX_FILES = 500_000
+MAX_UNPACKED = 4000 * MB
+MAX_RATIO = 200
+MAX_ARCHIVE_DEPTH = 2
+ARCHIVE = ".zip"
+
+_READERS: dict[str, tuple[Callable[[File], Items], int]] = {
+    **dict.fromkeys((".md", ".markdown"), (read_markdown, 50 * MB)),
+    **dict.fromkeys((".txt", ".text", ".rst", ".org"), (read_text, 20 * MB)),
+    **dict.fromkeys((".html", ".htm"), (read_html, 50 * MB)),
+    **dict.fromkeys((".csv", ".tsv"), (read_csv, 1000 * MB)),
+    **dict.fromkeys((".jsonl", ".ndjson"), (read_json_lines, 1000 * MB)),
+    ".json": (read_json, 1000 * MB),
+    ".pdf": (read_pdf, 500 * MB),
+}
+SUFFIXES = (*_READERS, ARCHIVE)
+_PASSED_OVER = ("node_modules", "__MACOSX", "__pycache__")
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+
+
+@dataclass
+class Listing:
+    files: dict[str, os.stat_result] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    ignored: int = 0
+
+
+def is_hidden(location: str) -> bool:
+    return any(part.startswith(".") or part in _PASSED_OVER for part in PurePosixPath(location).parts)
+
+
+def _suffix(location: str) -> str:
+    return PurePosixPath(location).suffix.lower()
+
+
+def _wanted(locations: Sequence[str]) -> list[str]:
+    # A ChatGPT export repeats all its conversations as one web page.
+    paths = [PurePosixPath(location) for location in locations]
+    repeats = {path.with_name("chat.html") for path in paths if path.match("conversations*.json")}
+    return sorted(
+        location
+        for location, path in zip(locations, paths, strict=True)
+        if path.suffix.lower() in SUFFIXES and path not in repeats
+    )
+
+
+def list_folder(root: Path) -> Listing:
+    listing = Listing()
+    locations: list[str] = []
+
+    def note(error: OSError) -> None:
+        listing.unreadable[Path(error.filename).relative_to(root).as_posix()] = f"{error.strerror}."
+
+    for folder, folders, names in os.walk(root, onerror=note):
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        base = Path(folder).relative_to(root)
+        locations += [(base / name).as_posix() for name in names if not name.startswith(".")]
+        if len(locations) > MAX_FILES:
+            raise InputError(f"{root} holds more than {MAX_FILES:,} files. Choose a folder inside it.")
+    wanted = _wanted(locations)
+    listing.ignored = len(locations) - len(wanted)
+    for location in wanted:
+        try:
+            listing.files[location] = (root / location).stat()
+        except OSError as error:
+            note(error)
+    return listing
+
+
+class Opener:
+    """Opens one file on disk, giving each file in it (itself, unless it is an archive) with that file's items."""
+
+    def __init__(self) -> None:
+        self.ignored = 0
+        self._unpacked = 0
+
+    def open(self, path: Path, location: str) -> Iterator[tuple[str, Items]]:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("It is not an ordinary file.")
+        if _suffix(location) == ARCHIVE:
+            yield from self._archive(path, location, 1)
+        else:
+            modified_at = datetime.fromtimestamp(status.st_mtime, UTC)
+            yield location, _read(File(location, status.st_size, modified_at, path.read_bytes))
+
+    def _archive(self, packed: Path | io.BytesIO, location: str, depth: int) -> Iterator[tuple[str, Items]]:
+        try:
+            archive = zipfile.ZipFile(packed)
+        except _ARCHIVE_ERRORS as error:
+            raise InputError(f"It cannot be read as a zip archive: {error}.") from error
+        with archive:
+            entries = {storable(entry.filename): entry for entry in archive.infolist() if not entry.is_dir()}
+            if len(entries) > MAX_FILES:
+                raise InputError(f"The archive holds more than {MAX_FILES:,} files.")
+            names = _wanted([name for name in entries if not is_hidden(name)])
+            self.ignored += len(entries) - len(names)
+            size = sum(entries[name].file_size for name in names)
+            self._unpacked += size
+            if self._unpacked > MAX_UNPACKED:
+                raise InputError(f"The archive unpacks to more than {MAX_UNPACKED // MB:,} MB.")
+            if size > max(10 * MB, MAX_RATIO * sum(entries[name].compress_size for name in names)):
+                raise InputError(f"The archive unpacks to more than {MAX_RATIO} times its size.")
+            for name in names:
+                file = File(
+                    f"{location}/{name}", entries[name].file_size, None, partial(_unpack, archive, entries[name])
+                )
+                if _suffix(name) != ARCHIVE:
+                    yield file.location, _read(file)
+                    continue
+                try:
+                    if depth == MAX_ARCHIVE_DEPTH:
+                        raise InputError(f"Archives are read at most {MAX_ARCHIVE_DEPTH} deep.")
+                    yield from self._archive(io.BytesIO(file.read()), file.location, depth + 1)
+                except InputError as error:
+                    yield file.location, iter([Problem("", str(error))])
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.flag_bits & 1:
+        raise InputError("It is protected by a password. Unpack the archive first.")
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(entry.file_size + 1)
+    except _ARCHIVE_ERRORS as error:
+        raise InputError(f"It cannot be unpacked: {error}.") from error
+
+
+def _read(file: File) -> Items:
+    if _suffix(file.location) not in _READERS:
+        raise ForeignFileError(f"Banyan reads files that end in {', '.join(SUFFIXES)}.")
+    reader, limit = _READERS[_suffix(file.location)]
+    if file.size > limit:
+        raise InputError(f"It is larger than {limit // MB:,} MB, the limit for its kind.")
+    if file.size:
+        yield from reader(file)

@@ -1,0 +1,61 @@
+"""Makes memory follow a linked folder, never the reverse. What cannot be read is not taken for deleted."""
+
+import threading
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from banyan_desktop.memory.importing.importer import Importer
+from banyan_desktop.memory.records import ImportReport, LinkedFolder, Progress, storable
+from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.store.database import Database
+
+
+def sync(
+    database: Database,
+    store: MemoryStore,
+    folder: LinkedFolder,
+    progress: Callable[[Progress], object],
+    cancel: threading.Event,
+) -> ImportReport:
+    importer = Importer(store, folder.namespace, progress, cancel, mirrored=True)
+    source = str(folder.path)
+    seen: dict[str, str] = dict(
+        map(tuple, database.rows("SELECT location, signature FROM memory_files WHERE folder = ?", source))
+    )
+    listing = importer.list(folder.path)
+    signatures = {name: f"{info.st_size}/{info.st_mtime_ns}/{info.st_ctime_ns}" for name, info in listing.files.items()}
+    changed = [name for name, signature in signatures.items() if seen.get(storable(name)) != signature]
+    read, clean, places = set(), {}, set[str]()
+    for done, name in enumerate(changed):
+        if cancel.is_set():
+            break
+        importer.announce(name, done, len(changed))
+        problems = importer.counts["problems"]
+        if (found := importer.take_file(folder.path / name, name, source=folder.path)) is not None:
+            read.add(storable(name))
+            places |= found
+            # A file with problems is read again each time, so that they stay reported until they are mended.
+            if importer.counts["problems"] == problems:
+                clean[storable(name)] = signatures[name]
+    importer.flush()
+    present = set(map(storable, signatures))
+    untouched = (present - read) | set(map(storable, listing.unreadable))
+    # A location's parents are the folders above it, and the archive that it may be in.
+    revised = {
+        location
+        for location in store.locations(source)
+        if location not in untouched and untouched.isdisjoint(map(str, PurePosixPath(location).parents))
+    }
+    importer.counts["removed"] += store.retire(source, revised, places)
+    report = importer.finish()
+    problem = f"{report.errors[0].source}: {report.errors[0].message}" if report.errors else ""
+    with database.transaction():
+        if database.execute("UPDATE memory_folders SET problem = ? WHERE path = ?", problem, source).rowcount:
+            database.execute_many(
+                "DELETE FROM memory_files WHERE folder = ? AND location = ?",
+                ((source, name) for name in seen.keys() - present),
+            )
+            database.execute_many(
+                "INSERT OR REPLACE INTO memory_files VALUES (?, ?, ?)", ((source, *entry) for entry in clean.items())
+            )
+    return report

@@ -1,0 +1,329 @@
+"""What a memory is, who is asking, and what comes back. Plain frozen values, with times in UTC."""
+
+import json
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from banyan_desktop.errors import InputError
+
+DEFAULT_NAMESPACE = "default"
+USER_NAMESPACE = "user"
+_PROJECT_PREFIX = "project:"
+
+RELEVANT = 0.50
+MAX_CONTENT = 5_000_000
+MAX_METADATA = 1_000_000
+MAX_METADATA_DEPTH = 64
+MAX_NAME = 4096
+MAX_TAGS = 1000
+MAX_HITS = 1000
+RRF_K = 60
+
+Mode = Literal["hybrid", "lexical", "vector"]
+MODES: tuple[Mode, ...] = ("hybrid", "lexical", "vector")
+EventType = Literal["write", "update", "forget"]
+Span = tuple[int, int]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class UnknownMemoryError(InputError):
+    """No such memory, as far as this caller may know."""
+
+    def __init__(self, memory_id: str) -> None:
+        super().__init__(f"There is no memory with the id {storable(memory_id)}.")
+
+
+def project_namespace(project: Path) -> str:
+    return storable(f"{_PROJECT_PREFIX}{project.resolve()}")
+
+
+def namespace_label(namespace: str) -> str:
+    if namespace.startswith(_PROJECT_PREFIX):
+        return Path(namespace.removeprefix(_PROJECT_PREFIX)).name or namespace
+    return {USER_NAMESPACE: "About me", DEFAULT_NAMESPACE: "General"}.get(namespace, namespace)
+
+
+def to_micros(time: datetime) -> int:
+    return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=micros)
+
+
+def storable(text: str) -> str:
+    """Without what SQLite cannot hold: NUL, and halves of surrogate pairs."""
+    text = text.replace("\0", "")
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def folded(name: str) -> str:
+    """The form in which tags and link targets are compared."""
+    return unicodedata.normalize("NFC", storable(name)).strip().casefold()
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    namespaces: frozenset[str] | None = None
+    """What it may read and write. None is everything."""
+
+    def reaches(self, namespace: str) -> bool:
+        return self.namespaces is None or namespace in self.namespaces
+
+    @classmethod
+    def agents_of(cls, project: Path) -> "Caller":
+        return cls("agent", frozenset({USER_NAMESPACE, DEFAULT_NAMESPACE, project_namespace(project)}))
+
+
+USER = Caller("user")
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Digests by which an import recognises an item that it has seen before."""
+
+    place: str
+    """The item's place in one file."""
+    likeness: str
+    """The item, wherever its file is now."""
+    digest: str
+    """What the item held when it was last imported."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Draft:
+    """Everything about a memory that its writer chooses."""
+
+    content: str
+    namespace: str = DEFAULT_NAMESPACE
+    kind: str = "note"
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    author: str = ""
+    thread: str = ""
+    source: str = ""
+    """The file or folder that was imported."""
+    location: str = ""
+    """The file within `source`."""
+    links: tuple[str, ...] = ()
+    pinned: bool = False
+    metadata: Any = None
+    origin: Origin | None = None
+
+    def checked(self) -> "Draft":
+        """The draft as it will be stored, or an InputError."""
+        if len(self.content) > MAX_CONTENT:
+            raise InputError(f"A memory holds at most {MAX_CONTENT:,} characters; this has {len(self.content):,}.")
+        if len(self.tags) > MAX_TAGS:
+            raise InputError(f"A memory has at most {MAX_TAGS:,} tags; this has {len(self.tags):,}.")
+        content = storable(self.content)
+        if not content.strip():
+            raise InputError("A memory needs some text.")
+        if self.metadata is not None:
+            _check_metadata(self.metadata)
+        tags = (folded(_name("tag", tag)).lstrip("#") for tag in self.tags)
+        return replace(
+            self,
+            content=content,
+            namespace=_name("namespace", self.namespace) or DEFAULT_NAMESPACE,
+            kind=_name("kind", self.kind) or "note",
+            title=_name("title", self.title),
+            tags=tuple(dict.fromkeys(filter(None, tags))),
+            author=_name("author", self.author),
+            thread=_name("thread", self.thread),
+            source=storable(self.source),
+            location=storable(self.location),
+            links=tuple(map(storable, self.links)),
+        )
+
+
+def _name(what: str, text: str) -> str:
+    if len(text) > MAX_NAME:
+        raise InputError(f"The {what} is too long: at most {MAX_NAME:,} characters.")
+    return text and storable(text).strip()
+
+
+def _check_metadata(metadata: Any) -> None:
+    try:
+        size = len(json.dumps(metadata, allow_nan=False))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"The metadata is not JSON: {error}.") from error
+    if size > MAX_METADATA:
+        raise InputError(f"The metadata is too large: at most {MAX_METADATA:,} characters of JSON.")
+    level = [metadata]
+    for _ in range(MAX_METADATA_DEPTH + 1):
+        containers = (item.values() if isinstance(item, dict) else item for item in level if type(item) in (dict, list))
+        if not (level := [value for container in containers for value in container]):
+            return
+    raise InputError(f"The metadata is nested more than {MAX_METADATA_DEPTH} levels deep.")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Memory(Draft):
+    id: str
+    version: int
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class Event:
+    """One entry in a memory's history."""
+
+    id: str
+    memory_id: str
+    namespace: str
+    type: EventType
+    version: int
+    occurred_at: datetime
+    caller: str
+    memory: Memory | None
+    """The memory as the event left it; None when it was forgotten."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """A memory passes when it has one of the values of each field given; of `tags` it needs all."""
+
+    namespaces: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    since: datetime | None = None
+    until: datetime | None = None
+    """Memories created at this instant are left out."""
+    pinned: bool = False
+
+
+EVERYTHING = Filters()
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    score: float
+    """Absolute relevance in 0..1. Above 0.50 is worth putting in a prompt."""
+    passage: Span
+    """The part of `memory.content` that matched best."""
+    spans: tuple[Span, ...]
+    """The matching words of the passage, as offsets into `memory.content`."""
+    reasons: tuple[str, ...]
+    lexical_rank: int | None
+    vector_rank: int | None
+    bm25: float | None
+    cosine: float | None
+
+    @property
+    def text(self) -> str:
+        return self.memory.content[slice(*self.passage)]
+
+
+@dataclass(frozen=True)
+class Results:
+    mode: Mode
+    hits: tuple[Hit, ...]
+    notice: str = ""
+    """Why the search was weaker than it could be, for a person."""
+
+
+@dataclass(frozen=True)
+class Facet:
+    value: str
+    label: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Facets:
+    total: int
+    pinned: int
+    namespaces: tuple[Facet, ...]
+    kinds: tuple[Facet, ...]
+    tags: tuple[Facet, ...]
+    sources: tuple[Facet, ...]
+
+
+@dataclass(frozen=True)
+class Progress:
+    label: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    source: str
+    message: str
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    added: int = 0
+    updated: int = 0
+    skipped: int = 0
+    removed: int = 0
+    ignored: int = 0
+    """Files in a folder or archive that are of no kind Banyan reads."""
+    errors: tuple[Problem, ...] = ()
+    cancelled: bool = False
+
+
+@dataclass(frozen=True)
+class LinkedFolder:
+    path: Path
+    namespace: str
+    problem: str
+    """The first thing that went wrong in the last sync, if anything did."""
+
+
+@dataclass(frozen=True)
+class EmbedderInfo:
+    model: str
+    """The model that is wanted."""
+    serving: str
+    runtime: str
+    dimensions: int
+    downloadable: bool
+    """The wanted model is not on this computer yet."""
+    reranker_ready: bool
+    notice: str
+    """For a person, when hashing serves."""
+    passages: int
+    pending: int
+    problem: str
+    """Why background work is held up, if it is."""
+
+    @property
+    def hashing(self) -> bool:
+        return self.runtime == "hashing"
+
+
+@dataclass(frozen=True)
+class Related:
+    memory: Memory
+    relation: Literal["links to", "linked from", "similar"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    change: Literal["same", "removed", "added"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """A memory chosen for a prompt. Record its id, version and passage, and resolve them when the text is needed."""
+
+    id: str
+    version: int
+    passage: Span
+    text: str
+    title: str
+    namespace: str
+    score: float

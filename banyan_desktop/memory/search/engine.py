@@ -1,0 +1,153 @@
+"""Runs searches. Each sees one snapshot of the database; models run outside both the snapshot and the lock."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from banyan_desktop.memory.embedding.catalog import Manifest
+from banyan_desktop.memory.embedding.runtime import Floats, Graph
+from banyan_desktop.memory.records import EVERYTHING, Filters, Hit, Memory
+from banyan_desktop.memory.search import relevance
+from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
+from banyan_desktop.memory.search.outline import Ids, Mask, Outline
+from banyan_desktop.memory.search.ranking import Fusion, Meaning, Ranked, Ranking
+from banyan_desktop.memory.search.vectors import Vectors
+from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.memory.words import Stemmer, words_of
+from banyan_desktop.store.database import Database
+
+RERANK_DEPTH = 40
+RERANK_WEIGHT = 0.08
+RELATED_SIMILARITY = 0.7
+_MEANING_RANK = 20
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    count: int = 10
+    filters: Filters = EVERYTHING
+    use_words: bool = True
+    model: Manifest | None = None
+    vector: Floats | None = None
+    fusion: Fusion = "score"
+    typing: bool = False
+    exact: bool = False
+    """Scores every vector, to measure what the quick scan loses."""
+
+
+class SearchEngine:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._outline = Outline(database)
+        self._lexicon = Lexicon(database, self._outline)
+        self._stemmer = Stemmer()
+        self._vectors: Vectors | None = None
+
+    def search(self, store: MemoryStore, query: Query, reranker: Graph | None = None) -> list[Hit]:
+        wanted = max(query.count, RERANK_DEPTH if reranker else 0)
+        with self._lock, store.snapshot():
+            scope = self._scope(store, query.filters)
+            typed = words_of(query.text)[-1:] if query.typing and query.text[-1:].isalnum() else []
+            words = self._lexicon.match(self._stemmer.terms(query.text), scope, *typed)
+            meaning = None
+            if query.model and query.vector is not None:
+                meaning = self._meaning(self._vectors_of(query.model), query.vector, scope, exact=query.exact)
+            ranking = Ranking(self._outline, scope, words if query.use_words else None, meaning)
+            ranked = ranking.top(query.text, wanted + -wanted % relevance.WINDOW, query.fusion)
+            if not len(ranked.chunks):
+                return []
+            hits = self._hits(store, ranked, wanted, words, meaning)
+            if reranker is None:
+                return hits
+            leads = self._leads(store, ranked.chunks[:RERANK_DEPTH], scope)
+        return _reranked(reranker, query.text, hits, leads, ranked.values)[: query.count]
+
+    def related(self, store: MemoryStore, memory: Memory, model: Manifest, count: int) -> list[Memory]:
+        with self._lock, store.snapshot():
+            scope = self._scope(store, EVERYTHING)
+            vectors = self._vectors_of(model)
+            own = self._outline.chunks_of(memory.id)
+            if not vectors.has(own).any():
+                return []
+            scope[own] = False
+            meaning = self._meaning(vectors, vectors.centroid(own), scope)
+            chunks = Ranking(self._outline, scope, None, meaning).top("", count, "rrf").chunks
+            floor = model.unrelated + RELATED_SIMILARITY * (model.related - model.unrelated)
+            close = chunks[vectors.cosines(meaning.query, chunks) > floor].tolist()
+            found = store.passages(close)
+            return [found[chunk][0] for chunk in close]
+
+    def _scope(self, store: MemoryStore, filters: Filters) -> Mask:
+        self._outline.refresh(store.revision())
+        return self._outline.scope(store.readable_namespaces(filters), filters)
+
+    def _vectors_of(self, model: Manifest) -> Vectors:
+        if self._vectors is None or self._vectors.manifest.identity != model.identity:
+            self._vectors = Vectors(self._database, model)
+        self._vectors.refresh(self._outline.size)
+        return self._vectors
+
+    def _meaning(self, vectors: Vectors, vector: Floats, scope: Mask, *, exact: bool = False) -> Meaning:
+        return Meaning(vectors, vector, *vectors.nearest(vector, scope, exact=exact))
+
+    def _hits(
+        self, store: MemoryStore, ranked: Ranked, count: int, words: WordMatches, meaning: Meaning | None
+    ) -> list[Hit]:
+        chunks = ranked.chunks
+        coverage = words.coverage(chunks)
+        scores, cosines, embedded = relevance.by_words(coverage), coverage, np.zeros(len(chunks), np.bool_)
+        similar = ""
+        if meaning:
+            manifest = meaning.vectors.manifest
+            cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
+            scores = np.where(embedded, relevance.by_meaning(manifest, cosines, coverage), scores)
+            similar = "spelling" if manifest.runtime == "hashing" else "meaning"
+        scores = relevance.descending(scores)
+        found = store.passages(chunks[:count].tolist())
+        hits = []
+        for place, chunk in enumerate(chunks[:count].tolist()):
+            memory, (start, stop) = found[chunk]
+            bm25, vector_rank = float(words.bm25[chunk]), int(ranked.vector_ranks[place])
+            reasons = {
+                "words": bm25 > 0,
+                similar: 0 < vector_rank <= _MEANING_RANK,
+                "conversation": ranked.by_thread[place],
+                "author": ranked.by_author[place],
+                "date": ranked.by_date[place],
+            }
+            hits.append(
+                Hit(
+                    memory=memory,
+                    score=round(float(scores[place]), 4),
+                    passage=(start, stop),
+                    spans=self._stemmer.spans(memory.content[start:stop], words.terms, start) if bm25 else (),
+                    reasons=tuple(reason for reason, holds in reasons.items() if holds) or (similar,),
+                    lexical_rank=int(ranked.lexical_ranks[place]) or None,
+                    vector_rank=vector_rank or None,
+                    bm25=round(bm25, 4) if bm25 else None,
+                    cosine=round(float(cosines[place]), 4) if embedded[place] else None,
+                )
+            )
+        return hits
+
+    def _leads(self, store: MemoryStore, chunks: Ids, scope: Mask) -> list[str]:
+        """What the reranker reads before each passage: the end of the turn before it, which it may be answering."""
+        previous = self._outline["previous"][chunks]
+        before = (previous * scope[previous]).tolist()
+        found = store.passages(before)
+        return [found[chunk][0].content[slice(*found[chunk][1])][-200:] if chunk else "" for chunk in before]
+
+
+def _reranked(reranker: Graph, query: str, hits: list[Hit], leads: Sequence[str], values: Floats) -> list[Hit]:
+    head = hits[: len(leads)]
+    pairs = [
+        (query, "\n".join(filter(None, (hit.memory.title, lead, hit.text))))
+        for hit, lead in zip(head, leads, strict=True)
+    ]
+    blended = values[: len(head)] / max(float(values[0]), 1e-6) + RERANK_WEIGHT * reranker.run(pairs)[:, 0]
+    order = np.argsort(-blended, kind="stable")
+    return [replace(head[old], score=hit.score) for hit, old in zip(head, order, strict=True)] + hits[len(head) :]

@@ -1,0 +1,122 @@
+"""BM25 over FTS5's postings, cached per term. A write costs each cached term one look at the new rows.
+
+Rarity is counted inside the scope being searched, so memories outside it cannot sway a result.
+"""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from banyan_desktop.memory.embedding.runtime import Floats
+from banyan_desktop.memory.search.outline import Ids, Mask, Outline, integers
+from banyan_desktop.memory.words import MIN_PREFIX, PHRASE_WEIGHT, Term
+from banyan_desktop.store.database import Database
+
+K1 = 0.9
+B = 0.4
+PREFIX_WEIGHT = 0.6
+_MAX_CACHED_POSTINGS = 8_000_000
+_ENTRY_COST = 100
+_MAX_CATCH_UP = 500
+
+
+@dataclass(frozen=True)
+class _Postings:
+    chunks: Ids
+    counts: Floats
+    read_below: int
+
+
+@dataclass(frozen=True)
+class WordMatches:
+    terms: list[Term]
+    bm25: Floats
+    """By chunk id; zero outside the scope."""
+    found: list[tuple[Ids, float]]
+    """For each word of the query: the chunks that have it, and its rarity."""
+
+    def coverage(self, chunks: Ids) -> Floats:
+        """The share of the query's words that each chunk has, rare words counting for more."""
+        covered = np.zeros(len(chunks), np.float32)
+        for ids, rarity in self.found:
+            if len(ids):
+                covered += rarity * (ids[np.minimum(np.searchsorted(ids, chunks), len(ids) - 1)] == chunks)
+        return covered / np.float32(sum(rarity for _, rarity in self.found) or 1)
+
+
+class Lexicon:
+    def __init__(self, database: Database, outline: Outline) -> None:
+        self._database = database
+        self._outline = outline
+        self._cache: OrderedDict[tuple[tuple[str, ...], bool], _Postings] = OrderedDict()
+        self._cached = 0
+
+    def match(self, terms: Sequence[Term], scope: Mask, unfinished: str = "") -> WordMatches:
+        """`unfinished` is a word still being typed. It, and any word that is nowhere, also match as a prefix."""
+        lengths = self._outline["length"]
+        total = int(np.count_nonzero(scope))
+        average = max(float(np.einsum("i,i->", lengths, scope.astype(np.float32))) / max(total, 1), 1.0)
+        matches = WordMatches([], np.zeros(len(scope), np.float32), [])
+        for term in terms:
+            chunks, counts = self._within(term, scope)
+            word = term.words[0]
+            typed = word == unfinished and len(word) >= MIN_PREFIX
+            if not term.phrase and (typed or (not len(chunks) and len(word) > MIN_PREFIX and word.isalpha())):
+                term, whole, whole_counts = replace(term, prefix=True), chunks, counts
+                chunks, counts = self._within(term, scope)
+                counts = counts * np.float32(PREFIX_WEIGHT)
+                counts[np.searchsorted(chunks, whole)] = whole_counts
+            rarity = float(np.log1p((total - len(chunks) + 0.5) / (len(chunks) + 0.5)))
+            weight = rarity * (K1 + 1) * (PHRASE_WEIGHT if term.phrase else 1)
+            matches.bm25[chunks] += weight * counts / (counts + (K1 * (1 - B) + K1 * B / average * lengths[chunks]))
+            matches.terms.append(term)
+            # A small store says little about rarity, so coverage counts it as the corner of a larger one.
+            matches.found.append((chunks, float(np.log1p((total + 100) / (len(chunks) + 2)))))
+        return matches
+
+    def _within(self, term: Term, scope: Mask) -> tuple[Ids, Floats]:
+        postings = self._postings(term)
+        inside = scope[postings.chunks]
+        return postings.chunks[inside], postings.counts[inside]
+
+    def _postings(self, term: Term) -> _Postings:
+        key, size = (term.stems, term.prefix), self._outline.size
+        postings = self._cache.pop(key, None)
+        self._cached -= len(postings.chunks) + _ENTRY_COST if postings else 0
+        if postings is None or size - postings.read_below > _MAX_CATCH_UP:
+            postings = self._read(term, size)
+        elif postings.read_below < size:
+            postings = self._extend(term, postings, size)
+        self._cache[key] = postings
+        self._cached += len(postings.chunks) + _ENTRY_COST
+        while self._cached > _MAX_CACHED_POSTINGS:
+            self._cached -= len(self._cache.popitem(last=False)[1].chunks) + _ENTRY_COST
+        return postings
+
+    def _read(self, term: Term, size: int) -> _Postings:
+        if _is_counted(term):
+            listed = self._database.value("SELECT group_concat(doc) FROM memory_terms WHERE term = ?", term.stems[0])
+        else:
+            sql = "SELECT group_concat(rowid) FROM memory_words WHERE memory_words MATCH ?"
+            listed = self._database.value(sql, term.expression)
+        chunks, counts = np.unique(integers(listed), return_counts=True)
+        return _Postings(chunks, counts.astype(np.float32), size)
+
+    def _extend(self, term: Term, postings: _Postings, size: int) -> _Postings:
+        # Marking each occurrence with one character counts them.
+        count = "length(highlight(memory_words, 0, '', '.')) - length(words)" if _is_counted(term) else "1"
+        rows = self._database.rows(
+            f"SELECT rowid, {count} FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY rowid",
+            *(term.expression, postings.read_below),
+        )
+        if not rows:
+            return replace(postings, read_below=size)
+        chunks, counts = zip(*rows, strict=True)
+        return _Postings(np.append(postings.chunks, chunks), np.append(postings.counts, np.array(counts, "f")), size)
+
+
+def _is_counted(term: Term) -> bool:
+    """Phrases and prefixes count once in a chunk, however often they occur."""
+    return len(term.stems) == 1 and not term.prefix

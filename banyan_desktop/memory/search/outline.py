@@ -1,0 +1,146 @@
+"""What ranking knows about each chunk apart from its words and vector, in arrays indexed by chunk id.
+
+Id 0 is never a chunk, and stands for "none". `refresh` reads only what changed since the last call.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banyan_desktop.memory.records import Filters, folded, to_micros
+from banyan_desktop.memory.words import words_of
+from banyan_desktop.store.database import Database
+
+Ids = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_PAGE = 20_000
+_SELECT = """SELECT c.id, c.memory, c.start, c.length, c.traits, m.created_at, m.pinned,
+    m.namespace, m.kind, m.source, m.author, iif(m.thread = '', '', m.namespace || char(31) || m.thread)"""
+_NUMBERS = {
+    "memory": np.int32,
+    "start": np.int32,
+    "length": np.float32,
+    "traits": np.int8,
+    "created_at": np.int64,
+    "pinned": np.bool_,
+}
+_NAMES = ("namespace", "kind", "source", "author", "thread")
+
+
+def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
+    """The array with room for `size` rows. Spare rows cost no memory until they are written."""
+    if size <= len(array):
+        return array
+    larger = np.zeros((size + size // 2 + 64, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def integers(listed: str | None) -> Ids:
+    """Reads a group_concat, which is many times quicker than fetching its rows."""
+    return np.fromstring(listed or "", np.intp, sep=",")
+
+
+class _Codes(dict[str, int]):
+    def __missing__(self, name: str) -> int:
+        self[name] = len(self)
+        return self[name]
+
+
+class Outline:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.revision = 0
+        self.size = 1
+        self._columns: dict[str, NDArray[Any]] = {name: np.zeros(1, kind) for name, kind in _NUMBERS.items()}
+        self._columns |= {name: np.zeros(1, np.int32) for name in (*_NAMES, "previous", "next")}
+        self._codes = {name: _Codes({"": 0}) for name in _NAMES}
+        self._authors_by_word: dict[str, list[int]] = {}
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self._columns[column][: self.size]
+
+    def refresh(self, revision: int) -> None:
+        if revision == self.revision:
+            return
+        cursor = self._database.connection.cursor()
+        cursor.row_factory = None
+        threads: set[int] = set()
+        if 0 < self.revision < revision:
+            sql = "SELECT group_concat(number) FROM memories WHERE revision > ?"
+            changed = integers(self._database.value(sql, self.revision))
+            stale = np.flatnonzero(_among(self["memory"], changed))
+            threads.update(self["thread"][stale].tolist())
+            cursor.execute(
+                f"{_SELECT} FROM memories m CROSS JOIN memory_chunks c ON c.memory = m.number WHERE m.revision > ?",
+                (self.revision,),
+            )
+        else:
+            stale = np.arange(self.size)
+            cursor.execute(f"{_SELECT} FROM memory_chunks c CROSS JOIN memories m ON m.number = c.memory")
+        for column in self._columns.values():
+            column[stale] = 0
+        known_authors = len(self._codes["author"])
+        while rows := cursor.fetchmany(_PAGE):
+            ids = self._load(rows)
+            threads.update(self["thread"][ids].tolist())
+        self._link(threads - {0})
+        if len(self._codes["author"]) > known_authors:
+            for author, code in list(self._codes["author"].items())[known_authors:]:
+                for word in words_of(author.partition("@")[0]):
+                    self._authors_by_word.setdefault(word, []).append(code)
+        self.revision = revision
+
+    def scope(self, namespaces: list[str] | None, filters: Filters) -> Mask:
+        mask: Mask = self["memory"] != 0
+        for column, names in (
+            ("namespace", namespaces),
+            ("kind", filters.kinds or None),
+            ("source", filters.sources or None),
+        ):
+            if names is not None:
+                mask &= _among(self[column], np.array([self._codes[column].get(name, -1) for name in names], np.intp))
+        for tag in filters.tags:
+            sql = "SELECT group_concat(memory) FROM memory_labels WHERE type = 'tag' AND label = ?"
+            mask &= _among(self["memory"], integers(self._database.value(sql, folded(tag).lstrip("#"))))
+        if filters.since:
+            mask &= self["created_at"] >= to_micros(filters.since)
+        if filters.until:
+            mask &= self["created_at"] < to_micros(filters.until)
+        if filters.pinned:
+            mask &= self["pinned"]
+        return mask
+
+    def authors_named(self, words: Iterable[str]) -> list[int]:
+        return [code for word in words for code in self._authors_by_word.get(word, ())]
+
+    def chunks_of(self, memory_id: str) -> Ids:
+        sql = "SELECT group_concat(c.id) FROM memories m JOIN memory_chunks c ON c.memory = m.number WHERE m.id = ?"
+        return integers(self._database.value(sql, memory_id))
+
+    def _load(self, rows: list[tuple[Any, ...]]) -> Ids:
+        listed, *columns = zip(*rows, strict=True)
+        ids = np.array(listed, np.intp)
+        self.size = max(self.size, int(ids.max()) + 1)
+        self._columns = {name: grown(column, self.size) for name, column in self._columns.items()}
+        for name, values in zip((*_NUMBERS, *_NAMES), columns, strict=True):
+            self._columns[name][ids] = list(map(self._codes[name].__getitem__, values)) if name in _NAMES else values
+        return ids
+
+    def _link(self, threads: set[int]) -> None:
+        if not threads:
+            return
+        ids = np.flatnonzero(_among(self["thread"], np.array(list(threads))))
+        ids = ids[np.lexsort((self["start"][ids], self["memory"][ids], self["thread"][ids]))]
+        joined = self["thread"][ids[1:]] == self["thread"][ids[:-1]]
+        self["previous"][ids] = self["next"][ids] = 0
+        self["previous"][ids[1:][joined]] = ids[:-1][joined]
+        self["next"][ids[:-1][joined]] = ids[1:][joined]
+
+
+def _among(column: NDArray[Any], values: Ids) -> Mask:
+    # In the column's own type, a few values are a few quick comparisons.
+    return np.isin(column, values.astype(column.dtype), kind="sort" if len(values) < 16 else "table")

@@ -1,0 +1,107 @@
+"""One model's vectors, by chunk id. A large scope is scanned by sign bits, and its best part scored exactly."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banyan_desktop.memory.embedding.catalog import Manifest
+from banyan_desktop.memory.embedding.runtime import Floats, unit
+from banyan_desktop.memory.search.outline import Ids, Mask, grown
+from banyan_desktop.store.database import Database
+
+SHORTLIST = 4000
+SHORTLIST_SHARE = 0.02
+_SAMPLE = 512
+_PAGE = 4096
+
+
+def spread(ids: Ids, count: int) -> Ids:
+    return ids[:: max(1, len(ids) // count)]
+
+
+class Vectors:
+    def __init__(self, database: Database, manifest: Manifest) -> None:
+        self._database = database
+        self.manifest = manifest
+        self._read_below = 1
+        self._values: NDArray[np.int8] = np.zeros((1, manifest.dimensions), np.int8)
+        self._scales: Floats = np.zeros(1, np.float32)
+        # One array for each 64 dimensions, so that a scan runs along contiguous memory.
+        self._signs: list[NDArray[np.uint64]] = [np.zeros(1, np.uint64) for _ in range(0, manifest.dimensions, 64)]
+        self._signed_below = 1
+        self._centre: Floats = np.zeros(manifest.dimensions, np.float32)
+        self._centred_on = 0
+
+    def refresh(self, size: int) -> None:
+        self._values, self._scales = grown(self._values, size), grown(self._scales, size)
+        cursor = self._database.execute(
+            """SELECT chunk, vector FROM memory_vectors
+            WHERE model = (SELECT id FROM memory_models WHERE identity = ?) AND chunk >= ? ORDER BY chunk""",
+            *(self.manifest.identity, self._read_below),
+        )
+        while rows := cursor.fetchmany(_PAGE):
+            ids = np.array([row[0] for row in rows])
+            values = np.frombuffer(b"".join([row[1] for row in rows]), np.int8).reshape(len(rows), -1)
+            wide = values.astype(np.float32)
+            self._values[ids] = values
+            self._scales[ids] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", wide, wide), 1))
+            self._read_below = int(ids[-1]) + 1
+
+    def has(self, chunks: Ids) -> Mask:
+        return self._scales[chunks] > 0
+
+    def of(self, chunks: Ids) -> Floats:
+        return self._values[chunks] * self._scales[chunks, None]
+
+    def cosines(self, query: Floats, chunks: Ids) -> Floats:
+        """Zero for a chunk that is not embedded yet."""
+        # einsum, unlike a BLAS product, starts no threads, and widens the int8 rows a few at a time.
+        cosines: Floats = np.einsum("ij,j->i", self._values.take(chunks, axis=0), query) * self._scales[chunks]
+        return cosines
+
+    def nearest(self, query: Floats, scope: Mask, *, exact: bool = False) -> tuple[Ids, Floats, float]:
+        """Chunks that include the nearest, their cosines, and the scope's mean cosine."""
+        ids = np.flatnonzero(scope[: self._read_below])
+        if not len(ids):
+            return ids, np.zeros(0, np.float32), 0.0
+        shortlist = max(SHORTLIST, int(len(ids) * SHORTLIST_SHARE))
+        mean = float(self.cosines(query, spread(ids, _SAMPLE)).mean())
+        if len(ids) > 2 * shortlist and not exact:
+            distances = self._distances(query)
+            limit = np.quantile(distances[spread(ids, 8 * _SAMPLE)], shortlist / len(ids), method="higher")
+            ids = np.flatnonzero((distances <= limit) & scope[: self._read_below])
+        return ids, self.cosines(query, ids), mean
+
+    def _distances(self, query: Floats) -> NDArray[np.uint16]:
+        self._sign_new()
+        centred = query - self._centre
+        strength = np.abs(centred)
+        # The query's weak dimensions say more about noise than about direction, so they are left out.
+        wanted, strong = self._bits(np.stack([centred > 0, strength > np.quantile(strength, 0.4)]))
+        distances = np.zeros(self._read_below, np.uint16)
+        differing = np.empty(self._read_below, np.uint64)
+        for signs, word, mask in zip(self._signs, wanted, strong, strict=True):
+            np.bitwise_xor(signs[: self._read_below], word, out=differing)
+            differing &= mask
+            distances += np.bitwise_count(differing)
+        return distances
+
+    def _sign_new(self) -> None:
+        if self._read_below > 2 * self._centred_on:
+            # Embeddings share a large common part; only the signs of what is left tell them apart.
+            self._centre = self.of(spread(np.flatnonzero(self._scales), 8 * _SAMPLE)).mean(axis=0)
+            self._centred_on, self._signed_below = self._read_below, 1
+        self._signs = [grown(signs, self._read_below) for signs in self._signs]
+        for start in range(self._signed_below, self._read_below, _PAGE):
+            page = slice(start, min(start + _PAGE, self._read_below))
+            bits = self._bits(self._values[page] * self._scales[page, None] > self._centre)
+            for signs, words in zip(self._signs, bits.T, strict=True):
+                signs[page] = words
+        self._signed_below = self._read_below
+
+    def _bits(self, flags: Mask) -> NDArray[np.uint64]:
+        packed = np.zeros((len(flags), 8 * len(self._signs)), np.uint8)
+        packed[:, : (flags.shape[1] + 7) // 8] = np.packbits(flags, axis=1)
+        return packed.view(np.uint64)
+
+    def centroid(self, chunks: Ids) -> Floats:
+        return unit(self.of(chunks).mean(axis=0))

@@ -1,0 +1,119 @@
+"""Words as the full-text index sees them. Query text reaches FTS5 only as quoted words, so none of it is syntax."""
+
+import itertools
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from banyan_desktop.memory.records import Span
+
+MAX_TERMS = 128
+MIN_PREFIX = 2
+PHRASE_WEIGHT = 0.5
+_MAX_REMEMBERED = 100_000
+_TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co Mn Mc'"
+
+# Scripts written without spaces are indexed a character at a time: Thai, Lao, Myanmar, Khmer, kana, Han, Hangul.
+_UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\uf900-\ufaff\uff66-\uff9d\U00020000-\U000323af"
+)
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u0610-\u061a\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0dff"
+_WORD = f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[{_MARKS}])+"
+_GAP = "\x1f"
+# Symbols include emoji, the newer of which FTS5 would take for letters of the word that they touch.
+_ALONE = f"([{_UNSPACED}\u20a0-\u20cf\u2190-\u2bff\ufe00-\ufe0f\U0001f000-\U0001faff])"
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are aren as at be because been before being between both but by can
+    could couldn d did didn do does doesn doing don during each for from had hadn has hasn have haven having he her
+    here hers herself him himself his how i if in into is isn it its itself just ll m me might more most my myself no
+    nor not of on once only or other our ours re s same shall she should shouldn so some such t than that the their
+    theirs them themselves then there these they this those through to too until us ve very was wasn we were weren what
+    when where which while who whom whose why will with would wouldn you your yours yourself
+    的 了 吗 呢 吧""".split()  # noqa: SIM905
+)
+
+
+def indexable(text: str) -> str:
+    return text if text.isascii() else re.sub(_ALONE, f"{_GAP}\\1{_GAP}", unicodedata.normalize("NFKC", text))
+
+
+def readable(indexed: str) -> str:
+    return indexed.replace(_GAP, "")
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(_WORD, unicodedata.normalize("NFKC", text).lower())
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word, the start of one, or adjacent words."""
+
+    words: tuple[str, ...]
+    stems: tuple[str, ...]
+    prefix: bool = False
+
+    @property
+    def phrase(self) -> bool:
+        return len(self.words) > 1
+
+    @property
+    def expression(self) -> str:
+        return f'"{" ".join(self.words)}"{"*" if self.prefix else ""}'
+
+
+class Stemmer:
+    """Asks SQLite's own tokenizer, so that stems always agree with the index. Not safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._scratch = sqlite3.connect(":memory:", check_same_thread=False)
+        self._scratch.execute(
+            f"CREATE VIRTUAL TABLE words USING fts5 (word, content = '', tokenize = \"{_TOKENIZER}\")"
+        )
+        self._scratch.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
+        self._known: dict[str, tuple[str, ...]] = {}
+
+    def stems(self, words: Iterable[str]) -> list[tuple[str, ...]]:
+        words = list(words)
+        if len(self._known) > _MAX_REMEMBERED:
+            self._known.clear()
+        if new := [word for word in set(words) if word not in self._known]:
+            self._known.update(dict.fromkeys(new, ()))
+            self._scratch.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(map(indexable, new)))
+            for number, stem in self._scratch.execute("SELECT doc, CAST(term AS BLOB) FROM stems ORDER BY offset"):
+                self._known[new[number]] += (stem.decode(errors="ignore"),)
+            self._scratch.rollback()
+        return [self._known[word] for word in words]
+
+    def terms(self, query: str) -> list[Term]:
+        """Each telling word, and each pair that was typed joined (`dry-run`, `v1.2`, `缓存`) or inside quotes."""
+        query = unicodedata.normalize("NFKC", query).lower()
+        found = list(re.finditer(_WORD, query))
+        words = [match[0] for match in found]
+        stems = dict(zip(words, self.stems(words), strict=True))
+        telling = [word for word in words if word not in STOP_WORDS] or words
+        terms = {stems[word]: Term((word,), stems[word]) for word in telling if stems[word]}
+        for left, right in itertools.pairwise(found):
+            between = query[left.end() : right.start()]
+            quoted = query.count('"', 0, left.start()) % 2 and '"' not in between
+            pair = stems[left[0]] + stems[right[0]]
+            if (quoted or between in ("", "-", "_", ".", "/", ":", "::")) and len(pair) > 1:
+                terms.setdefault(pair, Term((left[0], right[0]), pair))
+        return list(terms.values())[:MAX_TERMS]
+
+    def spans(self, text: str, terms: Iterable[Term], offset: int = 0) -> tuple[Span, ...]:
+        """Where the terms stand in `text`. Touching matches are joined."""
+        single = [term for term in terms if not term.phrase]
+        exact = {term.stems for term in single}
+        prefixes = tuple(term.stems[0] for term in single if term.prefix)
+        found = list(re.finditer(_WORD, text))
+        spans: list[Span] = []
+        for match, stems in zip(found, self.stems(match[0] for match in found), strict=True):
+            if stems in exact or (prefixes and stems and stems[0].startswith(prefixes)):
+                start, stop = match.start() + offset, match.end() + offset
+                spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, stop))
+        return tuple(spans)

@@ -1,0 +1,87 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.store.database import Database
+
+
+def service_at(home):
+    return closing(MemoryService(Database(home / "banyan.db"), SettingsFile(home)))
+
+
+@pytest.fixture(autouse=True)
+def hashing(home, monkeypatch):
+    """Unless a test asks for the model, it does not matter whether this machine has one."""
+    monkeypatch.setenv("BANYAN_EMBEDDER", "hashing")
+
+
+@pytest.fixture
+def model(hashing, memory, monkeypatch):
+    """The real search and reranking models, prepared once in the user's cache folder."""
+    monkeypatch.delenv("BANYAN_EMBEDDER")
+    memory.download_models()
+
+
+@pytest.fixture
+def memory(home):
+    with service_at(home) as service:
+        yield service
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    """A second data folder."""
+    with service_at(tmp_path / "other-home") as service:
+        yield service
+
+
+@pytest.fixture
+def other_process(home):
+    """The same data folder, with its own connections and index."""
+    with service_at(home) as service:
+        yield service
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            content = "\n".join(map(json.dumps, content)) if name.endswith(".jsonl") else json.dumps(content)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def banyan():
+    def run(*arguments, stdin="", code=0):
+        command = [sys.executable, "-m", "banyan_desktop", *map(os.fspath, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def eventually():
+    """Other threads and processes signal only through the database, so this follows it."""
+
+    def wait(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait
