@@ -29,20 +29,20 @@ class Autonomy(StrEnum):
 class Limits(BaseModel, extra="forbid"):
     """What stops a runaway agent."""
 
-    attempts: int = Field(3, ge=1)
-    command_seconds: float = Field(600, gt=0)
-    task_steps: int = Field(150, ge=1)
-    task_seconds: float = Field(3600, gt=0)
-    task_tokens: int = Field(5_000_000, ge=1)
-    goal_steps: int = Field(25_000, ge=1)
-    goal_seconds: float = Field(48 * 3600, gt=0)
-    goal_tokens: int = Field(30_000_000, ge=1)
+    attempts: int = Field(default=3, ge=1)
+    command_seconds: float = Field(default=600, gt=0)
+    task_steps: int = Field(default=150, ge=1)
+    task_seconds: float = Field(default=3600, gt=0)
+    task_tokens: int = Field(default=5_000_000, ge=1)
+    goal_steps: int = Field(default=25_000, ge=1)
+    goal_seconds: float = Field(default=48 * 3600, gt=0)
+    goal_tokens: int = Field(default=30_000_000, ge=1)
 
 
 class Settings(BaseModel, extra="forbid"):
     connection: str = ""
     autonomy: Autonomy = Autonomy.BALANCED
-    workers: int = Field(4, ge=1, le=MAX_WORKERS)
+    workers: int = Field(default=4, ge=1, le=MAX_WORKERS)
     theme: str = "system"
     connections: dict[str, Connection] = {}
     limits: Limits = Limits()

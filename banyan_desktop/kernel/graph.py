@@ -1,0 +1,115 @@
+"""How progress travels through a task tree. Call these inside a transaction.
+
+Finishing a task touches only its neighbours. What a person does, which is rare, recounts the whole goal.
+"""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Contract, GoalState, Role, Task, TaskState
+from banyan_desktop.store.journal import new_id
+from banyan_desktop.store.requests import RequestKind
+from banyan_desktop.workspace.folder import Origin
+
+_SETTLED = (TaskState.DONE, TaskState.CANCELLED)
+
+
+def start(ledger: Ledger, goal_id: str, snapshot: str, origin: Origin) -> None:
+    ledger.database.update("goals", goal_id, snapshot=snapshot, head=snapshot, origin=json.dumps(asdict(origin)))
+    ledger.move_task(ledger.task(goal_id), TaskState.RUNNING, base=snapshot, tree=None)
+    recount(ledger, goal_id)
+
+
+def finish(ledger: Ledger, task: Task, **columns: object) -> None:
+    ledger.move_task(task, TaskState.DONE, reason=None, **columns)
+    for dependant in ledger.dependants(task):
+        _meet_one_need(ledger, dependant)
+    if task.parent_id:
+        parent = ledger.task(task.parent_id)
+        ledger.database.update("tasks", parent.id, open_children=parent.open_children - 1)
+        if parent.open_children == 1:
+            ledger.move_task(parent, TaskState.READY)
+
+
+def add_repair(ledger: Ledger, lead: Task, contract: Contract) -> None:
+    position = ledger.database.value("SELECT max(position) + 1 FROM tasks WHERE goal_id = ?", lead.goal_id)
+    repair_id = new_id()
+    ledger.database.insert(
+        "tasks",
+        id=repair_id,
+        goal_id=lead.goal_id,
+        parent_id=lead.id,
+        position=position,
+        key=f"repair-{position}",
+        title="Repair the final result" if lead.is_root else f"Repair “{lead.title}”",
+        contract=contract.stored(),
+        role=Role.REPAIR,
+        state=TaskState.WAITING,
+    )
+    ledger.move_task(lead, TaskState.RUNNING, open_children=1)
+    ledger.move_task(ledger.task(repair_id), TaskState.READY)
+
+
+def recount(ledger: Ledger, goal_id: str) -> None:
+    tasks = ledger.tasks("goal_id = ?", goal_id)
+    states = {task.id: task.state for task in tasks}
+    open_children = Counter(task.parent_id for task in tasks if task.state not in _SETTLED)
+    edges = ledger.database.rows(
+        "SELECT task_id, after_id FROM dependencies JOIN tasks ON tasks.id = task_id WHERE goal_id = ?", goal_id
+    )
+    undone = Counter(task_id for task_id, after_id in edges if states[after_id] != TaskState.DONE)
+    head = ledger.goal(goal_id).head
+    for task in tasks:
+        parent_started = states[task.parent_id] != TaskState.WAITING if task.parent_id else head is not None
+        unmet = undone[task.id] + (not parent_started)
+        ledger.database.update("tasks", task.id, unmet=unmet, open_children=open_children[task.id])
+        if task.state.ended or unmet or (task.role != Role.LEAD and task.state != TaskState.WAITING):
+            continue
+        due = TaskState.RUNNING if open_children[task.id] else TaskState.READY
+        if task.state != due and (task.state, due) != (TaskState.VERIFYING, TaskState.READY):
+            states[task.id] = due
+            ledger.move_task(task, due, base=task.base or (head if task.role == Role.LEAD else None))
+
+
+def requeue(ledger: Ledger, goal_id: str) -> None:
+    """Puts interrupted work back in the queue. Recovery needs nothing else."""
+    for task in ledger.tasks("goal_id = ? AND state IN ('running', 'verifying') AND open_children = 0", goal_id):
+        ledger.move_task(task, TaskState.READY)
+
+
+def settle(ledger: Ledger, goal_id: str, *, changed: bool) -> None:
+    """Says why a goal in which nothing can move has stopped."""
+    if ledger.task(goal_id).state == TaskState.DONE:
+        ledger.move_goal(goal_id, GoalState.DONE)
+        if changed:
+            offer_merge(ledger, goal_id)
+    elif ledger.requests.open(goal_id):
+        ledger.move_goal(goal_id, GoalState.BLOCKED)
+    else:
+        failed = ledger.tasks("goal_id = ? AND state = 'failed'", goal_id)
+        for task in failed:
+            for lead in ledger.ancestors(task):
+                if not lead.state.ended:
+                    ledger.move_task(lead, TaskState.FAILED, reason=f"“{task.title}” failed.")
+        first = failed[0]
+        reason = first.reason if first.is_root else f"“{first.title}” failed. {first.reason}"
+        ledger.move_goal(goal_id, GoalState.FAILED, reason)
+
+
+def offer_merge(ledger: Ledger, goal_id: str) -> None:
+    ledger.requests.add(RequestKind.MERGE, goal_id, goal_id, f"Merge: {ledger.goal(goal_id).title}")
+
+
+def _meet_one_need(ledger: Ledger, task: Task) -> None:
+    unmet = ledger.database.value("UPDATE tasks SET unmet = unmet - 1 WHERE id = ? RETURNING unmet", task.id)
+    if unmet or task.state != TaskState.WAITING:
+        return
+    if task.role != Role.LEAD:
+        ledger.move_task(task, TaskState.READY)
+        return
+    state = TaskState.RUNNING if task.open_children else TaskState.READY
+    ledger.move_task(task, state, base=task.base or ledger.goal(task.goal_id).head)
+    for child in ledger.tasks("parent_id = ?", task.id):
+        _meet_one_need(ledger, child)

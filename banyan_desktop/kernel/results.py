@@ -1,0 +1,92 @@
+"""What the user does with a finished goal's changes. None of these loses the result: it can be merged later."""
+
+import re
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.kernel import graph
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Goal, GoalState, Result
+from banyan_desktop.store.requests import RequestKind, RequestState
+from banyan_desktop.workspace import delivery
+
+_APPLIED = (Result.MERGING, Result.MERGED)
+
+
+def merge(ledger: Ledger, goal_id: str, *, unverified: bool = False) -> bool:
+    """Applies the changes to the user's working files. False if that had been done already."""
+    repository = ledger.repository(ledger.goal(goal_id))
+    with repository.folder_lock:
+        goal, snapshot, head = _finished(ledger, goal_id)
+        if goal.result == Result.MERGED:
+            return False
+        if goal.state != GoalState.DONE and not unverified:
+            raise InputError(
+                f"This goal {'failed' if goal.state == GoalState.FAILED else 'was cancelled'}, so its result is not "
+                "verified. Keep it as a branch, or merge it with --unverified."
+            )
+        planned = delivery.prepare(repository, snapshot, head)
+        if goal.result != Result.MERGING:
+            # Noted first, so that a merge cut short can still be finished or undone.
+            _record(ledger, goal, Result.MERGING, before_merge=planned.before, after_merge=planned.after)
+        delivery.apply(repository, planned)
+        _record(ledger, goal, Result.MERGED, RequestState.APPROVED)
+    return True
+
+
+def undo(ledger: Ledger, goal_id: str) -> None:
+    repository = ledger.repository(ledger.goal(goal_id))
+    with repository.folder_lock:
+        goal = ledger.goal(goal_id)
+        if goal.result not in _APPLIED or not goal.before_merge or not goal.after_merge:
+            raise InputError("This goal is not merged, so there is nothing to undo.")
+        delivery.apply(repository, delivery.prepare(repository, goal.after_merge, goal.before_merge))
+        with ledger.database.transaction(durable=True):
+            _record(ledger, goal, None)
+            if goal.state == GoalState.DONE and not ledger.requests.open(goal.id):
+                graph.offer_merge(ledger, goal.id)
+
+
+def keep(ledger: Ledger, goal_id: str) -> Goal:
+    goal, snapshot, head = _finished(ledger, goal_id)
+    if goal.branch is None:
+        name = "banyan/" + (re.sub(r"\W+", "-", goal.title.lower())[:40].strip("-") or goal.id)
+        branch = delivery.keep_branch(ledger.repository(goal), goal.origin, snapshot, head, name, goal.title)
+        result = goal.result if goal.result in _APPLIED else Result.KEPT
+        _record(ledger, goal, result, RequestState.ANSWERED, branch=branch)
+    return ledger.goal(goal_id)
+
+
+def discard(ledger: Ledger, goal_id: str) -> None:
+    with ledger.database.transaction(durable=True):
+        goal, _, _ = _finished(ledger, goal_id)
+        if goal.result in _APPLIED:
+            raise InputError("This goal is merged. Undo the merge first.")
+        _record(ledger, goal, Result.DISCARDED, RequestState.DENIED)
+
+
+def commit(ledger: Ledger, goal_id: str) -> str:
+    goal, snapshot, head = _finished(ledger, goal_id)
+    if goal.result != Result.MERGED:
+        raise InputError("Merge this goal before committing it.")
+    paths = [change.path for change in ledger.repository(goal).changes(snapshot, head)]
+    name = delivery.commit_merged(goal.folder, paths, goal.title)
+    ledger.journal.record("goal.committed", goal.id, commit=name)
+    return name
+
+
+def _finished(ledger: Ledger, goal_id: str) -> tuple[Goal, str, str]:
+    goal = ledger.goal(goal_id)
+    if not goal.state.ended or not goal.snapshot or not goal.head:
+        raise InputError(f"“{goal.title}” has no result {'' if goal.state.ended else 'yet'}".strip() + ".")
+    return goal, goal.snapshot, goal.head
+
+
+def _record(
+    ledger: Ledger, goal: Goal, result: Result | None, decision: RequestState | None = None, **columns: object
+) -> None:
+    with ledger.database.transaction(durable=True):
+        ledger.database.update("goals", goal.id, result=result, **columns)
+        ledger.journal.record("goal.result", goal.id, result=result)
+        for request in ledger.requests.open(goal.id):
+            if decision and request.kind == RequestKind.MERGE:
+                ledger.requests.decide(request.id, decision)

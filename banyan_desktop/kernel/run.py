@@ -1,0 +1,61 @@
+"""What everything working on one goal shares while a process holds its lease."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Goal, Role, Task
+from banyan_desktop.settings.config import Settings
+from banyan_desktop.store.leases import Lease
+from banyan_desktop.workspace.desk import Dependencies, Office
+
+
+@dataclass(frozen=True)
+class Live:
+    """What a model is saying right now. It is not stored; the finished reply is."""
+
+    task_id: str
+    text: str
+    # A notice, such as a retry, replaces what was streamed so far.
+    is_notice: bool = False
+
+
+class TaskWithdrawn(Exception):
+    """The task was cancelled or restarted while its worker was still going."""
+
+
+@dataclass
+class Run:
+    ledger: Ledger
+    goal_id: str
+    lease: Lease
+    office: Office
+    # Asked afresh each time, so that a change applies to work in progress.
+    settings: Callable[[], Settings]
+    on_live: Callable[[Live], None]
+    merge_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def goal(self) -> Goal:
+        return self.ledger.goal(self.goal_id)
+
+    @contextmanager
+    def writing(self, *, durable: bool = False) -> Iterator[None]:
+        with self.ledger.database.transaction(durable=durable):
+            self.lease.confirm()
+            yield
+
+    @contextmanager
+    def writing_for(self, task: Task, *, durable: bool = False) -> Iterator[Task]:
+        """A transaction on behalf of a task in progress. Yields the task as it is now."""
+        with self.writing(durable=durable):
+            current = self.ledger.task(task.id)
+            if not current.state.active or current.round != task.round or current.open_children:
+                raise TaskWithdrawn
+            yield current
+
+    def dependencies(self, task: Task, *, writable: bool = False) -> Dependencies:
+        if task.contract.changes_dependencies and task.role != Role.LEAD:
+            return Dependencies(f"{task.id}-{task.round}", writable)
+        return Dependencies(self.goal().dependencies)

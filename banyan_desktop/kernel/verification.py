@@ -1,0 +1,181 @@
+"""Proves work. This is the only place where a task becomes done, and it does so on the exact files delivered."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from pathspec import GitIgnoreSpec
+
+from banyan_desktop.kernel import graph
+from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Contract, Task, TaskState
+from banyan_desktop.kernel.run import Run
+from banyan_desktop.kernel.worker import Verdict
+from banyan_desktop.workspace.desk import Desk
+from banyan_desktop.workspace.repository import Change
+from banyan_desktop.workspace.shell import in_thread
+
+NO_CHANGES = "changed no files"
+TEST_FILES = ["test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*", "conftest.py"]
+_MAX_NAMED = 20
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    CHECK_FAILED = "check_failed"
+    OUT_OF_SCOPE = "out_of_scope"
+    # Another task's doing, so it uses up no attempt.
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    round: int
+    key: str
+    outcome: Outcome
+    feedback: str
+
+
+def attempts_of(ledger: Ledger, task_id: str) -> list[Attempt]:
+    rows = ledger.database.rows(
+        """SELECT round, key, outcome, body FROM attempts JOIN texts ON texts.id = feedback_id
+            WHERE task_id = ? ORDER BY attempts.id""",
+        task_id,
+    )
+    return [Attempt(number, key, Outcome(outcome), feedback) for number, key, outcome, feedback in rows]
+
+
+async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) -> Verdict:
+    earlier = [attempt for attempt in attempts_of(run.ledger, task.id) if attempt.round == task.round]
+    if repeated := next((attempt for attempt in earlier if attempt.key == key), None):
+        return Verdict(False, repeated.feedback)
+    repository, checks = run.office.repository, task.contract.checks
+    tree = await desk.snapshot()
+    with run.writing_for(task) as task:
+        run.ledger.move_task(task, TaskState.VERIFYING, tree=tree)
+    base = task.base
+    assert base
+    reject = partial(_reject, run, task, key)
+
+    changes = await in_thread(partial(repository.changes, base, tree))
+    scope = run.ledger.scope(task)
+    if breaches := [f"{change.path} {why}" for change in changes if (why := scope.objection(change.path))]:
+        return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {_some(breaches)}. Undo those changes with revert_file.")
+    had_conflict = any(attempt.outcome == Outcome.CONFLICT for attempt in earlier)
+    if had_conflict and "\n+<<<<<<< HEAD" in await in_thread(partial(repository.patch, base, tree)):
+        return reject(Outcome.CHECK_FAILED, "Rejected: conflict markers (<<<<<<<) are still in the files.")
+
+    if not earlier:
+        await run_checks(run, task, checks, base, Phase.BEFORE)
+    commit = await in_thread(partial(repository.commit, tree, base, task.title))
+    if failures := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
+        return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failures}")
+
+    async with run.merge_queue:
+        head = run.goal().head
+        assert head
+        if head != base:
+            async with run.office.desk(run.dependencies(task)) as bench:
+                merge = await bench.merge(base=base, ours=head, theirs=tree)
+            base, tree = head, merge.tree
+            commit = await in_thread(partial(repository.commit, tree, base, task.title))
+            moved = "Other tasks finished first, and their changes are now in your files."
+            if merge.conflicts:
+                outcome = Outcome.CONFLICT
+                problem = f"{moved} Resolve the conflict in {_some(merge.conflicts)}, then finish again."
+            else:
+                outcome = Outcome.CHECK_FAILED
+                failures = _failures(await run_checks(run, task, checks, commit, Phase.MERGE))
+                problem = failures and f"{moved} With them, a check failed.\n\n{failures}"
+            if problem:
+                await desk.reset(base, tree)
+                return reject(outcome, problem, base=base, tree=tree)
+        with run.writing_for(task) as task:
+            _add_attempt(run, task, key, Outcome.PASSED, "")
+            run.ledger.database.update("goals", run.goal_id, head=commit, dependencies=run.dependencies(task).copy)
+            notes = json.dumps(_notes(task, changes))
+            graph.finish(run.ledger, task, verified=bool(checks), summary=summary, notes=notes, base=base, tree=tree)
+    return Verdict(True, "Done.")
+
+
+async def verify_lead(run: Run, lead: Task) -> None:
+    """Checks everything merged so far. At the root that means every check in the tree, on the final result."""
+    head = run.goal().head
+    assert head and lead.base
+    below = run.ledger.subtree(lead)[1:]
+    commands = list(lead.contract.checks)
+    if lead.is_root:
+        commands += [command for task in below if task.state == TaskState.DONE for command in task.contract.checks]
+    await run_checks(run, lead, lead.contract.checks, lead.base, Phase.BEFORE)
+    failures = _failures(await run_checks(run, lead, commands, head, Phase.FINAL if lead.is_root else Phase.WORK))
+    with run.writing_for(lead, durable=lead.is_root) as lead:
+        earlier = attempts_of(run.ledger, lead.id)
+        _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failures else Outcome.PASSED, failures)
+        if not failures:
+            children = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
+            verified = bool(lead.contract.checks) or all(child.verified for child in children)
+            summary = "\n".join(f"{child.title}: {child.summary}" for child in children)[:4000]
+            graph.finish(run.ledger, lead, verified=verified, summary=summary, tree=head)
+        elif any(attempt.round == lead.round for attempt in earlier):
+            reason = f"A check still fails after a repair.\n\n{failures}"
+            run.ledger.move_task(lead, TaskState.FAILED, reason=reason, tree=head)
+        else:
+            graph.add_repair(run.ledger, lead, _repair_contract(run.ledger, lead, commands, failures))
+
+
+def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failures: str) -> Contract:
+    scopes = ledger.repaired_scopes(lead)
+    writes = [pattern for scope in scopes for pattern in scope.writes if not pattern.startswith("!")]
+    return Contract(
+        f"The tasks of “{lead.title}” have finished, but their combined result fails a check. Find the cause and "
+        f"fix it, without weakening any check.\n\n{failures}",
+        writes=list(dict.fromkeys(writes)) if all(scope.writes for scope in scopes) else [],
+        protect=[pattern for pattern in scopes[0].protect if all(pattern in scope.protect for scope in scopes)],
+        checks=list(dict.fromkeys(checks)),
+    )
+
+
+def _reject(run: Run, task: Task, key: str, outcome: Outcome, feedback: str, **columns: object) -> Verdict:
+    with run.writing_for(task) as task:
+        _add_attempt(run, task, key, outcome, feedback)
+        used = sum(a.round == task.round and a.outcome != Outcome.CONFLICT for a in attempts_of(run.ledger, task.id))
+        final = used >= run.settings().limits.attempts
+        if final:
+            reason = f"Not done after {used} attempt{'s' * (used != 1)}. {feedback}"
+            run.ledger.move_task(task, TaskState.FAILED, reason=reason, **columns)
+        else:
+            run.ledger.move_task(task, TaskState.RUNNING, **columns)
+    return Verdict(final, feedback)
+
+
+def _add_attempt(run: Run, task: Task, key: str, outcome: Outcome, feedback: str) -> None:
+    database, journal = run.ledger.database, run.ledger.journal
+    feedback_id = journal.keep_text(feedback)
+    database.insert("attempts", task_id=task.id, round=task.round, key=key, outcome=outcome, feedback_id=feedback_id)
+    database.update("tasks", task.id, attempts=task.attempts + (outcome != Outcome.CONFLICT))
+    journal.record("attempt", run.goal_id, task.id, outcome=outcome)
+
+
+def _failures(results: list[CheckRun]) -> str:
+    return "\n\n".join([result.report() for result in results if not result.passed][:5])
+
+
+def _notes(task: Task, changes: list[Change]) -> list[str]:
+    """What passing checks do not show."""
+    tests = GitIgnoreSpec.from_lines(TEST_FILES)
+    touched = [change for change in changes if not change.added and tests.match_file(change.path)]
+    notes = [] if changes else [NO_CHANGES]
+    if removed := [change.path for change in touched if change.removed]:
+        notes.append(f"removed tests: {_some(removed)}")
+    if edited := [change.path for change in touched if not change.removed]:
+        notes.append(f"edited tests: {_some(edited)}")
+    if task.contract.changes_dependencies:
+        notes.append("used its own copy of the dependencies; install them again after merging")
+    return notes
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return ", ".join(names[:_MAX_NAMED]) + more

@@ -1,0 +1,114 @@
+"""The one queue of things that wait for a person. Deciding a request twice has no second effect."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from banyan_desktop.store.database import Database
+from banyan_desktop.store.journal import Journal, new_id
+
+
+class RequestKind(StrEnum):
+    PLAN = "plan"
+    COMMAND = "command"
+    QUESTION = "question"
+    MERGE = "merge"
+
+
+class RequestState(StrEnum):
+    OPEN = "open"
+    APPROVED = "approved"
+    DENIED = "denied"
+    ANSWERED = "answered"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    kind: RequestKind
+    goal_id: str
+    task_id: str
+    key: str | None
+    summary: str
+    details: dict[str, Any]
+    state: RequestState
+    answer: str | None
+    created_at: float
+    decided_at: float | None
+
+
+class RequestQueue:
+    def __init__(self, database: Database, journal: Journal) -> None:
+        self._database = database
+        self._journal = journal
+        self._handlers: dict[RequestKind, Callable[[Request], None]] = {}
+
+    def handle(self, kind: RequestKind, handler: Callable[[Request], None]) -> None:
+        """`handler` gets each decided request of this kind, inside the deciding transaction."""
+        self._handlers[kind] = handler
+
+    def add(
+        self, kind: RequestKind, goal_id: str, task_id: str, summary: str, *, key: str | None = None, **details: object
+    ) -> None:
+        request_id = new_id()
+        with self._database.transaction():
+            self._database.insert(
+                "requests",
+                id=request_id,
+                kind=kind,
+                goal_id=goal_id,
+                task_id=task_id,
+                key=key,
+                summary=summary,
+                details=json.dumps(details),
+                state=RequestState.OPEN,
+                created_at=time.time(),
+            )
+            self._journal.record("request.opened", goal_id, task_id, request=request_id, request_kind=kind)
+
+    def decide(self, request_id: str, state: RequestState, answer: str | None = None) -> bool:
+        """False if it had been decided already."""
+        with self._database.transaction(durable=True):
+            if self.get(request_id).state != RequestState.OPEN:
+                return False
+            self._database.update("requests", request_id, state=state, answer=answer, decided_at=time.time())
+            request = self.get(request_id)
+            self._journal.record("request.closed", request.goal_id, request.task_id, request=request_id, state=state)
+            if request.kind in self._handlers:
+                self._handlers[request.kind](request)
+        return True
+
+    def withdraw(self, goal_id: str, task_id: str) -> None:
+        """Closes a task's open requests undecided. It may ask the same again later."""
+        with self._database.transaction():
+            for request in self._where("state = 'open' AND goal_id = ? AND task_id = ?", goal_id, task_id):
+                state = RequestState.WITHDRAWN
+                self._database.update("requests", request.id, state=state, key=None, decided_at=time.time())
+                self._journal.record("request.closed", goal_id, task_id, request=request.id, state=state)
+
+    def get(self, request_id: str) -> Request:
+        return self._where("id = ?", request_id)[0]
+
+    def with_key(self, key: str) -> Request | None:
+        return next(iter(self._where("key = ?", key)), None)
+
+    def open(self, goal_id: str | None = None) -> list[Request]:
+        if goal_id:
+            return self._where("state = 'open' AND goal_id = ? ORDER BY rowid", goal_id)
+        return self._where("state = 'open' ORDER BY rowid")
+
+    def decided(self, limit: int) -> list[Request]:
+        return self._where("state IN ('approved', 'denied', 'answered') ORDER BY decided_at DESC LIMIT ?", limit)
+
+    def _where(self, condition: str, *values: object) -> list[Request]:
+        return [_request(row) for row in self._database.rows(f"SELECT * FROM requests WHERE {condition}", *values)]
+
+
+def _request(row: sqlite3.Row) -> Request:
+    parsed = {"kind": RequestKind(row["kind"]), "state": RequestState(row["state"])}
+    return Request(**{**row, **parsed, "details": json.loads(row["details"])})

@@ -1,0 +1,115 @@
+"""Takes shell text apart into the simple commands it would run."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+MAX_COMMAND_CHARACTERS = 200_000
+MAX_NESTING = 8
+SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish"})
+# Programs that run the rest of their arguments as a command.
+_WRAPPERS = frozenset(
+    {
+        "env",
+        "nohup",
+        "nice",
+        "time",
+        "timeout",
+        "xargs",
+        "command",
+        "exec",
+        "setsid",
+        "stdbuf",
+        "builtin",
+        "busybox",
+        "find",
+    }
+)
+# Syntax whose effect is fully described by the words of its commands.
+_PLAIN = frozenset(
+    {"program", "list", "pipeline", "command", "command_name", "word", "number", "string", "string_content"}
+    | {"raw_string", "concatenation", "comment"}
+)
+
+Words = tuple[str, ...]
+
+
+@dataclass
+class Script:
+    # The commands as written.
+    parts: list[Words] = field(default_factory=list)
+    # Those and everything they may start in turn, with programs named without their folder.
+    reach: list[Words] = field(default_factory=list)
+    redirect_targets: list[str] = field(default_factory=list)
+    # Pairs of a program and another that reads its output.
+    feeds: set[tuple[str, str]] = field(default_factory=set)
+    # No redirect, substitution, variable or unparsed text.
+    plain: bool = True
+
+
+def parse(text: str, depth: int = 0) -> Script:
+    if len(text) > MAX_COMMAND_CHARACTERS or depth > MAX_NESTING:
+        raise ValueError(f"a command may have {MAX_COMMAND_CHARACTERS:,} characters and {MAX_NESTING} nested shells")
+    root = Parser(Language(tree_sitter_bash.language())).parse(text.encode(errors="replace")).root_node
+    script = Script(plain=not root.has_error)
+    # Each node goes with the programs that read its output.
+    pending: list[tuple[Node, frozenset[str]]] = [(root, frozenset())]
+    while pending:
+        node, readers = pending.pop()
+        script.plain &= node.type in _PLAIN
+        if node.type == "command":
+            programs = _add_command(script, node, depth)
+            script.feeds.update((program, reader) for program in programs for reader in readers)
+            readers |= programs
+        elif node.type == "file_redirect":
+            script.redirect_targets += [_literal(target) for target in node.children_by_field_name("destination")]
+        for child in reversed(node.named_children):
+            pending.append((child, readers))
+            if node.type == "pipeline":
+                stage = child.child_by_field_name("body") or child
+                readers |= {words[0] for words in _unwrapped(_words(stage)) if _reads_program_from_input(words)}
+    return script
+
+
+def _add_command(script: Script, node: Node, depth: int) -> frozenset[str]:
+    words = _words(node)
+    script.parts.append(words)
+    reach = _unwrapped(words)
+    script.reach += reach
+    for program, *arguments in reach:
+        flags = [i for i, word in enumerate(arguments) if re.fullmatch(r"-[a-z]*c", word)]
+        if program == "eval" or (program in SHELLS and flags):
+            inner = parse(" ".join(arguments if program == "eval" else arguments[flags[0] + 1 :][:1]), depth + 1)
+            script.reach += inner.reach
+            script.redirect_targets += inner.redirect_targets
+            script.feeds |= inner.feeds
+    return frozenset(inner[0] for inner in reach)
+
+
+def _words(node: Node) -> Words:
+    name = node.child_by_field_name("name") if node.type == "command" else None
+    return tuple(_literal(word) for word in (name, *node.children_by_field_name("argument"))) if name else ()
+
+
+def _unwrapped(words: Words) -> list[Words]:
+    """Which argument of a wrapper starts the real command depends on its options, so each of the first few may."""
+    if not words:
+        return []
+    starts = range(min(len(words), 24)) if os.path.basename(words[0]) in _WRAPPERS else range(1)
+    return [(os.path.basename(words[start]), *words[start + 1 :]) for start in starts]
+
+
+def _reads_program_from_input(words: Words) -> bool:
+    return "-s" in words or "/dev/stdin" in words or all(word.startswith("-") for word in words[1:])
+
+
+def _literal(node: Node) -> str:
+    text = (node.text or b"").decode(errors="replace")
+    try:
+        return " ".join(shlex.split(text))
+    except ValueError:
+        return text

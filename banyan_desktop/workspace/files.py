@@ -1,0 +1,150 @@
+"""File access for agents, with the sandbox's bounds: nothing outside the worktree, and no byte changed by accident."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from pathspec import GitIgnoreSpec
+
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.workspace.worktree import Worktree
+
+MAX_FILE_BYTES = 20 * 1024**2
+_BOM = "\ufeff"
+
+
+class FileError(BanyanError):
+    pass
+
+
+class Files:
+    def __init__(self, worktree: Worktree) -> None:
+        self._worktree = worktree
+        self._root = worktree.path
+
+    def resolve(self, path: str) -> str:
+        """The project-relative path that `path` leads to, after following links."""
+        if "\0" in path:
+            raise FileError("A path cannot hold a NUL character.")
+        target = Path(os.path.realpath(self._root / path))
+        # Commands see the worktree at the project's own path, so paths and links may be spelled that way.
+        project = self._worktree.repository.folder
+        if target.is_relative_to(project) and not target.is_relative_to(self._root):
+            target = Path(os.path.realpath(self._root / target.relative_to(project)))
+        if not target.is_relative_to(self._root):
+            raise FileError(f"{path} leads outside the project.")
+        relative = target.relative_to(self._root)
+        if ".git" in (part.lower() for part in relative.parts):
+            raise FileError(f"{path} belongs to git.")
+        return relative.as_posix()
+
+    def exists(self, path: str) -> bool:
+        return (self._root / self.resolve(path)).is_file()
+
+    def read(self, path: str) -> str:
+        data = self._bytes(path)
+        if _is_utf8(data) and b"\0" not in data:
+            return data.decode("utf-8-sig").replace("\r\n", "\n")
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(data).best()
+        if guess is None or "\0" in str(guess):
+            raise FileError(f"{path} is not a text file.")
+        return str(guess).replace("\r\n", "\n")
+
+    def write(self, path: str, content: str) -> None:
+        """Replacing a file keeps its byte-order mark, line endings and mode."""
+        if self.exists(path):
+            data = self._bytes(path)
+            if not _is_utf8(data):
+                raise FileError(f"{path} is not UTF-8, so rewriting it would damage it. Use edit_file.")
+            old = data.decode()
+            mark = _BOM if old.startswith(_BOM) else ""
+            content = mark + (_with_endings(content, old) if "\r\n" in old else content).removeprefix(_BOM)
+        self._save(path, content.encode())
+
+    def edit(self, path: str, old: str, new: str, *, everywhere: bool = False) -> None:
+        data = self._bytes(path)
+        if b"\0" in data:
+            raise FileError(f"{path} is binary or UTF-16, and cannot be edited as text without damage.")
+        if not _is_utf8(data) and not (old + new).isascii():
+            raise FileError(f"{path} is not UTF-8, so only ASCII text can be matched or put into it without damage.")
+        old, new = old.removeprefix(_BOM), new.removeprefix(_BOM)
+        if not old:
+            raise FileError("`old` is empty. Give the text to replace, or use write_file.")
+        # Bytes that are not UTF-8 pass through untouched.
+        text = data.decode(errors="surrogateescape")
+        pattern = re.compile(r"\r?\n".join(map(re.escape, re.split(r"\r?\n", old))))
+        edited, found = pattern.subn(lambda match: _with_endings(new, match[0] if "\n" in match[0] else text), text)
+        if not found:
+            raise FileError(f"That text is not in {path}. Read the file and copy the text exactly.")
+        if found > 1 and not everywhere:
+            raise FileError(f"That text occurs {found} times in {path}. Include more around it, or set replace_all.")
+        self._save(path, edited.encode(errors="surrogateescape"))
+
+    def entries(self, path: str) -> list[str]:
+        folder = self._root / self.resolve(path)
+        if not folder.is_dir():
+            raise FileError(f"{path} is not a folder.")
+        return sorted(entry.name + "/" * entry.is_dir() for entry in folder.iterdir() if entry.name != ".git")
+
+    def glob(self, pattern: str) -> list[str]:
+        paths = self._worktree.repository.files(self._worktree.snapshot())
+        return sorted(GitIgnoreSpec.from_lines([pattern]).match_files(paths))
+
+    def grep(self, pattern: str, path: str) -> list[str]:
+        self._worktree.snapshot()
+        search = ("grep", "--cached", "-I", "--line-number", "--perl-regexp", "-e", pattern, "--", self.resolve(path))
+        found = self._worktree.git.attempt(*search)
+        if found.returncode > 1:
+            raise FileError(found.stderr.decode(errors="replace").strip())
+        return found.stdout.decode(errors="replace").splitlines()
+
+    def _bytes(self, path: str) -> bytes:
+        with self._open(path, os.O_RDONLY) as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise FileError(f"{path} is larger than {MAX_FILE_BYTES // 1024**2} MB. Use a command on it.")
+        return data
+
+    def _save(self, path: str, data: bytes) -> None:
+        with self._open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
+            file.write(data)
+
+    @contextmanager
+    def _open(self, path: str, flags: int) -> Iterator[BinaryIO]:
+        # One folder at a time and refusing links: a background command may swap one in after `resolve`.
+        *parents, name = self.resolve(path).split("/")
+        creating = flags & os.O_CREAT
+        folder = os.open(self._root, os.O_RDONLY)
+        try:
+            for parent in parents:
+                if creating:
+                    with suppress(FileExistsError):
+                        os.mkdir(parent, dir_fd=folder)
+                inner = os.open(parent, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY, dir_fd=folder)
+                os.close(folder)
+                folder = inner
+            descriptor = os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666, dir_fd=folder)
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                os.close(descriptor)
+                raise FileError(f"{path} is not a file.")
+            with open(descriptor, "wb" if creating else "rb") as file:
+                yield file
+        except OSError as error:
+            raise FileError(f"{path}: {error.strerror}.") from error
+        finally:
+            os.close(folder)
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
+def _with_endings(text: str, model: str) -> str:
+    ending = "\r\n" if model.count("\r\n") * 2 > model.count("\n") else "\n"
+    return re.sub(r"\r?\n", ending, text)

@@ -1,0 +1,108 @@
+"""A project's private repository, in the data folder. It holds files byte for byte, and never drops an object."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from banyan_desktop.workspace.folder import NEVER_WORK, list_files, sizes_of_present
+from banyan_desktop.workspace.git import Git
+
+MAX_PATCH_CHARACTERS = 2_000_000
+ABSENT = "000000"
+_DIFF = ("diff-tree", "-r", "--no-renames")
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    old_mode: str
+    new_mode: str
+    new_blob: str
+
+    @property
+    def removed(self) -> bool:
+        return self.new_mode == ABSENT
+
+    @property
+    def added(self) -> bool:
+        return self.old_mode == ABSENT
+
+
+@dataclass(frozen=True)
+class ChangeSize:
+    path: str
+    # Both are None for a binary file.
+    added: int | None
+    removed: int | None
+
+
+class Repository:
+    def __init__(self, folder: Path, home: Path, project_id: str) -> None:
+        self.folder = folder
+        self.home = home
+        self.area = home / "projects" / project_id
+        self.path = self.area / "history.git"
+        self.git = Git.private(self.path)
+        # Held while the user's folder is read or written.
+        self.folder_lock = FileLock(self.area / "folder.lock")
+
+    def snapshot(self, *, also: Sequence[str] = ()) -> str:
+        """Commits the user's folder as it is now. `also` names files to take even if they are ignored."""
+        with self.folder_lock:
+            self._create()
+            wanted = {*list_files(self.folder, self.git, without=self.home), *sizes_of_present(self.folder, [*also])}
+            index = self.path / "folder-index"
+            index.with_suffix(".lock").unlink(missing_ok=True)
+            git = self.git.on(self.folder, index)
+            git.stage(add=sorted(wanted), remove=set(git.fields("ls-files", "-z")) - wanted)
+            return self.commit(git("write-tree"), None, "The folder as it was")
+
+    def commit(self, tree: str, parent: str | None, message: str) -> str:
+        parents = ["-p", parent] if parent else []
+        return self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
+
+    def tree_of(self, commit: str) -> str:
+        return self.git("rev-parse", f"{commit}^{{tree}}")
+
+    def files(self, tree: str) -> list[str]:
+        return self.git.fields("ls-tree", "-r", "-z", "--name-only", tree)
+
+    def blob(self, name: str) -> bytes:
+        return self.git.raw("cat-file", "blob", name)
+
+    def changes(self, old: str, new: str) -> list[Change]:
+        fields = self.git.fields(*_DIFF, "-z", old, new)
+        described = [
+            (info.removeprefix(":").split(), path) for info, path in zip(fields[::2], fields[1::2], strict=True)
+        ]
+        return [Change(path, info[0], info[1], info[3]) for info, path in described]
+
+    def sizes(self, old: str, new: str) -> list[ChangeSize]:
+        lines = [line.split("\t", 2) for line in self.git.fields(*_DIFF, "--numstat", "-z", old, new)]
+        return [
+            ChangeSize(path, None, None) if added == "-" else ChangeSize(path, int(added), int(removed))
+            for added, removed, path in lines
+        ]
+
+    def patch(self, old: str, new: str, path: str | None = None) -> str:
+        text = self.git.raw(*_DIFF, "-p", old, new, "--", *([path] if path else [])).decode(errors="replace")
+        if len(text) > MAX_PATCH_CHARACTERS:
+            return text[:MAX_PATCH_CHARACTERS] + "\n\\ The rest of this difference is too long to show.\n"
+        return text
+
+    def _create(self) -> None:
+        marker = self.path / "info" / "attributes"
+        if marker.exists():
+            return
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.git("init", "--quiet", "--bare", "--template=")
+        settings = {"core.bare": "false", "gc.auto": "0", "core.quotePath": "false", "core.hooksPath": os.devnull}
+        for name, value in settings.items():
+            self.git("config", name, value)
+        marker.parent.mkdir(exist_ok=True)
+        (marker.parent / "exclude").write_text("\n".join(NEVER_WORK) + "\n")
+        # `!diff` keeps an agent from hiding its change behind a .gitattributes line.
+        marker.write_text("* -text -filter -ident -working-tree-encoding !eol !diff\n")

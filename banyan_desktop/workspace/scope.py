@@ -1,0 +1,108 @@
+"""Which files a task may change. Patterns read as in .gitignore, and a task never has more than its ancestors."""
+
+from collections.abc import Collection, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+
+from pathspec import GitIgnoreSpec
+
+_Segments = tuple[str, ...]
+_WILDCARDS = frozenset("*?[")
+
+
+class Scope:
+    def __init__(
+        self,
+        writes: Sequence[str],
+        protect: Sequence[str],
+        *,
+        within: "Scope | None" = None,
+        any_of: Sequence["Scope"] = (),
+    ) -> None:
+        self._writes = GitIgnoreSpec.from_lines(writes) if writes else None
+        self._protect = GitIgnoreSpec.from_lines(protect)
+        self._within = within
+        self._any_of = any_of
+        # The nearest patterns that bound this scope; none means anywhere.
+        self.writes: Sequence[str] = writes or (within.writes if within else ())
+        self.protect: Sequence[str] = [*(within.protect if within else ()), *protect]
+
+    def objection(self, path: str) -> str | None:
+        if self._protect.match_file(path):
+            return "is protected"
+        if self._writes and not self._writes.match_file(path):
+            return "is outside the write scope"
+        if self._within and (inherited := self._within.objection(path)):
+            return inherited
+        if self._any_of and all(scope.objection(path) for scope in self._any_of):
+            return self._any_of[0].objection(path)
+        return None
+
+
+def check_pattern(pattern: str) -> None:
+    if not pattern.strip() or pattern.startswith("#") or "\n" in pattern:
+        raise ValueError(f"“{pattern}” matches nothing")
+    if ".." in pattern.split("/"):
+        raise ValueError(f"“{pattern}” leaves the project folder")
+    GitIgnoreSpec.from_lines([pattern])
+
+
+def overlap(first: Sequence[str], second: Sequence[str], places: Mapping[str, Collection[str]]) -> bool:
+    """Whether two write scopes can name the same file. `places` gives the existing paths of each file or folder name.
+
+    In .gitignore a bare `docs` means every `docs` at any depth, which would make nearly all scopes overlap. Here it
+    means the one at the top, those that exist, and those that the other scope spells out. Should two tasks still
+    create the same file, the merge queue catches it.
+    """
+    if not first or not second:
+        return True
+    return any(
+        _intersect(mine, theirs)
+        for a in first
+        for b in second
+        for mine in _readings(a, b, places)
+        for theirs in _readings(b, a, places)
+    )
+
+
+def _readings(pattern: str, other: str, places: Mapping[str, Collection[str]]) -> list[_Segments]:
+    if pattern.startswith("!"):
+        return []
+    body = pattern.strip().rstrip("/")
+    segments = tuple(body.lstrip("/").split("/"))
+    names_a_file = "." in segments[-1][1:] and not pattern.endswith("/")
+    contents = () if names_a_file else ("**",)
+    if "/" in body:
+        return [(*segments, *contents)]
+    if _WILDCARDS & set(body) or body in other.split("/"):
+        return [("**", body, *contents)]
+    return [(*path.split("/"), *contents) for path in (body, *places.get(body, ()))]
+
+
+def _intersect(a: _Segments, b: _Segments) -> bool:
+    @cache
+    def meet(i: int, j: int) -> bool:
+        if i == len(a) or j == len(b):
+            return all(segment == "**" for segment in (*a[i:], *b[j:]))
+        if "**" in (a[i], b[j]):
+            return meet(i + 1, j) or meet(i, j + 1)
+        return _same_name(a[i], b[j]) and meet(i + 1, j + 1)
+
+    return meet(0, 0)
+
+
+def _same_name(a: str, b: str) -> bool:
+    if not (_WILDCARDS & set(a) and _WILDCARDS & set(b)):
+        return a == b or fnmatchcase(a, b) or fnmatchcase(b, a)
+    # Two globs differ for certain only if their fixed beginnings or endings do.
+    for x, y in zip(a, b, strict=False):
+        if {x, y} & _WILDCARDS:
+            break
+        if x != y:
+            return False
+    for x, y in zip(reversed(a), reversed(b), strict=False):
+        if {x, y} & {"*", "?", "]"}:
+            break
+        if x != y:
+            return False
+    return True

@@ -1,0 +1,142 @@
+"""Runs a task's commands: no input, always a deadline, and nothing left running once the shell is closed."""
+
+import asyncio
+import os
+import shutil
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from banyan_desktop.store.journal import new_id
+from banyan_desktop.workspace.output import Output
+from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Mount, Sandbox
+from banyan_desktop.workspace.worktree import Worktree
+
+T = TypeVar("T")
+
+# Stays in the sandbox between commands, so that they share one loopback and a server outlives its command.
+_RESIDENT = f"""while read -r n; do
+"$0" {MOUNTED_CHANNEL}/$n.sh </dev/null >{MOUNTED_CHANNEL}/$n.pipe 2>&1; echo $?
+done"""
+# Marks every descendant, so that one which left its process group is still found.
+_MARK = "BANYAN_SHELL"
+
+
+@dataclass(frozen=True)
+class Completed:
+    # None if it was stopped at its deadline.
+    exit_code: int | None
+    output: str
+    seconds: float
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but a cancelled caller waits for `work`, so the two never touch the same files."""
+    running = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(running)
+    finally:
+        while not running.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([running])
+        running.exception()
+
+
+class Shell:
+    def __init__(self, sandbox: Sandbox, worktree: Worktree, mounts: Mapping[str, Mount]) -> None:
+        self._sandbox = sandbox
+        self._worktree = worktree
+        self._mounts = mounts
+        self._mounted = sandbox.kind == "bubblewrap"
+        self._channel = worktree.scratch / "channel"
+        self._program = shutil.which("bash") or "/bin/sh"
+        self._mark = new_id()
+        self._processes: list[asyncio.subprocess.Process] = []
+        self._resident: asyncio.subprocess.Process | None = None
+
+    async def run(self, command: str, seconds: float, *, network: bool = False, alone: bool = False) -> Completed:
+        """With `alone` or `network` the command gets a sandbox of its own, which ends with it."""
+        name = new_id()
+        for folder in ("home", "tmp", "channel"):
+            (self._worktree.scratch / folder).mkdir(parents=True, exist_ok=True)
+        (self._channel / f"{name}.sh").write_text(command, encoding="utf-8", errors="replace")
+        visible = Path(MOUNTED_CHANNEL) if self._mounted else self._channel
+        shared = self._mounted and not (alone or network)
+        reading, writing = self._named_pipe(name) if shared else os.pipe()
+        output = Output(reading, self._channel / f"{name}.log")
+        started = time.monotonic()
+        exit_code = None
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    if shared:
+                        exit_code = await self._run_resident(name, writing)
+                    else:
+                        process = await self._start([str(visible / f"{name}.sh")], writing, network=network)
+                        exit_code = await process.wait()
+        finally:
+            elapsed = time.monotonic() - started
+            os.close(writing)
+            if exit_code is None or alone:
+                await self.close()
+            text = await in_thread(lambda: output.finish(None if alone else str(visible / f"{name}.log")))
+        return Completed(exit_code, text, elapsed)
+
+    async def close(self) -> None:
+        """Ends everything that was started. The shell can be used again."""
+        processes, self._processes, self._resident = self._processes, [], None
+        doomed = []
+        for process in processes:
+            if process.returncode is None:
+                with suppress(psutil.Error):
+                    doomed += [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        if processes and not self._mounted:
+            everyone = psutil.process_iter(["environ"])
+            doomed += [other for other in everyone if (other.info["environ"] or {}).get(_MARK) == self._mark]
+        for other in doomed:
+            with suppress(psutil.Error):
+                other.kill()
+        for process in processes:
+            await process.wait()
+
+    async def _run_resident(self, name: str, errors: int) -> int:
+        if self._resident is None:
+            self._resident = await self._start(["-c", _RESIDENT, self._program], None, network=False)
+        resident = self._resident
+        assert resident.stdin and resident.stdout and resident.stderr
+        resident.stdin.write(f"{name}\n".encode())
+        if (status := await resident.stdout.readline()).strip().isdigit():
+            return int(status)
+        await self.close()
+        os.write(errors, b"The sandbox ended. " + await resident.stderr.read(2000))
+        return 1
+
+    async def _start(self, arguments: list[str], output: int | None, *, network: bool) -> asyncio.subprocess.Process:
+        # Started from the loop's own thread, because bubblewrap dies with the thread that started it.
+        process = await asyncio.create_subprocess_exec(
+            *self._sandbox.prefix(self._worktree, self._mounts, network=network),
+            self._program,
+            *arguments,
+            cwd=self._worktree.path,
+            env={**self._sandbox.environment(self._worktree), _MARK: self._mark},
+            stdin=asyncio.subprocess.PIPE if output is None else asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE if output is None else output,
+            stderr=asyncio.subprocess.PIPE if output is None else output,
+            start_new_session=True,
+        )
+        self._processes.append(process)
+        return process
+
+    def _named_pipe(self, name: str) -> tuple[int, int]:
+        path = self._channel / f"{name}.pipe"
+        os.mkfifo(path)
+        reading = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        # Held open until the command ends, or the reader would see the end before the command begins.
+        writing = os.open(path, os.O_WRONLY)
+        os.set_blocking(reading, True)
+        return reading, writing
