@@ -36,6 +36,18 @@ STOP_WORDS = frozenset(
     的 了 吗 呢 吧""".split()  # noqa: SIM905
 )
 
+# Forms that no stemmer joins. A question asks “when did I buy”, and the note says “bought”.
+_IRREGULAR = """become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought catch/caught
+    choose/chose/chosen come/came draw/drew/drawn drink/drank drive/drove/driven eat/ate/eaten fall/fell/fallen
+    feel/felt fight/fought find/found fly/flew/flown forget/forgot/forgotten freeze/froze/frozen get/got/gotten
+    give/gave/given go/went/gone/goes grow/grew/grown hear/heard hide/hid/hidden hold/held keep/kept know/knew/known
+    learn/learnt lend/lent lose/lost make/made mean/meant meet/met pay/paid ride/rode/ridden run/ran say/said
+    see/saw/seen sell/sold send/sent shoot/shot sing/sang/sung sit/sat sleep/slept speak/spoke/spoken spend/spent
+    stand/stood steal/stole/stolen swim/swam take/took/taken teach/taught tell/told think/thought throw/threw/thrown
+    understand/understood wake/woke wear/wore/worn write/wrote/written child/children man/men woman/women
+    person/people foot/feet tooth/teeth mouse/mice"""
+_FORMS = {word: group.split("/") for group in _IRREGULAR.split() for word in group.split("/")}
+
 
 def indexable(text: str) -> str:
     return text if text.isascii() else re.sub(_ALONE, f"{_GAP}\\1{_GAP}", unicodedata.normalize("NFKC", text))
@@ -56,6 +68,8 @@ class Term:
     words: tuple[str, ...]
     stems: tuple[str, ...]
     prefix: bool = False
+    forms: tuple["Term", ...] = ()
+    """Irregular forms, which count as the word itself."""
 
     @property
     def phrase(self) -> bool:
@@ -96,7 +110,7 @@ class Stemmer:
         words = [match[0] for match in found]
         stems = dict(zip(words, self.stems(words), strict=True))
         telling = [word for word in words if word not in STOP_WORDS] or words
-        terms = {stems[word]: Term((word,), stems[word]) for word in telling if stems[word]}
+        terms = {stems[word]: Term((word,), stems[word], forms=self._forms(word)) for word in telling if stems[word]}
         for left, right in itertools.pairwise(found):
             between = query[left.end() : right.start()]
             quoted = query.count('"', 0, left.start()) % 2 and '"' not in between
@@ -105,10 +119,14 @@ class Stemmer:
                 terms.setdefault(pair, Term((left[0], right[0]), pair))
         return list(terms.values())[:MAX_TERMS]
 
+    def _forms(self, word: str) -> tuple[Term, ...]:
+        others = [form for form in _FORMS.get(word, ()) if form != word]
+        return tuple(Term((form,), stems) for form, stems in zip(others, self.stems(others), strict=True))
+
     def spans(self, text: str, terms: Iterable[Term], offset: int = 0) -> tuple[Span, ...]:
         """Where the terms stand in `text`. Touching matches are joined."""
         single = [term for term in terms if not term.phrase]
-        exact = {term.stems for term in single}
+        exact = {form.stems for term in single for form in (term, *term.forms)}
         prefixes = tuple(term.stems[0] for term in single if term.prefix)
         found = list(re.finditer(_WORD, text))
         spans: list[Span] = []

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -37,9 +37,11 @@ class Manifest:
     """The usual cosine of a query and a text on another subject."""
     related: float = 1.0
     """The usual cosine of a query and its answer."""
+    background: Sequence[float] = ()
+    """The mean vector of everyday texts."""
 
 
-HASHING = Manifest(name="hashing", identity="hashing@1", runtime="hashing", dimensions=512, related=0.45)
+HASHING = Manifest(name="hashing", identity="hashing@1", runtime="hashing", dimensions=512, related=0.3)
 
 
 def folder_of(name: str) -> Path:

@@ -65,6 +65,7 @@ def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> Non
         parity=parity if exported else 1.0,
         unrelated=float(cosines[~np.eye(len(PROBES), dtype=bool)].mean()),
         related=float(cosines.diagonal().mean()),
+        background=[round(value, 5) for value in expected[len(PROBES) :].mean(axis=0).tolist()],
     )
     (folder / MANIFEST).write_text(json.dumps(dataclasses.asdict(manifest)))
 

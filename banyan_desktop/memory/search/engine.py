@@ -99,12 +99,13 @@ class SearchEngine:
     ) -> list[Hit]:
         chunks = ranked.chunks
         coverage = words.coverage(chunks)
-        scores, cosines, embedded = relevance.by_words(coverage), coverage, np.zeros(len(chunks), np.bool_)
+        bar = relevance.bar_for(int(np.count_nonzero(self._scope(store, EVERYTHING))))
+        scores, cosines, embedded = relevance.by_words(coverage, bar), coverage, np.zeros(len(chunks), np.bool_)
         similar = ""
         if meaning:
             manifest = meaning.vectors.manifest
             cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
-            scores = np.where(embedded, relevance.by_meaning(manifest, cosines, coverage), scores)
+            scores = np.where(embedded, relevance.by_meaning(manifest, meaning.query, cosines, coverage, bar), scores)
             similar = "spelling" if manifest.runtime == "hashing" else "meaning"
         scores = relevance.descending(scores)
         found = store.passages(chunks[:count].tolist())

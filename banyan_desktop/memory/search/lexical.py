@@ -37,12 +37,13 @@ class WordMatches:
     found: list[tuple[Ids, float]]
     """For each word of the query: the chunks that have it, and its rarity."""
 
-    def coverage(self, chunks: Ids) -> Floats:
-        """The share of the query's words that each chunk has, rare words counting for more."""
+    def coverage(self, chunks: Ids, *neighbours: Ids) -> Floats:
+        """The share of the query's words that each chunk has, with its neighbours. Rare words count for more."""
+        together = np.stack([chunks, *neighbours])
         covered = np.zeros(len(chunks), np.float32)
         for ids, rarity in self.found:
             if len(ids):
-                covered += rarity * (ids[np.minimum(np.searchsorted(ids, chunks), len(ids) - 1)] == chunks)
+                covered += rarity * (ids.take(np.searchsorted(ids, together), mode="clip") == together).any(axis=0)
         return covered / np.float32(sum(rarity for _, rarity in self.found) or 1)
 
 
@@ -78,8 +79,17 @@ class Lexicon:
 
     def _within(self, term: Term, scope: Mask) -> tuple[Ids, Floats]:
         postings = self._postings(term)
-        inside = scope[postings.chunks]
-        return postings.chunks[inside], postings.counts[inside]
+        chunks, counts = postings.chunks, postings.counts
+        if term.forms:
+            every = [postings, *map(self._postings, term.forms)]
+            chunks = np.concatenate([form.chunks for form in every])
+            # A stable sort merges runs that are already in order.
+            order = np.argsort(chunks, kind="stable")
+            chunks, counts = chunks[order], np.concatenate([form.counts for form in every])[order]
+            firsts = np.flatnonzero(np.diff(chunks, prepend=0))
+            chunks, counts = chunks[firsts], np.add.reduceat(counts, firsts)
+        inside = scope[chunks]
+        return chunks[inside], counts[inside]
 
     def _postings(self, term: Term) -> _Postings:
         key, size = (term.stems, term.prefix), self._outline.size

@@ -24,6 +24,7 @@ Fusion = Literal["score", "rrf"]
 POOL = 100
 WORDS = 0.4
 HASHED_WORDS = 0.7
+COVERAGE = 0.2
 # What a turn takes from the turns around it, and from the best of its thread.
 QUESTION_BEFORE = 0.4
 BEFORE = 0.1
@@ -131,16 +132,19 @@ class Ranking:
 
     def _fused(self, chunks: Ids) -> Floats:
         """About 1 for the best match, and 0 for an average chunk."""
-        words = np.zeros(len(chunks), np.float32)
+        words = covered = np.zeros(len(chunks), np.float32)
         if self._words and len(self._matching):
             words = self._words.bm25[chunks] / self._bm25.max()
+            around = (self._beside(side, chunks) for side in ("previous", "next"))
+            covered = np.float32(COVERAGE) * self._words.coverage(chunks, *around)
         if not (meaning := self._meaning):
-            return words
+            return words + covered
         reach = max(float(meaning.cosines.max()) - meaning.mean, 0.02)
         similar = np.maximum((meaning.vectors.cosines(meaning.query, chunks) - meaning.mean) / reach, -1)
         share = 0.0 if not self._words else HASHED_WORDS if meaning.vectors.manifest.runtime == "hashing" else WORDS
         # A chunk that is waiting for its vector is judged by its words alone.
-        return np.where(meaning.vectors.has(chunks), share * words + (1 - share) * similar, words).astype(np.float32)
+        fused = np.where(meaning.vectors.has(chunks), share * words + (1 - share) * similar, words)
+        return (fused + covered).astype(np.float32)
 
     def _in_conversation(self, chunks: Ids, query: str) -> tuple[Floats, Mask]:
         outline = self._outline
