@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from banyan_desktop.errors import BanyanError
-from banyan_desktop.kernel import goals, graph
+from banyan_desktop.kernel import graph
 from banyan_desktop.kernel.jobs import Jobs
 from banyan_desktop.kernel.records import GoalState, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.run import Run
@@ -68,10 +67,6 @@ class Scheduler:
             with self._ledger.journal.listening(announce):
                 await self._prepare()
                 await self._loop()
-        except BanyanError as error:
-            if not isinstance(error, LeaseLostError):
-                goals.pause(self._ledger, self._run.goal_id, str(error))
-            raise
         finally:
             self._crew.on_free.remove(self._look_again)
             await self._stop()

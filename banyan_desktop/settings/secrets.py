@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from banyan_desktop.errors import ConfigurationError
@@ -63,15 +64,16 @@ class Secrets:
         return key.strip()
 
     def forget(self, name: str, connection: Connection) -> None:
-        self._in_memory.pop(name, None)
-        self._file(name).unlink(missing_ok=True)
-        if connection.key_source == "keyring":
-            import contextlib
+        match connection.key_source:
+            case "keyring":
+                import keyring.errors
 
-            import keyring.errors
-
-            with contextlib.suppress(keyring.errors.KeyringError):
-                keyring.delete_password(_SERVICE, name)
+                with suppress(keyring.errors.KeyringError):
+                    keyring.delete_password(_SERVICE, name)
+            case "file":
+                self._file(name).unlink(missing_ok=True)
+            case "memory":
+                self._in_memory.pop(name, None)
 
     def describe(self, connection: Connection) -> str:
         return {

@@ -101,6 +101,15 @@ class Database:
         for callback in callbacks:
             callback()
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Several reads that see one moment."""
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.connection.rollback()
+
     def after_commit(self, callback: Callable[[], object]) -> None:
         if callback not in self._thread.after_commit:
             self._thread.after_commit.append(callback)

@@ -94,7 +94,10 @@ class Files:
 
     def glob(self, pattern: str) -> list[str]:
         paths = self._worktree.repository.files(self._worktree.snapshot())
-        return sorted(GitIgnoreSpec.from_lines([pattern]).match_files(paths))
+        try:
+            return sorted(GitIgnoreSpec.from_lines([pattern.removeprefix("./")]).match_files(paths))
+        except ValueError as error:
+            raise FileError(str(error)) from error
 
     def grep(self, pattern: str, path: str) -> list[str]:
         self._worktree.snapshot()

@@ -52,6 +52,7 @@ class Shell:
         self._sandbox = sandbox
         self._worktree = worktree
         self._mounts = mounts
+        self.contained = sandbox.working
         self._mounted = sandbox.kind == "bubblewrap"
         self._channel = worktree.scratch / "channel"
         self._program = shutil.which("bash") or "/bin/sh"

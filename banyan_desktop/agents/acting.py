@@ -1,0 +1,119 @@
+"""Tools that change files, run commands, or turn to the person or the kernel."""
+
+from pydantic import Field
+
+from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
+from banyan_desktop.workspace.policy import Effect
+from banyan_desktop.workspace.shell import in_thread
+
+
+def _within_scope(use: Use, path: str) -> str:
+    resolved = use.handle.desk.files.resolve(path)
+    scope = use.handle.assignment.scope
+    if objection := scope.objection(resolved):
+        raise ToolError(f"Rejected: {resolved} {objection}. You may write: {', '.join(scope.writes) or 'other files'}.")
+    return resolved
+
+
+class WriteFile(Tool):
+    """Create a file, or replace all of one."""
+
+    name = "write_file"
+    may_write = True
+    path: str
+    content: str
+
+    async def use(self, use: Use) -> str:
+        path = _within_scope(use, self.path)
+        use.require(Effect.EDIT, path, self.content)
+        use.begin(f"writing {path}")
+        await in_thread(lambda: use.handle.desk.files.write(path, self.content))
+        return f"Wrote {path}."
+
+
+class EditFile(Tool):
+    """Replace the text `old` in a file with `new`. It must occur exactly once, unless replace_all is set."""
+
+    name = "edit_file"
+    may_write = True
+    path: str
+    old: str
+    new: str
+    replace_all: bool = False
+
+    async def use(self, use: Use) -> str:
+        path = _within_scope(use, self.path)
+        use.require(Effect.EDIT, path, f"Replace:\n{self.old}\n\nWith:\n{self.new}")
+        use.begin(f"editing {path}")
+        await in_thread(lambda: use.handle.desk.files.edit(path, self.old, self.new, everywhere=self.replace_all))
+        return f"Edited {path}."
+
+
+class RevertFile(Tool):
+    """Put a file or folder back as it was before this task. One that is new is removed."""
+
+    name = "revert_file"
+    may_write = True
+    path: str
+
+    async def use(self, use: Use) -> str:
+        use.require(Effect.EDIT, self.path, "Undo this task's changes to it.")
+        use.begin(f"reverting {self.path}")
+        await in_thread(lambda: use.handle.desk.worktree.restore(self.path))
+        return f"Reverted {self.path}."
+
+
+class Run(Tool):
+    """Run a shell command from the project's root, and get its output and exit code. A process started with & lives
+    until the task ends, and later commands can reach it on localhost."""
+
+    name = "run"
+    may_write = True
+    command: str = Field(min_length=1)
+    network: bool = Field(default=False, description="Ask for internet access for this command.")
+    timeout: float = Field(default=0, ge=0, description="Seconds after which to stop it, if fewer than the limit.")
+
+    async def use(self, use: Use) -> str:
+        use.require(Effect.NETWORK if self.network else Effect.COMMAND, self.command)
+        shell = use.handle.desk.shell
+        # An interrupted command that could not reach outside was rolled back with the worktree, and simply runs again.
+        outward = self.network or not shell.contained
+        if outward and use.interrupted:
+            tries = sum(step.data.get("key", "").startswith(f"{use.key}/") for step in use.handle.steps)
+            if not use.handle.confirm_repeat(f"{use.key}/{tries}", self.command):
+                raise ToolError("The command was interrupted and its outcome is unknown. It was not run again.")
+            use = Use(use.handle, f"{use.key}/{tries}")
+        use.begin(f"running {self.command}", durable=outward)
+        limit = use.handle.assignment.command_seconds
+        seconds = min(self.timeout or limit, limit)
+        done = await shell.run(self.command, seconds, network=self.network)
+        if done.exit_code is None:
+            return f"{done.output}\n[Timed out after {seconds:g} seconds. All of this task's processes were stopped.]"
+        return f"{done.output}\n[exit code {done.exit_code}]".lstrip("\n")
+
+
+class Ask(Tool):
+    """Ask the user a question, and wait for the answer."""
+
+    name = "ask"
+    question: str = Field(min_length=1, max_length=4000)
+
+    async def use(self, use: Use) -> str:
+        use.begin("asking you a question")
+        return use.handle.ask(use.key, self.question) or "The user gave no answer. Use your own judgement."
+
+
+class Finish(Tool):
+    """Hand in the work. The kernel runs the checks; you hear back only if something is wrong."""
+
+    name = "finish"
+    may_write = True
+    summary: str = Field(description="What you changed, for the user and for the tasks that follow.")
+
+    async def use(self, use: Use) -> str | Finished:
+        use.begin("handing in the work")
+        verdict = await use.handle.verify(use.key, self.summary[:4000])
+        return Finished() if verdict.final else verdict.feedback
+
+
+ACTING: list[type[Tool]] = [WriteFile, EditFile, RevertFile, Run, Ask, Finish]

@@ -1,0 +1,47 @@
+"""What each role is told. An executor hears of other tasks only through objectives above it and summaries before it."""
+
+from collections.abc import Sequence
+
+from banyan_desktop.agents.test_command import find_test_command
+from banyan_desktop.kernel.worker import Assignment, Handle
+from banyan_desktop.settings.paths import resource
+
+_FILES_SHOWN = 300
+
+
+def system_prompt(role: str) -> str:
+    return resource(f"prompts/{role}.md").read_text(encoding="utf-8")
+
+
+def planner_brief(handle: Handle) -> str:
+    assignment = handle.assignment
+    shallow = sorted(sorted(assignment.files, key=lambda path: path.count("/"))[:_FILES_SHOWN])
+    hidden = len(assignment.files) - len(shallow)
+    return _sections(
+        ("Goal", assignment.goal),
+        ("An earlier plan", assignment.setback),
+        ("The project's test command seems to be", find_test_command(handle.desk.files, assignment.files)),
+        ("Files", "\n".join(shallow) + (f"\n[and {hidden:,} more]" if hidden else "") or "The folder is empty."),
+    )
+
+
+def executor_brief(assignment: Assignment) -> str:
+    scope = assignment.scope
+    return _sections(
+        (f"Your task: {assignment.title}", assignment.objective),
+        ("It is one part of", _bullets([assignment.goal, *assignment.ancestors])),
+        ("Already done", _bullets([f"{title}: {summary}" for title, summary in assignment.dependencies])),
+        ("You may change", _bullets(scope.writes) or "Any file."),
+        ("You may not change", _bullets(scope.protect)),
+        ("Installed dependencies", "You have your own writable copy." if assignment.changes_dependencies else None),
+        ("Checks that must pass", _bullets(assignment.checks)),
+        ("An earlier try was thrown away", assignment.setback),
+    )
+
+
+def _bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _sections(*sections: tuple[str, str | None]) -> str:
+    return "\n\n".join(f"# {heading}\n{body}" for heading, body in sections if body)

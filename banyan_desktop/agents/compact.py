@@ -1,0 +1,3 @@
+from banyan_desktop.agents.full import FullWorker as CompactWorker
+
+__all__ = ["CompactWorker"]

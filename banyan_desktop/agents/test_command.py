@@ -1,0 +1,43 @@
+"""Finds the command with which a project tests itself, by rule."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from banyan_desktop.workspace.files import FileError, Files
+
+_BY_FILE = {
+    "Cargo.toml": "cargo test",
+    "go.mod": "go test ./...",
+    "gradlew": "./gradlew test --offline",
+    "pom.xml": "mvn -q -o test",
+    "mix.exs": "mix test",
+    "deno.json": "deno test",
+}
+_PYTEST_HOMES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
+
+
+def find_test_command(files: Files, paths: Sequence[str]) -> str | None:
+    present = set(paths)
+
+    def text(path: str) -> str:
+        with suppress(FileError):
+            return files.read(path) if path in present else ""
+        return ""
+
+    if re.search(r'"test"\s*:\s*"(?!echo )', text("package.json")):
+        return "pnpm test" if "pnpm-lock.yaml" in present else "yarn test" if "yarn.lock" in present else "npm test"
+    if tests := [path for path in paths if re.search(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$", path)]:
+        configured = present & {"pytest.ini", "conftest.py"} or any("pytest" in text(path) for path in _PYTEST_HOMES)
+        sources = [text(path) for path in tests[:20]]
+        if configured or any("pytest" in source or "unittest" not in source for source in sources):
+            return "python3 -m pytest -q"
+        folder = tests[0].rpartition("/")[0]
+        # Discovery only enters folders that are packages.
+        start = "" if not folder or f"{folder}/__init__.py" in present else f" discover -s {folder}"
+        if re.fullmatch(r"[\w/-]*", folder):
+            return f"python3 -m unittest{start}"
+    if known := next((command for name, command in _BY_FILE.items() if name in present), None):
+        return known
+    target = re.search(r"^(test|check):", text("Makefile"), re.MULTILINE)
+    return f"make {target[1]}" if target else None

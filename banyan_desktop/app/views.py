@@ -1,0 +1,222 @@
+"""Projections of the database, in the words that the window and the command line both show."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from banyan_desktop.kernel import checks, steps
+from banyan_desktop.kernel.checks import CheckRun, Phase
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, Task, TaskState
+from banyan_desktop.kernel.steps import Step
+from banyan_desktop.kernel.verification import Attempt, attempts_of
+from banyan_desktop.models.messages import Usage
+from banyan_desktop.store.leases import Lease
+from banyan_desktop.store.requests import Request
+from banyan_desktop.workspace.repository import ChangeSize
+
+
+@dataclass(frozen=True)
+class CheckView:
+    command: str
+    latest: CheckRun | None
+    # None until it has been tried on the files as they were.
+    passed_before: bool | None
+
+    @property
+    def passed(self) -> bool | None:
+        return self.latest.passed if self.latest else None
+
+
+@dataclass(frozen=True)
+class TaskView:
+    task: Task
+    checks: list[CheckView]
+    waiting_on: str | None
+    activity: str | None
+
+    @property
+    def seconds(self) -> float | None:
+        started = self.task.started_at
+        return None if started is None else (self.task.ended_at or time.time()) - started
+
+
+@dataclass(frozen=True)
+class GoalView:
+    goal: Goal
+    root: TaskView
+    # Without the root, parents first.
+    tasks: list[TaskView]
+    requests: list[Request]
+    # Some process is running it now.
+    driven: bool
+
+    @property
+    def work(self) -> list[Task]:
+        return [view.task for view in self.tasks if view.task.role != Role.LEAD]
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a person should know that a passing check does not show."""
+        views = {view.task.id: view for view in (self.root, *self.tasks)}
+        covered: dict[str | None, bool] = {None: False}
+        caveats = []
+        for view in views.values():
+            task = view.task
+            own = [check for check in view.checks if check.command in task.contract.checks]
+            covered[task.id] = bool(own) or covered[task.parent_id]
+            if task.role == Role.LEAD:
+                continue
+            caveats += [f"“{task.title}” {note}" for note in task.notes]
+            if task.state == TaskState.CANCELLED:
+                caveats.append(f"“{task.title}” was cancelled")
+            elif task.state == TaskState.DONE and not covered[task.id]:
+                caveats.append(f"No check covers “{task.title}”")
+            elif task.state == TaskState.DONE and own and all(check.passed_before for check in own):
+                caveats.append(f"The checks of “{task.title}” already passed before the work")
+        final = [check for check in self.root.checks if check.latest]
+        only_goal_checks = len(final) == len(set(self.root.task.contract.checks))
+        if final and only_goal_checks and all(check.passed_before for check in final):
+            caveats.append("The goal's checks already passed before the work")
+        return caveats
+
+
+@dataclass(frozen=True)
+class Difference:
+    goal_id: str
+    old: str
+    new: str
+    files: list[ChangeSize]
+
+
+@dataclass(frozen=True)
+class TaskDetail:
+    checks: list[CheckView]
+    attempts: list[Attempt]
+    usage: Usage
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class RequestView:
+    request: Request
+    goal: Goal
+    task_title: str
+
+
+class Views:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def goals(self, folder: Path) -> list[Goal]:
+        return self._ledger.goals("path = ?", str(folder))
+
+    def unfinished_goals(self) -> list[Goal]:
+        return self._ledger.goals("state = 'running'")
+
+    def goal(self, goal_id: str) -> GoalView:
+        ledger = self._ledger
+        driven = Lease(ledger.database, goal_id).is_taken()
+        with ledger.database.reading():
+            goal, requests = ledger.goal(goal_id), ledger.requests.open(goal_id)
+            tasks = ledger.tasks("goal_id = ?", goal_id)
+            runs = defaultdict(list)
+            for run in checks.read(ledger, "goal_id = ?", goal_id, with_output=False):
+                runs[run.task_id].append(run)
+            waits = _Waits(goal, tasks, requests, driven)
+            root, *views = (
+                TaskView(
+                    task, _check_views(task, runs[task.id]), waits.of(task), self._activity(task) if driven else None
+                )
+                for task in tasks
+            )
+        return GoalView(goal, root, views, requests, driven)
+
+    def detail(self, task_id: str) -> TaskDetail:
+        ledger = self._ledger
+        task = ledger.task(task_id)
+        sums = (
+            "coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0), coalesce(sum(cached_tokens), 0), sum(usd)"
+        )
+        whose = "IN (SELECT id FROM tasks WHERE goal_id = ?)" if task.is_root else "= ?"
+        usage = Usage(*ledger.database.rows(f"SELECT {sums} FROM steps WHERE task_id {whose}", task_id)[0])
+        evidence = _check_views(task, checks.read(ledger, "task_id = ?", task_id))
+        return TaskDetail(evidence, attempts_of(ledger, task_id), usage, self._difference(task))
+
+    def patch(self, difference: Difference, path: str | None = None) -> str:
+        return self._ledger.repository(self._ledger.goal(difference.goal_id)).patch(
+            difference.old, difference.new, path
+        )
+
+    def steps(self, task_id: str, after: int = 0) -> list[Step]:
+        return steps.read(self._ledger, "task_id = ? AND steps.id > ?", task_id, after)
+
+    def requests(self, *, decided: bool = False) -> list[RequestView]:
+        queue = self._ledger.requests
+        with self._ledger.database.reading():
+            return [
+                RequestView(request, self._ledger.goal(request.goal_id), self._ledger.task(request.task_id).title)
+                for request in (queue.decided(limit=200) if decided else queue.open())
+            ]
+
+    def _difference(self, task: Task) -> Difference | None:
+        goal = self._ledger.goal(task.goal_id)
+        old, new = (goal.snapshot, goal.head) if task.is_root else (task.base, task.tree)
+        return Difference(goal.id, old, new, self._ledger.repository(goal).sizes(old, new)) if old and new else None
+
+    def _activity(self, task: Task) -> str | None:
+        if task.state != TaskState.RUNNING or task.open_children:
+            return None
+        latest = self._ledger.database.row(
+            """SELECT kind, substr(body, 1, 200) FROM steps JOIN texts ON texts.id = text_id
+                WHERE task_id = ? AND round = ? ORDER BY steps.id DESC""",
+            task.id,
+            task.round,
+        )
+        return " ".join(latest[1].split()) if latest and latest[0] == "intent" else "thinking"
+
+
+def _check_views(task: Task, runs: list[CheckRun]) -> list[CheckView]:
+    before = {run.command: run.passed for run in runs if run.phase == Phase.BEFORE}
+    since = task.started_at or float("inf")
+    latest = {run.command: run for run in runs if run.phase != Phase.BEFORE and run.at >= since}
+    commands = dict.fromkeys([*task.contract.checks, *latest])
+    return [CheckView(command, latest.get(command), before.get(command)) for command in commands]
+
+
+class _Waits:
+    """Every unfinished task that is not running names what it waits for."""
+
+    def __init__(self, goal: Goal, tasks: list[Task], requests: list[Request], driven: bool) -> None:
+        self._goal = goal
+        self._driven = driven
+        self._by_id = {task.id: task for task in tasks}
+        self._by_key = {task.key: task for task in tasks if not task.is_root}
+        self._requests = {request.task_id: request for request in requests}
+
+    def of(self, task: Task) -> str | None:
+        goal = self._goal
+        if task.state.ended:
+            return None
+        if task.state == TaskState.BLOCKED and task.id in self._requests:
+            return f"Waiting for you: {self._requests[task.id].summary}"
+        if goal.stage == Stage.PLANNED:
+            return "Waiting for you to approve the plan."
+        if task.state == TaskState.WAITING and (needed := self._needed(task)):
+            first, more = needed[0], len(needed) - 1
+            fate = {TaskState.FAILED: ", which failed", TaskState.CANCELLED: ", which was cancelled"}.get(
+                first.state, ""
+            )
+            return f"Waiting for “{first.title}”{fate}{f' and {more} more' if more else ''}."
+        if task.open_children and task.state == TaskState.RUNNING:
+            return f"Waiting for {task.open_children} of its tasks."
+        if goal.state == GoalState.PAUSED or not self._driven:
+            return f"Waiting for the goal to be {'resumed' if goal.snapshot else 'run'}."
+        return None if task.state.active else "Waiting for a free worker, or for a task that writes the same files."
+
+    def _needed(self, task: Task) -> list[Task]:
+        needed = [self._by_key[key] for key in task.contract.after if self._by_key[key].state != TaskState.DONE]
+        if not needed and task.parent_id:
+            return self._needed(self._by_id[task.parent_id])
+        return sorted(needed, key=lambda other: not other.state.ended)

@@ -1,0 +1,101 @@
+"""States, sizes and evidence in a person's words."""
+
+import unicodedata
+
+from banyan_desktop.app.views import CheckView, GoalView
+from banyan_desktop.kernel.checks import Phase
+from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState
+from banyan_desktop.kernel.verification import NO_CHANGES, Outcome
+from banyan_desktop.settings.config import Autonomy
+
+AUTONOMY = {
+    Autonomy.ASK: "Asks before everything, even reading a file",
+    Autonomy.CONSERVATIVE: "Reads freely; asks before edits and commands",
+    Autonomy.BALANCED: "Edits within scope and runs sandboxed commands; asks for plans and network",
+    Autonomy.AUTO_ACCEPT: "Also approves plans and network by itself",
+    Autonomy.YOLO: "Asks only before merging; the sandbox stays on",
+}
+ATTEMPTS = {
+    Outcome.PASSED: "accepted",
+    Outcome.CHECK_FAILED: "claimed done, but a check failed",
+    Outcome.OUT_OF_SCOPE: "changed files it may not",
+    Outcome.CONFLICT: "conflicted with another task",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def size(byte_count: int) -> str:
+    return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
+
+
+def tokens(number: int) -> str:
+    return f"{number / 1e6:.1f}M" if number >= 1e6 else f"{number / 1e3:.1f}k" if number >= 1e3 else str(number)
+
+
+def spend(goal: Goal) -> str:
+    used = f"{tokens(goal.input_tokens + goal.output_tokens)} tokens"
+    return f"${goal.usd:.2f} · {used}" if goal.usd else used
+
+
+def visible(text: str) -> str:
+    """Spells out characters that could hide or reorder text, or drive a terminal."""
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return "".join(
+        f"‹U+{ord(c):04X}›" if c not in "\n\t" and unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") else c
+        for c in text
+    )
+
+
+def task_state(task: Task) -> str:
+    if task.state == TaskState.DONE:
+        return "no changes" if NO_CHANGES in task.notes else "verified" if task.verified else "unverified"
+    if task.state == TaskState.RUNNING and task.role == Role.LEAD:
+        return "in progress"
+    return {TaskState.READY: "queued", TaskState.BLOCKED: "needs you"}.get(task.state, task.state.value)
+
+
+def goal_state(goal: Goal) -> str:
+    if goal.result:
+        return {Result.MERGING: "partly merged", Result.KEPT: "kept as a branch"}.get(goal.result, goal.result.value)
+    if goal.state == GoalState.RUNNING and goal.stage == Stage.PLANNING:
+        return "planning"
+    words = {GoalState.AWAITING_APPROVAL: "waiting for approval", GoalState.BLOCKED: "needs you"}
+    return words.get(goal.state, goal.state.value)
+
+
+def progress(view: GoalView) -> str:
+    work = view.work
+    if view.goal.stage != Stage.APPROVED:
+        return count(len(work), "task") if work else ""
+    done = [task for task in work if task.state == TaskState.DONE]
+    return f"{len(done)} of {len(work)} {'verified' if all(task.verified for task in done) else 'done'}"
+
+
+def evidence(check: CheckView) -> str:
+    run = check.latest
+    if run is None:
+        return "not run yet"
+    if not run.passed:
+        return "stopped at its time limit" if run.exit_code is None else f"fails with exit code {run.exit_code}"
+    where = {Phase.MERGE: " after merging", Phase.FINAL: " on the final result"}.get(run.phase, " now")
+    earlier = {True: "already passed before the work, ", False: "failed before the work, ", None: ""}[
+        check.passed_before
+    ]
+    return f"{earlier}passes{where}"
+
+
+def branch_kept(goal: Goal) -> str:
+    included = goal.origin.uncommitted
+    warning = f" It includes your uncommitted work in {count(len(included), 'file')}, as a commit of its own."
+    return f"Kept as the branch {goal.branch}.{warning if included else ''}"

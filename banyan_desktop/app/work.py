@@ -1,0 +1,117 @@
+"""Use cases for projects, goals and their results."""
+
+import shutil
+from itertools import count
+from pathlib import Path
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.kernel import goals, results
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.plan import Plan, read_plan
+from banyan_desktop.kernel.records import Goal, Task
+from banyan_desktop.settings.paths import resource
+from banyan_desktop.workspace.folder import require_folder
+
+_SHORTEST_PREFIX = 4
+
+
+class Work:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def project(self, folder: str | Path) -> Path:
+        """The folder by its real path, if goals can be run in it."""
+        path = Path(folder).expanduser().resolve()
+        require_folder(path)
+        if Path.home().resolve().is_relative_to(path) or path.is_relative_to(
+            self._ledger.database.path.parent / "projects"
+        ):
+            raise InputError(f"{path} is too broad to be a project. Choose the folder that holds the work itself.")
+        if not str(path).isprintable():
+            raise InputError(f"The name of {str(path)!r} has characters that cannot be shown. Rename the folder.")
+        return path
+
+    def open_project(self, folder: str | Path) -> Path:
+        path = self.project(folder)
+        self._ledger.open_project(path)
+        return path
+
+    def recent_projects(self) -> list[Path]:
+        return [folder for folder in self._ledger.projects() if folder.is_dir()]
+
+    def copy_sample(self, folder: Path | None = None) -> tuple[Path, str]:
+        """A fresh copy of the sample project, and the goal that goes with it."""
+        if folder is None:
+            samples = self._ledger.database.path.parent / "samples"
+            names = (samples / ("sample" if number == 1 else f"sample-{number}") for number in count(1))
+            folder = next(path for path in names if not path.exists())
+        elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError(f"{folder} is not empty. Name a new folder for the sample.")
+        # Installers compile every .py file they see, the sample's too.
+        shutil.copytree(
+            resource("sample/project"), folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__")
+        )
+        return self.open_project(folder), resource("sample/goal.txt").read_text(encoding="utf-8").strip()
+
+    def find(self, reference: str, folder: Path) -> Task:
+        """A task or a goal's root task: by id, the start of one, a key of the project's newest goal, or `root`."""
+        newest = self._ledger.database.value(
+            "SELECT goals.id FROM goals JOIN projects ON projects.id = project_id WHERE path = ? ORDER BY goals.rowid DESC",
+            str(folder),
+        )
+        if reference == "root" and newest is None:
+            require_folder(folder)
+            raise InputError(f"There is no goal for {folder} yet. State one with “banyan chat”.")
+        found = self._ledger.tasks("id = ?", newest if reference == "root" else reference)
+        found = found or self._ledger.tasks("goal_id = ? AND key = ?", newest, reference)
+        if not found and len(reference) >= _SHORTEST_PREFIX:
+            found = self._ledger.tasks("id BETWEEN ? AND ?", reference, reference + "~", limit=2)
+        if len(found) != 1:
+            raise InputError(f"“{reference}” names {'several goals or tasks' if found else 'no goal or task'}.")
+        return found[0]
+
+    def state_goal(self, folder: Path, text: str) -> str:
+        return goals.create(self._ledger, self.project(folder), text)
+
+    def load_plan(self, folder: Path, path: Path) -> str:
+        folder, plan = self.project(folder), read_plan(path)
+        with self._ledger.database.transaction(durable=True):
+            goal_id = goals.create(self._ledger, folder, plan.goal)
+            goals.propose(self._ledger, goal_id, plan)
+        return goal_id
+
+    def plan_of(self, goal_id: str) -> Plan:
+        return goals.stored_plan(self._ledger, goal_id)
+
+    def revise_plan(self, goal_id: str, plan: Plan) -> None:
+        goals.propose(self._ledger, goal_id, plan)
+
+    def replan(self, goal_id: str, feedback: str) -> None:
+        goals.replan(self._ledger, goal_id, feedback)
+
+    def pause(self, goal_id: str) -> bool:
+        return goals.pause(self._ledger, goal_id)
+
+    def resume(self, goal_id: str) -> None:
+        goals.resume(self._ledger, goal_id)
+
+    def cancel(self, task_id: str) -> None:
+        goals.cancel(self._ledger, task_id)
+
+    def retry(self, task_id: str) -> None:
+        goals.retry(self._ledger, task_id)
+
+    def merge(self, goal_id: str, *, unverified: bool = False) -> bool:
+        return results.merge(self._ledger, goal_id, unverified=unverified)
+
+    def undo(self, goal_id: str) -> None:
+        results.undo(self._ledger, goal_id)
+
+    def keep(self, goal_id: str) -> Goal:
+        return results.keep(self._ledger, goal_id)
+
+    def discard(self, goal_id: str) -> None:
+        results.discard(self._ledger, goal_id)
+
+    def commit(self, goal_id: str) -> str:
+        return results.commit(self._ledger, goal_id)

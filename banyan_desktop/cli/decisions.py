@@ -1,0 +1,125 @@
+"""Commands that decide requests and keep the command rules."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import typer
+
+from banyan_desktop.app.inbox import describe_rule
+from banyan_desktop.cli.session import AsJson, session_of, show, show_json
+from banyan_desktop.errors import InputError
+from banyan_desktop.store.requests import RequestKind, RequestState
+
+commands = typer.Typer()
+rules = typer.Typer(help="Commands that this project always allows or denies.", no_args_is_help=True)
+
+RequestId = Annotated[str, typer.Argument(metavar="ID", help="A request, the task that asked, or root for the plan.")]
+For = Annotated[Literal["once", "goal", "project"], typer.Option("--for", help="Also save a rule for such commands.")]
+Network = Annotated[bool, typer.Option("--network", help="The rule is about network access for the command.")]
+
+
+@commands.command()
+def inbox(
+    context: typer.Context,
+    everywhere: Annotated[bool, typer.Option("--all", help="Of every project, not only this one.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the requests that wait for you."""
+    session = session_of(context)
+    waiting = session.banyan.views.requests()
+    here = [view for view in waiting if everywhere or view.goal.folder == session.existing_folder()]
+    if as_json:
+        show_json(
+            [
+                {
+                    "id": view.request.id,
+                    "kind": view.request.kind,
+                    "task": view.request.task_id,
+                    "summary": view.request.summary,
+                    "goal": view.goal.id,
+                }
+                for view in here
+            ]
+        )
+        return
+    for view in here:
+        request = view.request
+        show(f"{request.id}  {request.kind:<8}  {request.summary}")
+        if request.task_id != request.goal_id:
+            show(f"{'':24}from “{view.task_title}”")
+        if preview := request.details.get("preview"):
+            show("\n".join(f"{'':24}│ {line}" for line in preview.split("\n")))
+    if len(waiting) > len(here):
+        show(f"{len(waiting) - len(here)} in other projects; see “banyan inbox --all”.")
+    elif not here:
+        show("Nothing needs you.")
+
+
+@commands.command()
+def approve(context: typer.Context, reference: RequestId, reach: For = "once") -> None:
+    """Approve a plan, a command or a merge."""
+    inbox = session_of(context).banyan.inbox
+    _decide(context, reference, "Approved", lambda request_id: inbox.approve(request_id, reach))
+
+
+@commands.command()
+def deny(
+    context: typer.Context,
+    reference: RequestId,
+    reach: For = "once",
+    note: Annotated[str, typer.Option(help="What to tell the agent.")] = "",
+) -> None:
+    """Deny a request. Denying a plan cancels its goal, and denying a merge discards the result."""
+    inbox = session_of(context).banyan.inbox
+    _decide(context, reference, "Denied", lambda request_id: inbox.deny(request_id, reach, note))
+
+
+@commands.command()
+def answer(context: typer.Context, reference: RequestId, text: str) -> None:
+    """Answer an agent's question."""
+    inbox = session_of(context).banyan.inbox
+    _decide(context, reference, "Answered", lambda request_id: inbox.answer(request_id, text))
+
+
+def _decide(context: typer.Context, reference: str, verb: str, decide: Callable[[str], bool]) -> None:
+    session = session_of(context)
+    inbox = session.banyan.inbox
+    request = inbox.find(reference) or inbox.of_task(session.task(reference).id)
+    if decide(request.id):
+        show(f"{verb}: {request.summary}")
+        return
+    if request.state == RequestState.WITHDRAWN:
+        raise InputError("That request was withdrawn. See “banyan inbox” for what waits now.")
+    merging = " To merge, use “banyan recovery merge”." if request.kind == RequestKind.PLAN else ""
+    show(f"Nothing changed: that {request.kind} was already {request.state}.{merging}")
+
+
+@rules.command("list")
+def list_rules(context: typer.Context) -> None:
+    """List the project's rules."""
+    session = session_of(context)
+    saved = session.banyan.inbox.rules(session.existing_folder())
+    lines = [
+        f"{one.id:>4}  {describe_rule(one.rule)}{f', in goal {one.goal_id}' if one.goal_id else ''}" for one in saved
+    ]
+    show("\n".join(lines) or "No rules.")
+
+
+@rules.command("allow")
+def allow_rule(context: typer.Context, command: str, network: Network = False) -> None:
+    """Allow commands that start with these words."""
+    session = session_of(context)
+    session.banyan.inbox.add_rule(session.existing_folder(), command, allow=True, network=network)
+
+
+@rules.command("deny")
+def deny_rule(context: typer.Context, command: str, network: Network = False) -> None:
+    """Deny commands that start with these words, at every autonomy level."""
+    session = session_of(context)
+    session.banyan.inbox.add_rule(session.existing_folder(), command, allow=False, network=network)
+
+
+@rules.command("remove")
+def remove_rule(context: typer.Context, number: int) -> None:
+    """Remove a rule by its number in the list."""
+    session_of(context).banyan.inbox.remove_rule(number)

@@ -1,0 +1,88 @@
+"""Assembles the commands, and turns every error into one message and an exit code."""
+
+import logging
+import os
+import sqlite3
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from banyan_desktop import __version__
+from banyan_desktop.cli import connections, decisions, goals, memory, recovery, running
+from banyan_desktop.cli.session import Session, session_of, show, tell
+from banyan_desktop.errors import BanyanError
+
+_ANYWHERE = ("-C", "--connection", "--model")
+
+
+def _start(
+    context: typer.Context,
+    directory: Annotated[str | None, typer.Option("-C", metavar="DIR", help="The project folder.")] = None,
+    connection: Annotated[str | None, typer.Option(metavar="NAME", help="A saved connection.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model, for both tiers.")] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """State a goal for a folder, approve the plan, and get work that its checks have proven.
+
+    With no command, opens the window.
+    """
+    session = session_of(context)
+    session.directory, session.connection, session.model = directory or session.directory, connection, model
+    if version:
+        show(f"banyan {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise typer.Exit(session.open_window(session.directory))
+
+
+def _mcp(context: typer.Context) -> None:
+    """Serve the memory to another AI tool, over MCP on standard input and output."""
+    session_of(context).serve_mcp()
+
+
+def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve_mcp: Callable[[], None]) -> int:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_start)
+    for commands in (running.commands, goals.commands, decisions.commands):
+        app.add_typer(commands)
+    app.add_typer(recovery.commands, name="recovery")
+    app.add_typer(decisions.rules, name="rules")
+    app.add_typer(connections.commands, name="connection")
+    app.add_typer(connections.models, name="model")
+    app.add_typer(memory.memory, name="memory")
+    app.add_typer(memory.embedder, name="embedder")
+    app.command("mcp")(_mcp)
+    logging.basicConfig(level=logging.ERROR)
+    try:
+        app(_shared_options_first(arguments), prog_name="banyan", obj=Session(open_window, serve_mcp))
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except BanyanError as error:
+        tell(str(error))
+        return error.exit_code
+    except UnicodeEncodeError:
+        tell("An argument is not valid text.")
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, sqlite3.DatabaseError) as error:
+        tell(f"Banyan could not go on: {error}")
+        return 1
+    return 0
+
+
+def _shared_options_first(arguments: list[str]) -> list[str]:
+    """Lets `-C`, `--connection` and `--model` stand after the command as well as before it."""
+    shared: list[str] = []
+    rest: list[str] = []
+    words = iter(arguments)
+    for word in words:
+        if word == "--":
+            rest += [word, *words]
+        elif word in _ANYWHERE and (value := next(words, None)) is not None:
+            shared += [word, value]
+        else:
+            (shared if word.startswith(("--connection=", "--model=")) else rest).append(word)
+    return [*shared, *rest]

@@ -1,0 +1,75 @@
+"""Commands for the result of a goal."""
+
+from typing import Annotated
+
+import typer
+
+from banyan_desktop.app import wording
+from banyan_desktop.cli import reports
+from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
+
+commands = typer.Typer(help="The result of a goal: inspect, merge, keep, discard or undo it.", no_args_is_help=True)
+
+
+@commands.command("list")
+def list_results(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the project's goals that have a result."""
+    session = session_of(context)
+    goals = [goal for goal in session.banyan.views.goals(session.existing_folder()) if goal.head and goal.state.ended]
+    if as_json:
+        show_json([{"id": goal.id, "goal": goal.text, "state": goal.state, "result": goal.result} for goal in goals])
+    else:
+        show("\n".join(map(reports.goal_line, goals)) or "No goal has a result yet.")
+
+
+@commands.command()
+def inspect(context: typer.Context, reference: Reference = "root") -> None:
+    """Show the evidence and the difference. Given a task, also what that task changed."""
+    session = session_of(context)
+    task = session.task(reference)
+    show(reports.result_text(session.banyan, task.goal_id))
+    if not task.is_root and (difference := session.banyan.views.detail(task.id).difference):
+        show(f"\nChanged by “{task.title}”:\n\n{session.banyan.views.patch(difference)}")
+
+
+@commands.command()
+def merge(
+    context: typer.Context,
+    reference: Reference = "root",
+    unverified: Annotated[bool, typer.Option("--unverified", help="Merge what a failed goal had finished.")] = False,
+) -> None:
+    """Apply the result to your working files. HEAD and the index stay as they are."""
+    session = session_of(context)
+    goal_id = session.goal_id(reference)
+    merged = session.banyan.work.merge(goal_id, unverified=unverified)
+    show(f"{'Merged' if merged else 'Already merged'}. Take it back with “banyan recovery undo {goal_id}”.")
+
+
+@commands.command()
+def keep(context: typer.Context, reference: Reference = "root") -> None:
+    """Add the result to your repository as a branch, leaving your files alone."""
+    session = session_of(context)
+    show(wording.branch_kept(session.banyan.work.keep(session.goal_id(reference))))
+
+
+@commands.command()
+def discard(context: typer.Context, reference: Reference = "root") -> None:
+    """Set the result aside. It can still be inspected or merged."""
+    session = session_of(context)
+    session.banyan.work.discard(session.goal_id(reference))
+    show("Discarded. Your folder is unchanged.")
+
+
+@commands.command()
+def undo(context: typer.Context, reference: Reference = "root") -> None:
+    """Take a merge back out of your working files, keeping your own edits."""
+    session = session_of(context)
+    session.banyan.work.undo(session.goal_id(reference))
+    show("The merge is undone.")
+
+
+@commands.command()
+def commit(context: typer.Context, reference: Reference = "root") -> None:
+    """Commit the files that a merge changed, as they are now. Your hooks run."""
+    session = session_of(context)
+    show(f"Committed as {session.banyan.work.commit(session.goal_id(reference))}.")

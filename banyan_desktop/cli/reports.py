@@ -1,0 +1,145 @@
+"""Goals as text and as JSON. The JSON is a public interface: fields may be added, never changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from textwrap import indent
+from typing import Any
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.views import CheckView, GoalView, TaskView
+from banyan_desktop.kernel.records import Goal, GoalState, Stage, TaskState
+from banyan_desktop.store.requests import RequestKind
+
+_MARKS = {TaskState.DONE: "✓", TaskState.FAILED: "✗", TaskState.CANCELLED: "–", TaskState.BLOCKED: "?"}
+
+
+def goal_json(view: GoalView) -> dict[str, Any]:
+    goal = view.goal
+    return {
+        "id": goal.id,
+        "goal": goal.text,
+        "state": goal.state,
+        "planning": goal.stage == Stage.PLANNING,
+        "reason": goal.reason,
+        "folder": str(goal.folder),
+        "verified": view.root.task.verified,
+        "result": goal.result,
+        "usage": {"input_tokens": goal.input_tokens, "output_tokens": goal.output_tokens, "usd": goal.usd},
+        "checks": [_check_json(check) for check in view.root.checks],
+        "caveats": view.caveats,
+        "tasks": [_task_json(task) for task in view.tasks],
+    }
+
+
+def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
+    goal = view.goal
+    facts = [wording.goal_state(goal), wording.progress(view), wording.spend(goal) if goal.calls else "", goal.id]
+    lines = [goal.title, " · ".join(filter(None, facts)), "", *_tree(view)]
+    if view.root.checks:
+        lines += ["", "Checks on the final result:", *(f"  {_check_line(check)}" for check in view.root.checks)]
+    if view.caveats:
+        lines += ["", *(f"Note: {caveat}." for caveat in view.caveats)]
+    if goal.reason and with_reason:
+        lines += ["", goal.reason]
+    return "\n".join([*lines, *(["", advice] if (advice := _next_step(view)) else [])])
+
+
+def result_text(banyan: Banyan, goal_id: str) -> str:
+    """The evidence and the difference."""
+    detail = banyan.views.detail(goal_id)
+    parts = [goal_text(banyan.views.goal(goal_id))]
+    parts += [
+        f"{check.latest.report()} in {wording.duration(check.latest.seconds)}, on tree {check.latest.tree[:7]}"
+        for check in detail.checks
+        if check.latest
+    ]
+    if detail.difference:
+        parts.append(banyan.views.patch(detail.difference).rstrip("\n") or "No file was changed.")
+    return "\n\n".join(parts)
+
+
+def goal_line(goal: Goal) -> str:
+    return f"{goal.id}  {wording.goal_state(goal):<20}  {goal.title}"
+
+
+def _task_json(view: TaskView) -> dict[str, Any]:
+    task = view.task
+    return {
+        "id": task.id,
+        "key": task.key,
+        "parent": None if task.parent_id == task.goal_id else task.parent_id,
+        "title": task.title,
+        "state": task.state,
+        "verified": task.verified,
+        "attempts": task.attempts,
+        "waiting_on": view.waiting_on,
+        "checks": [_check_json(check) for check in view.checks],
+        "objective": task.contract.objective,
+        "writes": task.contract.writes,
+        "summary": task.summary,
+        "reason": task.reason if task.state == TaskState.FAILED else None,
+        "notes": task.notes,
+    }
+
+
+def _check_json(check: CheckView) -> dict[str, Any]:
+    run = check.latest
+    return {
+        "command": check.command,
+        "passed": check.passed,
+        "passed_before": check.passed_before,
+        "exit_code": run and run.exit_code,
+        "seconds": run and round(run.seconds, 3),
+        "tree": run and run.tree,
+    }
+
+
+def _check_line(check: CheckView) -> str:
+    mark = {True: "✓", False: "✗", None: "·"}[check.passed]
+    return f"{mark} {check.command}" + (f"  ({wording.evidence(check)})" if check.latest else "")
+
+
+def _tree(goal: GoalView) -> Iterator[str]:
+    children = defaultdict(list)
+    for view in goal.tasks:
+        children[view.task.parent_id].append(view)
+
+    def below(parent_id: str, margin: str) -> Iterator[str]:
+        for view in children[parent_id]:
+            task, contract = view.task, view.task.contract
+            mark = _MARKS.get(task.state, "▸" if task.state.active else "·")
+            if goal.goal.stage == Stage.PLANNED:
+                yield f"{margin}{mark} {task.title}  [{task.key}]"
+                writes = contract.writes or ([] if children[task.id] else ["any file"])
+                terms = {"after": contract.after, "writes": writes, "protects": contract.protect}
+                notes = [contract.objective, *(f"{name}: {', '.join(items)}" for name, items in terms.items() if items)]
+                notes += [f"check: {command}" for command in contract.checks]
+                notes += ["may change installed dependencies"] * contract.changes_dependencies
+            else:
+                tries = f", attempt {task.attempts}" if task.attempts > 1 else ""
+                yield f"{margin}{mark} {task.title}  [{task.key}]  {view.activity or wording.task_state(task)}{tries}"
+                notes = [view.waiting_on or "", *(_check_line(check) for check in view.checks if check.latest)]
+            yield from (indent(note, margin + "    ") for note in notes if note)
+            yield from below(task.id, margin + "  ")
+
+    return below(goal.goal.id, "")
+
+
+def _next_step(view: GoalView) -> str:
+    goal = view.goal
+    advice = {
+        RequestKind.PLAN: "Approve with “banyan approve {goal}”, then “banyan run {goal}”.",
+        RequestKind.COMMAND: "Needs you: {summary}\n  “banyan approve {id}” or “banyan deny {id}”",
+        RequestKind.QUESTION: "Needs you: {summary}\n  “banyan answer {id} TEXT”",
+        RequestKind.MERGE: "Your folder is unchanged. See the result with “banyan recovery inspect {goal}”, and apply "
+        "it with “banyan recovery merge {goal}”.",
+    }
+    lines = [
+        advice[request.kind].format(goal=goal.id, id=request.id, summary=request.summary) for request in view.requests
+    ]
+    if goal.state == GoalState.FAILED and not goal.result:
+        lines.append(f"Try again with “banyan retry {goal.id}”, then “banyan run {goal.id}”.")
+    elif goal.state in (GoalState.PAUSED, GoalState.RUNNING) and not view.driven:
+        lines.append(f"Go on with “banyan run {goal.id}”.")
+    return "\n".join(lines)

@@ -1,0 +1,218 @@
+"""Commands that call a model: planning, running and the demo."""
+
+import asyncio
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.log import entry_of
+from banyan_desktop.cli import reports
+from banyan_desktop.cli.connections import install_missing
+from banyan_desktop.cli.session import (
+    WAITING_FOR_PERSON,
+    AsJson,
+    Reference,
+    Session,
+    Yes,
+    session_of,
+    show,
+    show_json,
+    tell,
+)
+from banyan_desktop.kernel.records import GoalState, Stage
+from banyan_desktop.kernel.run import Live
+from banyan_desktop.settings.config import MAX_WORKERS, Autonomy
+from banyan_desktop.store.journal import FOLLOW_SECONDS
+
+commands = typer.Typer()
+
+Level = Annotated[Autonomy | None, typer.Option("--autonomy", help="What runs without asking.")]
+_EXIT_CODES = {
+    GoalState.FAILED: 1,
+    GoalState.CANCELLED: 1,
+    GoalState.AWAITING_APPROVAL: WAITING_FOR_PERSON,
+    GoalState.BLOCKED: WAITING_FOR_PERSON,
+    GoalState.PAUSED: WAITING_FOR_PERSON,
+}
+
+
+@commands.command()
+def chat(context: typer.Context, goal: str, autonomy: Level = None, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Plan a goal. The tree waits for approval."""
+    session = session_of(context)
+    folder = session.banyan.work.project(session.folder)
+    _prepare_model(session, yes)
+    _plan(session, session.banyan.work.state_goal(folder, goal), autonomy, as_json)
+
+
+@commands.command()
+def replan(
+    context: typer.Context,
+    feedback: Annotated[str, typer.Argument(help="What should be different.")] = "",
+    reference: Annotated[str, typer.Option("--goal", metavar="ID")] = "root",
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Ask for a new plan in place of the one that waits for approval."""
+    session = session_of(context)
+    goal_id = session.goal_id(reference)
+    _prepare_model(session, yes)
+    session.banyan.work.replan(goal_id, feedback)
+    _plan(session, goal_id, None, as_json)
+
+
+@commands.command()
+def run(
+    context: typer.Context,
+    reference: Reference = "root",
+    workers: Annotated[int | None, typer.Option(min=1, max=MAX_WORKERS, help="Tasks that run at once.")] = None,
+    max_units: Annotated[int | None, typer.Option(min=1, help="Stop after this many tasks have finished.")] = None,
+    autonomy: Level = None,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run or resume a goal until nothing can move. Exit code 0: done; 1: a task failed; 4: it needs you."""
+    session = session_of(context)
+    banyan = session.banyan
+    goal_id = session.goal_id(reference)
+    if banyan.ledger.goal(goal_id).state in (GoalState.RUNNING, GoalState.PAUSED):
+        _prepare_model(session, yes)
+    banyan.work.resume(goal_id)
+    _drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units)
+    state = banyan.ledger.goal(goal_id).state
+    code = _EXIT_CODES.get(state, 0)
+    if state == GoalState.RUNNING:
+        # Stopped by --max-units. Left as running, the window would take it up.
+        banyan.work.pause(goal_id)
+        code = int(bool(banyan.ledger.tasks("goal_id = ? AND state = 'failed'", goal_id, limit=1)))
+    _report(banyan, goal_id, as_json)
+    raise typer.Exit(code)
+
+
+@commands.command()
+def demo(
+    context: typer.Context,
+    directory: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new folder for the sample.")] = None,
+    yes: Yes = False,
+) -> None:
+    """Take the sample project from its goal to a verified result, on the configured model."""
+    session = session_of(context)
+    banyan = session.banyan
+    _prepare_model(session, yes)
+    folder, goal = banyan.work.copy_sample(directory)
+    tell(f"The sample is in {folder}.\nGoal: {goal}")
+    goal_id = banyan.work.state_goal(folder, goal)
+    _drive(session, goal_id, plan_only=True)
+    if banyan.ledger.goal(goal_id).state == GoalState.AWAITING_APPROVAL:
+        tell("The demo approves its own plan.")
+        banyan.inbox.approve(banyan.inbox.of_task(goal_id).id)
+    _drive(session, goal_id)
+    show(reports.result_text(banyan, goal_id))
+    raise typer.Exit(_EXIT_CODES.get(banyan.ledger.goal(goal_id).state, 0))
+
+
+def _prepare_model(session: Session, yes: bool) -> None:
+    connections = session.banyan.connections
+    chosen = connections.choose(session.connection, session.model)
+    install_missing(chosen, yes=yes)
+    tell(f"Model: {connections.describe(chosen)}.")
+    if not session.banyan.sandbox.working:
+        tell(f"WARNING: no sandbox. Commands and checks can touch anything you can. {session.banyan.sandbox.problem}")
+
+
+def _plan(session: Session, goal_id: str, autonomy: Autonomy | None, as_json: bool) -> None:
+    _drive(session, goal_id, autonomy=autonomy, plan_only=True)
+    goal = session.banyan.ledger.goal(goal_id)
+    _report(session.banyan, goal_id, as_json)
+    raise typer.Exit(_EXIT_CODES.get(goal.state, 0) if goal.stage == Stage.PLANNING else 0)
+
+
+def _report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
+    view = banyan.views.goal(goal_id)
+    if view.goal.state == GoalState.FAILED and view.goal.reason:
+        tell(view.goal.reason)
+    if as_json:
+        show_json(reports.goal_json(view))
+    else:
+        show(reports.goal_text(view, with_reason=False))
+
+
+def _drive(
+    session: Session,
+    goal_id: str,
+    *,
+    autonomy: Autonomy | None = None,
+    workers: int | None = None,
+    max_units: int | None = None,
+    plan_only: bool = False,
+) -> None:
+    from banyan_desktop.app.runner import Overrides, Runner
+
+    banyan = session.banyan
+    narrator = _Narrator(banyan, goal_id)
+    runner = Runner(banyan, Overrides(session.connection, session.model, autonomy, workers), narrator.on_live)
+    received: list[int] = []
+
+    async def drive() -> None:
+        this = asyncio.current_task()
+        assert this
+
+        def stop(number: int) -> None:
+            received.append(number)
+            if len(received) == 1:
+                this.cancel()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        try:
+            following = False
+            while not await runner.drive(goal_id, plan_only=plan_only, max_units=max_units):
+                if not following:
+                    tell("Another Banyan process is running this goal. Following it.")
+                following = True
+                narrator.catch_up()
+                if banyan.ledger.goal(goal_id).state != GoalState.RUNNING:
+                    return
+                await asyncio.sleep(FOLLOW_SECONDS)
+        except asyncio.CancelledError:
+            if not banyan.views.goal(goal_id).driven and banyan.work.pause(goal_id):
+                tell(f"Paused. Go on with “banyan run {goal_id}”.")
+        finally:
+            with suppress(asyncio.CancelledError):
+                await runner.close()
+
+    with banyan.ledger.journal.listening(narrator.catch_up):
+        asyncio.run(drive())
+    if received:
+        raise typer.Exit(128 + received[0])
+
+
+class _Narrator:
+    """Tells on standard error what the journal records."""
+
+    def __init__(self, banyan: Banyan, goal_id: str) -> None:
+        self._ledger = banyan.ledger
+        self._goal_id = goal_id
+        self._seen = self._ledger.journal.latest()
+
+    def catch_up(self) -> None:
+        for event in self._ledger.journal.since(self._seen):
+            self._seen = event.id
+            ended = event.kind == "task.state" and event.data["state"] in ("done", "failed")
+            rejected = event.kind == "attempt" and event.data["outcome"] != "passed"
+            telling = ended or rejected or event.kind == "check" or event.data.get("step_kind") == "intent"
+            if telling and event.goal_id == self._goal_id and event.task_id:
+                entry = entry_of(self._ledger, event, self._name(event.task_id))
+                line = " ".join(f"{entry.headline} {entry.details.get('command', '')}".split())
+                tell(f"[{entry.title}] {line[:160]}")
+
+    def on_live(self, live: Live) -> None:
+        if live.is_notice:
+            tell(f"[{self._name(live.task_id)}] {live.text}")
+
+    def _name(self, task_id: str) -> str:
+        return "goal" if task_id == self._goal_id else self._ledger.task(task_id).key

@@ -1,0 +1,74 @@
+"""What every command shares: the options that may stand anywhere, the data folder, and the two output streams."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.wording import visible
+from banyan_desktop.kernel.records import Task
+from banyan_desktop.workspace.folder import require_folder
+
+WAITING_FOR_PERSON = 4
+
+Reference = Annotated[
+    str, typer.Argument(metavar="ID", help="An id, a task's id in the plan, or root: the newest goal.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Agree to download the embedded model if it is needed.")]
+
+
+@dataclass
+class Session:
+    open_window: Callable[[str | None], int]
+    serve_mcp: Callable[[], None]
+    directory: str | None = field(default_factory=lambda: os.environ.get("BANYAN_WORKSPACE") or None)
+    connection: str | None = None
+    model: str | None = None
+
+    @cached_property
+    def banyan(self) -> Banyan:
+        return Banyan()
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.directory or ".").expanduser().resolve()
+
+    def existing_folder(self) -> Path:
+        require_folder(self.folder)
+        return self.folder
+
+    def task(self, reference: str) -> Task:
+        return self.banyan.work.find(reference, self.folder)
+
+    def goal_id(self, reference: str) -> str:
+        return self.task(reference).goal_id
+
+
+def session_of(context: typer.Context) -> Session:
+    session: Session = context.obj
+    return session
+
+
+def show(text: str) -> None:
+    print(_for_terminal(text))
+
+
+def tell(text: str) -> None:
+    """Progress and errors."""
+    print(_for_terminal(text), file=sys.stderr, flush=True)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def _for_terminal(text: str) -> str:
+    return visible(text.replace("\r\n", "\n"))

@@ -1,0 +1,150 @@
+"""A project folder, a scripted model, and the command line pointed at both."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+import psutil
+import pytest
+
+from banyan_desktop.cli.main import run
+from banyan_desktop.models.hosted import retries
+from banyan_desktop.settings.config import SettingsFile
+from tests.scripted_server import ScriptedServer, call, first_user_message
+
+FINISH = call("finish", summary="Finished.")
+
+
+def write(path, content):
+    return call("write_file", path=path, content=content)
+
+
+def shell(command, **options):
+    return call("run", command=command, **options)
+
+
+def task(key, **fields):
+    """A task whose script is found by the words "Do KEY."."""
+    return {"id": key, "title": key.title(), "objective": f"Do {key}.", **fields}
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
+    return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def put(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def repository(folder, files):
+    put(folder, files)
+    git(folder, "init", "-q", "-b", "trunk")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Start")
+    return folder
+
+
+def processes_named(marker):
+    return [process for process in psutil.process_iter(["cmdline"]) if marker in (process.info["cmdline"] or [])]
+
+
+def left_running(marker):
+    return psutil.wait_procs(processes_named(marker), timeout=5)[1]
+
+
+@dataclass
+class Done:
+    code: int
+    out: str
+    err: str
+
+
+class Cli:
+    def __init__(self, folder, server, home):
+        self.folder, self.server, self.home = folder, server, home
+
+    def __call__(self, *arguments, code=0):
+        out, err = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(err):
+            actual = run([str(argument) for argument in arguments], open_window=None, serve_mcp=None)
+        assert actual == code, out.getvalue() + err.getvalue()
+        return Done(actual, out.getvalue(), err.getvalue())
+
+    def process(self, *arguments):
+        command = [sys.executable, "-m", "banyan_desktop", *arguments]
+        return subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").out)
+
+    def load(self, *tasks, code=0, **fields):
+        path = self.folder.parent / "plan.json"
+        path.write_text(json.dumps({"goal": "Improve things", "tasks": tasks, **fields}))
+        return self("plan", path, code=code)
+
+    def start(self, *tasks, **fields):
+        self.load(*tasks, **fields)
+        self("approve", "root")
+
+    def script(self, key, *turns):
+        self.server.script(f"Do {key}.", *turns)
+
+    def act(self, *turns, code=0, options=(), **fields):
+        """Runs a goal of one task whose agent takes these turns, and returns what its tools answered."""
+        self.script("work", *turns)
+        self.start(task("work", **fields))
+        self("run", *options, code=code)
+        return self.heard("work")
+
+    def requests(self, key):
+        return [body for body in self.server.requests if f"Do {key}." in first_user_message(body)]
+
+    def heard(self, key):
+        return [message["content"] for message in self.requests(key)[-1]["messages"] if message["role"] == "tool"]
+
+    def tasks(self):
+        return {one["key"]: one for one in self.json("status")["tasks"]}
+
+    def states(self):
+        return {key: one["state"] for key, one in self.tasks().items()}
+
+    def request(self):
+        (request,) = self.json("inbox")
+        return request
+
+    def limit(self, **limits):
+        self.home.mkdir(exist_ok=True)
+        SettingsFile(self.home).change(lambda settings: [setattr(settings.limits, *item) for item in limits.items()])
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ScriptedServer() as scripted:
+        monkeypatch.setenv("BANYAN_LLM_BASE_URL", scripted.url)
+        monkeypatch.setenv("BANYAN_HEAVY_MODEL", "heavy")
+        monkeypatch.setenv("BANYAN_FAST_MODEL", "fast")
+        monkeypatch.setattr(retries, "BACKOFF_SECONDS", (0, 0, 0))
+        yield scripted
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    folder = tmp_path / "my project"
+    folder.mkdir()
+    monkeypatch.setenv("BANYAN_WORKSPACE", str(folder))
+    monkeypatch.setenv("BANYAN_EMBEDDER", "hashing")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    return folder
+
+
+@pytest.fixture
+def cli(project, server, home):
+    return Cli(project, server, home)
