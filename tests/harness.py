@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+import tempfile
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -76,11 +77,14 @@ class Cli:
         assert actual == code, out.getvalue() + err.getvalue()
         return Done(actual, out.getvalue(), err.getvalue())
 
-    def process(self, *arguments):
-        command = [sys.executable, "-m", "banyan_desktop", *arguments]
-        return subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-        )
+    def process(self, *arguments, stdin=""):
+        pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+        with tempfile.TemporaryFile() as typed:
+            typed.write(stdin.encode())
+            typed.seek(0)
+            return subprocess.Popen(
+                [sys.executable, "-m", "banyan_desktop", *arguments], stdin=typed, text=True, **pipes
+            )
 
     def json(self, *arguments):
         return json.loads(self(*arguments, "--json").out)

@@ -56,7 +56,8 @@ class Work:
     def find(self, reference: str, folder: Path) -> Task:
         """A task or a goal's root task: by id, the start of one, a key of the project's newest goal, or `root`."""
         newest = self._ledger.database.value(
-            "SELECT goals.id FROM goals JOIN projects ON projects.id = project_id WHERE path = ? ORDER BY goals.rowid DESC",
+            """SELECT goals.id FROM goals JOIN projects ON projects.id = project_id
+                WHERE path = ? ORDER BY goals.rowid DESC""",
             str(folder),
         )
         if reference == "root" and newest is None:

@@ -13,22 +13,9 @@ MAX_NESTING = 8
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish"})
 # Programs that run the rest of their arguments as a command.
 _WRAPPERS = frozenset(
-    {
-        "env",
-        "nohup",
-        "nice",
-        "time",
-        "timeout",
-        "xargs",
-        "command",
-        "exec",
-        "setsid",
-        "stdbuf",
-        "builtin",
-        "busybox",
-        "find",
-    }
+    {"env", "nohup", "nice", "time", "timeout", "xargs", "command", "exec", "setsid", "stdbuf", "builtin", "busybox"}
 )
+_FIND_ACTIONS = frozenset({"-exec", "-execdir", "-ok", "-okdir"})
 # Syntax whose effect is fully described by the words of its commands.
 _PLAIN = frozenset(
     {"program", "list", "pipeline", "command", "command_name", "word", "number", "string", "string_content"}
@@ -99,8 +86,15 @@ def _unwrapped(words: Words) -> list[Words]:
     """Which argument of a wrapper starts the real command depends on its options, so each of the first few may."""
     if not words:
         return []
-    starts = range(min(len(words), 24)) if os.path.basename(words[0]) in _WRAPPERS else range(1)
-    return [(os.path.basename(words[start]), *words[start + 1 :]) for start in starts]
+    program = os.path.basename(words[0])
+    if program == "find":
+        actions = [place for place, word in enumerate(words) if word in _FIND_ACTIONS][:24]
+        return [(program, *words[1:]), *(inner for place in actions for inner in _starts(words[place + 1 :], 24))]
+    return _starts(words, 24 if program in _WRAPPERS else 1)
+
+
+def _starts(words: Words, most: int) -> list[Words]:
+    return [(os.path.basename(words[start]), *words[start + 1 :]) for start in range(min(len(words), most))]
 
 
 def _reads_program_from_input(words: Words) -> bool:

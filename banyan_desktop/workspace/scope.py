@@ -70,7 +70,7 @@ def _readings(pattern: str, other: str, places: Mapping[str, Collection[str]]) -
         return []
     body = pattern.strip().rstrip("/")
     segments = tuple(body.lstrip("/").split("/"))
-    names_a_file = "." in segments[-1][1:] and not pattern.endswith("/")
+    names_a_file = "." in segments[-1][1:] and not pattern.endswith("/") and f"{body}/" not in other
     contents = () if names_a_file else ("**",)
     if "/" in body:
         return [(*segments, *contents)]
