@@ -44,7 +44,7 @@ class Memories:
     """The user's memory, shared with the window and the command line. Safe to use from several threads."""
 
     def __init__(self, home: str | PathLike[str] | None = None) -> None:
-        self._service = Banyan(None if home is None else Path(home).expanduser().resolve()).memory
+        self._service = Banyan(None if home is None else Path(home)).memory
 
     def __enter__(self) -> Self:
         return self

@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
@@ -28,6 +28,7 @@ EventType = Literal["write", "update", "forget"]
 Span = tuple[int, int]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 
 
 class UnknownMemoryError(InputError):
@@ -48,7 +49,7 @@ def namespace_label(namespace: str) -> str:
 
 
 def to_micros(time: datetime) -> int:
-    return (time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
+    return ((time if time.tzinfo else time.replace(tzinfo=UTC)) - _EPOCH) // _MICROSECOND
 
 
 def from_micros(micros: int) -> datetime:
@@ -115,37 +116,36 @@ class Draft:
     metadata: Any = None
     origin: Origin | None = None
 
-    def checked(self) -> "Draft":
-        """The draft as it will be stored, or an InputError."""
-        if len(self.content) > MAX_CONTENT:
-            raise InputError(f"A memory holds at most {MAX_CONTENT:,} characters; this has {len(self.content):,}.")
-        if len(self.tags) > MAX_TAGS:
-            raise InputError(f"A memory has at most {MAX_TAGS:,} tags; this has {len(self.tags):,}.")
-        content = storable(self.content)
-        if not content.strip():
+    def checked(self, **changes: Any) -> "Draft":
+        """The draft, with any changes, as it will be stored; or an InputError."""
+        values = {name: getattr(self, name) for name in DRAFT_FIELDS} | changes
+        content, tags = values["content"], values["tags"]
+        if len(content) > MAX_CONTENT:
+            raise InputError(f"A memory holds at most {MAX_CONTENT:,} characters; this has {len(content):,}.")
+        if len(tags) > MAX_TAGS:
+            raise InputError(f"A memory has at most {MAX_TAGS:,} tags; this has {len(tags):,}.")
+        values["content"] = storable(content)
+        if not values["content"].strip():
             raise InputError("A memory needs some text.")
-        if self.metadata is not None:
-            _check_metadata(self.metadata)
-        tags = (folded(_name("tag", tag)).lstrip("#") for tag in self.tags)
-        return replace(
-            self,
-            content=content,
-            namespace=_name("namespace", self.namespace) or DEFAULT_NAMESPACE,
-            kind=_name("kind", self.kind) or "note",
-            title=_name("title", self.title),
-            tags=tuple(dict.fromkeys(filter(None, tags))),
-            author=_name("author", self.author),
-            thread=_name("thread", self.thread),
-            source=storable(self.source),
-            location=storable(self.location),
-            links=tuple(map(storable, self.links)),
-        )
+        if values["metadata"] is not None:
+            _check_metadata(values["metadata"])
+        for name in ("namespace", "kind", "title", "author", "thread"):
+            values[name] = values[name] and _name(name, values[name])
+        values["namespace"] = values["namespace"] or DEFAULT_NAMESPACE
+        values["kind"] = values["kind"] or "note"
+        values["tags"] = tuple(dict.fromkeys(filter(None, [folded(_name("tag", tag)).lstrip("# ") for tag in tags])))
+        values["links"] = tuple(map(storable, values["links"]))
+        values["source"], values["location"] = storable(values["source"]), storable(values["location"])
+        return Draft(**values)
+
+
+DRAFT_FIELDS = tuple(field.name for field in fields(Draft))
 
 
 def _name(what: str, text: str) -> str:
     if len(text) > MAX_NAME:
         raise InputError(f"The {what} is too long: at most {MAX_NAME:,} characters.")
-    return text and storable(text).strip()
+    return storable(text).strip()
 
 
 def _check_metadata(metadata: Any) -> None:

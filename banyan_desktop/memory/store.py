@@ -7,7 +7,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any, Literal
@@ -16,6 +16,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.records import (
+    DRAFT_FIELDS,
     Caller,
     Draft,
     Event,
@@ -23,6 +24,7 @@ from banyan_desktop.memory.records import (
     Facets,
     Filters,
     Memory,
+    Origin,
     Span,
     UnknownMemoryError,
     folded,
@@ -34,9 +36,9 @@ from banyan_desktop.memory.records import (
 from banyan_desktop.store.database import Database
 
 BATCH_SECONDS = 0.1
+IMPORT_CACHE_KB = 64_000
 MAX_TAG_FACETS = 200
 _SOURCE_GONE = "It is no longer in its linked folder."
-_DRAFT_FIELDS = tuple(field.name for field in fields(Draft))
 
 Outcome = Literal["added", "updated", "skipped"]
 
@@ -54,12 +56,12 @@ class Arrival:
 
 
 def _memory(draft: Draft, memory_id: str, version: int, created_at: datetime, updated_at: datetime) -> Memory:
-    chosen = {name: getattr(draft, name) for name in _DRAFT_FIELDS}
+    chosen = {name: getattr(draft, name) for name in DRAFT_FIELDS}
     return Memory(id=memory_id, version=version, created_at=created_at, updated_at=updated_at, **chosen)
 
 
 def _same(one: Draft, other: Draft) -> bool:
-    return all(getattr(one, name) == getattr(other, name) for name in _DRAFT_FIELDS)
+    return all(getattr(one, name) == getattr(other, name) for name in DRAFT_FIELDS)
 
 
 class MemoryStore:
@@ -212,7 +214,7 @@ class MemoryStore:
         with self._writer() as writer:
             row = self._row(memory_id)
             before = log.memory_from(row)
-            draft = replace(before, **changes).checked()
+            draft = before.checked(**changes)
             if _same(draft, before):
                 return before
             updated_at = before.updated_at if changes.keys() == {"pinned"} else datetime.now(UTC)
@@ -243,6 +245,8 @@ class MemoryStore:
     def take_in(self, arrivals: Sequence[Arrival], *, mirrored: bool) -> list[Outcome]:
         """Stores imported items. Those of a mirrored (linked) folder are known by their place alone."""
         outcomes: list[Outcome] = []
+        # A batch touches pages all over two indexes; in the default 2 MB they would be written more than once.
+        self._database.execute(f"PRAGMA cache_size = -{IMPORT_CACHE_KB}")
         self._in_batches(arrivals, lambda writer, arrival: outcomes.append(self._take(writer, arrival, mirrored)))
         return outcomes
 
@@ -278,9 +282,7 @@ class MemoryStore:
             if row and row["namespace"] != draft.namespace:
                 arrival, row = replace(arrival, id=None), None
         if row is None and origin:
-            row = self._database.row(f"{log.CURRENT} WHERE m.place = ?", origin.place)
-            if row is None and not mirrored and not arrival.id:
-                row = self._database.row(f"{log.CURRENT} WHERE m.likeness = ?", origin.likeness)
+            row = self._seen_before(origin, anywhere=not mirrored and not arrival.id)
         if row is None:
             memory_id, created_at, number = arrival.id or str(uuid.uuid4()), arrival.created_at or now, 0
             for version, step in enumerate((*arrival.earlier, arrival), 1):
@@ -313,6 +315,14 @@ class MemoryStore:
         draft = replace(draft, pinned=stored.pinned, namespace=stored.namespace)
         self._update(writer, row, draft, arrival.updated_at or now, chunks)
         return "added" if row["forgotten"] else "updated"
+
+    def _seen_before(self, origin: Origin, *, anywhere: bool) -> sqlite3.Row | None:
+        rows = self._database.rows("SELECT number, place FROM memories WHERE likeness = ?", origin.likeness)
+        if len(origin.place) == len(origin.likeness):
+            sql = "SELECT number, place FROM memories WHERE place = ? AND length(place) = length(likeness)"
+            rows += self._database.rows(sql, origin.place)
+        numbers = [number for number, place in rows if place == origin.place] or [row[0] for row in rows if anywhere]
+        return self._database.row(f"{log.CURRENT} WHERE m.number = ?", numbers[0]) if numbers else None
 
     def _in_batches(self, items: Iterable[Any], apply: Callable[[log.Writer, Any], object]) -> None:
         pending = list(items)[::-1]

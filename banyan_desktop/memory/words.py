@@ -128,7 +128,9 @@ class Stemmer:
         single = [term for term in terms if not term.phrase]
         exact = {form.stems for term in single for form in (term, *term.forms)}
         prefixes = tuple(term.stems[0] for term in single if term.prefix)
-        found = list(re.finditer(_WORD, text))
+        # Stemming keeps a word's first letter, so most words need not be stemmed at all.
+        initials = {stems[0][:1] for stems in exact}
+        found = [match for match in re.finditer(_WORD, text) if match[0][0].lower() in initials or match[0][0] > "z"]
         spans: list[Span] = []
         for match, stems in zip(found, self.stems(match[0] for match in found), strict=True):
             if stems in exact or (prefixes and stems and stems[0].startswith(prefixes)):

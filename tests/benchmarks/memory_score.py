@@ -23,15 +23,16 @@ eigenvalues of a symmetric matrix|How does a catalytic converter work?|Sanskrit 
 What is the boiling point of liquid nitrogen?|rust borrow checker lifetime error|beekeeping varroa mite treatment
 Explain the Krebs cycle|arc welding electrode polarity|Why do glaciers calve?|terraform state lock|Sumerian cuneiform
 How do I prove that there are infinitely many primes?|anaesthesia for horses|Kant's categorical imperative
-What is the offside rule in rugby?|TLS handshake cipher negotiation|How do submarines control buoyancy?|trilobite fossils
+What is the offside rule in rugby?|TLS handshake cipher negotiation|How do submarines control buoyancy?
 Add retry with exponential backoff to the HTTP client|How is Roquefort ripened?|Antarctic krill population|zxqv wibble
 Refactor the parser to use a visitor pattern|What did Napoleon do at Austerlitz?|sheep shearing|Fourier transform
 How deep is the Mariana Trench?|uranium enrichment treaty|Fix the flaky integration test in the billing module|asbestos
 What is the capital of Burkina Faso?|medieval siege engines|How do I bleed a radiator?|photosynthesis in algae
 Who discovered penicillin?|regex lookbehind syntax|What is a credit default swap?|Viking longship construction
 How many moons does Saturn have?|git rebase conflict|symptoms of scurvy|How do I tan a deer hide?|plate tectonics
-Which enzyme breaks down lactose?|Gregorian chant notation|Why is my docker container out of memory?|tungsten
-What is the half-life of carbon-14?|Roman aqueducts|How does a bill pass the Icelandic parliament?"""
+Which enzyme breaks down lactose?|Gregorian chant notation|Why is my docker container out of memory?
+What is the half-life of carbon-14?|Roman aqueducts|How does a bill pass the Icelandic parliament?
+tungsten|trilobite fossils"""
 OFF_TOPIC = OFF_TOPIC.replace("\n", "|").split("|")
 OTHER = {"locomo": "capretrieval-en", "capretrieval-en": "locomo", "capretrieval-zh": "locomo"}
 

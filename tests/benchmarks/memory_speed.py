@@ -37,7 +37,8 @@ def real_rows(sets, scratch):
     for name in ENGLISH:
         loaded(scratch / name, sets / name / "corpus.jsonl").close()
         stored = Database(scratch / name / "banyan.db").rows(
-            """SELECT t.content, m.author, m.thread, v.vector FROM memory_vectors v JOIN memory_models e ON e.id = v.model
+            """SELECT t.content, m.author, m.thread, v.vector
+            FROM memory_vectors v JOIN memory_models e ON e.id = v.model
             JOIN memory_chunks c ON c.id = v.chunk JOIN memories m ON m.number = c.memory
             JOIN memory_texts t ON t.id = m.text WHERE e.identity = ? ORDER BY c.id""",
             manifest_of(DEFAULT_EMBEDDER).identity,

@@ -1,5 +1,6 @@
 """One run of an import. Items are stored in batches, so a stop at any point is mended by importing again."""
 
+import json
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -134,10 +135,11 @@ class Importer:
             # In another namespace it is a copy, which is known by the id that it was copied from.
             copy = digest(namespace, item.id)
             origin = Origin(copy, copy, digest(item.updated_at, draft.content)) if moved else draft.origin
-            draft = replace(draft, namespace=namespace, origin=origin).checked()
+            draft = draft.checked(namespace=namespace, origin=origin)
             return Arrival(draft, chunks_of(draft), item.created_at, item.updated_at, item.id, earlier)
         holds = digest(
-            *(draft.content, draft.kind, draft.title, draft.tags, draft.author, draft.thread, draft.metadata),
+            *(draft.content, draft.kind, draft.title, draft.author, draft.thread, *draft.tags),
+            "" if draft.metadata is None else json.dumps(draft.metadata, sort_keys=True),
             item.created_at,
         )
         key = item.key
@@ -145,9 +147,12 @@ class Importer:
             # Saying the same thing twice in one conversation makes two turns.
             repeats[holds] += bool(draft.thread)
             key = f"{holds}/{repeats[holds]}"
-        likeness = digest(namespace, key if item.portable or item.key is None else holds)
-        origin = Origin(digest(namespace, name, key), likeness, holds)
-        draft = replace(draft, namespace=namespace, source=source, location=location, origin=origin).checked()
+        if item.portable or item.key is None:
+            likeness = digest(namespace, key)
+            origin = Origin(likeness + digest(name), likeness, holds)
+        else:
+            origin = Origin(digest(namespace, name), digest(namespace, holds), holds)
+        draft = draft.checked(namespace=namespace, source=source, location=location, origin=origin)
         return Arrival(draft, chunks_of(draft), item.created_at or item.updated_at, item.updated_at)
 
 

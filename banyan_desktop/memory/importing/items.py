@@ -1,7 +1,6 @@
 """What every reader takes and gives. A reader yields a Problem for a bad part, and raises InputError for a bad file."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -55,7 +54,7 @@ class ForeignFileError(InputError):
 
 def digest(*parts: object) -> str:
     """Stored with each imported memory, so its recipe may never change."""
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=12).hexdigest()
+    return hashlib.blake2b("\0".join(map(str, parts)).encode(errors="surrogatepass"), digest_size=12).hexdigest()
 
 
 def unix_lines(text: str) -> str:

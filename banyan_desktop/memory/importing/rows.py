@@ -20,11 +20,12 @@ _EXPORTED = {"id", "source", "location", "links", "origin", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 50
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text else ""
         raise InputError(f"It is not valid JSON: {error.msg.lower()} ({line}column {error.colno}).") from error
@@ -74,9 +75,10 @@ def item_from(row: object, where: str) -> Item:
 
 def _is_exported(row: Mapping[str, Any]) -> bool:
     history = row.get("history")
+    if not isinstance(history, list) or not all(isinstance(step, dict) for step in history):
+        return False
     try:
-        versions = isinstance(history, list) and all(isinstance(step, dict) for step in history)
-        return versions and str(uuid.UUID(str(row.get("id")))) == row["id"]
+        return str(uuid.UUID(str(row.get("id")))) == row.get("id")
     except ValueError:
         return False
 

@@ -4,11 +4,12 @@ import sqlite3
 from typing import TYPE_CHECKING
 
 from banyan_desktop.store.schema.m001_work import STATEMENTS as WORK
+from banyan_desktop.store.schema.m002_memory import STATEMENTS as MEMORY
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-_MIGRATIONS = {"m001_work": WORK}
+_MIGRATIONS = {"m001_work": WORK, "m002_memory": MEMORY}
 VERSION = len(_MIGRATIONS)
 
 

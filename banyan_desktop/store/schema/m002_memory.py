@@ -51,7 +51,8 @@ STATEMENTS = [
     "CREATE INDEX memories_by_update ON memories (updated_at) WHERE NOT forgotten",
     "CREATE INDEX memories_by_file ON memories (source, location) WHERE NOT forgotten",
     "CREATE INDEX memories_by_facet ON memories (namespace, kind, source, pinned, forgotten) WHERE NOT forgotten",
-    "CREATE INDEX memories_by_place ON memories (place) WHERE place IS NOT NULL",
+    # A longer place begins with its likeness, and is found through that: one scattered index less to write per row.
+    "CREATE INDEX memories_by_place ON memories (place) WHERE length(place) = length(likeness)",
     "CREATE INDEX memories_by_likeness ON memories (likeness) WHERE likeness IS NOT NULL",
     # A label's type is 'tag', 'link' (a name that it links to) or 'name' (one that links may call it by).
     """CREATE TABLE memory_labels (
