@@ -113,10 +113,18 @@ class Memories:
         namespace: str | Sequence[str] | None = None,
         kind: str | Sequence[str] | None = None,
         tags: Sequence[str] = (),
+        source: str | PathLike[str] | None = None,
         since: datetime | None = None,
         until: datetime | None = None,
     ) -> list[Hit]:
-        filters = Filters(namespaces=_names(namespace), kinds=_names(kind), tags=_names(tags), since=since, until=until)
+        filters = Filters(
+            namespaces=_names(namespace),
+            kinds=_names(kind),
+            tags=_names(tags),
+            sources=() if source is None else (str(Path(source).expanduser().resolve()),),
+            since=since,
+            until=until,
+        )
         return list(self._service.search(query, filters, k=k, mode=mode, rerank=rerank).hits)
 
     def latest(self, *, namespace: str | Sequence[str] | None = None, limit: int = 20, offset: int = 0) -> list[Memory]:

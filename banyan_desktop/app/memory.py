@@ -17,7 +17,7 @@ from banyan_desktop.app.memory_models import SearchModels
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.memory.compare import differences
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.memory.embedding.status import Choice, count_passages, count_pending
+from banyan_desktop.memory.embedding.status import Choice, count_passages, count_pending, override
 from banyan_desktop.memory.importing import folders
 from banyan_desktop.memory.records import (
     EVERYTHING,
@@ -44,7 +44,8 @@ from banyan_desktop.memory.records import (
     storable,
 )
 from banyan_desktop.memory.store import MemoryStore
-from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.settings.config import Settings, SettingsFile
+from banyan_desktop.settings.memory import Fusion, MemorySettings
 from banyan_desktop.store.database import Database
 
 MAX_QUERY = 4000
@@ -115,7 +116,7 @@ class MemoryService:
             return Results(mode, ())
         from banyan_desktop.memory.search.engine import Query
 
-        settings = self._settings.load().memory
+        settings = self.search_settings()
         notices, model, vector, reranker = [], None, None, None
         if mode != "lexical":
             choice = Choice.of(settings)
@@ -135,6 +136,10 @@ class MemoryService:
     def browse(self, filters: Filters = EVERYTHING, *, offset: int = 0, limit: int = 100) -> list[Memory]:
         """Latest update first."""
         return self._store.browse(filters, offset, limit)
+
+    def forgotten(self, namespaces: Sequence[str] = (), *, offset: int = 0, limit: int = 100) -> list[Memory]:
+        """The last to be forgotten first. `restore(memory.id, memory.version)` brings one back."""
+        return self._store.forgotten(Filters(namespaces=tuple(namespaces)), offset, limit)
 
     def count(self, filters: Filters = EVERYTHING) -> int:
         return self._store.count(filters)
@@ -255,7 +260,7 @@ class MemoryService:
         return self._models.embed_pending(self._models.choice(), progress, (cancel or threading.Event()).is_set)
 
     def embedder_info(self) -> EmbedderInfo:
-        settings = self._settings.load().memory
+        settings = self.search_settings()
         choice = Choice.of(settings)
         return EmbedderInfo(
             model=choice.wanted,
@@ -268,13 +273,14 @@ class MemoryService:
             passages=count_passages(self._database),
             pending=count_pending(self._database, choice.serving),
             problem=self._background.problem,
+            overridden=bool(override()),
         )
 
     def download_models(
         self, *, reranker: bool = True, progress: OnProgress = _quietly, cancel: threading.Event | None = None
     ) -> None:
         """Fetches what is missing. This is the only use that memory makes of the network."""
-        settings = self._settings.load().memory
+        settings = self.search_settings()
         wanted = Choice.of(settings).wanted
         models: dict[catalog.Role, str] = {}
         if wanted != catalog.HASHING.name:
@@ -282,6 +288,32 @@ class MemoryService:
         if reranker and (models or settings.rerank):
             models["reranker"] = settings.reranker
         catalog.prepare(models, progress, cancel or threading.Event())
+
+    def use_embedder(
+        self, name: str, *, progress: OnProgress = _quietly, cancel: threading.Event | None = None
+    ) -> None:
+        """Downloads the model if need be, and only then makes it the setting. Its vectors are then pending.
+
+        `name` is a key of `settings.memory.EMBEDDERS`, or any sentence-transformers model by name or folder.
+        """
+        if not (name := storable(name).strip()):
+            raise InputError("Name a model, or auto or hashing.")
+        if name.startswith((".", "~")):
+            name = os.path.abspath(os.path.expanduser(name))
+        if (choice := Choice.named(name)).missing:
+            catalog.prepare({"embedder": choice.wanted}, progress, cancel or threading.Event())
+        if not Choice.named(name).missing:
+            self._settings.change(lambda settings: setattr(settings.memory, "embedder", name))
+
+    def search_settings(self) -> MemorySettings:
+        return self._settings.load().memory
+
+    def change_search_settings(self, *, fusion: Fusion | None = None, rerank: bool | None = None) -> None:
+        def edit(settings: Settings) -> None:
+            settings.memory.fusion = fusion or settings.memory.fusion
+            settings.memory.rerank = settings.memory.rerank if rerank is None else rerank
+
+        self._settings.change(edit)
 
     # Agents and other tools
 

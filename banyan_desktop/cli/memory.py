@@ -12,8 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
+from typer.core import TyperCommand
 
+from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.memory_json import event_json, memory_json, results_json
+from banyan_desktop.cli.session import AsJson, session_of, show, tell
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.records import (
     MODES,
@@ -25,6 +28,7 @@ from banyan_desktop.memory.records import (
     Progress,
     Results,
     namespace_label,
+    project_namespace,
 )
 
 if TYPE_CHECKING:
@@ -38,23 +42,34 @@ _FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _PREVIEW = 300
 _REPORT_SECONDS = 2
 
+
+class _Search(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Otherwise the k of “- buy milk” would be read as -k.
+        return super().parse_args(ctx, [re.sub(r"^(?=-[^-].*k|-k\D)", " ", word, flags=re.DOTALL) for word in args])
+
+
+def _namespace(context: typer.Context, name: str | None) -> str | None:
+    return project_namespace(session_of(context).folder) if name == "." else name
+
+
+def _namespaces(context: typer.Context, names: list[str] | None) -> list[str]:
+    return [_namespace(context, name) or "" for name in names or ()]
+
+
 Id = Annotated[str, typer.Argument(metavar="ID")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-Into = Annotated[str | None, typer.Option("--namespace", help="Where to keep it.")]
-Namespaces = Annotated[list[str] | None, typer.Option("--namespace", help="Only this namespace. May be repeated.")]
+Into = Annotated[
+    str | None, typer.Option("--namespace", callback=_namespace, help="Where to keep it. A dot is this project.")
+]
+Namespaces = Annotated[
+    list[str] | None,
+    typer.Option("--namespace", callback=_namespaces, help="Only this namespace, or a dot. May be repeated."),
+]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="May be repeated.")]
 
 
 def _service() -> closing["MemoryService"]:
-    from banyan_desktop.app.banyan import Banyan
-
     return closing(Banyan().memory)
-
-
-def _say(text: str, *, aside: bool = False) -> None:
-    # Stored text must not be able to drive the terminal.
-    plain = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
-    print(plain, file=sys.stderr if aside else sys.stdout)
 
 
 def _emit(value: object) -> None:
@@ -78,7 +93,7 @@ def _progress() -> Iterator[Callable[[Progress], None]]:
         nonlocal due, last
         if time.monotonic() > due and at != last:
             due, last = time.monotonic() + _REPORT_SECONDS, at
-            _say(f"{at.label}: {at.done:,} of {at.total:,}", aside=True)
+            tell(f"{at.label}: {at.done:,} of {at.total:,}")
 
     yield report
 
@@ -87,10 +102,10 @@ def _text(argument: str) -> str:
     return sys.stdin.buffer.read().decode("utf-8-sig", "replace") if argument == "-" else argument
 
 
-def _show(heading: str, shown: Memory, text: str) -> None:
+def _preview(heading: str, shown: Memory, text: str) -> None:
     preview = " ".join(text[: 4 * _PREVIEW].split())
     place = "  ".join(filter(None, (heading, shown.id, namespace_label(shown.namespace), shown.title)))
-    _say(f"{place}\n    {preview[:_PREVIEW]}{'…' * (len(preview) > _PREVIEW)}")
+    show(f"{place}\n    {preview[:_PREVIEW]}{'…' * (len(preview) > _PREVIEW)}")
 
 
 @memory.command(context_settings=_FREE_TEXT)
@@ -109,7 +124,7 @@ def add(
     print(json.dumps({"memoryId": added.id}) if as_json else added.id)
 
 
-@memory.command(context_settings=_FREE_TEXT)
+@memory.command(cls=_Search, context_settings=_FREE_TEXT)
 def search(
     query: Annotated[str | None, typer.Argument()] = None,
     namespace: Namespaces = None,
@@ -141,7 +156,7 @@ def search(
         results = service.search(text, filters, k=count, mode=cast(Mode, how.lower()), rerank=rerank)
         if results.notice not in noticed:
             noticed.add(results.notice)
-            _say(f"{results.notice} See “banyan embedder info”.", aside=True)
+            tell(f"{results.notice} See “banyan embedder info”.")
         return results
 
     with _service() as service:
@@ -179,9 +194,9 @@ def _print_results(results: Results, as_json: bool) -> None:
         _emit(results_json(results))
         return
     for hit in results.hits:
-        _show(f"{hit.score:.2f}", hit.memory, hit.text)
+        _preview(f"{hit.score:.2f}", hit.memory, hit.text)
     if not results.hits:
-        _say("No matching memories.")
+        show("No matching memories.")
 
 
 @memory.command("list")
@@ -189,24 +204,31 @@ def list_(
     namespace: Namespaces = None,
     tag: Tags = None,
     limit: Annotated[int, typer.Option(min=0, max=10**9)] = 20,
+    forgotten: Annotated[bool, typer.Option("--forgotten", help="List forgotten memories instead.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List memories, the latest update first."""
+    if forgotten and tag:
+        raise InputError("Forgotten memories cannot be listed by tag.")
+    filters = Filters(namespaces=tuple(namespace or ()), tags=tuple(tag or ()))
     with _service() as service:
-        found = service.browse(Filters(namespaces=tuple(namespace or ()), tags=tuple(tag or ())), limit=limit)
+        if forgotten:
+            found = service.forgotten(filters.namespaces, limit=limit)
+        else:
+            found = service.browse(filters, limit=limit)
     if as_json:
         _emit([memory_json(listed) for listed in found])
         return
     for listed in found:
-        _show(listed.updated_at.date().isoformat(), listed, listed.content)
+        _preview(listed.updated_at.date().isoformat(), listed, listed.content)
 
 
-@memory.command()
-def show(memory_id: Id, as_json: AsJson = False) -> None:
+@memory.command("show")
+def show_(memory_id: Id, as_json: AsJson = False) -> None:
     """Print one memory in full."""
     with _service() as service:
         found = service.get(memory_id)
-    _say(json.dumps(memory_json(found)) if as_json else found.content)
+    show(json.dumps(memory_json(found)) if as_json else found.content)
 
 
 @memory.command(context_settings=_FREE_TEXT)
@@ -214,7 +236,7 @@ def update(memory_id: Id, text: Annotated[str, typer.Argument(help="The new text
     """Change a memory's text. The old text stays in its history."""
     with _service() as service:
         changed = service.edit(memory_id, content=_text(text))
-    _say(f"Updated {changed.id} to version {changed.version}.")
+    show(f"Updated {changed.id} to version {changed.version}.")
 
 
 @memory.command()
@@ -222,7 +244,7 @@ def forget(memory_id: Id, reason: str = "") -> None:
     """Hide a memory. `restore` brings it back."""
     with _service() as service:
         service.forget(memory_id, reason)
-    _say(f"Forgot {memory_id}.")
+    show(f"Forgot {memory_id}.")
 
 
 @memory.command()
@@ -234,9 +256,9 @@ def history(memory_id: Id, as_json: AsJson = False) -> None:
         _emit([event_json(event) for event in events])
         return
     for event in events:
-        _say(f"{event.version}  {event.occurred_at:%Y-%m-%d %H:%M} UTC  {event.type} by {event.caller}")
+        show(f"{event.version}  {event.occurred_at:%Y-%m-%d %H:%M} UTC  {event.type} by {event.caller}")
         if text := event.memory.content if event.memory else event.reason:
-            _say(f"    {' '.join(text[:_PREVIEW].split())}")
+            show(f"    {' '.join(text[:_PREVIEW].split())}")
 
 
 @memory.command()
@@ -244,18 +266,18 @@ def restore(memory_id: Id, version: Annotated[int, typer.Argument(min=1)]) -> No
     """Make an earlier version the latest, even of a forgotten memory."""
     with _service() as service:
         restored = service.restore(memory_id, version)
-    _say(f"Restored version {version} as version {restored.version}.")
+    show(f"Restored version {version} as version {restored.version}.")
 
 
 def _print_report(report: ImportReport, as_json: bool) -> None:
     for problem in report.errors:
-        _say(": ".join(filter(None, (problem.source, problem.message))), aside=True)
+        tell(": ".join(filter(None, (problem.source, problem.message))))
     if as_json:
         _emit(asdict(report))
     else:
         summary = f"Added {report.added:,}, updated {report.updated:,}, skipped {report.skipped:,}"
         removed = f", removed {report.removed:,}" * bool(report.removed)
-        _say(f"{summary}{removed}." + f" Files of other kinds: {report.ignored:,}." * bool(report.ignored))
+        show(f"{summary}{removed}." + f" Files of other kinds: {report.ignored:,}." * bool(report.ignored))
 
 
 @memory.command("import")
@@ -275,7 +297,7 @@ def export(path: Path, namespace: Namespaces = None) -> None:
     """Write JSON Lines to a .jsonl path, or else a folder of Markdown. Both import again."""
     with _service() as service, _progress() as progress:
         count = service.export(path, Filters(namespaces=tuple(namespace or ())), progress=progress)
-    _say(f"Exported {count:,} to {path}.")
+    show(f"Exported {count:,} to {path}.")
 
 
 @memory.command()
@@ -293,7 +315,7 @@ def unlink(
     """Stop following a folder."""
     with _service() as service:
         count = service.unlink_folder(folder, forget=forget)
-    _say(f"Unlinked {folder}. " + (f"Memories forgotten: {count:,}." if forget else "Its memories are kept."))
+    show(f"Unlinked {folder}. " + (f"Memories forgotten: {count:,}." if forget else "Its memories are kept."))
 
 
 @memory.command()
@@ -305,10 +327,10 @@ def sync(as_json: AsJson = False) -> None:
         _emit([{"folder": str(folder), **asdict(report)} for folder, report in reports.items()])
         return
     for folder, report in reports.items():
-        _say(str(folder))
+        show(str(folder))
         _print_report(report, as_json)
     if not reports:
-        _say("No folder is linked.")
+        show("No folder is linked.")
 
 
 @memory.command()
@@ -322,8 +344,8 @@ def index(
         count = service.embed_pending(progress=progress)
         state = service.embedder_info()
     if state.notice:
-        _say(state.notice, aside=True)
-    _say(f"Passages embedded with {state.serving}: {count:,}.")
+        tell(state.notice)
+    show(f"Passages embedded with {state.serving}: {count:,}.")
 
 
 @embedder.command()
@@ -332,7 +354,15 @@ def download(reranker: Annotated[bool, typer.Option(help="Also fetch the reranki
     with _service() as service, _progress() as progress:
         service.download_models(reranker=reranker, progress=progress)
         state = service.embedder_info()
-    _say(state.notice or f"{state.serving} is ready.")
+    show(state.notice or f"{state.serving} is ready.")
+
+
+@embedder.command()
+def use(name: Annotated[str, typer.Argument(help="auto, hashing, or a sentence-transformers model.")]) -> None:
+    """Change the search model, fetching it first if need be."""
+    with _service() as service, _progress() as progress:
+        service.use_embedder(name, progress=progress)
+    info()
 
 
 @embedder.command()
@@ -343,10 +373,12 @@ def info(as_json: AsJson = False) -> None:
     if as_json:
         _emit(asdict(state))
         return
-    _say(f"Embedder: {state.serving} ({state.runtime}, {state.dimensions} dimensions)")
-    _say(f"Reranker: {'ready' if state.reranker_ready else 'not downloaded'}")
-    _say(f"Embedded: {state.passages - state.pending:,} of {state.passages:,} passages")
+    show(f"Embedder: {state.serving} ({state.runtime}, {state.dimensions} dimensions)")
+    show(f"Reranker: {'ready' if state.reranker_ready else 'not downloaded'}")
+    show(f"Embedded: {state.passages - state.pending:,} of {state.passages:,} passages")
     if state.notice:
-        _say(state.notice + " Run “banyan embedder download”." * state.downloadable)
+        show(state.notice + " Run “banyan embedder download”." * state.downloadable)
+    if state.overridden:
+        show("BANYAN_EMBEDDER is set, and overrides the setting.")
     if state.pending:
-        _say("Run “banyan memory index” to embed the rest.")
+        show("Run “banyan memory index” to embed the rest.")

@@ -214,6 +214,7 @@ class Hit:
     spans: tuple[Span, ...]
     """The matching words of the passage, as offsets into `memory.content`."""
     reasons: tuple[str, ...]
+    """Why it matched: some of words, meaning, spelling, conversation, author and date."""
     lexical_rank: int | None
     vector_rank: int | None
     bm25: float | None
@@ -298,6 +299,8 @@ class EmbedderInfo:
     pending: int
     problem: str
     """Why background work is held up, if it is."""
+    overridden: bool
+    """BANYAN_EMBEDDER is set, so the setting has no effect."""
 
     @property
     def hashing(self) -> bool:

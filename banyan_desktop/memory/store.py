@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import PurePath
@@ -72,17 +72,8 @@ class MemoryStore:
     def revision(self) -> int:
         return log.revision(self._database)
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Reads inside it see one state of the database, and hold up no writer."""
-        if self._database.connection.in_transaction:
-            yield
-            return
-        self._database.execute("BEGIN")
-        try:
-            yield
-        finally:
-            self._database.connection.rollback()
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._database.reading()
 
     def readable_namespaces(self, filters: Filters) -> list[str] | None:
         """The namespaces that a search may cover. None is all."""
@@ -136,6 +127,15 @@ class MemoryStore:
             *(*values, max(limit, 0), offset),
         )
         return [log.memory_from(row) for row in rows]
+
+    def forgotten(self, filters: Filters, offset: int, limit: int) -> list[Memory]:
+        """Each as it last was, with the version that restores it. The last to be forgotten comes first."""
+        where, values = self._where(filters, forgotten=True)
+        rows = self._database.rows(
+            f"{log.CURRENT} WHERE {where} ORDER BY m.revision DESC, m.number DESC LIMIT ? OFFSET ?",
+            *(*values, max(limit, 0), offset),
+        )
+        return [replace(log.memory_from(row), version=row["version"] - 1) for row in rows]
 
     def in_order(self, filters: Filters) -> Iterator[Memory]:
         where, values = self._where(filters)
@@ -365,8 +365,8 @@ class MemoryStore:
             raise UnknownMemoryError(memory_id)
         return row
 
-    def _where(self, filters: Filters) -> tuple[str, list[object]]:
-        clauses = ["NOT m.forgotten"]
+    def _where(self, filters: Filters, *, forgotten: bool = False) -> tuple[str, list[object]]:
+        clauses = ["m.forgotten" if forgotten else "NOT m.forgotten"]
         values: list[object] = []
         for column, allowed in (
             ("namespace", self.readable_namespaces(filters)),

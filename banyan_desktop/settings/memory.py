@@ -8,10 +8,19 @@ DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
+EMBEDDERS = {
+    "auto": "English (e5-small-v2)",
+    MULTILINGUAL_EMBEDDER: "Many languages (multilingual MiniLM)",
+    "hashing": "No model: spelling only",
+}
+"""Values of `embedder` to offer, with their labels."""
+
+Fusion = Literal["score", "rrf"]
+
 
 class MemorySettings(BaseModel, extra="forbid"):
     embedder: str = Field(default="auto", min_length=1)
     """`auto`, `onnx`, `hashing`, or a sentence-transformers model by name or folder. BANYAN_EMBEDDER overrides it."""
-    fusion: Literal["score", "rrf"] = "score"
+    fusion: Fusion = "score"
     rerank: bool = False
     reranker: str = Field(default=DEFAULT_RERANKER, min_length=1)

@@ -11,6 +11,10 @@ EMBEDDED_UP_TO = """(SELECT coalesce(max(chunk), 0) FROM memory_vectors
     WHERE model = (SELECT id FROM memory_models WHERE identity = ?))"""
 
 
+def override() -> str:
+    return os.environ.get("BANYAN_EMBEDDER", "").strip()
+
+
 @dataclass(frozen=True)
 class Choice:
     wanted: str
@@ -20,7 +24,10 @@ class Choice:
 
     @classmethod
     def of(cls, settings: MemorySettings) -> "Choice":
-        setting = os.environ.get("BANYAN_EMBEDDER", "").strip() or settings.embedder
+        return cls.named(override() or settings.embedder)
+
+    @classmethod
+    def named(cls, setting: str) -> "Choice":
         if setting.lower() == HASHING.name:
             return cls(HASHING.name, HASHING, insisted=False)
         wanted = DEFAULT_EMBEDDER if setting.lower() in ("auto", "onnx") else setting

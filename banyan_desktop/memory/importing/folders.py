@@ -1,11 +1,16 @@
 """The list of linked folders. None lies inside another, so each file has one owner."""
 
+import zlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE, LinkedFolder, storable
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def linked_folders(database: Database, store: MemoryStore) -> list[LinkedFolder]:
@@ -35,4 +40,19 @@ def unlink(database: Database, store: MemoryStore, folder: Path, *, forget: bool
         if folder not in [linked.path for linked in linked_folders(database, store)]:
             raise InputError(f"{folder} is not linked.")
         database.execute("DELETE FROM memory_folders WHERE path = ?", str(folder))
-    return store.retire(str(folder), store.locations(str(folder)), set()) if forget else 0
+    if not forget:
+        return 0
+    with turn_to_sync(database, folder):
+        return store.retire(str(folder), store.locations(str(folder)), set())
+
+
+def is_linked(database: Database, folder: LinkedFolder) -> bool:
+    sql = "SELECT 1 FROM memory_folders WHERE path = ? AND namespace = ?"
+    return database.row(sql, str(folder.path), folder.namespace) is not None
+
+
+def turn_to_sync(database: Database, folder: Path) -> "BaseFileLock":
+    """Without turns, one process would take a file that another had just imported for a deleted one."""
+    from filelock import FileLock
+
+    return FileLock(database.path.with_name(f"folder-{zlib.crc32(bytes(folder)):08x}.lock"))

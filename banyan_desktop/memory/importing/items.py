@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-import charset_normalizer
+import chardet
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.records import Draft, Problem
@@ -22,10 +22,15 @@ class File:
     read: Callable[[], bytes]
 
     def text(self) -> str:
-        decoded = charset_normalizer.from_bytes(self.read(), preemptive_behaviour=False).best()
-        if decoded is None or "\0" in str(decoded):
+        data = self.read()
+        found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, exclude_encodings=["utf-7"])
+        try:
+            text = data.decode(found["encoding"] or "utf-8")
+        except UnicodeDecodeError as error:
+            raise InputError(f"It is not a text file, or is damaged at byte {error.start:,}.") from error
+        if "\0" in text:
             raise InputError("It is not a text file.")
-        return unix_lines(str(decoded))
+        return unix_lines(text)
 
 
 @dataclass(frozen=True, slots=True)

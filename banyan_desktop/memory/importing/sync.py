@@ -4,6 +4,9 @@ import threading
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from filelock import Timeout
+
+from banyan_desktop.memory.importing.folders import is_linked, turn_to_sync
 from banyan_desktop.memory.importing.importer import Importer
 from banyan_desktop.memory.records import ImportReport, LinkedFolder, Progress, storable
 from banyan_desktop.memory.store import MemoryStore
@@ -17,7 +20,19 @@ def sync(
     progress: Callable[[Progress], object],
     cancel: threading.Event,
 ) -> ImportReport:
-    importer = Importer(store, folder.namespace, progress, cancel, mirrored=True)
+    try:
+        with turn_to_sync(database, folder.path).acquire(cancel_check=cancel.is_set):
+            if not is_linked(database, folder):
+                return ImportReport()
+            importer = Importer(store, folder.namespace, progress, cancel, mirrored=True)
+            return _follow(database, store, folder, importer, cancel)
+    except Timeout:
+        return ImportReport(cancelled=True)
+
+
+def _follow(
+    database: Database, store: MemoryStore, folder: LinkedFolder, importer: Importer, cancel: threading.Event
+) -> ImportReport:
     source = str(folder.path)
     seen: dict[str, str] = dict(
         map(tuple, database.rows("SELECT location, signature FROM memory_files WHERE folder = ?", source))
@@ -27,7 +42,7 @@ def sync(
     changed = [name for name, signature in signatures.items() if seen.get(storable(name)) != signature]
     read, clean, places = set(), {}, set[str]()
     for done, name in enumerate(changed):
-        if cancel.is_set():
+        if cancel.is_set() or not is_linked(database, folder):
             break
         importer.announce(name, done, len(changed))
         problems = importer.counts["problems"]

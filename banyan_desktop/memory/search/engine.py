@@ -12,10 +12,11 @@ from banyan_desktop.memory.records import EVERYTHING, Filters, Hit, Memory
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
-from banyan_desktop.memory.search.ranking import Fusion, Meaning, Ranked, Ranking
+from banyan_desktop.memory.search.ranking import Meaning, Ranked, Ranking
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.memory.words import Stemmer, words_of
+from banyan_desktop.settings.memory import Fusion
 from banyan_desktop.store.database import Database
 
 RERANK_DEPTH = 40

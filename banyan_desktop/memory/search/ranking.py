@@ -6,7 +6,6 @@ Ranking sees text, authors, threads and dates. It never sees `metadata`.
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 
 import numpy as np
 
@@ -18,8 +17,7 @@ from banyan_desktop.memory.search.lexical import WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.words import STOP_WORDS, words_of
-
-Fusion = Literal["score", "rrf"]
+from banyan_desktop.settings.memory import Fusion
 
 POOL = 100
 WORDS = 0.4

@@ -48,6 +48,7 @@ STATEMENTS = [
         likeness TEXT
     )""",
     "CREATE INDEX memories_by_revision ON memories (revision)",
+    "CREATE INDEX memories_forgotten ON memories (revision) WHERE forgotten",
     "CREATE INDEX memories_by_update ON memories (updated_at) WHERE NOT forgotten",
     "CREATE INDEX memories_by_file ON memories (source, location) WHERE NOT forgotten",
     "CREATE INDEX memories_by_facet ON memories (namespace, kind, source, pinned, forgotten) WHERE NOT forgotten",
