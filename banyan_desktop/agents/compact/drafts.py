@@ -1,0 +1,76 @@
+"""Has the model write one whole file, and turns down the replies that weak models are known for."""
+
+import re
+from dataclasses import dataclass
+
+from banyan_desktop.agents.compact.material import fenced, language_of, paragraphs
+from banyan_desktop.agents.compact.sitting import Sitting, Unusable
+from banyan_desktop.models.fences import unfence
+from banyan_desktop.models.messages import FenceShape, Reply
+
+_ELISION = re.compile(
+    r"^\W*(the )?(rest of (the )?\w+|existing \w+|other \w+|remaining \w+)\b.*(unchanged|same|here|\.\.\.|…)\W*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_DEFINITION = re.compile(r"^[ \t]*(?:\w+ ){0,2}(?:def|class|function|func|fn) (\w+)", re.MULTILINE)
+_LINES_WORTH_GUARDING = 6
+
+
+@dataclass
+class Draft:
+    path: str
+    # The files that the model is shown. This one is among them unless it is new.
+    texts: dict[str, str]
+    must_change: bool
+    _warned_of_loss: bool = False
+
+    async def ask(self, sitting: Sitting, name: str, brief: str, failure: str, *, again: bool) -> str:
+        path, old = self.path, self.texts.get(self.path)
+        others = {other: text for other, text in self.texts.items() if other != path}
+        if old is None:
+            order = f"Write the new file `{path}`."
+        elif again:
+            order = f"Fix that error. Write all of the corrected `{path}`."
+        else:
+            order = f"Make the change that the task asks for in `{path}`, and write out the whole changed file."
+        # The embedded model does not read an unchanged beginning again, and heeds what comes last the most.
+        prompt = paragraphs(
+            *(f"`{other}`, for reference:\n{fenced(text, language_of(other))}" for other, text in others.items()),
+            None if old is None else f"`{path}` as it is now:\n{fenced(old, language_of(path))}",
+            brief,
+            failure and f"This check fails:\n{fenced(failure)}",
+            order,
+        )
+        shape = FenceShape(language_of(path))
+        return await sitting.ask(name, "compact-write", prompt, shape, self._accept, after_failure=again)
+
+    def _accept(self, reply: Reply) -> str:
+        if reply.truncated:
+            raise Unusable(f"{self.path} was cut off, because it is too long for one reply.")
+        text = reply.text.partition("</think>")[2] if reply.text.lstrip().startswith("<think>") else reply.text
+        new, old = unfence(text), self.texts.get(self.path)
+        if new is None:
+            raise Unusable(f"it did not hold {self.path} in a code block.")
+        if not new.strip() and (old or self.must_change):
+            raise Unusable(f"{self.path} was empty.")
+        if old is None:
+            return new
+        if new.strip() == old.strip():
+            if self.must_change:
+                raise Unusable(f"it left {self.path} unchanged, so the task is not done.")
+            return old
+        if len(_ELISION.findall(new)) > len(_ELISION.findall(old)):
+            raise Unusable(f"it left out part of {self.path}, with a remark in its place.")
+        # Removing may be the task, so a model that does it twice is believed.
+        if (lost := _loss(old, new)) and not self._warned_of_loss:
+            self._warned_of_loss = True
+            raise Unusable(f"it dropped {lost} {self.path}. Unless the task asks for that, write the whole file.")
+        return new if old.endswith("\n") or not old else new.removesuffix("\n")
+
+
+def _loss(old: str, new: str) -> str | None:
+    before, after = _DEFINITION.findall(old), _DEFINITION.findall(new)
+    if len(after) < len(before) and (gone := [name for name in before if name not in after]):
+        return f"{', '.join(gone[:5])} from"
+    lines, kept = (len(list(filter(str.strip, text.splitlines()))) for text in (old, new))
+    return "most of" if lines >= _LINES_WORTH_GUARDING and kept * 2 < lines else None
