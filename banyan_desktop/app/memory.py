@@ -209,8 +209,7 @@ class MemoryService:
         if missing := [path for path in resolved if not path.exists()]:
             raise InputError(f"{storable(str(missing[0]))} does not exist.")
         importer = Importer(self._store, namespace, progress, cancel or threading.Event())
-        for path in resolved:
-            importer.take_path(path)
+        importer.take_paths(resolved)
         return importer.finish()
 
     def export(self, path: Path, filters: Filters = EVERYTHING, *, progress: OnProgress = _quietly) -> int:

@@ -45,7 +45,7 @@ def _rows(
         if done % 500 == 0:
             progress(Progress("Exporting", done, total))
         earlier = store.history(memory.id)[:-1] if memory.version > 1 else []
-        history = [_row(event.memory) for event in earlier if event.memory]
+        history = [_row(event.memory) if event.memory else {"forgotten": event.reason} for event in earlier]
         yield {"id": memory.id, **_row(memory), "history": history}
 
 

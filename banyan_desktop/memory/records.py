@@ -172,6 +172,13 @@ class Memory(Draft):
 
 
 @dataclass(frozen=True)
+class Forgetting:
+    """A step in an exported history, between two versions."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
 class Event:
     """One entry in a memory's history."""
 

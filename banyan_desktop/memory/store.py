@@ -23,6 +23,7 @@ from banyan_desktop.memory.records import (
     Facet,
     Facets,
     Filters,
+    Forgetting,
     Memory,
     Origin,
     Span,
@@ -52,7 +53,7 @@ class Arrival:
     created_at: datetime | None = None
     updated_at: datetime | None = None
     id: str | None = None
-    earlier: Sequence["Arrival"] = ()
+    earlier: Sequence["Arrival | Forgetting"] = ()
 
 
 def _memory(draft: Draft, memory_id: str, version: int, created_at: datetime, updated_at: datetime) -> Memory:
@@ -284,22 +285,15 @@ class MemoryStore:
         if row is None and origin:
             row = self._seen_before(origin, anywhere=not mirrored and not arrival.id)
         if row is None:
-            memory_id, created_at, number = arrival.id or str(uuid.uuid4()), arrival.created_at or now, 0
-            for version, step in enumerate((*arrival.earlier, arrival), 1):
-                memory = _memory(
-                    self._permitted(step.draft), memory_id, version, created_at, step.updated_at or created_at
-                )
-                if number:
-                    writer.update(number, memory, step.chunks)
-                else:
-                    number = writer.write(memory, step.chunks)
+            self._replay(writer, arrival, arrival.created_at or now)
             return "added"
         if not self.caller.reaches(row["namespace"]):
             return "skipped"
         stored = log.memory_from(row)
         if row["id"] == arrival.id:
             older = arrival.updated_at is not None and arrival.updated_at < stored.updated_at
-            if row["forgotten"] or older or _same(draft, stored):
+            versions = (event.memory for event in self.history(stored.id)[len(arrival.earlier) :])
+            if row["forgotten"] or older or _same(draft, stored) or any(had and _same(draft, had) for had in versions):
                 return "skipped"
             self._update(writer, row, draft, max(arrival.updated_at or now, stored.updated_at), arrival.chunks)
             return "updated"
@@ -315,6 +309,18 @@ class MemoryStore:
         draft = replace(draft, pinned=stored.pinned, namespace=stored.namespace)
         self._update(writer, row, draft, arrival.updated_at or now, chunks)
         return "added" if row["forgotten"] else "updated"
+
+    def _replay(self, writer: log.Writer, arrival: Arrival, created_at: datetime) -> None:
+        memory_id, number = arrival.id or str(uuid.uuid4()), 0
+        for version, step in enumerate((*arrival.earlier, arrival), 1):
+            if isinstance(step, Forgetting):
+                self._forget(writer, self._row(memory_id, forgotten_too=True), step.reason)
+                continue
+            memory = _memory(self._permitted(step.draft), memory_id, version, created_at, step.updated_at or created_at)
+            if number:
+                writer.update(number, memory, step.chunks)
+            else:
+                number = writer.write(memory, step.chunks)
 
     def _seen_before(self, origin: Origin, *, anywhere: bool) -> sqlite3.Row | None:
         rows = self._database.rows("SELECT number, place FROM memories WHERE likeness = ?", origin.likeness)

@@ -47,6 +47,9 @@ _IRREGULAR = """become/became begin/began/begun break/broke/broken bring/brought
     understand/understood wake/woke wear/wore/worn write/wrote/written child/children man/men woman/women
     person/people foot/feet tooth/teeth mouse/mice"""
 _FORMS = {word: group.split("/") for group in _IRREGULAR.split() for word in group.split("/")}
+# What stemming removes. “runni” is the start of no stem, but with the rest of “ing” it has one.
+_ENDINGS = """ing ings ed es ies ied er ers ly ally ation ations ational ization izing ized ment ments ness ity ities
+    ibility ability able ible ance ence ancy ency ant ent ive ous ously ful ical ism ate ated ating ion al""".split()  # noqa: SIM905
 
 
 def indexable(text: str) -> str:
@@ -69,7 +72,7 @@ class Term:
     stems: tuple[str, ...]
     prefix: bool = False
     forms: tuple["Term", ...] = ()
-    """Irregular forms, which count as the word itself."""
+    """Other forms, which count as the word itself."""
 
     @property
     def phrase(self) -> bool:
@@ -77,7 +80,7 @@ class Term:
 
     @property
     def expression(self) -> str:
-        return f'"{" ".join(self.words)}"{"*" if self.prefix else ""}'
+        return f'"{" ".join(self.words)}"'
 
 
 class Stemmer:
@@ -99,7 +102,9 @@ class Stemmer:
             self._known.update(dict.fromkeys(new, ()))
             self._scratch.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(map(indexable, new)))
             for number, stem in self._scratch.execute("SELECT doc, CAST(term AS BLOB) FROM stems ORDER BY offset"):
-                self._known[new[number]] += (stem.decode(errors="ignore"),)
+                # A lone accent is a word with nothing left in it.
+                if stem:
+                    self._known[new[number]] += (stem.decode(errors="ignore"),)
             self._scratch.rollback()
         return [self._known[word] for word in words]
 
@@ -118,6 +123,20 @@ class Stemmer:
             if (quoted or between in ("", "-", "_", ".", "/", ":", "::")) and len(pair) > 1:
                 terms.setdefault(pair, Term((left[0], right[0]), pair))
         return list(terms.values())[:MAX_TERMS]
+
+    def unfinished(self, term: Term) -> Term:
+        """The term, with every word that begins as it does."""
+        (word,) = term.words
+        cuts = ((ending, cut) for ending in _ENDINGS for cut in range(len(ending)))
+        whole = [word + ending[cut:] for ending, cut in cuts if word.endswith(ending[:cut])]
+        # A word that ends in a digit is folded, but not stemmed.
+        folded, *stems = self.stems([f"{word}0", *whole])
+        if len(folded) != 1:
+            return term
+        start = folded[0][:-1]
+        shorter = {stem: Term((form,), stem) for form, stem in zip(whole, stems, strict=True)}
+        forms = (term, *term.forms, *(form for stem, form in shorter.items() if not stem[0].startswith(start)))
+        return Term(term.words, (start,), prefix=True, forms=forms)
 
     def _forms(self, word: str) -> tuple[Term, ...]:
         others = [form for form in _FORMS.get(word, ()) if form != word]

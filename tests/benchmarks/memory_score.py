@@ -56,15 +56,15 @@ def relevant_tops(queries, search):
     return [hits[0] for query, hits in tops if hits and hits[0].memory.metadata["id"] in query["relevant"]]
 
 
-def measure(sets, name, model, scratch, small_home):
+def measure(sets, name, model, scratch, small_home, mode):
     chance = random.Random(1)
     queries, rows = rows_of(sets / name / "queries.jsonl"), rows_of(sets / name / "corpus.jsonl")
     others = [query["query"] for query in chance.sample(rows_of(sets / OTHER[name] / "queries.jsonl"), SMALL_STORES)]
     large = loaded(scratch / name, sets / name / "corpus.jsonl", model)
     report(
         f"{name}, {len(rows):,}",
-        relevant_tops(queries, lambda query: large.search(query["query"], k=1).hits),
-        *([large.search(text, k=1).hits for text in sort] for sort in (OFF_TOPIC, others)),
+        relevant_tops(queries, lambda query: large.search(query["query"], k=1, mode=mode).hits),
+        *([large.search(text, k=1, mode=mode).hits for text in sort] for sort in (OFF_TOPIC, others)),
     )
     small, by_label = open_service(small_home), {row["metadata"]["id"]: row for row in rows}
 
@@ -74,7 +74,7 @@ def measure(sets, name, model, scratch, small_home):
         chosen = [by_label[label] for label in labels if label in by_label][:1]
         for row in [*chosen, *chance.sample(rows, 3)][:3]:
             small.add(Draft(content=row["content"], namespace=namespace, metadata=row["metadata"]))
-        return small.as_caller(Caller("benchmark", frozenset({namespace}))).search(text, k=1).hits
+        return small.as_caller(Caller("benchmark", frozenset({namespace}))).search(text, k=1, mode=mode).hits
 
     report(
         f"{name}, 3",
@@ -90,11 +90,13 @@ def main():
     parser.add_argument("sets", type=Path)
     parser.add_argument("--scratch", type=Path, help="keep the embedded stores here between runs")
     parser.add_argument("--embedder", help="one embedder for every set, such as hashing")
+    parser.add_argument("--mode", default="hybrid")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         for name, model in SETS.items():
             scratch = arguments.scratch or Path(temporary)
-            measure(arguments.sets, name, arguments.embedder or model, scratch, Path(temporary, f"small-{name}"))
+            small_home = Path(temporary, f"small-{name}")
+            measure(arguments.sets, name, arguments.embedder or model, scratch, small_home, arguments.mode)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import pytest
 from banyan_desktop.app.memory import MemoryService
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.store.database import Database
+from tests.harness import Cli
 
 
 def service_at(home):
@@ -17,13 +18,13 @@ def service_at(home):
 
 
 @pytest.fixture(autouse=True)
-def hashing(home, monkeypatch):
-    """Unless a test asks for the model, it does not matter whether this machine has one."""
-    monkeypatch.setenv("BANYAN_EMBEDDER", "hashing")
+def cli(project, home):
+    """With no language model. The project fixture chooses hashing, unless a test asks for `model`."""
+    return Cli(project, None, home)
 
 
 @pytest.fixture
-def model(hashing, memory, monkeypatch):
+def model(cli, memory, monkeypatch):
     """The real search and reranking models, prepared once in the user's cache folder."""
     monkeypatch.delenv("BANYAN_EMBEDDER")
     memory.download_models()
@@ -64,6 +65,8 @@ def write(tmp_path):
 
 @pytest.fixture
 def banyan():
+    """The command line in a process of its own."""
+
     def run(*arguments, stdin="", code=0):
         command = [sys.executable, "-m", "banyan_desktop", *map(os.fspath, arguments)]
         done = subprocess.run(command, input=stdin, capture_output=True, text=True)

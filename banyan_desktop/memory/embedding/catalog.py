@@ -20,7 +20,7 @@ from banyan_desktop.settings.paths import model_folder
 Role = Literal["embedder", "reranker"]
 
 MANIFEST = "manifest.json"
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Manifest:
     """The usual cosine of a query and a text on another subject."""
     related: float = 1.0
     """The usual cosine of a query and its answer."""
-    background: Sequence[float] = ()
-    """The mean vector of everyday texts."""
+    usual_query: Sequence[float] = ()
+    """The mean vector of everyday queries."""
+    usual_passage: Sequence[float] = ()
 
 
 HASHING = Manifest(name="hashing", identity="hashing@1", runtime="hashing", dimensions=512, related=0.3)

@@ -54,7 +54,8 @@ def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> Non
     if not exported:
         (folder / GRAPH).unlink(missing_ok=True)
         model.save(str(folder), create_model_card=False)
-    cosines = expected[: len(PROBES)] @ expected[len(PROBES) :].T
+    queries, answers = np.split(expected, 2)
+    cosines = queries @ answers.T
     manifest = Manifest(
         name=name,
         identity=_identity(name, model),
@@ -65,7 +66,8 @@ def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> Non
         parity=parity if exported else 1.0,
         unrelated=float(cosines[~np.eye(len(PROBES), dtype=bool)].mean()),
         related=float(cosines.diagonal().mean()),
-        background=[round(value, 5) for value in expected[len(PROBES) :].mean(axis=0).tolist()],
+        usual_query=[round(value, 5) for value in queries.mean(axis=0).tolist()],
+        usual_passage=[round(value, 5) for value in answers.mean(axis=0).tolist()],
     )
     (folder / MANIFEST).write_text(json.dumps(dataclasses.asdict(manifest)))
 

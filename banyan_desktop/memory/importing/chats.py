@@ -9,7 +9,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, digest, parse_time
 from banyan_desktop.memory.importing.notes import MAX_TITLE
 from banyan_desktop.memory.importing.rows import parse_json, read_json_rows
-from banyan_desktop.memory.records import Draft, Problem
+from banyan_desktop.memory.records import Draft, Problem, Progress
 
 
 class _Turn(NamedTuple):
@@ -27,6 +27,7 @@ def read_json(file: File) -> Items:
     objects = [entry for entry in entries if isinstance(entry, dict)]
     if any("mapping" in entry or "chat_messages" in entry for entry in objects):
         for number, entry in enumerate(entries, 1):
+            yield Progress("", number - 1, len(entries))
             try:
                 yield from _conversation(entry, f"conversation {number}")
             except (AttributeError, KeyError, TypeError):

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,17 +37,18 @@ class Importer:
         self._at = Progress("", 0, 0)
         self.counts: Counter[str] = Counter()
 
-    def take_path(self, path: Path) -> None:
-        if not path.is_dir():
-            self._at = Progress(storable(path.name), 0, 1)
-            self.take_file(path, path.name, source=path)
-            return
-        listing = self.list(path)
-        for done, location in enumerate(listing.files):
+    def take_paths(self, paths: Sequence[Path]) -> None:
+        files = []
+        for source in paths:
+            if source.is_dir():
+                files += [(source / location, location, source) for location in self.list(source).files]
+            else:
+                files.append((source, source.name, source))
+        for done, (path, location, source) in enumerate(files):
             if self._cancel.is_set():
                 return
-            self.announce(location, done, len(listing.files))
-            self.take_file(path / location, location, source=path)
+            self.announce(location, done, len(files))
+            self.take_file(path, location, source=source)
 
     def list(self, folder: Path) -> Listing:
         listing = list_folder(folder)
@@ -61,7 +62,7 @@ class Importer:
         self._progress(self._at)
 
     def take_file(self, path: Path, location: str, *, source: Path) -> set[str] | None:
-        """Returns the places of the file's items, or None if it could not be read to its end."""
+        """Returns the places of the file's items, or None if some of it could not be read."""
         places: set[str] = set()
         opener, whole = Opener(), True
         try:
@@ -93,11 +94,14 @@ class Importer:
 
     def _take_items(self, items: Items, name: str, source: Path, location: str, places: set[str]) -> bool:
         repeats: Counter[str] = Counter()
+        problems = self.counts["problems"]
         try:
             for item in items:
                 if self._cancel.is_set():
                     return False
-                if isinstance(item, Problem):
+                if isinstance(item, Progress):
+                    self._advance(item)
+                elif isinstance(item, Problem):
                     self.report_problem(", ".join(filter(None, (name, item.source))), item.message)
                 elif not item.where and not item.draft.content.strip():
                     self.counts["skipped"] += 1
@@ -116,21 +120,29 @@ class Importer:
                 return True
             self.report_problem(name, _message(error))
             return False
-        return True
+        return self.counts["problems"] == problems
+
+    def _advance(self, within: Progress) -> None:
+        """The count is of files, unless there is only one."""
+        if self._at.total == 1:
+            self._progress(replace(within, label=self._at.label))
+        else:
+            self._progress(replace(self._at, label=f"{self._at.label} ({within.done / within.total:.0%})"))
 
     def _queue(self, arrival: Arrival) -> None:
         self._batch.append(arrival)
         self._characters += len(arrival.draft.content)
         if len(self._batch) >= BATCH_ITEMS or self._characters >= BATCH_CHARACTERS:
             self.flush()
-            stored = sum(self.counts[outcome] for outcome in ("added", "updated", "skipped"))
-            self._progress(replace(self._at, label=f"{self._at.label} ({stored:,} read)"))
 
     def _arrival(self, item: Item, name: str, source: str, location: str, repeats: Counter[str]) -> Arrival:
         draft = item.draft
         namespace = self._namespace or draft.namespace.strip() or DEFAULT_NAMESPACE
         if item.id and not self._mirrored:
-            earlier = [self._arrival(step, name, source, location, repeats) for step in item.earlier]
+            earlier = [
+                self._arrival(step, name, source, location, repeats) if isinstance(step, Item) else step
+                for step in item.earlier
+            ]
             moved = namespace != draft.namespace
             # In another namespace it is a copy, which is known by the id that it was copied from.
             copy = digest(namespace, item.id)

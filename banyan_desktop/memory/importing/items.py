@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 import chardet
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import Draft, Problem
+from banyan_desktop.memory.records import Draft, Forgetting, Problem, Progress
 
 _MILLISECONDS_FROM = 10**11
+_IN_USE = chardet.EncodingEra.MODERN_WEB
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class File:
 
     def text(self) -> str:
         data = self.read()
-        found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, exclude_encodings=["utf-7"])
+        found = chardet.detect(
+            data, max_bytes=len(data), prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=["utf-7"]
+        )
         try:
             text = data.decode(found["encoding"] or "utf-8")
         except UnicodeDecodeError as error:
@@ -47,10 +50,11 @@ class Item:
     updated_at: datetime | None = None
     id: str | None = None
     """Set for Banyan's own exports."""
-    earlier: Sequence["Item"] = ()
+    earlier: Sequence["Item | Forgetting"] = ()
 
 
-Items = Iterator[Item | Problem]
+Items = Iterator[Item | Problem | Progress]
+"""A reader of many items also says, now and then, how far through its file it is."""
 
 
 class ForeignFileError(InputError):

@@ -6,13 +6,13 @@ import json
 import re
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
-from banyan_desktop.memory.records import MAX_CONTENT, Draft, Origin, Problem
+from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Problem, Progress
 
 _NAMES = ("namespace", "kind", "title", "author", "thread")
 _FIELDS = {"content", "tags", "pinned", "created_at", "updated_at", "metadata", *_NAMES}
@@ -20,6 +20,7 @@ _EXPORTED = {"id", "source", "location", "links", "origin", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 50
+_REPORT_EVERY = 500
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
@@ -55,12 +56,16 @@ def item_from(row: object, where: str) -> Item:
         metadata = extra | (metadata or {})
     names: dict[str, Any] = {name: "" if row.get(name) is None else str(row[name]) for name in _NAMES}
     names["kind"] = names["kind"] or ("chat" if names["thread"] else "note")
-    earlier = []
+    earlier: list[Item | Forgetting] = []
     if exported:
         names |= {name: str(row.get(name) or "") for name in ("source", "location")}
         origin = names_in(row.get("origin"))
         names |= {"links": names_in(row.get("links")), "origin": Origin(*origin) if len(origin) == 3 else None}
-        earlier = [item_from(step | {"id": row["id"], "history": []}, where) for step in row["history"]]
+        for step in row["history"]:
+            if "forgotten" in step and earlier:
+                earlier.append(Forgetting(str(step["forgotten"])))
+            else:
+                earlier.append(item_from(step | {"id": row["id"], "history": []}, where))
     pinned = str(row.get("pinned")).strip().lower() in ("true", "1", "yes")
     return Item(
         Draft(content=row["content"], tags=names_in(row.get("tags")), pinned=pinned, metadata=metadata, **names),
@@ -83,8 +88,14 @@ def _is_exported(row: Mapping[str, Any]) -> bool:
         return False
 
 
+def _progress(done: int, total: int) -> Sequence[Progress]:
+    return () if done % _REPORT_EVERY else (Progress("", done, total),)
+
+
 def read_json_lines(file: File) -> Items:
-    for number, line in enumerate(file.text().split("\n"), 1):
+    lines = file.text().split("\n")
+    for number, line in enumerate(lines, 1):
+        yield from _progress(number, len(lines))
         # Files joined end to end keep their byte order marks.
         if line := line.strip().lstrip("\ufeff"):
             try:
@@ -93,8 +104,9 @@ def read_json_lines(file: File) -> Items:
                 yield Problem(f"line {number}", str(error))
 
 
-def read_json_rows(rows: Iterable[object]) -> Items:
+def read_json_rows(rows: Sequence[object]) -> Items:
     for number, row in enumerate(rows, 1):
+        yield from _progress(number, len(rows))
         try:
             yield item_from(row, f"row {number}")
         except InputError as error:
@@ -107,7 +119,9 @@ def read_csv(file: File) -> Items:
     try:
         delimiter, header_line, header = _layout(text)
         reader = _reader(text, delimiter, strict=True)
+        lines = text.count("\n") + 1
         for cells in reader:
+            yield from _progress(reader.line_num, lines)
             cells = [cell.strip() for cell in cells]
             if reader.line_num <= header_line or not any(cells) or cells == header:
                 continue

@@ -40,21 +40,18 @@ def _follow(
     listing = importer.list(folder.path)
     signatures = {name: f"{info.st_size}/{info.st_mtime_ns}/{info.st_ctime_ns}" for name, info in listing.files.items()}
     changed = [name for name, signature in signatures.items() if seen.get(storable(name)) != signature]
-    read, clean, places = set(), {}, set[str]()
+    read, places = {}, set[str]()
     for done, name in enumerate(changed):
         if cancel.is_set() or not is_linked(database, folder):
             break
         importer.announce(name, done, len(changed))
-        problems = importer.counts["problems"]
+        # A file with problems is read again each time, so that they stay reported until they are mended.
         if (found := importer.take_file(folder.path / name, name, source=folder.path)) is not None:
-            read.add(storable(name))
+            read[storable(name)] = signatures[name]
             places |= found
-            # A file with problems is read again each time, so that they stay reported until they are mended.
-            if importer.counts["problems"] == problems:
-                clean[storable(name)] = signatures[name]
     importer.flush()
     present = set(map(storable, signatures))
-    untouched = (present - read) | set(map(storable, listing.unreadable))
+    untouched = (present - read.keys()) | set(map(storable, listing.unreadable))
     # A location's parents are the folders above it, and the archive that it may be in.
     revised = {
         location
@@ -71,6 +68,6 @@ def _follow(
                 ((source, name) for name in seen.keys() - present),
             )
             database.execute_many(
-                "INSERT OR REPLACE INTO memory_files VALUES (?, ?, ?)", ((source, *entry) for entry in clean.items())
+                "INSERT OR REPLACE INTO memory_files VALUES (?, ?, ?)", ((source, *entry) for entry in read.items())
             )
     return report

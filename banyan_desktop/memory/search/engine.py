@@ -44,8 +44,8 @@ class SearchEngine:
         self._database = database
         self._lock = threading.Lock()
         self._outline = Outline(database)
-        self._lexicon = Lexicon(database, self._outline)
         self._stemmer = Stemmer()
+        self._lexicon = Lexicon(database, self._outline, self._stemmer)
         self._vectors: Vectors | None = None
 
     def search(self, store: MemoryStore, query: Query, reranker: Graph | None = None) -> list[Hit]:
@@ -99,16 +99,11 @@ class SearchEngine:
         self, store: MemoryStore, ranked: Ranked, count: int, words: WordMatches, meaning: Meaning | None
     ) -> list[Hit]:
         chunks = ranked.chunks
-        coverage = words.coverage(chunks)
-        bar = relevance.bar_for(int(np.count_nonzero(self._scope(store, EVERYTHING))))
-        scores, cosines, embedded = relevance.by_words(coverage, bar), coverage, np.zeros(len(chunks), np.bool_)
-        similar = ""
+        scores = relevance.scores(chunks, words, meaning, int(np.count_nonzero(self._scope(store, EVERYTHING))))
+        cosines, embedded, similar = np.zeros(len(chunks), np.float32), np.zeros(len(chunks), np.bool_), ""
         if meaning:
-            manifest = meaning.vectors.manifest
             cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
-            scores = np.where(embedded, relevance.by_meaning(manifest, meaning.query, cosines, coverage, bar), scores)
-            similar = "spelling" if manifest.runtime == "hashing" else "meaning"
-        scores = relevance.descending(scores)
+            similar = "spelling" if meaning.vectors.manifest.runtime == "hashing" else "meaning"
         found = store.passages(chunks[:count].tolist())
         hits = []
         for place, chunk in enumerate(chunks[:count].tolist()):

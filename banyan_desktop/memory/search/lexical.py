@@ -11,7 +11,7 @@ import numpy as np
 
 from banyan_desktop.memory.embedding.runtime import Floats
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline, integers
-from banyan_desktop.memory.words import MIN_PREFIX, PHRASE_WEIGHT, Term
+from banyan_desktop.memory.words import MIN_PREFIX, PHRASE_WEIGHT, Stemmer, Term
 from banyan_desktop.store.database import Database
 
 K1 = 0.9
@@ -34,23 +34,24 @@ class WordMatches:
     terms: list[Term]
     bm25: Floats
     """By chunk id; zero outside the scope."""
-    found: list[tuple[Ids, float]]
-    """For each word of the query: the chunks that have it, and its rarity."""
+    found: list[tuple[Ids, float, float]]
+    """For each word of the query: the chunks that have it, its rarity, and the credit for having it."""
 
     def coverage(self, chunks: Ids, *neighbours: Ids) -> Floats:
         """The share of the query's words that each chunk has, with its neighbours. Rare words count for more."""
         together = np.stack([chunks, *neighbours])
         covered = np.zeros(len(chunks), np.float32)
-        for ids, rarity in self.found:
+        for ids, _, credit in self.found:
             if len(ids):
-                covered += rarity * (ids.take(np.searchsorted(ids, together), mode="clip") == together).any(axis=0)
-        return covered / np.float32(sum(rarity for _, rarity in self.found) or 1)
+                covered += credit * (ids.take(np.searchsorted(ids, together), mode="clip") == together).any(axis=0)
+        return covered / np.float32(sum(rarity for _, rarity, _ in self.found) or 1)
 
 
 class Lexicon:
-    def __init__(self, database: Database, outline: Outline) -> None:
+    def __init__(self, database: Database, outline: Outline, stemmer: Stemmer) -> None:
         self._database = database
         self._outline = outline
+        self._stemmer = stemmer
         self._cache: OrderedDict[tuple[tuple[str, ...], bool], _Postings] = OrderedDict()
         self._cached = 0
 
@@ -64,8 +65,9 @@ class Lexicon:
             chunks, counts = self._within(term, scope)
             word = term.words[0]
             typed = word == unfinished and len(word) >= MIN_PREFIX
-            if not term.phrase and (typed or (not len(chunks) and len(word) > MIN_PREFIX and word.isalpha())):
-                term, whole, whole_counts = replace(term, prefix=True), chunks, counts
+            guessed = not typed and not len(chunks) and len(word) > MIN_PREFIX and word.isalpha()
+            if not term.phrase and (typed or guessed):
+                term, whole, whole_counts = self._stemmer.unfinished(term), chunks, counts
                 chunks, counts = self._within(term, scope)
                 counts = counts * np.float32(PREFIX_WEIGHT)
                 counts[np.searchsorted(chunks, whole)] = whole_counts
@@ -74,7 +76,8 @@ class Lexicon:
             matches.bm25[chunks] += weight * counts / (counts + (K1 * (1 - B) + K1 * B / average * lengths[chunks]))
             matches.terms.append(term)
             # A small store says little about rarity, so coverage counts it as the corner of a larger one.
-            matches.found.append((chunks, float(np.log1p((total + 100) / (len(chunks) + 2)))))
+            rarity = float(np.log1p((total + 100) / (len(chunks) + 2)))
+            matches.found.append((chunks, rarity, rarity * (PREFIX_WEIGHT if guessed else 1)))
         return matches
 
     def _within(self, term: Term, scope: Mask) -> tuple[Ids, Floats]:
@@ -95,7 +98,7 @@ class Lexicon:
         key, size = (term.stems, term.prefix), self._outline.size
         postings = self._cache.pop(key, None)
         self._cached -= len(postings.chunks) + _ENTRY_COST if postings else 0
-        if postings is None or size - postings.read_below > _MAX_CATCH_UP:
+        if postings is None or size - postings.read_below > (0 if term.prefix else _MAX_CATCH_UP):
             postings = self._read(term, size)
         elif postings.read_below < size:
             postings = self._extend(term, postings, size)
@@ -106,7 +109,11 @@ class Lexicon:
         return postings
 
     def _read(self, term: Term, size: int) -> _Postings:
-        if _is_counted(term):
+        if term.prefix:
+            # MATCH would stem the prefix itself.
+            sql = "SELECT group_concat(doc) FROM memory_terms WHERE term >= ?1 AND term <= ?1 || char(1114111)"
+            listed = self._database.value(sql, term.stems[0])
+        elif len(term.stems) == 1:
             listed = self._database.value("SELECT group_concat(doc) FROM memory_terms WHERE term = ?", term.stems[0])
         else:
             sql = "SELECT group_concat(rowid) FROM memory_words WHERE memory_words MATCH ?"
@@ -115,8 +122,8 @@ class Lexicon:
         return _Postings(chunks, counts.astype(np.float32), size)
 
     def _extend(self, term: Term, postings: _Postings, size: int) -> _Postings:
-        # Marking each occurrence with one character counts them.
-        count = "length(highlight(memory_words, 0, '', '.')) - length(words)" if _is_counted(term) else "1"
+        # Marking each occurrence with one character counts them. A phrase counts once, however often it occurs.
+        count = "length(highlight(memory_words, 0, '', '.')) - length(words)" if len(term.stems) == 1 else "1"
         rows = self._database.rows(
             f"SELECT rowid, {count} FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY rowid",
             *(term.expression, postings.read_below),
@@ -125,8 +132,3 @@ class Lexicon:
             return replace(postings, read_below=size)
         chunks, counts = zip(*rows, strict=True)
         return _Postings(np.append(postings.chunks, chunks), np.append(postings.counts, np.array(counts, "f")), size)
-
-
-def _is_counted(term: Term) -> bool:
-    """Phrases and prefixes count once in a chunk, however often they occur."""
-    return len(term.stems) == 1 and not term.prefix

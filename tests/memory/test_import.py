@@ -1,0 +1,253 @@
+"""Each reader, as files are really saved."""
+
+import io
+import json
+import threading
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from banyan_desktop.memory.importing import sources
+from banyan_desktop.memory.records import ImportReport, Related
+
+
+@pytest.fixture
+def imported(memory, write):
+    """Imports one clean file, and gives its memories in order."""
+
+    def run(name, content):
+        before = {known.id for known in memory.browse()}
+        assert memory.import_paths([write(name, content)]).errors == ()
+        return sorted((new for new in memory.browse()[::-1] if new.id not in before), key=lambda new: new.created_at)
+
+    return run
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, str | bytes) else json.dumps(content))
+    return packed.getvalue()
+
+
+def pdf(text):
+    stream = f"BT /F1 12 Tf 20 100 Td ({text}) Tj ET"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
+        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    ]
+    body = "".join(f"{number} 0 obj\n{entry}\nendobj\n" for number, entry in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
+
+
+def chatgpt(name, *turns, **fields):
+    """Each turn is (id, parent, role, text)."""
+    mapping = {"root": {"parent": None, "message": None}}
+    for key, parent, role, text in turns:
+        mapping[key] = {"parent": parent, "message": {"author": {"role": role}, "content": {"parts": [text]}}}
+    return {"id": name, "title": None, "mapping": mapping, **fields}
+
+
+def contents(memory):
+    return sorted(listed.content for listed in memory.browse(limit=5000))
+
+
+def test_front_matter_keeps_what_was_typed(imported):
+    front = "---\ntitle: 2025-03-01\ntags: [no, 1.10]\ndate: 2025-03-02\nauthor: Ada\nmood: fine\n---\n"
+    (note,) = imported("day.md", front + "Walked. #outdoors, issue #12")
+    assert (note.title, note.tags, note.author) == ("2025-03-01", ("no", "1.10", "outdoors"), "Ada")
+    assert (note.content, note.metadata["mood"]) == ("Walked. #outdoors, issue #12", "fine")
+    assert note.created_at == datetime(2025, 3, 2, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("front", ["title: a: b: [", "a: &x [1]\nb: *x", "a: " + "[" * 5000, "date: 01/02/2024"])
+def test_bad_front_matter_is_reported_and_the_body_kept(memory, write, front):
+    report = memory.import_paths([write("bad.md", f"---\n{front}\n---\nThe body.")])
+    assert report.added == 1 and report.errors[0].source.endswith("bad.md")
+    assert contents(memory)[0].endswith("The body.")
+
+
+def test_a_vault_links_its_notes(memory, write):
+    text = "See [[Soil#Clay|the soil]], ![[beds/Compost]] and [it](Old%20Shed.md).\n`[[Code]]`\n```\n[[Code]] #no\n```"
+    vault = write("vault/Garden.md", text).parent
+    write("vault/beds/Compost.md", "# Heap\nTurn it monthly.")
+    write("vault/Earth.md", "---\naliases: [Soil]\n---\nHeavy and wet.")
+    write("vault/Code.md", "Unrelated.")
+    write("vault/.obsidian/app.json", "{}")
+    write("vault/.trash/Old.md", "Deleted.")
+    write("vault/photo.png", b"\x89PNG")
+    assert memory.import_paths([vault]) == ImportReport(added=4, ignored=1)
+    notes = {note.location: note for note in memory.browse()}
+    garden = notes["Garden.md"]
+    assert (garden.links, garden.tags, garden.source) == (("Soil", "beds/Compost", "Old Shed"), (), str(vault))
+    linked = {one.memory.title for one in memory.related(garden.id) if one.relation == "links to"}
+    assert linked == {"Earth", "Heap"}
+    assert memory.related(notes["Earth.md"].id)[0] == Related(garden, "linked from")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("src\n├── a\n│   └── b", "utf-8"),
+        ("£5", "utf-8"),
+        ("x²+y³ ≤ ∞", "utf-8"),
+        ("\x1b[31mfailed\x1b[0m", "utf-8"),
+        ("Café notes\nSecond line", "utf-8-sig"),
+        ("Café notes\nSecond line", "utf-16"),
+        ("Lunch at the café with Renée cost £5 – it’s a “bargain”.", "cp1252"),
+        ("请先清理缓存目录，然后重新启动服务器。", "gb18030"),
+    ],
+)
+def test_text_is_read_as_it_was_saved(imported, text, encoding):
+    (note,) = imported("Note.TXT", text.replace("\n", "\r\n").encode(encoding))
+    assert (note.content, note.title) == (text, "Note")
+
+
+def test_html_gives_what_a_reader_sees(imported):
+    head = "<title>Tea &amp; cake</title><style>p {}</style><script>track()</script><nav>Home</nav>"
+    (page,) = imported("page.html", f"{head}<h2>Menu</h2><p>Green\n  <b>tea</b><ul><li>Scones<li>Jam</ul>")
+    assert (page.title, page.content) == ("Tea & cake", "## Menu\n\nGreen tea\n\n- Scones\n- Jam")
+
+
+def test_a_pdf_gives_its_text(imported):
+    (document,) = imported("lease.pdf", pdf("The lease ends in May"))
+    assert (document.content, document.title, document.kind) == ("The lease ends in May", "lease", "document")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'content,tags,created_at\n"Tea, green",drink,2025-03-01\nJam,,2025-03-02\n',
+        "My notes;;\r\n\r\nContent;Tags;Created At\r\nTea, green;drink;1 March 2025\r\n;;\r\nJam;;2025/03/02\r\n",
+        "\ufeffsep=\t\ntext\ttags\tcreated_at\nTea, green\tdrink\t1740787200\nJam\t\t1740873600000",
+    ],
+)
+def test_csv_as_spreadsheets_save_it(imported, table):
+    rows = [(row.content, row.tags, row.created_at.day) for row in imported("notes.csv", table)]
+    assert rows == [("Tea, green", ("drink",), 1), ("Jam", (), 2)]
+
+
+def test_a_table_with_no_text_column_keeps_every_cell(imported):
+    (row,) = imported("people.csv", "Name,Phone\nAda,0123\n")
+    assert row.content == "Name: Ada\nPhone: 0123"
+
+
+def test_json_lines_keep_their_fields(imported):
+    row = {"content": "Hi", "namespace": "n", "author": "Ada", "thread": "t", "metadata": {"id": [1]}}
+    one, again = imported("rows.jsonl", [row | {"created_at": "2024-05-01T12:00:00+02:00"}] * 2)
+    assert {name: getattr(one, name) for name in row} == row
+    assert one.created_at == again.created_at == datetime(2024, 5, 1, 10, tzinfo=UTC)
+
+
+def test_a_bad_row_is_named_and_the_others_import(memory, write):
+    lines = ['{"content": "good"}', "{oops", "[]", '{"content": 5}', '{"content": "x", "created_at": "01/02/2024"}']
+    report = memory.import_paths([write("rows.jsonl", "\n".join([*lines, "[" * 100_000, '{"content": "fine"}']))])
+    assert contents(memory) == ["fine", "good"]
+    assert [problem.source.rpartition(", ")[2] for problem in report.errors] == [f"line {n}" for n in range(2, 7)]
+    assert "could be 02 January or 01 February" in report.errors[3].message
+
+
+def test_a_chatgpt_export_in_parts_follows_the_active_branch(memory, write):
+    turns = [("s", "root", "system", "rules"), ("q", "s", "user", "Capital of Peru?"), ("a", "q", "assistant", "Lima")]
+    first = chatgpt("one", *turns, ("b", "q", "assistant", "Cusco"), current_node="a")
+    second = chatgpt("two", ("q", "root", "user", "Hello"), title="Greeting", create_time=1714557600.5)
+    files = {"conversations-000.json": [first, {"mapping": 7}], "conversations-001.json": [second]}
+    others = {"user.json": {"email": "a@example.com"}, "chat.html": "<p>Lima</p>"}
+    report = memory.import_paths([write("export.zip", zipped(files | others))])
+    assert (report.added, report.ignored, contents(memory)) == (3, 2, ["Capital of Peru?", "Hello", "Lima"])
+    assert [problem.source.rpartition("/")[2] for problem in report.errors] == [
+        "conversations-000.json, conversation 2"
+    ]
+    hello = memory.search("hello").hits[0].memory
+    assert (hello.title, hello.author, hello.kind, hello.created_at.year) == ("Greeting", "user", "chat", 2024)
+
+    longer = chatgpt("one", *turns, ("c", "a", "user", "Thanks"), current_node="c")
+    later = write("later/conversations.json", [longer, second]).parent
+    assert memory.import_paths([later]) == ImportReport(added=1, skipped=3)
+
+
+def test_a_claude_export_is_known_by_its_shape(imported):
+    asked = {"uuid": "1", "sender": "human", "text": "Sum this", "attachments": [{"extracted_content": "1, 2"}]}
+    blocks = [{"type": "thinking", "thinking": "hmm"}, {"type": "text", "text": "Three"}]
+    answered = {"uuid": "2", "sender": "assistant", "content": blocks, "created_at": "2024-05-01T10:01:00Z"}
+    chat = {"uuid": "c", "name": "", "created_at": "2024-05-01T10:00:00Z", "chat_messages": [asked, answered]}
+    turns = imported("conversations.json", [chat, {"uuid": "empty", "chat_messages": []}])
+    assert [(turn.author, turn.content, turn.thread) for turn in turns] == [
+        ("user", "Sum this\n\n1, 2", "claude/c"),
+        ("Claude", "Three", "claude/c"),
+    ]
+
+
+def test_importing_again_adds_no_duplicates(memory, write, tmp_path):
+    files = {"a.md": "Note", "b.txt": "Text", "c.html": "<p>Page", "d.pdf": pdf("Paper"), "e.csv": "content\nRow"}
+    for name, content in (files | {"f.jsonl": [{"content": "Line"}], "g.zip": zipped({"h.md": "Packed"})}).items():
+        write(f"all/{name}", content)
+    assert memory.import_paths([tmp_path / "all"]) == ImportReport(added=7)
+    assert memory.import_paths([tmp_path / "all", tmp_path / "all/a.md"]) == ImportReport(skipped=8)
+    assert memory.import_paths([write("all/a.md", "Changed")]) == ImportReport(updated=1)
+    assert memory.import_paths([(tmp_path / "all").rename(tmp_path / "moved")]) == ImportReport(skipped=7)
+
+
+def test_importing_again_leaves_edits_and_forgetting_alone(memory, write):
+    path = write("rows.jsonl", [{"content": "one"}, {"content": "two"}])
+    memory.import_paths([path])
+    two, one = memory.browse()
+    memory.edit(one.id, content="one, corrected")
+    memory.forget(two.id)
+    assert memory.import_paths([path]) == ImportReport(skipped=2)
+    assert contents(memory) == ["one, corrected"]
+
+
+def test_unreadable_files_are_named_and_the_rest_import(memory, write, tmp_path):
+    bad = {
+        "binary.txt": (bytes(range(256)) * 8, "not a text file"),
+        "broken.pdf": (b"%PDF-1.4 and no more", "cannot be read as a PDF"),
+        "cut.json": ('[{"mapping": ', "not valid JSON"),
+        "cut.zip": (zipped({"a.md": "text"})[:40], "zip archive"),
+        "quote.csv": ('content\n"never closed\nnext', "quotation mark"),
+        "scan.pdf": (pdf(""), "OCR"),
+    }
+    for name, (content, _) in bad.items():
+        write(f"mixed/{name}", content)
+    write("mixed/empty.md", "")
+    (write("mixed/good.md", "Good").parent / "dangling.md").symlink_to("nowhere")
+    report = memory.import_paths([tmp_path / "mixed"])
+    messages = {problem.source.rpartition("/")[2]: problem.message for problem in report.errors}
+    assert contents(memory) == ["Good"] and messages.keys() == {*bad, "dangling.md"}
+    assert [name for name, (_, cause) in bad.items() if cause not in messages[name]] == []
+
+
+def test_size_and_archive_limits(memory, write, monkeypatch):
+    def refusal(name, content):
+        (problem,) = memory.import_paths([write(name, content)]).errors
+        return problem.message
+
+    assert "larger than 20 MB" in refusal("large.txt", b"x" * (20 * sources.MB + 1))
+    assert "at most 5,000,000 characters" in refusal("long.txt", b"x" * (5 * sources.MB + 1))
+    assert "200 times its size" in refusal("dense.zip", zipped({"a.txt": "x" * 11 * sources.MB}))
+    assert "at most 2 deep" in refusal("deep.zip", zipped({"b.zip": zipped({"c.zip": zipped({"a.md": "x"})})}))
+    monkeypatch.setattr(sources, "MAX_UNPACKED", sources.MB)
+    assert "more than 1 MB" in refusal("wide.zip", zipped({"a.txt": "x" * 2 * sources.MB}))
+    monkeypatch.setattr(sources, "MAX_FILES", 1)
+    assert "more than 1 files" in refusal("many.zip", zipped({"a.md": "x", "b.md": "y"}))
+    assert memory.count() == 0
+
+
+def test_a_cancelled_import_keeps_its_part_and_can_be_finished(memory, write):
+    path = write("many.jsonl", [{"content": f"row {number}"} for number in range(2500)])
+    cancel, seen = threading.Event(), []
+
+    def progress(at):
+        seen.append(at)
+        if memory.count():
+            cancel.set()
+
+    stopped = memory.import_paths([path], progress=progress, cancel=cancel)
+    assert stopped.cancelled and 0 < stopped.added == memory.count() < 2500
+    assert 0 < seen[-1].done < seen[-1].total
+    assert memory.import_paths([path]) == ImportReport(added=2500 - stopped.added, skipped=stopped.added)

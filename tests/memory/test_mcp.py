@@ -1,0 +1,95 @@
+"""The stdio server, through the official client."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import psutil
+from mcp import Client, StdioServerParameters
+
+from banyan_desktop.memory.records import Draft
+
+
+def converse(memory, talk):
+    """Starts the server from the configuration that Banyan offers for pasting."""
+    server = StdioServerParameters(**json.loads(memory.mcp_configuration())["mcpServers"]["banyan"])
+
+    async def run():
+        async with Client(server) as client:
+
+            async def call(tool, *, error=False, **arguments):
+                result = await client.call_tool(tool, arguments)
+                (block,) = result.content
+                assert (result.is_error, result.structured_content) == (error, None), block.text
+                return block.text
+
+            await talk(client, call)
+
+    asyncio.run(run())
+
+
+def test_the_tools_answer_as_existing_clients_expect(memory):
+    async def talk(client, call):
+        required = {tool.name: tool.input_schema.get("required", []) for tool in (await client.list_tools()).tools}
+        assert required == {
+            "recall": ["query"],
+            "search": ["query"],
+            "list": [],
+            "remember": ["content"],
+            "update": ["memoryId", "content"],
+            "forget": ["memoryId"],
+        }
+        assert await call("list") == "No memories found."
+        tea = (await call("remember", content="Green tea")).removeprefix("Stored. id=")
+        assert memory.get(tea).content == "Green tea"
+        cake = memory.add(Draft(content="Tea cake", namespace="food")).id
+
+        both = rf"\[1\] score=\d\.\d{{3}} id={tea} ns=default\nGreen tea\n\n\[2\] score=\S+ id={cake} ns=food\nTea cake"
+        assert re.fullmatch(both, await call("recall", query="green tea", mode="anything"))
+        assert await call("search", query="tea", k=1) == await call("recall", query="tea", k=1)
+        assert await call("recall", query="green", namespace="food", mode="LEXICAL") == "No matching memories found."
+
+        assert await call("update", memoryId=tea, content="Black tea") == f"Updated. id={tea}"
+        assert re.fullmatch(rf"\[1\] id={tea} ns=default updated=\S+\+00:00\nBlack tea", await call("list", limit=1))
+        assert await call("list", limit=-1) == "No memories found."
+        assert await call("forget", memoryId=tea, reason="Gone") == f"Forgotten. id={tea}"
+        assert [event.caller for event in memory.history(tea)] == ["mcp"] * 3
+
+        assert await call("forget", memoryId="7") == "Invalid memory ID: '7'. Must be a UUID."
+        assert "no memory" in await call("update", memoryId=str(uuid.uuid4()), content="x", error=True)
+        assert "needs some text" in await call("remember", content="", error=True)
+
+        for text in ('{"a": [1]}', "null", "2024"):
+            stored = await call("remember", content=text, namespace=text)
+            assert memory.get(stored.removeprefix("Stored. id=")).namespace == text
+            assert (await call("recall", query=text, namespace=text)).endswith(f"\n{text}")
+
+    converse(memory, talk)
+
+
+def test_stdout_is_protocol_only_while_loading_and_importing_and_the_server_ends_with_stdin(model, memory, write):
+    memory.link_folder(write("notes/first.md", "Amounts are integer cents.").parent)
+    write("notes/many.jsonl", [{"content": f"row {number}"} for number in range(3000)])
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    server = subprocess.Popen([Path(sys.executable).with_name("banyan-mcp")], text=True, **pipes)
+
+    def send(method, parameters, **number):
+        message = {"jsonrpc": "2.0", "method": method, "params": parameters, **number}
+        print(json.dumps(message), file=server.stdin, flush=True)
+        return number and json.loads(server.stdout.readline())
+
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    assert send("initialize", hello, id=1)["result"]["serverInfo"]["name"] == "banyan"
+    send("notifications/initialized", {})
+    answer = send("tools/call", {"name": "recall", "arguments": {"query": "money amounts"}}, id=2)
+    assert "integer cents" in answer["result"]["content"][0]["text"]
+    assert psutil.Process(server.pid).children() == []
+    rest, log = server.communicate(timeout=30)
+    assert (rest, server.returncode) == ("", 0)
+    offered = json.loads(log[log.index("{") :])["mcpServers"]["banyan"]
+    assert offered["env"]["BANYAN_HOME"] == os.environ["BANYAN_HOME"]

@@ -1,0 +1,77 @@
+"""Several processes on one data folder, and processes that are killed."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+from banyan_desktop.api import Memories
+from banyan_desktop.memory.records import Draft
+
+WRITER = """
+import sys
+from banyan_desktop.api import Memories
+print("ready", flush=True)
+sys.stdin.readline()
+memories = Memories()
+for number in range(int(sys.argv[1])):
+    added = memories.add(f"draft {number}")
+    print(memories.update(added.id, f"final {added.id}").id, flush=True)
+"""
+
+
+def writers(count, writes):
+    """They all open the database at the same moment."""
+    command = [sys.executable, "-c", WRITER, str(writes)]
+    started = [
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for _ in range(count)
+    ]
+    assert [process.stdout.readline() for process in started] == ["ready\n"] * count
+    for process in started:
+        print(file=process.stdin, flush=True)
+    return started
+
+
+def assert_sound(home):
+    with closing(sqlite3.connect(home / "banyan.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        database.execute("INSERT INTO memory_words (memory_words) VALUES ('integrity-check')")
+
+
+def test_six_processes_create_the_database_and_write_at_once(home):
+    started = writers(6, 20)
+    acknowledged = [line for process in started for line in process.communicate()[0].split()]
+    assert [process.returncode for process in started] == [0] * 6
+    with Memories() as memories:
+        found = memories.search("final", k=1000, mode="lexical")
+    assert len(acknowledged) == 120
+    assert sorted(hit.text for hit in found) == sorted(f"final {memory_id}" for memory_id in acknowledged)
+    assert_sound(home)
+
+
+def test_a_killed_writer_loses_nothing_that_it_acknowledged(memory, home):
+    (process,) = writers(1, 10**6)
+    acknowledged = [process.stdout.readline().strip() for _ in range(25)]
+    process.kill()
+    process.communicate()
+    assert [memory.get(memory_id).version for memory_id in acknowledged] == [2] * 25
+    assert_sound(home)
+
+
+def test_an_import_lets_others_write_and_is_finished_after_a_kill(memory, home, cli, write, eventually):
+    rows = 20_000
+    path = write("many.jsonl", [{"content": f"row {n}", "thread": str(n // 50)} for n in range(rows)])
+    process = cli.process("memory", "import", path)
+    eventually(memory.count)
+    meanwhile = memory.add(Draft(content="Written meanwhile"))
+    process.kill()
+    process.communicate()
+    kept = memory.count() - 1
+    assert 0 < kept < rows
+    assert_sound(home)
+
+    report = json.loads(cli("memory", "import", path, "--json").out)
+    assert (report["added"], report["skipped"], report["errors"]) == (rows - kept, kept, [])
+    assert (memory.count(), memory.get(meanwhile.id)) == (rows + 1, meanwhile)
+    assert memory.search("19999", mode="lexical").hits[0].text == "row 19999"
