@@ -4,7 +4,7 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-pytest_plugins = ["tests.embedded_model", "tests.harness"]
+pytest_plugins = ["tests.embedded_model", "tests.harness", "tests.person"]
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,14 @@ def task(key, **fields):
     return {"id": key, "title": key.title(), "objective": f"Do {key}.", **fields}
 
 
+def meeting(barrier, turn):
+    def arrive(_):
+        barrier.wait(60)
+        return turn
+
+    return arrive
+
+
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
     return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout

@@ -7,6 +7,7 @@ from banyan_desktop.agents.acting import ACTING
 from banyan_desktop.agents.briefs import executor_brief, system_prompt
 from banyan_desktop.agents.loop import converse
 from banyan_desktop.agents.reading import READING
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.worker import GaveUp, Handle
 from banyan_desktop.models.messages import Model
@@ -16,11 +17,12 @@ from banyan_desktop.models.messages import Model
 class FullWorker:
     heavy: Model
     fast: Model
+    memory: ProjectMemory
 
     async def plan(self, handle: Handle) -> Plan | GaveUp:
-        return await planner.plan(handle, self.heavy)
+        return await planner.plan(handle, self.heavy, self.memory)
 
     async def execute(self, handle: Handle) -> GaveUp | None:
         system, brief = system_prompt("executor"), executor_brief(handle.assignment)
-        outcome = await converse(handle, self.fast, system=system, brief=brief, tools=[*READING, *ACTING])
+        outcome = await converse(handle, self.fast, self.memory, system=system, brief=brief, tools=[*READING, *ACTING])
         return outcome if isinstance(outcome, GaveUp) else None

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from pydantic import ValidationError
 
+from banyan_desktop.agents.remembering import ProjectMemory, Recollection
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use, arguments_of, spec_of
 from banyan_desktop.agents.transcript import Transcript, reply_of
 from banyan_desktop.kernel.steps import Step, StepKind
@@ -19,15 +20,15 @@ MAX_USELESS_REPLIES = 5
 
 
 async def converse(
-    handle: Handle, model: Model, *, system: str, brief: str, tools: Sequence[type[Tool]]
+    handle: Handle, model: Model, memory: ProjectMemory, *, system: str, brief: str, tools: Sequence[type[Tool]]
 ) -> Finished | GaveUp:
     """The last of `tools` is the one that ends the work."""
-    transcript = Transcript(handle, "full")
+    transcript = Transcript(handle, "full", memory)
     if not transcript.steps:
-        transcript.tell(brief)
+        transcript.tell(brief, memories=await memory.offer(handle.assignment.objective))
     while True:
         for key, call in _unanswered(transcript.steps):
-            if finished := await _answer(Use(handle, key), call, tools):
+            if finished := await _answer(Use(handle, key, memory), call, tools):
                 return finished
         if _useless_replies(transcript.steps) >= MAX_USELESS_REPLIES:
             last = transcript.steps[-1].text[:500]
@@ -45,6 +46,9 @@ async def perform(use: Use, tool: Tool, **data: object) -> Finished | None:
         outcome, data = f"Error: {error}", {**data, "failed": True}
     if isinstance(outcome, Finished):
         return outcome
+    if isinstance(outcome, Recollection):
+        data["memories"] = outcome.references
+        outcome = f"Memories found: {len(outcome.references)}."
     tree = None
     try:
         tree = await use.handle.desk.snapshot() if tool.may_write else None

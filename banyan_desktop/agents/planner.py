@@ -8,6 +8,7 @@ from banyan_desktop.agents.acting import Ask
 from banyan_desktop.agents.briefs import planner_brief, system_prompt
 from banyan_desktop.agents.loop import converse
 from banyan_desktop.agents.reading import READING
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.plan import Plan, parse_plan
@@ -51,9 +52,11 @@ class SubmitPlan(Tool):
             raise ToolError(f"The plan is not valid: {error}. Correct it and submit it again.") from error
 
 
-async def plan(handle: Handle, model: Model) -> Plan | GaveUp:
+async def plan(handle: Handle, model: Model, memory: ProjectMemory) -> Plan | GaveUp:
     tools: list[type[Tool]] = [*READING, Ask, SubmitPlan]
-    outcome = await converse(handle, model, system=system_prompt("planner"), brief=planner_brief(handle), tools=tools)
+    outcome = await converse(
+        handle, model, memory, system=system_prompt("planner"), brief=planner_brief(handle), tools=tools
+    )
     if isinstance(outcome, GaveUp):
         return outcome
     assert outcome.plan

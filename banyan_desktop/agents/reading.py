@@ -2,7 +2,9 @@
 
 from pydantic import Field
 
-from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Tool, Use, listing
+from banyan_desktop.agents.remembering import Recollection
+from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Tool, ToolError, Use, listing
+from banyan_desktop.errors import BanyanError
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.shell import in_thread
 
@@ -66,4 +68,20 @@ class Grep(Tool):
         return listing(lines, otherwise="[No line matches.]")
 
 
-READING: list[type[Tool]] = [ReadFile, ListFiles, Glob, Grep]
+class Recall(Tool):
+    """Search the user's memory: their notes, and facts and decisions about this project."""
+
+    name = "recall"
+    query: str = Field(min_length=1)
+
+    async def use(self, use: Use) -> Recollection:
+        assert use.memory
+        use.require(Effect.READ, f"memories about {self.query}")
+        use.begin(f"recalling {self.query}")
+        try:
+            return Recollection(await use.memory.recall(self.query))
+        except BanyanError as error:
+            raise ToolError(str(error)) from error
+
+
+READING: list[type[Tool]] = [ReadFile, ListFiles, Glob, Grep, Recall]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
+from banyan_desktop.agents.remembering import ProjectMemory, Recollection
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.steps import Step, StepKind
@@ -35,6 +36,7 @@ class Use:
 
     handle: Handle
     key: str
+    memory: ProjectMemory | None = None
 
     @property
     def interrupted(self) -> bool:
@@ -55,7 +57,7 @@ class Tool(BaseModel, ABC):
     may_write: ClassVar[bool] = False
 
     @abstractmethod
-    async def use(self, use: Use) -> str | Finished: ...
+    async def use(self, use: Use) -> str | Finished | Recollection: ...
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:

@@ -2,16 +2,18 @@
 
 from dataclasses import asdict, replace
 
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import Handle
 from banyan_desktop.models.messages import Message, Model, Prompt, Reply, Request, ToolCall, ToolResult
 
 
 class Transcript:
-    def __init__(self, handle: Handle, profile: str) -> None:
+    def __init__(self, handle: Handle, profile: str, memory: ProjectMemory | None = None) -> None:
         """If the task was begun under another profile, this one starts a conversation of its own, on the same files."""
         self._handle = handle
         self._profile = profile
+        self._memory = memory
         openings = [(place, step.data["opens"]) for place, step in enumerate(handle.steps) if "opens" in step.data]
         self._start = openings[-1][0] if openings and openings[-1][1] == profile else len(handle.steps)
 
@@ -28,11 +30,11 @@ class Transcript:
         for step in self.steps:
             match step.kind:
                 case StepKind.PROMPT:
-                    messages.append(Prompt(step.text))
+                    messages.append(Prompt(self._with_memories(step)))
                 case StepKind.REPLY:
                     messages.append(reply_of(step))
                 case StepKind.RESULT if "call_id" in step.data:
-                    messages.append(ToolResult(step.data["call_id"], step.data["tool"], step.text))
+                    messages.append(ToolResult(step.data["call_id"], step.data["tool"], self._with_memories(step)))
         return messages
 
     async def hear(self, model: Model, request: Request) -> Step:
@@ -42,6 +44,9 @@ class Transcript:
         data = {name: value for name, value in asdict(replace(reply, text="")).items() if value and name != "usage"}
         self._handle.record(Step(StepKind.REPLY, reply.text, data, reply.usage))
         return self._handle.steps[-1]
+
+    def _with_memories(self, step: Step) -> str:
+        return step.text + (self._memory.quote(step.data.get("memories", ())) if self._memory else "")
 
 
 def reply_of(step: Step) -> Reply:

@@ -1,16 +1,19 @@
 """Opens the data folder and wires the parts together. Safe to use from any thread."""
 
+import os
+import threading
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banyan_desktop.app.connections import Connections
 from banyan_desktop.app.inbox import Inbox
-from banyan_desktop.app.views import Views
+from banyan_desktop.app.views import MemoryUsed, Views
 from banyan_desktop.app.work import Work
+from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.settings.secrets import Secrets
 from banyan_desktop.store.database import Database
@@ -31,18 +34,39 @@ class Banyan:
         self.work = Work(self.ledger)
         self.inbox = Inbox(self.ledger)
         self.views = Views(self.ledger)
+        self._memory: MemoryService | None = None
+        self._opening = threading.Lock()
 
         requests = self.ledger.requests
         requests.handle(RequestKind.PLAN, partial(goals.on_plan_decided, self.ledger))
         requests.handle(RequestKind.COMMAND, partial(goals.on_task_answered, self.ledger))
         requests.handle(RequestKind.QUESTION, partial(goals.on_task_answered, self.ledger))
 
+    def effective_settings(self, autonomy: Autonomy | None = None) -> Settings:
+        """A flag comes before the environment, and that before the settings file."""
+        settings = self.settings.load()
+        level = autonomy or os.environ.get("BANYAN_AUTONOMY") or settings.autonomy
+        if level not in list(Autonomy):
+            raise ConfigurationError(f"BANYAN_AUTONOMY is “{level}”. It must be one of: {', '.join(Autonomy)}.")
+        settings.autonomy = Autonomy(level)
+        return settings
+
     @cached_property
     def sandbox(self) -> Sandbox:
         return Sandbox.probe()
 
-    @cached_property
+    @property
     def memory(self) -> "MemoryService":
         from banyan_desktop.app.memory import MemoryService
 
-        return MemoryService(self.database, self.settings)
+        with self._opening:
+            self._memory = self._memory or MemoryService(self.database, self.settings)
+            return self._memory
+
+    def memories_used(self, task_id: str) -> list[MemoryUsed]:
+        used = []
+        for memory_id, version in self.views.recalled(task_id):
+            text = self.memory.resolve(memory_id, version)
+            changed = text is not None and self.memory.get(memory_id).content != text
+            used.append(MemoryUsed(memory_id, text and text[:300], changed))
+        return used

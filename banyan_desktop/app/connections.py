@@ -35,6 +35,13 @@ class Chosen:
         here = self.connection.kind == "embedded"
         return [model for model in self.models if here and not embedded.is_installed(model)]
 
+    @property
+    def caution(self) -> str:
+        """What a small model is good for."""
+        if self.connection.kind == "embedded":
+            return f"Good for: {embedded.CATALOGUE[self.connection.heavy_model].good_for}"
+        return "The compact profile rewrites a few short files, and runs no commands." * self.connection.compact
+
 
 def make_connection(**fields: object) -> Connection:
     try:
@@ -56,10 +63,21 @@ class Connections:
         built_in = Connection(kind="embedded", heavy_model=EMBEDDED_MODEL, profile="compact")
         return {EMBEDDED: built_in, **self._settings.load().connections}
 
-    def is_configured(self) -> bool:
-        return bool(
-            self._settings.load().connection or _variable("BANYAN_LLM_BASE_URL") or _variable("BANYAN_PROVIDER")
-        )
+    def in_use(self) -> str:
+        """The name of the connection that was chosen, if one was."""
+        if _variable("BANYAN_LLM_BASE_URL"):
+            return FROM_ENVIRONMENT
+        return _variable("BANYAN_PROVIDER") or self._settings.load().connection
+
+    def is_overridden(self) -> bool:
+        return bool(_variable("BANYAN_LLM_BASE_URL") or _variable("BANYAN_PROVIDER"))
+
+    def is_ready(self) -> bool:
+        """A model has been chosen, and needs no download."""
+        try:
+            return bool(self.in_use()) and not self.choose().missing_downloads
+        except ConfigurationError:
+            return False
 
     def choose(self, name: str | None = None, model: str | None = None) -> Chosen:
         """Flags come before the environment, and that before the settings."""

@@ -40,7 +40,7 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
     match event.kind:
         case "step":
             (step,) = steps.read(ledger, "steps.id = ?", data["step"])
-            details = {name: step.data[name] for name in ("tool", "calls") if name in step.data}
+            details = {name: step.data[name] for name in ("tool", "calls", "memories") if name in step.data}
             if step.kind == StepKind.INTENT:
                 return Entry(event, title, step.text, details={"activity": step.text})
             usage = {"usage": vars(step.usage)} if step.kind == StepKind.REPLY else {}

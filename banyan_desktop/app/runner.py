@@ -1,14 +1,15 @@
 """Runs goals in this process. Everything here belongs to one event loop."""
 
 import asyncio
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from banyan_desktop.agents.compact import CompactWorker
 from banyan_desktop.agents.full import FullWorker
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.errors import BanyanError, ConfigurationError
+from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
@@ -40,12 +41,12 @@ class Runner:
         self._crew = Crew()
         self._embedded: dict[str, Model] = {}
 
+    @property
+    def busy_workers(self) -> int:
+        return self._crew.busy
+
     def settings(self) -> Settings:
-        settings = self._banyan.settings.load()
-        level = self._overrides.autonomy or os.environ.get("BANYAN_AUTONOMY") or settings.autonomy
-        if level not in list(Autonomy):
-            raise ConfigurationError(f"BANYAN_AUTONOMY is “{level}”. It must be one of: {', '.join(Autonomy)}.")
-        settings.autonomy = Autonomy(level)
+        settings = self._banyan.effective_settings(self._overrides.autonomy)
         settings.workers = self._overrides.workers or settings.workers
         return settings
 
@@ -85,7 +86,6 @@ class Runner:
             tiers: list[Tier] = ["heavy", "fast"]
             for tier in tiers:
                 opened[tier] = self._shared(chosen.connection, tier, await banyan.connections.open(chosen, tier))
-            profile: Callable[[Model, Model], Worker] = CompactWorker if chosen.connection.compact else FullWorker
             sandbox = await asyncio.to_thread(lambda: banyan.sandbox)
             setup_command = self.settings().setup_commands.get(str(goal.folder), "")
             office = Office(self._ledger.repository(goal), sandbox, setup_command)
@@ -93,7 +93,12 @@ class Runner:
             with run.writing():
                 banyan.database.update("goals", goal.id, connection=banyan.connections.describe(chosen))
                 self._ledger.journal.record("goal.claimed", goal.id)
-            worker = profile(opened["heavy"], opened["fast"])
+            memory = ProjectMemory(partial(banyan.memory.recall_for_project, goal.folder), banyan.memory.resolve)
+            worker: Worker = (
+                CompactWorker(opened["heavy"], opened["fast"])
+                if chosen.connection.compact
+                else FullWorker(opened["heavy"], opened["fast"], memory)
+            )
             await Scheduler(run, worker, self._crew, max_units=max_units, stay=stay).drive()
         except (BanyanError, OSError) as error:
             with banyan.database.transaction():

@@ -1,7 +1,7 @@
 """Projections of the database, in the words that the window and the command line both show."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -99,6 +99,14 @@ class TaskDetail:
 
 
 @dataclass(frozen=True)
+class MemoryUsed:
+    id: str
+    # Its beginning, as the agent saw it. None once it is forgotten.
+    text: str | None
+    changed_since: bool
+
+
+@dataclass(frozen=True)
 class RequestView:
     request: Request
     goal: Goal
@@ -152,6 +160,16 @@ class Views:
     def steps(self, task_id: str, after: int = 0) -> list[Step]:
         return steps.read(self._ledger, "task_id = ? AND steps.id > ?", task_id, after)
 
+    def recalled(self, task_id: str) -> list[tuple[str, int]]:
+        """The id and version of each memory that the task's agent was given."""
+        rows = self._ledger.database.rows(
+            """SELECT DISTINCT json_extract(memory.value, '$.id'), json_extract(memory.value, '$.version')
+                FROM steps JOIN texts ON texts.id = data_id, json_each(body, '$.memories') memory
+                WHERE task_id = ? AND kind != 'reply' ORDER BY steps.id""",
+            task_id,
+        )
+        return [(memory_id, version) for memory_id, version in rows]
+
     def requests(self, *, decided: bool = False) -> list[RequestView]:
         queue = self._ledger.requests
         with self._ledger.database.reading():
@@ -159,6 +177,11 @@ class Views:
                 RequestView(request, self._ledger.goal(request.goal_id), self._ledger.task(request.task_id).title)
                 for request in (queue.decided(limit=200) if decided else queue.open())
             ]
+
+    def planning(self, goal_id: str) -> Counter[str]:
+        """How often the planner used each tool."""
+        results = steps.read(self._ledger, "task_id = ? AND kind = 'result'", goal_id)
+        return Counter(step.data["tool"] for step in results if "failed" not in step.data)
 
     def _difference(self, task: Task) -> Difference | None:
         goal = self._ledger.goal(task.goal_id)

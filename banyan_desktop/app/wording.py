@@ -1,11 +1,14 @@
 """States, sizes and evidence in a person's words."""
 
+import time
 import unicodedata
+from datetime import datetime
 
 from banyan_desktop.app.views import CheckView, GoalView
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.verification import NO_CHANGES, Outcome
+from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Autonomy
 
 AUTONOMY = {
@@ -23,8 +26,8 @@ ATTEMPTS = {
 }
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def duration(seconds: float) -> str:
@@ -34,12 +37,37 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
 
 
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(max(int(seconds), 0), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def day(moment: datetime) -> str:
+    moment = moment.astimezone()
+    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if moment.year != datetime.now().year else "")
+
+
+def ago(timestamp: float) -> str:
+    minutes = int(time.time() - timestamp) // 60
+    if minutes >= 24 * 60:
+        return day(datetime.fromtimestamp(timestamp))
+    return "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 60 else f"{minutes // 60} h ago"
+
+
 def size(byte_count: int) -> str:
     return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
 
 
 def tokens(number: int) -> str:
     return f"{number / 1e6:.1f}M" if number >= 1e6 else f"{number / 1e3:.1f}k" if number >= 1e3 else str(number)
+
+
+def usage(used: Usage) -> str:
+    cached = (
+        f" ({used.cached_tokens / used.input_tokens:.0%} cached)" if used.cached_tokens and used.input_tokens else ""
+    )
+    price = f" · ${used.usd:.2f}" if used.usd else ""
+    return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}"
 
 
 def spend(goal: Goal) -> str:

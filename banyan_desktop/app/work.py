@@ -1,9 +1,11 @@
 """Use cases for projects, goals and their results."""
 
 import shutil
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from banyan_desktop.app.plan_draft import PlanDraft
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel import goals, results
 from banyan_desktop.kernel.ledger import Ledger
@@ -86,6 +88,9 @@ class Work:
 
     def revise_plan(self, goal_id: str, plan: Plan) -> None:
         goals.propose(self._ledger, goal_id, plan)
+
+    def edit_plan(self, goal_id: str) -> PlanDraft:
+        return PlanDraft(self.plan_of(goal_id), partial(self.revise_plan, goal_id))
 
     def replan(self, goal_id: str, feedback: str) -> None:
         goals.replan(self._ledger, goal_id, feedback)

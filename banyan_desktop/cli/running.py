@@ -211,7 +211,7 @@ class _Narrator:
                 tell(f"[{entry.title}] {line[:160]}")
 
     def on_live(self, live: Live) -> None:
-        if live.is_notice:
+        if live.is_notice and live.text:
             tell(f"[{self._name(live.task_id)}] {live.text}")
 
     def _name(self, task_id: str) -> str:

@@ -36,6 +36,7 @@ class TaskHandle:
         self.steps = steps.read(run.ledger, "task_id = ? AND round = ?", task.id, task.round)
 
     def reserve(self) -> None:
+        self.notice("")
         limits, goal = self._run.settings().limits, self._run.goal()
         replies = [step.usage for step in self.steps if step.kind == StepKind.REPLY]
         for whose, used, limit, unit in (
@@ -53,6 +54,8 @@ class TaskHandle:
     def record(self, step: Step, *, durable: bool = False) -> None:
         with self._run.writing_for(self._task, durable=durable) as task:
             self.steps.append(replace(step, id=steps.record(self._run.ledger, task, step)))
+        if step.kind == StepKind.REPLY:
+            self.notice("")
 
     def ask(self, key: str, question: str) -> str | None:
         return self._decision(key, RequestKind.QUESTION, question).answer

@@ -18,7 +18,7 @@ class Live:
 
     task_id: str
     text: str
-    # A notice, such as a retry, replaces what was streamed so far.
+    # A notice, such as a retry, replaces what was streamed so far. An empty one only clears it.
     is_notice: bool = False
 
 

@@ -71,6 +71,14 @@ class SettingsFile:
         except (ValueError, OSError) as error:
             raise ConfigurationError(f"{self.path} cannot be read: {error}") from error
 
+    def revision(self) -> tuple[int, int] | None:
+        """Differs after any change, by any process."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_ino
+
     def change(self, edit: Callable[[Settings], object]) -> Settings:
         """Applies `edit` to the current settings and saves them, keeping the comments of untouched keys."""
         import tomlkit

@@ -1,15 +1,7 @@
 import threading
 
-from tests.harness import FINISH, git, put, repository, shell, task, write
+from tests.harness import FINISH, git, meeting, put, repository, shell, task, write
 from tests.scripted_server import call, first_user_message, say
-
-
-def meeting(barrier, turn):
-    def arrive(_):
-        barrier.wait(60)
-        return turn
-
-    return arrive
 
 
 def test_a_goal_is_planned_run_in_parallel_repaired_merged_and_undone(cli, server):

@@ -1,0 +1,112 @@
+"""The kernel and its agents on a loop of their own, so that a window never waits for them.
+
+One thread lives as long as the window, because a sandbox dies with the thread that started it.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.kernel.run import Live
+
+if TYPE_CHECKING:
+    from banyan_desktop.app.runner import Runner
+
+T = TypeVar("T")
+# An embedded model holds gigabytes. It stays long enough for a person to read and approve its plan.
+UNLOAD_SECONDS = 300
+_MOST_STREAMED = 20_000
+
+
+class KernelThread:
+    def __init__(self, banyan: Banyan, on_error: Callable[[Exception], object]) -> None:
+        """`on_error` is called on the kernel's thread."""
+        self._banyan, self._on_error = banyan, on_error
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="kernel", daemon=True)
+        self._runner: Runner | None = None
+        self._unloading: asyncio.Task[None] | None = None
+        self._driving: dict[str, asyncio.Task[None]] = {}
+        self._asked_again: set[str] = set()
+        self._live: dict[str, Live] = {}
+        self._thread.start()
+
+    @property
+    def driving(self) -> list[str]:
+        return list(self._driving)
+
+    @property
+    def busy_workers(self) -> int:
+        runner = self._runner
+        return runner.busy_workers if runner else 0
+
+    def saying(self, task_id: str) -> Live | None:
+        """The reply that a task's model is in the middle of."""
+        return self._live.get(task_id)
+
+    def drive(self, goal_id: str) -> None:
+        """Runs the goal for as long as it can move or waits for a person, unless another process does."""
+        self._loop.call_soon_threadsafe(self._start, goal_id)
+
+    def submit(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+
+    def stop(self) -> None:
+        """Blocks. Goals stay as running, so that the next start takes them up."""
+        self.submit(self._wind_down()).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def _start(self, goal_id: str) -> None:
+        self._asked_again.add(goal_id)
+        if goal_id not in self._driving:
+            self._driving[goal_id] = asyncio.create_task(self._drive(goal_id))
+
+    async def _drive(self, goal_id: str) -> None:
+        from banyan_desktop.app.runner import Overrides, Runner
+
+        if self._unloading and self._runner:
+            self._unloading.cancel()
+        runner = self._runner = self._runner or Runner(self._banyan, Overrides(), self._hear)
+        try:
+            # A decision may arrive just as the last run winds down.
+            while goal_id in self._asked_again:
+                self._asked_again.discard(goal_id)
+                await runner.drive(goal_id, stay=True)
+        except Exception as error:
+            if not isinstance(error, BanyanError | OSError):
+                self._banyan.work.pause(goal_id)
+            self._on_error(error)
+        finally:
+            del self._driving[goal_id]
+        if not self._driving:
+            self._live.clear()
+            self._unloading = asyncio.create_task(self._unload(UNLOAD_SECONDS))
+
+    async def _unload(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        runner, self._runner = self._runner, None
+        if runner:
+            await runner.close()
+
+    def _hear(self, live: Live) -> None:
+        earlier = self._live.get(live.task_id)
+        if earlier and not live.is_notice and not earlier.is_notice:
+            live = Live(live.task_id, (earlier.text + live.text)[-_MOST_STREAMED:])
+        self._live[live.task_id] = live
+
+    async def _wind_down(self) -> None:
+        for task in self._driving.values():
+            task.cancel()
+        await asyncio.gather(*self._driving.values(), return_exceptions=True)
+        await self._unload(0)
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for other in others:
+            other.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self._loop.shutdown_asyncgens()

@@ -1,0 +1,138 @@
+"""Every action, declared once. Menus, shortcuts, buttons, the palette and the reference page come from this list."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from banyan_desktop.ui.widgets.icons import icon
+
+
+@dataclass(frozen=True)
+class Declared:
+    key: str
+    text: str
+    keys: str = ""
+    icon: str = ""
+
+
+# Each menu is a list of groups.
+MENUS: dict[str, list[list[Declared]]] = {
+    "&File": [
+        [
+            Declared("open_folder", "Open a folder…", "Ctrl+O", "folder-open"),
+            Declared("open_sample", "Try the sample project", "", "flask"),
+            Declared("show_folder", "Show the project's folder", "", "arrow-square-out"),
+        ],
+        [Declared("quit", "Quit", "Ctrl+Q")],
+    ],
+    "&Goal": [
+        [
+            Declared("new_goal", "New goal", "Ctrl+N", "plus"),
+            Declared("load_plan", "Load a plan file…", "Ctrl+L", "paperclip"),
+        ],
+        [
+            Declared("approve_plan", "Approve the plan", "Ctrl+Shift+Return", "check"),
+            Declared("new_plan", "Ask for a new plan…", "", "arrow-clockwise"),
+            Declared("add_task", "Add a task…", "Ctrl+T", "plus"),
+            Declared("edit_task", "Edit the task…", "F2", "pencil-simple"),
+            Declared("remove_task", "Remove the task", "", "trash"),
+        ],
+        [
+            Declared("pause", "Pause", "Ctrl+P", "pause"),
+            Declared("resume", "Resume", "Ctrl+R", "play"),
+            Declared("retry_goal", "Retry what failed", "", "arrow-clockwise"),
+            Declared("retry_task", "Retry the task", "", "arrow-clockwise"),
+            Declared("cancel_task", "Cancel the task", "", "prohibit"),
+            Declared("cancel_goal", "Cancel the goal", "", "prohibit"),
+        ],
+        [
+            Declared("review_result", "Review the result", "", "git-merge"),
+            Declared("merge", "Merge the result", "", "git-merge"),
+            Declared("merge_unverified", "Merge the unverified result", "", "warning"),
+            Declared("keep", "Keep as a branch", "", "git-branch"),
+            Declared("discard", "Discard the result", "", "trash"),
+            Declared("undo_merge", "Undo the merge", "", "arrow-counter-clockwise"),
+            Declared("commit", "Commit the merge", "", "git-commit"),
+        ],
+    ],
+    "&Request": [
+        [
+            Declared("approve", "Approve the request", "Ctrl+Return", "check"),
+            Declared("deny", "Deny the request", "Ctrl+Shift+Backspace", "x"),
+        ],
+        [Declared("add_rule", "Add a command rule…", "", "plus")],
+    ],
+    "&Memory": [
+        [
+            Declared("search_memory", "Search memory", "Ctrl+F", "magnifying-glass"),
+            Declared("new_memory", "New memory…", "Ctrl+M", "plus"),
+        ],
+        [
+            Declared("edit_memory", "Edit the memory…", "Ctrl+E", "pencil-simple"),
+            Declared("pin_memory", "Pin the memory", "Ctrl+D", "push-pin"),
+            Declared("unpin_memory", "Unpin the memory", "Ctrl+Shift+D", "push-pin-slash"),
+            Declared("forget_memory", "Forget the memory", "Del", "trash"),
+        ],
+        [
+            Declared("import_files", "Import files…", "Ctrl+I", "file-plus"),
+            Declared("import_folder", "Import a folder…", "", "folder-plus"),
+            Declared("link_folder", "Link a folder…", "", "link"),
+            Declared("export_lines", "Export as JSON Lines…", "", "export"),
+            Declared("export_markdown", "Export as Markdown…", "", "export"),
+        ],
+    ],
+    "&View": [
+        [
+            Declared("go_work", "Work", "Ctrl+1", "tree-structure"),
+            Declared("go_approvals", "Approvals", "Ctrl+2", "tray"),
+            Declared("go_memory", "Memory", "Ctrl+3", "brain"),
+            Declared("go_settings", "Settings", "Ctrl+,", "gear-six"),
+        ],
+        [
+            Declared("take_offer", "Undo the last change", "Ctrl+Z", "arrow-counter-clockwise"),
+            Declared("palette", "Commands…", "Ctrl+K", "command"),
+        ],
+    ],
+}
+
+
+class Actions:
+    def __init__(self, window: QMainWindow) -> None:
+        self.all: dict[str, QAction] = {}
+        for title, groups in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for group in groups:
+                menu.addSeparator()
+                for declared in group:
+                    action = self.all[declared.key] = QAction(declared.text, window)
+                    action.setIconText(declared.text.rstrip("…"))
+                    action.setShortcut(QKeySequence(declared.keys))
+                    action.setAutoRepeat(False)
+                    action.setEnabled(False)
+                    action.setData(declared.icon)
+                    if declared.icon:
+                        action.setIcon(icon(declared.icon, "dim"))
+                    menu.addAction(action)
+
+    def __getitem__(self, key: str) -> QAction:
+        return self.all[key]
+
+    def bind(self, handlers: Mapping[str, Callable[[], object]], *, enabled: bool = True) -> None:
+        for key, handler in handlers.items():
+            self.all[key].triggered.connect(lambda _=False, handler=handler: handler())
+            self.all[key].setEnabled(enabled)
+
+    def allow(self, allowed: Mapping[str, object]) -> None:
+        for key, enabled in allowed.items():
+            self.all[key].setEnabled(bool(enabled))
+
+
+def reference() -> str:
+    """The table of the window's manual."""
+    lines = ["| Menu | Action | Keys |", "|---|---|---|"]
+    for title, groups in MENUS.items():
+        declared = (one for group in groups for one in group)
+        lines += [f"| {title.replace('&', '')} | {one.text.rstrip('…')} | {one.keys} |" for one in declared]
+    return "\n".join(lines)

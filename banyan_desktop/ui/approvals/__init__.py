@@ -1,0 +1,1 @@
+"""The Approvals page: everything that waits for a person."""

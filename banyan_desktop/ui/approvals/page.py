@@ -1,0 +1,128 @@
+"""Approvals: the queue of all projects on the left, and the selected request on the right."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.views import RequestView
+from banyan_desktop.store.requests import RequestKind, RequestState
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.approvals.merge import MergePanel
+from banyan_desktop.ui.approvals.panels import CommandPanel, Panel, PlanPanel, QuestionPanel, outcome
+from banyan_desktop.ui.approvals.rules import RulesPanel
+from banyan_desktop.ui.marks import REQUESTS
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import Pills
+from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
+from banyan_desktop.ui.widgets.lists import Row, RowList
+from banyan_desktop.ui.widgets.text import Line
+
+_PANELS: dict[RequestKind, type[Panel]] = {
+    RequestKind.PLAN: PlanPanel,
+    RequestKind.COMMAND: CommandPanel,
+    RequestKind.QUESTION: QuestionPanel,
+    RequestKind.MERGE: MergePanel,
+}
+# When a request takes the place of one just decided, a double click must not decide it unseen.
+SETTLE_MILLISECONDS = 500
+
+
+class ApprovalsPage(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self._requests: dict[str, RequestView] = {}
+        self._wanted = ""
+        self._panel: Panel | None = None
+        self._tabs = Pills({"open": "Open", "decided": "Decided", "rules": "Rules"})
+        self._list = RowList("Requests")
+        self._right = QStackedWidget()
+        self._right.setProperty("surface", "panel")
+        self._others: dict[str, QWidget] = {
+            "open": placeholder(
+                "tray", "Nothing needs you", "Plans, commands, questions and merges wait here until you decide."
+            ),
+            "decided": placeholder("tray", "Nothing decided yet", "Your latest 200 decisions are kept here."),
+            "rules": RulesPanel(session, actions),
+        }
+        for page in self._others.values():
+            self._right.addWidget(page)
+        left = column(row(Line("Needs you", "title"), self._tabs), self._list, margin=16, gap=12)
+        left.setMinimumWidth(310)
+        arrange(QVBoxLayout(self), [Panes(session.layout, "approvals", [(left, 380), (self._right, 850)])])
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settling.timeout.connect(self._arm)
+        self._list.chosen.connect(self._on_chosen)
+        actions.bind(
+            {
+                "approve": lambda: self._panel.approve() if self._panel else None,
+                "deny": lambda: self._panel.deny() if self._panel else None,
+            },
+            enabled=False,
+        )
+        self._refresh = Refresh(session, self, self._load, session.work_changed, self._tabs.chosen)
+
+    def reveal(self, item: str) -> None:
+        if item:
+            self._wanted = item
+            self._tabs.choose("open")
+            self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._actions.allow({"approve": False, "deny": False})
+        self._refresh()
+
+    async def _load(self) -> None:
+        tab, views = self._tabs.value, self._session.banyan.views
+        found = [] if tab == "rules" else await self._session.call(lambda: views.requests(decided=tab == "decided"))
+        if tab != self._tabs.value:
+            return
+        self._requests = {view.request.id: view for view in found}
+        wanted, self._wanted = self._wanted, ""
+        key = next((key for key in (wanted, self._list.key, *self._requests) if key in self._requests), "")
+        self._list.fill([_row(view) for view in found], key)
+        if tab == "open":
+            self._tabs.buttons["open"].relabel(f"Open {len(found)}" if found else "Open")
+        await self._show(key, unasked=key != wanted and self._panel is not None)
+
+    def _on_chosen(self, key: str) -> None:
+        self._session.spawn(self._show(key, unasked=False))
+
+    async def _show(self, key: str, *, unasked: bool) -> None:
+        view, earlier = self._requests.get(key), self._panel
+        if view and earlier and earlier.request == view.request:
+            self._arm()
+            return
+        self._panel = panel = _PANELS[view.request.kind](self._session, view) if view else None
+        self._actions.allow({"approve": False, "deny": False})
+        if panel:
+            panel.arm(False)
+            self._right.addWidget(panel)
+        self._right.setCurrentWidget(panel or self._others[self._tabs.value])
+        if earlier:
+            earlier.deleteLater()
+        if panel:
+            if unasked:
+                self._settling.start()
+            build = await panel.load()
+            if panel is self._panel:
+                panel.present(build())
+                self._arm()
+
+    def _arm(self) -> None:
+        panel = self._panel
+        ready = bool(panel and panel.can_be_decided and self.isVisible() and not self._settling.isActive())
+        self._actions.allow({"approve": ready, "deny": ready})
+        if panel:
+            panel.arm(ready)
+
+
+def _row(view: RequestView) -> Row:
+    request = view.request
+    subject = view.task_title if request.task_id != request.goal_id else ""
+    when = wording.ago(request.decided_at or request.created_at)
+    state = outcome(request) if request.state != RequestState.OPEN else ""
+    detail = " · ".join(filter(None, [state, subject, view.goal.folder.name, when]))
+    icon, tone = REQUESTS[request.kind]
+    return Row(request.id, request.summary[:300], icon, "dim" if state else tone, detail, strong=not state)

@@ -1,0 +1,231 @@
+"""One request, shown whole, with the buttons that decide it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.inbox import Reach, describe_rule
+from banyan_desktop.app.views import GoalView, RequestView
+from banyan_desktop.kernel.records import Role
+from banyan_desktop.store.requests import Request, RequestKind, RequestState
+from banyan_desktop.ui.contract import terms
+from banyan_desktop.ui.session import Notice, Session
+from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
+from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
+from banyan_desktop.ui.widgets.text import Text
+from banyan_desktop.ui.work.plan_editor import ask_for_new_plan
+from banyan_desktop.workspace.policy import Effect, Rule
+
+Build = Callable[[], list[QWidget]]
+_MOST_TASKS_SHOWN = 60
+
+
+def outcome(request: Request) -> str:
+    if request.kind == RequestKind.MERGE:
+        return {RequestState.APPROVED: "merged", RequestState.DENIED: "discarded"}.get(
+            request.state, "kept as a branch"
+        )
+    return request.state.value
+
+
+class Panel(QFrame):
+    """It cannot be decided until all of it is on screen."""
+
+    def __init__(self, session: Session, view: RequestView) -> None:
+        super().__init__()
+        self.session, self.view, self.request = session, view, view.request
+        self.can_be_decided = False
+        self._loading = Text("Loading…", tone="dim")
+        self._layout = QVBoxLayout(self)
+        self._buttons = row(*self.buttons(), None) if self.is_open else None
+        heading = Text(self.title(), "title", most_lines=3)
+        arrange(self._layout, [heading, self._buttons or self._decision(), self._loading], gap=12, margin=20)
+        self._layout.addStretch()
+
+    @property
+    def is_open(self) -> bool:
+        return self.request.state == RequestState.OPEN
+
+    def title(self) -> str:
+        return self.request.summary
+
+    def buttons(self) -> list[Button]:
+        return [Button("Approve", self.approve, "check", "primary"), Button("Deny", self.deny)]
+
+    async def load(self) -> Build:
+        """Reads what is needed, and returns what makes the widgets."""
+        return list
+
+    def present(self, parts: list[QWidget]) -> None:
+        self._loading.hide()
+        self._layout.takeAt(self._layout.count() - 1)
+        for part in parts:
+            self._layout.addWidget(part, part is parts[-1])
+        self.can_be_decided = self.is_open
+
+    def arm(self, ready: bool) -> None:
+        if self._buttons:
+            self._buttons.setEnabled(ready)
+
+    def approve(self) -> None:
+        self.decide(partial(self.session.banyan.inbox.approve, self.request.id))
+
+    def deny(self) -> None:
+        self.decide(partial(self.session.banyan.inbox.deny, self.request.id))
+
+    def decide(self, decision: Callable[[], object], notice: Notice | None = None) -> None:
+        self.session.do(decision, notice, then_drive=self.request.goal_id)
+
+    def show_goal(self) -> None:
+        self.session.focus(self.view.goal.folder, self.view.goal.id)
+        self.session.go("work")
+
+    def _decision(self) -> QWidget:
+        request = self.request
+        said = f": “{request.answer}”" if request.answer else "."
+        when = wording.ago(request.decided_at or request.created_at)
+        return row(
+            Text(f"{outcome(request).capitalize()} {when}{said}", tone="dim"),
+            Button("Show the goal", self.show_goal, look="link"),
+        )
+
+
+class PlanPanel(Panel):
+    def buttons(self) -> list[Button]:
+        new_plan = Button(
+            "New plan…", lambda: self.session.spawn(ask_for_new_plan(self.session, self, self.request.goal_id))
+        )
+        return [
+            Button("Approve", self.approve, "check", "primary"),
+            Button("Edit", self.show_goal),
+            new_plan,
+            Button("Deny", self.deny),
+        ]
+
+    async def load(self) -> Build:
+        return partial(
+            self._build, await self.session.call(partial(self.session.banyan.views.goal, self.request.goal_id))
+        )
+
+    def _build(self, goal: GoalView) -> list[QWidget]:
+        titles = {view.task.key: view.task.title for view in goal.tasks}
+        parts: list[QWidget] = [
+            Text(
+                f"{wording.count(len(goal.work), 'task')} in {goal.goal.folder}. Approving also approves the checks.",
+                tone="dim",
+            )
+        ]
+        depths = {goal.goal.id: -1}
+        for task in (view.task for view in goal.tasks[:_MOST_TASKS_SHOWN]):
+            depths[task.id] = depths[task.parent_id or goal.goal.id] + 1
+            heading = remark("tree-structure" if task.role == Role.LEAD else "circle", task.title, face="strong")
+            parts.append(row(20 * min(depths[task.id], 6), card(heading, *terms(task, titles)), gap=0))
+        if (hidden := len(goal.tasks) - _MOST_TASKS_SHOWN) > 0:
+            parts.append(row(Button(f"See the other {hidden:,} in Work", self.show_goal, look="link"), None))
+        if checks := goal.root.task.contract.checks:
+            commands = (Text(f"$ {command}", "mono") for command in checks)
+            parts.append(card(remark("flag", "Checks on the final result", face="strong"), *commands))
+        return [Sheet(*parts)]
+
+
+class CommandPanel(Panel):
+    def __init__(self, session: Session, view: RequestView) -> None:
+        self._note = Field("If you deny it, tell the agent why", hint="Optional")
+        super().__init__(session, view)
+
+    def title(self) -> str:
+        wishes = {
+            Effect.READ: "read",
+            Effect.EDIT: "change a file",
+            Effect.COMMAND: "run a command",
+            Effect.NETWORK: "run a command with network access",
+        }
+        return f"“{self.view.task_title}” asks to {wishes[self._effect]}"
+
+    def buttons(self) -> list[Button]:
+        buttons = [Button("Allow once", self.approve, "check", "primary")]
+        if self.request.details["rule_words"]:
+            buttons += [
+                Button("Allow for this goal", partial(self._allow, "goal")),
+                Button("Allow for this project", partial(self._allow, "project")),
+            ]
+        return [*buttons, Button("Deny", self.deny)]
+
+    def deny(self) -> None:
+        self.decide(partial(self.session.banyan.inbox.deny, self.request.id, "once", self._note.text()))
+
+    async def load(self) -> Build:
+        return self._build
+
+    @property
+    def _effect(self) -> Effect:
+        return Effect(self.request.details["effect"])
+
+    def _allow(self, reach: Reach) -> None:
+        self.decide(partial(self.session.banyan.inbox.approve, self.request.id, reach))
+
+    def _build(self) -> list[QWidget]:
+        details = self.request.details
+        parts: list[QWidget] = [card(Text(details["subject"], "mono"))]
+        if self._effect in (Effect.COMMAND, Effect.NETWORK):
+            if not details["sandboxed"]:
+                parts.append(
+                    remark(
+                        "shield-warning",
+                        "There is no sandbox. It can touch anything you can.",
+                        "failed",
+                        text_tone="failed",
+                    )
+                )
+            elif self._effect == Effect.NETWORK:
+                parts.append(
+                    remark(
+                        "globe",
+                        "It can reach the internet and this computer's own servers, and send them what it can read.",
+                        "needs_you",
+                    )
+                )
+            else:
+                parts.append(
+                    remark(
+                        "shield-check", "It runs in the sandbox, on a copy of the folder, with no network.", "accent"
+                    )
+                )
+        parts.append(
+            remark("tree-structure", f"For “{self.view.goal.title}”, in {self.view.goal.folder}", text_tone="dim")
+        )
+        if self.is_open:
+            rules = [describe_rule(Rule(True, self._effect, tuple(words))) for words in details["rule_words"]]
+            parts += [
+                remark("scroll", f"For the goal or project, it saves this rule: {rule}.", text_tone="dim")
+                for rule in rules
+            ]
+            parts.append(labelled(self._note))
+        if details["preview"]:
+            parts += [section("Details"), card(Text(details["preview"], "mono"))]
+        return [Sheet(*parts, gap=12)]
+
+
+class QuestionPanel(Panel):
+    def __init__(self, session: Session, view: RequestView) -> None:
+        self._answer = Area("Your answer", lines=4)
+        super().__init__(session, view)
+
+    def title(self) -> str:
+        return f"“{self.view.task_title}” has a question"
+
+    def buttons(self) -> list[Button]:
+        return [
+            Button("Send the answer", self.approve, "paper-plane-right", "primary"),
+            Button("Let it decide", self.deny),
+        ]
+
+    def approve(self) -> None:
+        self.decide(partial(self.session.banyan.inbox.answer, self.request.id, self._answer.value))
+
+    async def load(self) -> Build:
+        return lambda: [
+            Sheet(card(Text(self.request.summary)), *([labelled(self._answer)] if self.is_open else []), gap=12)
+        ]

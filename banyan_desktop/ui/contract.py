@@ -1,0 +1,35 @@
+"""A task's contract, as Work and Approvals both show it."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.kernel.records import Role, Task
+from banyan_desktop.ui.widgets.layout import column
+from banyan_desktop.ui.widgets.text import Line, Text
+
+
+def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
+    """`titles` gives the title of each task by its key."""
+    contract = task.contract
+    leads = task.role == Role.LEAD
+    parts: list[QWidget] = [Text(contract.objective, most_lines=40)] if contract.objective else []
+
+    def term(name: str, *values: QWidget) -> None:
+        parts.append(column(Line(name, "small", "dim"), *values, gap=2))
+
+    if contract.after:
+        term("Comes after", Text(", ".join(titles[key] for key in contract.after)))
+    if contract.writes:
+        term("May change", Text("\n".join(contract.writes), "mono"))
+    elif not leads:
+        term("May change", Text("Any file" if task.parent_id == task.goal_id else "Any file that its group may"))
+    if contract.protect:
+        term("May not change", Text("\n".join(contract.protect), "mono"))
+    if contract.changes_dependencies:
+        term("Dependencies", Text("Gets its own copy of the installed ones, and may change it"))
+    if contract.checks:
+        term("Checks", *(Text(f"$ {command}", "mono") for command in contract.checks))
+    else:
+        term("Checks", Text("None of its own", tone="dim" if leads else "needs_you"))
+    return parts

@@ -1,0 +1,47 @@
+"""The icon and tone that go with each state. The words are in `app.wording`."""
+
+from banyan_desktop.kernel.records import Goal, GoalState, Result, Task, TaskState
+from banyan_desktop.store.requests import RequestKind
+from banyan_desktop.ui.theme import Tone
+
+Mark = tuple[str, Tone]
+
+REQUESTS: dict[RequestKind, Mark] = {
+    RequestKind.PLAN: ("tree-structure", "accent"),
+    RequestKind.COMMAND: ("terminal-window", "needs_you"),
+    RequestKind.QUESTION: ("question", "running"),
+    RequestKind.MERGE: ("git-merge", "accent"),
+}
+CHECKS: dict[bool | None, Mark] = {True: ("check", "accent"), False: ("x", "failed"), None: ("circle", "dim")}
+_UNVERIFIED: Mark = ("circle-wavy-question", "needs_you")
+_TASKS: dict[TaskState, Mark] = {
+    TaskState.WAITING: ("circle", "dim"),
+    TaskState.READY: ("circle", "dim"),
+    TaskState.RUNNING: ("circle-half", "running"),
+    TaskState.VERIFYING: ("circle-half", "running"),
+    TaskState.BLOCKED: ("hand", "needs_you"),
+    TaskState.DONE: ("check-circle", "accent"),
+    TaskState.FAILED: ("x-circle", "failed"),
+    TaskState.CANCELLED: ("minus-circle", "dim"),
+}
+_GOALS: dict[GoalState | Result, Mark] = {
+    GoalState.AWAITING_APPROVAL: ("hand", "needs_you"),
+    GoalState.RUNNING: ("circle-half", "running"),
+    GoalState.PAUSED: ("pause-circle", "dim"),
+    GoalState.BLOCKED: ("hand", "needs_you"),
+    GoalState.DONE: ("git-merge", "needs_you"),
+    GoalState.FAILED: ("x-circle", "failed"),
+    GoalState.CANCELLED: ("minus-circle", "dim"),
+    Result.MERGING: ("warning", "needs_you"),
+    Result.MERGED: ("check-circle", "accent"),
+    Result.KEPT: ("git-branch", "accent"),
+    Result.DISCARDED: ("trash", "dim"),
+}
+
+
+def task_mark(task: Task) -> Mark:
+    return _UNVERIFIED if task.state == TaskState.DONE and not task.verified else _TASKS[task.state]
+
+
+def goal_mark(goal: Goal) -> Mark:
+    return _GOALS[goal.result or goal.state]

@@ -1,0 +1,171 @@
+"""The selected memory: its text, why it matched, where it came from, its history, and what is related."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.memory.records import USER, Event, Hit, Memory, Related, UnknownMemoryError, namespace_label
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.memory import editor
+from banyan_desktop.ui.memory.entries import why
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
+from banyan_desktop.ui.widgets.lists import Row, RowList
+from banyan_desktop.ui.widgets.text import Line, Markdown, Text
+
+_KEYS = ("edit_memory", "pin_memory", "unpin_memory", "forget_memory")
+_FOLDED = 3000
+_MOST_EVENTS = 30
+
+
+class MemoryDetail(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self._id, self._unfolded = "", ""
+        self._hit: Hit | None = None
+        self._memory: Memory | None = None
+        self._title, self._body = Line(face="title"), Sheet()
+        self._body.setAccessibleName("The selected memory")
+        buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in _KEYS)
+        arrange(QVBoxLayout(self), [row(self._title, *buttons, gap=0), self._body], margin=16, gap=12)
+        self.setMinimumWidth(240)
+        handlers = (self._edit, partial(self._pin, True), partial(self._pin, False), self._forget)
+        actions.bind(dict(zip(_KEYS, handlers, strict=True)), enabled=False)
+        self._refresh = Refresh(session, self, self._load, session.memory_changed)
+
+    def present(self, memory_id: str, hit: Hit | None) -> None:
+        if memory_id != self._id:
+            self._offer(None)
+        self._id, self._hit = memory_id, hit
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._offer(None)
+        self._refresh()
+
+    async def _load(self) -> None:
+        memory_id, hit = self._id, self._hit
+        history, related = await self._session.call(partial(_read, self._session.banyan.memory, memory_id))
+        if memory_id != self._id or not self.isVisible():
+            return
+        self._offer(history[-1].memory if history else None)
+        if not self._body.is_news(history, related, hit, self._unfolded):
+            return
+        memory = next((event.memory for event in reversed(history) if event.memory), None)
+        self._title.setText((memory.title or memory.kind.capitalize()) if memory else "")
+        self._body.fill([*self._about(memory, hit), *self._history(history), *self._related(related)] if memory else [])
+
+    def _offer(self, memory: Memory | None) -> None:
+        self._memory = memory
+        self._actions.allow(
+            dict(zip(_KEYS, (memory, memory and not memory.pinned, memory and memory.pinned, memory), strict=True))
+        )
+
+    def _about(self, memory: Memory, hit: Hit | None) -> Iterator[QWidget]:
+        if self._memory is None:
+            bring_back = Button("Bring it back", partial(self._restore, memory, memory.version), look="link")
+            yield card(row(Text("This memory is forgotten."), bring_back), surface="needs_you")
+        folded = len(memory.content) > _FOLDED and self._unfolded != memory.id
+        if folded:
+            start = hit.passage[0] if hit else 0
+            yield Markdown("…" * bool(start) + (hit.text if hit else memory.content[:_FOLDED]) + "…")
+            yield row(Button(f"Show all {len(memory.content):,} characters", self._unfold, look="link"), None)
+        else:
+            yield Markdown(memory.content)
+        if hit:
+            yield section("Why it matched")
+            yield remark("target", f"{why(hit).capitalize()}; relevance {hit.score:.0%}")
+            if words := list(dict.fromkeys(memory.content[slice(*span)].casefold() for span in hit.spans)):
+                yield remark("text-aa", ", ".join(words[:12]))
+        yield section("Where it came from")
+        facts = {
+            "file-text": "/".join(filter(None, [memory.source, memory.location])),
+            "user": memory.author,
+            "calendar-blank": wording.day(memory.created_at),
+            "archive": f"{namespace_label(memory.namespace)} · {memory.kind}",
+            "tag": ", ".join(memory.tags),
+        }
+        yield from (remark(icon, text) for icon, text in facts.items() if text)
+
+    def _history(self, history: list[Event]) -> Iterator[QWidget]:
+        yield section("History")
+        current = self._memory
+        for earlier, event in list(zip([None, *history], history, strict=False))[: -_MOST_EVENTS - 1 : -1]:
+            links = []
+            if current and event.memory and event is not history[-1]:
+                links = [
+                    Button("compare", partial(self._compare, current, event.version), look="link"),
+                    Button("restore", partial(self._restore, current, event.version), look="link"),
+                ]
+            yield row(
+                Line(_happening(earlier, event)),
+                *links,
+                4,
+                Line(wording.day(event.occurred_at), tone="dim", fixed=True),
+                gap=0,
+            )
+        if len(history) > _MOST_EVENTS:
+            yield Text(f"And {len(history) - _MOST_EVENTS:,} earlier changes.", tone="dim")
+
+    def _related(self, related: list[Related]) -> Iterator[QWidget]:
+        if related:
+            yield section("Related")
+            listed = RowList("Related memories", fitted=True)
+            listed.fill(
+                [
+                    Row(one.memory.id, one.memory.title or one.memory.content[:200], notes=((one.relation, "dim"),))
+                    for one in related
+                ]
+            )
+            listed.opened.connect(partial(self._session.go, "memory"))
+            yield listed
+
+    def _compare(self, memory: Memory, version: int) -> None:
+        self._session.spawn(editor.compare(self._session, self, memory, version))
+
+    def _restore(self, memory: Memory, version: int) -> None:
+        self._session.spawn(editor.restore(self._session, memory.id, version))
+
+    def _unfold(self) -> None:
+        self._unfolded = self._id
+        self._refresh()
+
+    def _edit(self) -> None:
+        self._session.spawn(editor.write_memory(self._session, self, self._memory))
+
+    def _pin(self, pinned: bool) -> None:
+        self._session.do(partial(self._session.banyan.memory.pin, self._id, pinned))
+
+    def _forget(self) -> None:
+        async def forget(memory_id: str) -> None:
+            await self._session.change(partial(self._session.banyan.memory.forget, memory_id))
+            editor.offer_undo(self._session, "Forgotten.", memory_id)
+
+        self._session.spawn(forget(self._id))
+
+
+def _read(service: MemoryService, memory_id: str) -> tuple[list[Event], list[Related]]:
+    history = service.history(memory_id) if memory_id else []
+    try:
+        return history, service.related(memory_id, 6) if history and history[-1].memory else []
+    except UnknownMemoryError:
+        return history, []
+
+
+def _happening(earlier: Event | None, event: Event) -> str:
+    before, after = earlier.memory if earlier else None, event.memory
+    if after is None:
+        verb = "Forgotten"
+    elif before is None:
+        verb = "Brought back" if earlier else "Imported" if after.source else "Written"
+    elif before.pinned != after.pinned:
+        verb = "Pinned" if after.pinned else "Unpinned"
+    else:
+        verb = "Edited"
+    return f"{verb} by {'you' if event.caller == USER.name else event.caller}"

@@ -1,0 +1,114 @@
+"""Writing and editing a memory, and comparing its versions."""
+
+from functools import partial
+
+from PySide6.QtGui import QTextCharFormat
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.memory.records import (
+    DEFAULT_NAMESPACE,
+    USER_NAMESPACE,
+    Draft,
+    Memory,
+    namespace_label,
+    project_namespace,
+)
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.theme import colour
+from banyan_desktop.ui.widgets.controls import Area, Field, Suggestions, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.layout import row
+from banyan_desktop.ui.widgets.text import MAX_SHOWN, Text
+
+_KINDS = ("note", "fact", "decision", "preference")
+_WHO_READS = "Agents read General, About me, and their own project. Type a name to start another."
+
+
+def offer_undo(session: Session, text: str, memory_id: str) -> None:
+    session.tell(text, ("Undo", partial(session.do, partial(session.banyan.memory.undo, memory_id))))
+
+
+async def write_memory(session: Session, parent: QWidget, memory: Memory | None) -> None:
+    service, project = session.banyan.memory, session.project
+    facets = await session.call(service.facets)
+    known = [
+        DEFAULT_NAMESPACE,
+        USER_NAMESPACE,
+        *([project_namespace(project)] if project else []),
+        *(facet.value for facet in facets.namespaces),
+    ]
+    draft = memory or Draft(content="")
+    # Two projects can have one name, and then the later one goes by its full name.
+    namespaces: dict[str, str] = {}
+    for name in dict.fromkeys([draft.namespace, *known]):
+        namespaces[name if namespace_label(name) in namespaces else namespace_label(name)] = name
+    content = Area("Text", draft.content, "Markdown works", lines=8, most_lines=14)
+    title, tags = Field("Title", draft.title, "Optional"), Field("Tags", ", ".join(draft.tags), "With commas between")
+    namespace, kind = Suggestions("Namespace"), Suggestions("Kind")
+    namespace.suggest(namespaces)
+    namespace.setEditText(next(iter(namespaces)))
+    kind.suggest(dict.fromkeys([*_KINDS, *(facet.value for facet in facets.kinds)]))
+    kind.setEditText(draft.kind)
+
+    async def save() -> None:
+        where = namespaces.get(namespace.currentText(), namespace.currentText())
+        typed = Draft(
+            content=content.value if content.document().isModified() else draft.content,
+            title=title.text(),
+            namespace=where,
+            kind=kind.currentText(),
+            tags=tuple(tags.text().split(",")) if tags.isModified() else draft.tags,
+        )
+        if memory:
+            # Only what was changed here, so that another writer's change to the rest stands.
+            changes = {
+                name: getattr(typed, name)
+                for name in ("content", "title", "namespace", "kind", "tags")
+                if getattr(typed, name) != getattr(memory, name)
+            }
+            saved = await session.change(partial(service.edit, memory.id, **changes))
+        else:
+            saved = await session.change(partial(service.add, typed))
+            session.go("memory", saved.id)
+        if not memory or saved.version != memory.version:
+            offer_undo(session, "Saved.", saved.id)
+
+    parts = (
+        labelled(content),
+        row(labelled(title), labelled(tags)),
+        row(labelled(namespace), labelled(kind)),
+        Text(_WHO_READS, "small", "dim"),
+    )
+    await Form(parent, "Edit the memory" if memory else "New memory", "Save", *parts).run(save)
+
+
+async def compare(session: Session, parent: QWidget, memory: Memory, version: int) -> None:
+    differences = await session.call(partial(session.banyan.memory.compare, memory.id, version, memory.version))
+    shown = Text()
+    shown.setAccessibleName("Comparison")
+    cursor = shown.textCursor()
+    for difference in differences:
+        look, text = QTextCharFormat(), difference.text
+        if difference.change == "same":
+            text = f"{text[:300]} […] {text[-300:]}" if len(text) > 1000 else text
+        else:
+            added = difference.change == "added"
+            look.setBackground(colour("accent" if added else "failed", 48))
+            look.setFontUnderline(added)
+            look.setFontStrikeOut(not added)
+        cursor.insertText(wording.visible(text[:MAX_SHOWN].replace("\r\n", "\n")), look)
+    same = all(difference.change == "same" for difference in differences)
+    legend = Text(
+        "The text is the same; only its labels differ." if same else "Struck out: only then. Underlined: only now.",
+        tone="dim",
+    )
+    if await Form(
+        parent, "That version, and the current one", "Restore that version", legend, shown, height=480, leave="Close"
+    ).run():
+        await restore(session, memory.id, version)
+
+
+async def restore(session: Session, memory_id: str, version: int) -> None:
+    await session.change(partial(session.banyan.memory.restore, memory_id, version))
+    offer_undo(session, "Restored.", memory_id)

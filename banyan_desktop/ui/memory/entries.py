@@ -1,0 +1,66 @@
+"""A memory or a hit, cut down to what its row shows. It touches no widget, so any thread may call it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from banyan_desktop.app import wording
+from banyan_desktop.memory.records import RELEVANT, Hit, Memory, Span, namespace_label
+
+_SHOWN = 320
+_LEAD_IN = 50
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    version: int
+    title: str
+    # Pieces of text, each with whether it matched.
+    pieces: tuple[tuple[str, bool], ...]
+    kind: str
+    pinned: bool
+    facts: str
+    hit: Hit | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(piece for piece, _ in self.pieces)
+
+
+def source_of(memory: Memory) -> str:
+    return " › ".join(filter(None, [Path(memory.source).name, memory.location]))
+
+
+def why(hit: Hit) -> str:
+    reasons = " and ".join(filter(None, [", ".join(hit.reasons[:-1]), *hit.reasons[-1:]]))
+    return f"{'matched' if hit.score > RELEVANT else 'weak match'} by {reasons}" if reasons else "weak match"
+
+
+def entry_of(found: Memory | Hit) -> Entry:
+    hit, memory = (found, found.memory) if isinstance(found, Hit) else (None, found)
+    passage, spans = (hit.passage, hit.spans) if hit else ((0, len(memory.content)), ())
+    heading = re.match(rf"\s*#* *{re.escape(memory.title)}[ \t]*\r?\n\s*", memory.content) if memory.title else None
+    if heading and passage[0] < heading.end() < passage[1]:
+        passage = (heading.end(), passage[1])
+    place = source_of(memory) or namespace_label(memory.namespace)
+    facts = [why(hit), place] if hit else [place, wording.day(memory.created_at)]
+    pieces = _pieces(memory.content, passage, spans)
+    return Entry(memory.id, memory.version, memory.title, pieces, memory.kind, memory.pinned, " · ".join(facts), hit)
+
+
+def _pieces(content: str, passage: Span, spans: tuple[Span, ...]) -> tuple[tuple[str, bool], ...]:
+    start, end = passage
+    inside = sorted(span for span in spans if span[0] >= start)
+    pieces = []
+    if inside and inside[0][0] - start > 2 * _LEAD_IN:
+        start = inside[0][0] - _LEAD_IN
+        start = content.find(" ", start, inside[0][0]) + 1 or start
+        pieces.append(("…", False))
+    end = min(end, start + _SHOWN)
+    for first, last in inside:
+        if start <= first and last <= end:
+            pieces += [(content[start:first], False), (content[first:last], True)]
+            start = last
+    pieces.append((content[start:end], False))
+    return tuple((wording.visible(re.sub(r"\s+", " ", text)), matched) for text, matched in pieces if text)

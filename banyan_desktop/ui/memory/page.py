@@ -1,0 +1,185 @@
+"""Memory: filters, search as you type, and the selected memory. It needs no language model."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QVBoxLayout
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.memory.records import EVERYTHING, MAX_HITS, RELEVANT, Filters, Mode
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.memory.detail import MemoryDetail
+from banyan_desktop.ui.memory.entries import Entry, entry_of
+from banyan_desktop.ui.memory.facets import FacetList
+from banyan_desktop.ui.memory.results import EntryList
+from banyan_desktop.ui.memory.transfers import TransferBar, Transfers
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Field, Pills
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
+from banyan_desktop.ui.widgets.text import Line, Text
+
+PAGE = 50
+_MODES = {"hybrid": "Hybrid", "lexical": "Words", "vector": "Meaning"}
+_TRANSFERS = ("import_files", "import_folder", "link_folder", "export_lines", "export_markdown")
+_EMPTY = "Drop files or folders here: Markdown, text, HTML, PDF, CSV, or a ChatGPT or Claude export."
+_NO_MODEL = (
+    "Search goes by words and spelling for now. One download of about 130 MB lets it search by meaning, offline."
+)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    query: str
+    mode: Mode
+    filters: Filters
+    forgotten: bool
+
+
+@dataclass(frozen=True)
+class _Found:
+    entries: list[Entry]
+    summary: str
+    complete: bool
+
+
+class _SearchField(Field):
+    stepped = Signal(QKeyEvent)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+
+class MemoryPage(QFrame):
+    def __init__(self, session: Session, actions: Actions, transfers: Transfers) -> None:
+        super().__init__()
+        self._session, self._transfers = session, transfers
+        self._asked: _Asked | None = None
+        self._limit, self._complete, self._filling = PAGE, True, False
+        # A memory that was asked for by a link, and may not be in the list.
+        self._revealed = ""
+        self._facets, self._list, self._detail = FacetList(), EntryList(), MemoryDetail(session, actions)
+        self._query, self._modes = _SearchField("Search memory", hint="Search by words or meaning"), Pills(_MODES)
+        self._query.setProperty("look", "bare")
+        self._summary = Line("Loading…", tone="dim")
+        self._summary.setAccessibleName("Summary")
+        menu = QMenu(self)
+        menu.addActions([actions[key] for key in _TRANSFERS])
+        files = Button("Import…")
+        files.setMenu(menu)
+        box = row(2, Glyph("magnifying-glass"), self._query, margin=4, surface="outline", gap=6)
+        download = Button("Download", transfers.download_models)
+        self._no_model = row(Text(_NO_MODEL, tone="dim"), download, margin=8, surface="card")
+        self._no_model.hide()
+        self._clear = Button("Clear the filters", self._facets.clear)
+        self._states = QStackedWidget()
+        for state in (
+            self._list,
+            placeholder(
+                "brain",
+                "Nothing here yet",
+                _EMPTY,
+                ActionButton(actions["import_files"]),
+                ActionButton(actions["link_folder"]),
+            ),
+            placeholder("magnifying-glass", "Nothing found", "Try fewer words, or other ones.", self._clear),
+        ):
+            self._states.addWidget(state)
+        top = row(box, files, ActionButton(actions["new_memory"], "New", "primary"))
+        middle = column(
+            top,
+            row(4, self._summary, self._modes),
+            self._no_model,
+            TransferBar(transfers),
+            self._states,
+            margin=16,
+            surface="panel",
+        )
+        left = column(self._facets, margin=8)
+        left.setMinimumWidth(150)
+        arrange(QVBoxLayout(self), [Panes(session.layout, "memory", [(left, 200), (middle, 630), (self._detail, 400)])])
+        self._query.stepped.connect(self._list.keyPressEvent)
+        self._query.returnPressed.connect(self._list.setFocus)
+        self._list.chosen.connect(self._on_chosen)
+        self._list.more_wanted.connect(self._want_more)
+        self._list.activated.connect(actions["edit_memory"].trigger)
+        changes = (session.memory_changed, session.settings_changed, transfers.changed, self._facets.changed)
+        self._refresh = Refresh(session, self, self._load, *changes, self._query.textChanged, self._modes.chosen)
+        Refresh(session, self, self._load_facets, *changes)
+
+    def reveal(self, item: str) -> None:
+        if item:
+            self._revealed = item
+            self._detail.present(item, None)
+            self._refresh()
+        else:
+            self._query.setFocus()
+            self._query.selectAll()
+
+    async def _load(self) -> None:
+        facets = self._facets
+        asked = _Asked(self._query.text(), cast(Mode, self._modes.value), facets.filters, facets.showing_forgotten)
+        fresh = asked != self._asked
+        if fresh:
+            self._limit, self._revealed = PAGE, self._revealed if self._asked is None else ""
+        found = await self._session.call(partial(_find, self._session.banyan.memory, asked, self._limit))
+        self._asked, self._complete = asked, found.complete
+        current = self._list.current
+        self._filling = True
+        self._list.fill(found.entries, self._revealed or (current.id if current and not fresh else ""), from_top=fresh)
+        if self._revealed and not any(entry.id == self._revealed for entry in found.entries):
+            self._list.selectionModel().clear()
+        self._filling = False
+        self._summary.setText(found.summary)
+        self._clear.setVisible(facets.narrowed)
+        self._states.setCurrentIndex(0 if found.entries else 2 if asked.query.strip() or facets.narrowed else 1)
+        self._show_current()
+
+    async def _load_facets(self) -> None:
+        memory, filters = self._session.banyan.memory, self._facets.filters
+        everything, info = await self._session.call(lambda: (memory.facets(), memory.embedder_info()))
+        narrowed = everything if filters == EVERYTHING else await self._session.call(partial(memory.facets, filters))
+        self._facets.present(everything, narrowed)
+        self._no_model.setVisible(info.downloadable and not self._transfers.busy)
+
+    def _want_more(self) -> None:
+        if not self._complete and self._limit == len(self._list.entries):
+            self._limit *= 2
+            self._refresh()
+
+    def _on_chosen(self) -> None:
+        if not self._filling:
+            self._revealed = ""
+            self._show_current()
+
+    def _show_current(self) -> None:
+        current = self._list.current
+        if current:
+            self._revealed = ""
+        self._detail.present(current.id if current else self._revealed, current.hit if current else None)
+
+
+def _find(memory: MemoryService, asked: _Asked, limit: int) -> _Found:
+    if asked.forgotten:
+        entries = [entry_of(one) for one in memory.forgotten(limit=limit)]
+        return _Found(entries, "Forgotten memories are never searched", len(entries) < limit)
+    if not asked.query.strip():
+        entries, total = (
+            [entry_of(one) for one in memory.browse(asked.filters, limit=limit)],
+            memory.count(asked.filters),
+        )
+        return _Found(entries, f"{wording.count(total, 'memory', 'memories')}, latest first", len(entries) >= total)
+    hits = memory.search(asked.query, asked.filters, k=min(limit, MAX_HITS), mode=asked.mode, typing=True).hits
+    complete, relevant = len(hits) < limit, sum(hit.score > RELEVANT for hit in hits)
+    more = "+" * (not complete and relevant == len(hits))
+    summary = f"{relevant:,}{more} good {'match' if relevant == 1 else 'matches'}" if relevant else "No good match"
+    return _Found([entry_of(hit) for hit in hits], f"{summary} · offline", complete)

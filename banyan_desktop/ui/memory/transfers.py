@@ -1,0 +1,174 @@
+"""Long work on memory: imports, exports and model downloads. They take turns, show progress and can be cancelled."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.memory.records import ImportReport, Progress
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.session import Notice, Session
+from banyan_desktop.ui.widgets.controls import Button, Meter
+from banyan_desktop.ui.widgets.dialogs import Form, choose_folder, choose_paths
+from banyan_desktop.ui.widgets.layout import arrange, column, row
+from banyan_desktop.ui.widgets.text import Line, Text
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+_KINDS = (
+    "Notes, documents and exports (*.md *.markdown *.txt *.html *.htm *.pdf *.csv *.json *.jsonl *.zip);;All files (*)"
+)
+_PROGRESS_SECONDS = 0.1
+
+
+class _Job(Protocol[T_co]):
+    def __call__(self, *, progress: Callable[[Progress], object], cancel: threading.Event) -> T_co: ...
+
+
+class Transfers(QObject):
+    changed = Signal()
+    progressed = Signal(Progress)
+
+    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self._turn = asyncio.Lock()
+        self._cancel = threading.Event()
+        self.latest = Progress("", 0, 0)
+        actions.bind(
+            {
+                "import_files": lambda: session.spawn(self._pick_files()),
+                "import_folder": lambda: session.spawn(self._pick_folder(link=False)),
+                "link_folder": lambda: session.spawn(self._pick_folder(link=True)),
+                "export_lines": lambda: session.spawn(self._export(lines=True)),
+                "export_markdown": lambda: session.spawn(self._export(lines=False)),
+            }
+        )
+
+    @property
+    def busy(self) -> bool:
+        return self._turn.locked()
+
+    def cancel(self) -> None:
+        self._cancel.set()
+
+    def take(self, paths: list[Path]) -> None:
+        self._session.spawn(self._import(partial(self._session.banyan.memory.import_paths, paths)))
+
+    def download_models(self) -> None:
+        memory = self._session.banyan.memory
+
+        def download(*, progress: Callable[[Progress], object], cancel: threading.Event) -> None:
+            memory.download_models(reranker=memory.search_settings().rerank, progress=progress, cancel=cancel)
+
+        self._session.spawn(self._run("Getting the search model", download))
+
+    def use_embedder(self, name: str) -> None:
+        self._session.spawn(
+            self._run("Getting the search model", partial(self._session.banyan.memory.use_embedder, name))
+        )
+
+    async def _run(self, label: str, job: _Job[T]) -> T:
+        reported = 0.0
+
+        def progress(update: Progress) -> None:
+            nonlocal reported
+            self.latest = update
+            if time.monotonic() - reported > _PROGRESS_SECONDS:
+                reported = time.monotonic()
+                self.progressed.emit(update)
+
+        try:
+            async with self._turn:
+                cancel = self._cancel = threading.Event()
+                self.latest = Progress(label, 0, 0)
+                self.changed.emit()
+                try:
+                    return await self._session.change(partial(job, progress=progress, cancel=cancel))
+                finally:
+                    # Quitting cancels this coroutine, and its thread has to follow.
+                    cancel.set()
+        finally:
+            self.changed.emit()
+
+    async def _pick_files(self) -> None:
+        if paths := await choose_paths(self._window, "Import files", QFileDialog.FileMode.ExistingFiles, _KINDS):
+            self.take(paths)
+
+    async def _pick_folder(self, *, link: bool) -> None:
+        memory = self._session.banyan.memory
+        if folder := await choose_folder(self._window, "Link a folder" if link else "Import a folder"):
+            await self._import(partial(memory.link_folder, folder) if link else partial(memory.import_paths, [folder]))
+
+    async def _import(self, job: _Job[ImportReport]) -> None:
+        report = await self._run("Importing", job)
+        counts = {
+            "added": report.added,
+            "updated": report.updated,
+            "already there": report.skipped,
+            "removed": report.removed,
+        }
+        text = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number) or "nothing to add"
+        text = f"{'Stopped' if report.cancelled else 'Imported'}: {text}."
+        text += f" Left out {wording.count(report.ignored, 'file')} of other kinds." * bool(report.ignored)
+        if not report.errors:
+            self._session.tell(text)
+            return
+        problems = "\n".join(f"{problem.source}: {problem.message}" for problem in report.errors)
+
+        def show() -> None:
+            self._session.spawn(
+                Form(self._window, "What could not be read", "Close", Text(problems), height=420, leave="").run()
+            )
+
+        first, more = report.errors[0], len(report.errors) > 1
+        text += f" Could not read {Path(first.source).name}: {first.message}"
+        self._session.noticed.emit(Notice(text, True, (f"All {len(report.errors):,} problems", show) if more else None))
+
+    async def _export(self, *, lines: bool) -> None:
+        mode, name = QFileDialog.FileMode.AnyFile, "memories.jsonl" if lines else "memories"
+        for chosen in await choose_paths(
+            self._window, "Export to a file" if lines else "Export to a new folder", mode, save_as=name
+        ):
+            path = chosen.with_name(f"{chosen.name}.jsonl") if lines and chosen.suffix != ".jsonl" else chosen
+
+            def export(*, progress: Callable[[Progress], object], cancel: threading.Event, path: Path = path) -> int:
+                def report(update: Progress) -> None:
+                    if cancel.is_set():
+                        raise BanyanError("The export was stopped.")
+                    progress(update)
+
+                return self._session.banyan.memory.export(path, progress=report)
+
+            written = await self._run("Exporting", export)
+            self._session.tell(f"Exported {wording.count(written, 'memory', 'memories')} to {path}.")
+
+
+class TransferBar(QFrame):
+    def __init__(self, transfers: Transfers) -> None:
+        super().__init__()
+        self._transfers = transfers
+        self._label, self._meter = Line(tone="dim"), Meter("Progress")
+        bar = row(column(self._label, self._meter, gap=4), Button("Cancel", transfers.cancel), margin=8, surface="card")
+        arrange(QVBoxLayout(self), [bar])
+        transfers.changed.connect(self._on_changed)
+        transfers.progressed.connect(self._show)
+        self._show(transfers.latest)
+        if not transfers.busy:
+            self.hide()
+
+    def _on_changed(self) -> None:
+        self.setVisible(self._transfers.busy)
+        self._show(self._transfers.latest)
+
+    def _show(self, progress: Progress) -> None:
+        self._label.setText(f"{progress.label}…")
+        self._meter.show_share(progress.done, progress.total)

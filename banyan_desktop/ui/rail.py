@@ -1,0 +1,88 @@
+"""The left rail: the project, the pages, and the project's goals."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout
+
+from banyan_desktop.app import wording
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.marks import goal_mark
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import arrange, row, section
+from banyan_desktop.ui.widgets.lists import Row, RowList
+from banyan_desktop.ui.widgets.text import Line, caption, tooltip
+
+PAGES = ("work", "approvals", "memory", "settings")
+_RECENT_PROJECTS = 12
+
+
+class Rail(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self._page = "work"
+        self._projects = QMenu(self)
+        self._project = Button("No folder", glyph="folder-simple", look="wide")
+        self._project.setMenu(self._projects)
+        self._pages = RowList("Pages", fitted=True)
+        self._goals = RowList("Goals")
+        brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
+        heading = row(8, section("Goals"), ActionButton(actions["new_goal"], look="quiet", icon_only=True), gap=0)
+        arrange(QVBoxLayout(self), [brand, self._project, self._pages, heading, self._goals], margin=8)
+        self.setMinimumWidth(150)
+        self._show_pages(0)
+        self._pages.chosen.connect(self._go)
+        self._goals.chosen.connect(self._open_goal)
+        self._goals.opened.connect(self._open_goal)
+        session.navigated.connect(self._on_navigated)
+        Refresh(session, self, self._load, session.work_changed, session.focus_changed)
+
+    async def _load(self) -> None:
+        banyan, project = self._session.banyan, self._session.project
+        projects, goals, waiting = await self._session.call(
+            lambda: (
+                banyan.work.recent_projects()[:_RECENT_PROJECTS],
+                banyan.views.goals(project) if project else [],
+                len(banyan.ledger.requests.open()),
+            )
+        )
+        self._project.relabel(project.name if project else "No folder")
+        self._project.setToolTip(tooltip(str(project or "")))
+        if not self._projects.isVisible():
+            self._offer(projects)
+        self._show_pages(waiting)
+        rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in goals]
+        self._goals.fill(rows, self._session.goal_id if self._page == "work" else "")
+
+    def _offer(self, projects: list[Path]) -> None:
+        self._projects.clear()
+        for project in projects:
+            self._projects.addAction(caption(f"{project.name} — {project.parent}"), partial(self._switch, project))
+        self._projects.addSeparator()
+        self._projects.addActions([self._actions[key] for key in ("open_folder", "open_sample", "show_folder")])
+
+    def _show_pages(self, waiting: int) -> None:
+        rows = []
+        for page in PAGES:
+            action = self._actions[f"go_{page}"]
+            badge = f"{waiting:,}" if waiting and page == "approvals" else ""
+            rows.append(Row(page, action.text(), action.data(), "dim", badge=badge))
+        self._pages.fill(rows, self._page)
+
+    def _switch(self, project: Path) -> None:
+        self._session.spawn(self._session.open_project(project))
+
+    def _go(self, page: str) -> None:
+        self._actions[f"go_{page}"].trigger()
+
+    def _open_goal(self, goal_id: str) -> None:
+        self._session.focus(self._session.project, goal_id)
+        self._session.go("work")
+
+    def _on_navigated(self, page: str) -> None:
+        self._page = page
+        self._pages.select(page)
+        self._goals.select(self._session.goal_id if page == "work" else "")

@@ -1,0 +1,225 @@
+"""What the pages share: the open project, a way to call the app off the UI thread, and news of what changed.
+
+Pages never call each other. They act through the session, and redraw from the database when it announces a change.
+"""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSettings, Signal, SignalInstance
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.kernel_thread import KernelThread
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.config import Settings
+from banyan_desktop.store.journal import FOLLOW_SECONDS
+
+T = TypeVar("T")
+PageName = Literal["work", "approvals", "memory", "settings"]
+_BATCH_SECONDS = 0.1
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    is_error: bool = False
+    offer: tuple[str, Callable[[], object]] | None = None
+
+
+class Session(QObject):
+    work_changed = Signal()
+    memory_changed = Signal()
+    settings_changed = Signal()
+    # Another project or goal is in view.
+    focus_changed = Signal()
+    # Ten times a second while agents work here.
+    streamed = Signal()
+    noticed = Signal(Notice)
+    # A page, and the item on it to show.
+    navigated = Signal(str, str)
+    # Text for the goal box.
+    suggested = Signal(str)
+
+    def __init__(self, banyan: Banyan) -> None:
+        super().__init__()
+        self.banyan = banyan
+        self.layout = QSettings(str(banyan.home / "window.ini"), QSettings.Format.IniFormat, self)
+        self.project: Path | None = None
+        self.goal_id = ""
+        self._loop = asyncio.get_running_loop()
+        self.kernel = KernelThread(banyan, lambda error: self._loop.call_soon_threadsafe(self.report, error))
+        self._threads = ThreadPoolExecutor(8, "window")
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._look_now = asyncio.Event()
+        self._closed = False
+
+    async def call(self, function: Callable[[], T]) -> T:
+        return await self._loop.run_in_executor(self._threads, function)
+
+    async def change(self, function: Callable[[], T]) -> T:
+        """Calls something that writes, and has the pages look at once."""
+        try:
+            return await self.call(function)
+        finally:
+            self._look_now.set()
+
+    async def on_kernel(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        return await asyncio.wrap_future(self.kernel.submit(coroutine))
+
+    def spawn(self, coroutine: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
+        """Runs a coroutine on the UI thread, and shows its error, if any."""
+
+        async def guarded() -> None:
+            try:
+                await coroutine
+            except Exception as error:
+                self.report(error)
+
+        task = self._loop.create_task(guarded())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: coroutine.close())
+        if self._closed:
+            task.cancel()
+        return task
+
+    def do(self, function: Callable[[], object], notice: Notice | None = None, *, then_drive: str = "") -> None:
+        """One use case, from a click. `then_drive` names a goal that may be able to move afterwards."""
+
+        async def perform() -> None:
+            await self.change(function)
+            if then_drive:
+                self.kernel.drive(then_drive)
+            if notice:
+                self.noticed.emit(notice)
+
+        self.spawn(perform())
+
+    def configure(self, edit: Callable[[Settings], object]) -> None:
+        self.do(lambda: self.banyan.settings.change(edit))
+
+    def tell(self, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, offer=offer))
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, BanyanError):
+            text = str(error)
+        elif isinstance(error, OSError | sqlite3.DatabaseError):
+            text = f"Banyan could not go on: {error}"
+        else:
+            _log.error("Unexpected error", exc_info=error)
+            text = f"Something unexpected went wrong ({type(error).__name__}). Your work is saved."
+        self.noticed.emit(Notice(text, is_error=True))
+
+    def go(self, page: PageName, item: str = "") -> None:
+        self.navigated.emit(page, item)
+
+    def focus(self, project: Path | None, goal_id: str = "") -> None:
+        if (project, goal_id) != (self.project, self.goal_id):
+            self.project, self.goal_id = project, goal_id
+            self.focus_changed.emit()
+
+    async def open_project(self, folder: str | Path) -> None:
+        project = await self.change(lambda: self.banyan.work.open_project(folder))
+        goals = await self.call(lambda: self.banyan.views.goals(project))
+        self.focus(project, goals[0].id if goals and not goals[0].result else "")
+
+    async def open_sample(self) -> None:
+        project, goal = await self.change(self.banyan.work.copy_sample)
+        self.focus(project)
+        self.suggested.emit(goal)
+        self.go("work")
+
+    async def start(self, folder: str | None) -> None:
+        """Opens the folder or the last project, and takes up the goals that were running."""
+        self.spawn(self._follow())
+        for goal in await self.call(self.banyan.views.unfinished_goals):
+            self.kernel.drive(goal.id)
+        try:
+            if wanted := folder or next(iter(await self.call(self.banyan.work.recent_projects)), None):
+                await self.open_project(wanted)
+        finally:
+            self.focus_changed.emit()
+        await self.call(lambda: self.banyan.memory.start_background())
+
+    async def close(self) -> None:
+        self._closed = True
+        others = self._tasks - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self.call(self.kernel.stop)
+        await self.call(lambda: self.banyan.memory.close())
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self.layout.sync()
+
+    async def _follow(self) -> None:
+        banyan = self.banyan
+        signals = (self.work_changed, self.memory_changed, self.settings_changed)
+        seen: tuple[object, ...] = (None, None, None)
+        while True:
+            self._look_now.clear()
+            now = await self.call(
+                lambda: (banyan.ledger.journal.latest(), banyan.memory.revision(), banyan.settings.revision())
+            )
+            for signal, before, after in zip(signals, seen, now, strict=True):
+                if before != after:
+                    signal.emit()
+            seen = now
+            if working := self.kernel.busy_workers:
+                self.streamed.emit()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_BATCH_SECONDS if working else FOLLOW_SECONDS):
+                    await self._look_now.wait()
+
+
+class Refresh(QObject):
+    """Runs `load` when any of `signals` fires, but only while `widget` shows, and never twice at once."""
+
+    def __init__(
+        self, session: Session, widget: QWidget, load: Callable[[], Awaitable[None]], *signals: SignalInstance
+    ) -> None:
+        super().__init__(widget)
+        self._session, self._widget, self._load = session, widget, load
+        self._wanted, self._running = True, False
+        widget.installEventFilter(self)
+        for signal in signals:
+            signal.connect(self.ask)
+
+    def __call__(self) -> None:
+        self.ask()
+
+    def ask(self) -> None:
+        self._wanted = True
+        self._start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._start()
+        return False
+
+    def _start(self) -> None:
+        if self._wanted and not self._running and self._widget.isVisible():
+            self._running = True
+            self._session.spawn(self._run())
+
+    async def _run(self) -> None:
+        try:
+            while self._wanted and self._widget.isVisible():
+                self._wanted, started = False, time.monotonic()
+                await self._load()
+                # A view that is slow to load, such as a huge tree, is loaded less often.
+                if self._wanted and (took := time.monotonic() - started) > _BATCH_SECONDS:
+                    await asyncio.sleep(min(took, 1))
+        finally:
+            self._running = False

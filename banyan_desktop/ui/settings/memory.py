@@ -1,0 +1,119 @@
+"""Settings for memory: the search model, linked folders, and sharing with other AI tools."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from banyan_desktop.memory.records import LinkedFolder, namespace_label
+from banyan_desktop.settings.memory import EMBEDDERS
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.memory.transfers import TransferBar, Transfers
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Choice, check_box, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import Slot, arrange, card, column, row, section
+from banyan_desktop.ui.widgets.text import Text
+
+_FUSIONS = {"score": "By score, with context (best)", "rrf": "By reciprocal rank"}
+_SHARING = (
+    "Paste this into an MCP client's settings. It can then read and write all of this memory, whether this window is "
+    "open or not."
+)
+
+
+class MemorySettings(QFrame):
+    def __init__(self, session: Session, actions: Actions, transfers: Transfers) -> None:
+        super().__init__()
+        self._session, self._transfers = session, transfers
+        self._model, self._fusion = Choice("Search model"), Choice("Combine words and meaning", _FUSIONS)
+        self._rerank = check_box("Rerank the best results with a second model: slower, and more accurate")
+        self._state = Text(tone="dim")
+        self._download = Button("Download", transfers.download_models, "download-simple", "primary")
+        self._folders = Slot()
+        self._configuration = Text(face="mono")
+        self._configuration.setAccessibleName("MCP configuration")
+        search = card(
+            row(labelled(self._model), labelled(self._fusion)),
+            self._rerank,
+            row(self._state, self._download),
+            surface="outline",
+        )
+        parts = [
+            *(TransferBar(transfers), section("Search"), search),
+            *(section("Linked folders"), self._folders, row(ActionButton(actions["link_folder"]), None)),
+            *(section("Other AI tools"), Text(_SHARING, tone="dim"), card(self._configuration)),
+            row(Button("Copy the configuration", self._copy, "copy"), None),
+        ]
+        arrange(QVBoxLayout(self), parts)
+        self._download.hide()
+        self._model.activated.connect(self._use_model)
+        self._fusion.activated.connect(self._save)
+        self._rerank.clicked.connect(self._save)
+        Refresh(session, self, self._load, session.settings_changed, session.memory_changed, transfers.changed)
+
+    async def _load(self) -> None:
+        memory = self._session.banyan.memory
+        settings, info, folders, configuration = await self._session.call(
+            lambda: (
+                memory.search_settings(),
+                memory.embedder_info(),
+                memory.linked_folders(),
+                memory.mcp_configuration(),
+            )
+        )
+        self._model.offer({**EMBEDDERS, settings.embedder: EMBEDDERS.get(settings.embedder, settings.embedder)})
+        self._model.choose(settings.embedder)
+        self._model.setEnabled(not info.overridden and not self._transfers.busy)
+        self._fusion.choose(settings.fusion)
+        self._rerank.setChecked(settings.rerank)
+        no_reranker = settings.rerank and not info.reranker_ready
+        state = [
+            info.notice or f"{info.serving} is on this computer. Searching never uses the network.",
+            "BANYAN_EMBEDDER in the environment chooses the model." * info.overridden,
+            "The reranking model is not downloaded yet." * no_reranker,
+            info.problem,
+        ]
+        self._state.setText(" ".join(filter(None, state)))
+        self._download.setVisible((info.downloadable or no_reranker) and not self._transfers.busy)
+        self._configuration.setText(configuration)
+        if self._folders.is_news(folders):
+            about = Text(
+                "A linked folder stays in step with memory, deletions included. Banyan never changes it.", tone="dim"
+            )
+            self._folders.fill([about, *map(self._folder, folders)])
+
+    def _folder(self, folder: LinkedFolder) -> QWidget:
+        state = (
+            Text(folder.problem, tone="failed")
+            if folder.problem
+            else Text(f"In {namespace_label(folder.namespace)}", tone="dim")
+        )
+        unlink = Button("Unlink…", lambda: self._session.spawn(self._unlink(folder.path)))
+        return row(
+            Glyph("folder-simple"), column(Text(str(folder.path)), state, gap=2), unlink, margin=12, surface="outline"
+        )
+
+    async def _unlink(self, path: Path) -> None:
+        forget, memory = check_box("Also forget what came from it"), self._session.banyan.memory
+
+        async def unlink() -> None:
+            await self._session.change(partial(memory.unlink_folder, path, forget=forget.isChecked()))
+
+        await Form(self, f"Unlink {path.name}?", "Unlink", Text("Its files stay as they are."), forget).run(unlink)
+        self._transfers.changed.emit()
+
+    def _use_model(self) -> None:
+        self._transfers.use_embedder(self._model.value)
+
+    def _save(self) -> None:
+        change = self._session.banyan.memory.change_search_settings
+        self._session.do(
+            partial(change, fusion="rrf" if self._fusion.value == "rrf" else "score", rerank=self._rerank.isChecked())
+        )
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._configuration.toPlainText())
+        self._session.tell("Copied.")

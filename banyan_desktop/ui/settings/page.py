@@ -1,0 +1,40 @@
+"""Settings. Every change is saved as it is made."""
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout, QWidget
+
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.memory.transfers import Transfers
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.settings.appearance import AppearanceSettings
+from banyan_desktop.ui.settings.embedded import Download
+from banyan_desktop.ui.settings.memory import MemorySettings
+from banyan_desktop.ui.settings.models import ModelSettings
+from banyan_desktop.ui.settings.running import RunningSettings
+from banyan_desktop.ui.widgets.layout import Panes, Sheet, arrange, column, narrow
+from banyan_desktop.ui.widgets.lists import Row, RowList
+from banyan_desktop.ui.widgets.text import Line
+
+
+class SettingsPage(QFrame):
+    def __init__(self, session: Session, actions: Actions, download: Download, transfers: Transfers) -> None:
+        super().__init__()
+        sections: dict[Row, QWidget] = {
+            Row("models", "Models", "cpu"): ModelSettings(session, download),
+            Row("running", "Running", "shield-check"): RunningSettings(session),
+            Row("memory", "Memory", "brain"): MemorySettings(session, actions, transfers),
+            Row("appearance", "Appearance", "palette"): AppearanceSettings(session),
+        }
+        self._sheets = {row.key: Sheet(narrow(body, 760), margin=20) for row, body in sections.items()}
+        self._list, self._stack = RowList("Sections"), QStackedWidget()
+        self._list.fill(list(sections), "models")
+        for sheet in self._sheets.values():
+            self._stack.addWidget(sheet)
+        left = column(Line("Settings", "title"), self._list, margin=16, gap=12)
+        left.setMinimumWidth(160)
+        arrange(QVBoxLayout(self), [Panes(session.layout, "settings", [(left, 200), (self._stack, 1030)])])
+        self._list.chosen.connect(self.reveal)
+
+    def reveal(self, item: str) -> None:
+        if item:
+            self._list.select(item)
+            self._stack.setCurrentWidget(self._sheets[item])

@@ -1,0 +1,241 @@
+"""Buttons and fields. Each is made with the name that a screen reader says."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QRadioButton,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
+
+from banyan_desktop.ui.theme import Tone
+from banyan_desktop.ui.widgets.icons import draw_icon, icon
+from banyan_desktop.ui.widgets.layout import arrange, column
+from banyan_desktop.ui.widgets.text import Face, Line, Text, caption, one_line, tooltip
+
+Look = Literal["plain", "primary", "quiet", "link", "pill", "wide"]
+_ICON_TONES: dict[Look, Tone] = {"primary": "on_accent", "quiet": "dim", "link": "accent"}
+
+
+class Button(QPushButton):
+    def __init__(
+        self,
+        text: str,
+        on_click: Callable[[], object] | None = None,
+        glyph: str = "",
+        look: Look = "plain",
+        *,
+        icon_only: bool = False,
+    ) -> None:
+        super().__init__()
+        self._icon_only, self._on_click = icon_only, on_click
+        self.setProperty("look", look)
+        self.setAutoDefault(False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored if look == "wide" else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
+        )
+        if glyph:
+            self.setIcon(icon(glyph, _ICON_TONES.get(look, "text")))
+        self.relabel(text)
+        self.clicked.connect(self._click)
+
+    def relabel(self, text: str) -> None:
+        self.setAccessibleName(one_line(text))
+        if self._icon_only:
+            self.setToolTip(tooltip(text))
+        else:
+            self.setText(" " * (not self.icon().isNull()) + caption(text))
+
+    def _click(self) -> None:
+        if self._on_click:
+            self._on_click()
+
+
+class ActionButton(Button):
+    """Shows only while its action can be used."""
+
+    def __init__(self, action: QAction, text: str = "", look: Look = "plain", *, icon_only: bool = False) -> None:
+        super().__init__(text or action.iconText(), action.trigger, action.data(), look, icon_only=icon_only)
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self.setToolTip(tooltip(f"{action.iconText()}  {keys}".strip()))
+        action.enabledChanged.connect(self.setVisible)
+        if not action.isEnabled():
+            self.hide()
+
+
+class Pills(QFrame):
+    """One of a few, side by side."""
+
+    chosen = Signal(str)
+
+    def __init__(self, choices: Mapping[str, str], look: Look = "pill") -> None:
+        super().__init__()
+        self.buttons = {key: Button(text, look=look) for key, text in choices.items()}
+        self._group = QButtonGroup(self)
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            self._group.addButton(button)
+        arrange(QHBoxLayout(self), self.buttons.values(), gap=4 if look == "pill" else 8)
+        next(iter(self.buttons.values())).setChecked(True)
+        self._group.buttonToggled.connect(self._announce)
+
+    @property
+    def value(self) -> str:
+        return next(key for key, button in self.buttons.items() if button.isChecked())
+
+    def choose(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+    def _announce(self, _: QAbstractButton, checked: bool) -> None:
+        if checked:
+            self.chosen.emit(self.value)
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, choices: Mapping[str, str] | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.offer(choices or {})
+
+    @property
+    def value(self) -> str:
+        return str(self.currentData() or "")
+
+    def offer(self, choices: Mapping[str, str]) -> None:
+        current = self.value
+        self.clear()
+        for key, text in choices.items():
+            self.addItem(one_line(text), key)
+        self.choose(current)
+
+    def choose(self, key: str) -> None:
+        self.setCurrentIndex(max(self.findData(key), 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a page must not change its settings.
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            draw_icon(painter, QRect(self.width() - 22, 0, 14, self.height()), "caret-down", "dim")
+
+
+class Suggestions(Choice):
+    """Free text, with a list to pick from."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+
+    def suggest(self, texts: Iterable[str]) -> None:
+        typed = self.currentText()
+        self.clear()
+        self.addItems(list(texts))
+        self.setEditText(typed)
+
+
+class Number(QSpinBox):
+    def __init__(self, name: str, least: int, most: int) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(least, most)
+        self.setGroupSeparatorShown(True)
+        self.setKeyboardTracking(False)
+        self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Field(QLineEdit):
+    def __init__(self, name: str, text: str = "", hint: str = "", face: Face = "plain") -> None:
+        super().__init__(text)
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setProperty("face", face)
+        self.setCursorPosition(0)
+
+
+class Area(QPlainTextEdit):
+    """Grows with what is typed, from `lines` up to `most_lines`."""
+
+    def __init__(
+        self, name: str, text: str = "", hint: str = "", face: Face = "plain", *, lines: int = 2, most_lines: int = 10
+    ) -> None:
+        super().__init__(text)
+        self._lines, self._most_lines = lines, most_lines
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setProperty("face", face)
+        self.setTabChangesFocus(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.document().setDocumentMargin(1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    @property
+    def value(self) -> str:
+        # toPlainText would turn no-break spaces into ordinary ones.
+        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+    def sizeHint(self) -> QSize:
+        lines = min(max(round(self.document().size().height()), self._lines), self._most_lines)
+        margins = self.contentsMargins()
+        return QSize(200, lines * (self.fontMetrics().lineSpacing() + 1) + margins.top() + margins.bottom() + 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.sizeHint().height())
+
+    def _fit(self) -> None:
+        self.updateGeometry()
+
+
+def check_box(text: str, checked: bool = False) -> QCheckBox:
+    box = QCheckBox(f" {caption(text)}")
+    box.setAccessibleName(one_line(text))
+    box.setIcon(icon("square", "dim", checked="check-square-fill"))
+    box.setChecked(checked)
+    return box
+
+
+def radio(text: str) -> QRadioButton:
+    button = QRadioButton(f" {caption(text)}")
+    button.setAccessibleName(one_line(text))
+    button.setIcon(icon("circle", "dim", checked="radio-button-fill"))
+    return button
+
+
+def labelled(control: QWidget, hint: str = "", *, name: str = "") -> QFrame:
+    hints = [Text(hint, "small", "dim")] if hint else []
+    return column(Line(name or control.accessibleName(), "small", "dim"), control, *hints, gap=4)
+
+
+class Meter(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setTextVisible(False)
+
+    def show_share(self, done: int, total: int) -> None:
+        """With no total, it only shows that work goes on."""
+        self.setRange(0, 1000 if total else 0)
+        self.setValue(1000 * min(done, total) // total if total else 0)

@@ -1,0 +1,77 @@
+"""Dialogs that are awaited. `exec()` inside a coroutine would wedge every other one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
+
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.ui.widgets.controls import Button
+from banyan_desktop.ui.widgets.layout import Part, Sheet, arrange, row
+from banyan_desktop.ui.widgets.text import Text
+
+
+async def answered(dialog: QDialog) -> bool:
+    done: asyncio.Queue[int] = asyncio.Queue()
+    dialog.finished.connect(lambda result: done.put_nowait(result))
+    dialog.open()
+    try:
+        return await done.get() == QDialog.DialogCode.Accepted
+    finally:
+        dialog.deleteLater()
+
+
+async def choose_paths(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: str = "", *, save_as: str = ""
+) -> list[Path]:
+    dialog = QFileDialog(parent.window(), title, filter=kinds)
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(save_as)
+    return [Path(name) for name in dialog.selectedFiles()] if await answered(dialog) else []
+
+
+async def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return next(iter(await choose_paths(parent, title, QFileDialog.FileMode.Directory)), None)
+
+
+class Form(QDialog):
+    """Stays open, with what was typed, until saving works or the person gives up."""
+
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, *parts: Part, height: int = 0, leave: str = "Cancel"
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self._decisions: asyncio.Queue[bool] = asyncio.Queue()
+        self._problem = Text(tone="failed", most_lines=6)
+        self._problem.hide()
+        self._save = Button(verb, lambda: self._decisions.put_nowait(True), look="primary")
+        self._save.setDefault(True)
+        self.rejected.connect(lambda: self._decisions.put_nowait(False))
+        body = [Sheet(*parts, gap=12)] if height else [*parts, None]
+        buttons = row(None, *([Button(leave, self.reject)] if leave else []), self._save)
+        arrange(QVBoxLayout(self), [Text(title, "title"), *body, self._problem, buttons], gap=12, margin=20)
+        self.resize(560, min(height, parent.window().height() - 32))
+
+    async def run(self, save: Callable[[], Awaitable[object]] | None = None) -> bool:
+        self.open()
+        try:
+            while await self._decisions.get():
+                self._save.setEnabled(False)
+                try:
+                    if save:
+                        await save()
+                except BanyanError as error:
+                    self._problem.setText(str(error))
+                    self._problem.show()
+                    self._save.setEnabled(True)
+                else:
+                    return True
+            return False
+        finally:
+            self.accept()
+            self.deleteLater()

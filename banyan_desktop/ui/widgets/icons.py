@@ -1,0 +1,71 @@
+"""Line icons from the Phosphor set. They are drawn when shown, so they follow the theme and the screen's density."""
+
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from banyan_desktop.ui.theme import Tone, colour
+
+
+@cache
+def _phosphor() -> Any:
+    from qtawesome.iconic_font import IconicFont
+
+    # Loading only this one of QtAwesome's eleven fonts keeps the start quick.
+    return IconicFont(("ph", "phosphor-1.3.0.ttf", "phosphor-charmap-1.3.0.json"))
+
+
+def draw_icon(painter: QPainter, rect: QRect, name: str, tone: Tone) -> None:
+    painter.save()
+    painter.setFont(_phosphor().font("ph", min(rect.width(), rect.height())))
+    painter.setPen(colour(tone))
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, _phosphor().charmap["ph"][name])
+    painter.restore()
+
+
+class _Engine(QIconEngine):
+    def __init__(self, off: tuple[str, Tone], on: tuple[str, Tone]) -> None:
+        super().__init__()
+        self._off, self._on = off, on
+
+    def clone(self) -> QIconEngine:
+        return _Engine(self._off, self._on)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        name, tone = self._on if state == QIcon.State.On else self._off
+        draw_icon(painter, rect, name, "dim" if mode == QIcon.Mode.Disabled else tone)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, QRect(QPoint(), size), mode, state)
+        return pixmap
+
+
+def icon(name: str, tone: Tone = "text", *, checked: str = "") -> QIcon:
+    return QIcon(_Engine((name, tone), (checked, "accent") if checked else (name, tone)))
+
+
+class Glyph(QWidget):
+    """An icon beside text. The text says the same, so screen readers need nothing from it."""
+
+    def __init__(self, name: str, tone: Tone = "dim", lines: float = 1.1) -> None:
+        super().__init__()
+        self._name, self._tone, self._lines = name, tone, lines
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def change(self, name: str, tone: Tone) -> None:
+        self._name, self._tone = name, tone
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        side = round(self.fontMetrics().height() * self._lines)
+        return QSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_icon(painter, self.rect(), self._name, self._tone)

@@ -1,0 +1,142 @@
+"""Rows, columns, cards and panes, on a 4 px grid."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
+
+from banyan_desktop.ui.theme import Tone
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.text import Face, Line, Text
+
+Surface = Literal["none", "panel", "card", "outline", "needs_you", "failed"]
+# None stands for space that stretches, and a number for a gap of that size.
+Part = QWidget | int | None
+
+
+def arrange(layout: QBoxLayout, parts: Iterable[Part], *, gap: int = 8, margin: int = 0) -> None:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: Part, gap: int = 8, margin: int = 0, surface: Surface = "none", top: bool = False) -> QFrame:
+    frame = _frame(surface)
+    layout = QHBoxLayout(frame)
+    arrange(layout, parts, gap=gap, margin=margin)
+    for part in parts:
+        if top and isinstance(part, QWidget):
+            layout.setAlignment(part, Qt.AlignmentFlag.AlignTop)
+    return frame
+
+
+def column(*parts: Part, gap: int = 8, margin: int = 0, surface: Surface = "none") -> QFrame:
+    frame = _frame(surface)
+    arrange(QVBoxLayout(frame), parts, gap=gap, margin=margin)
+    return frame
+
+
+def card(*parts: Part, surface: Surface = "card", gap: int = 8) -> QFrame:
+    return column(*parts, gap=gap, margin=12, surface=surface)
+
+
+def section(title: str) -> Line:
+    return Line(title.upper(), "section", "dim")
+
+
+def remark(icon: str, text: str, tone: Tone = "dim", *, face: Face = "plain", text_tone: Tone = "text") -> QFrame:
+    return row(Glyph(icon, tone), Text(text, face, text_tone), top=True)
+
+
+def narrow(widget: QWidget, width: int) -> QFrame:
+    """Centres a widget, and lets it grow only to a width that reads well."""
+    widget.setMaximumWidth(width)
+    frame = row(None, widget, None, gap=0)
+    layout = frame.layout()
+    assert isinstance(layout, QHBoxLayout)
+    layout.setStretch(1, 1)
+    return frame
+
+
+def placeholder(icon: str, title: str, advice: str, *buttons: QWidget) -> QFrame:
+    """An empty state: what is missing, and what to do next."""
+    words = column(Text(title, "title").centred(), Text(advice, tone="dim").centred())
+    glyph = row(None, Glyph(icon, "dim", 2.4), None)
+    return column(None, glyph, narrow(words, 420), row(None, *buttons, None), None, gap=12, margin=16)
+
+
+class Slot(QFrame):
+    """A column whose content is replaced as a whole."""
+
+    def __init__(self, *, margin: int = 0, gap: int = 8) -> None:
+        super().__init__()
+        self._margin, self._gap = margin, gap
+        self._subject: object = None
+        self._content: QWidget | None = None
+        self._layout = QVBoxLayout(self)
+        arrange(self._layout, [])
+
+    def is_news(self, *subject: object) -> bool:
+        """Whether this differs from what was last asked about. Filling again would lose focus and selection."""
+        changed, self._subject = subject != self._subject, subject
+        return changed
+
+    def fill(self, parts: Iterable[Part]) -> None:
+        if self._content:
+            self._content.hide()
+            self._content.deleteLater()
+        self._content = column(*parts, gap=self._gap, margin=self._margin)
+        self._layout.addWidget(self._content)
+
+
+class Sheet(QScrollArea):
+    """A `Slot` that scrolls."""
+
+    def __init__(self, *parts: Part, margin: int = 0, gap: int = 8) -> None:
+        super().__init__()
+        self._slot = Slot(margin=margin, gap=gap)
+        self._slot.setObjectName("sheet")
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self._slot)
+        self.fill(parts)
+
+    def is_news(self, *subject: object) -> bool:
+        return self._slot.is_news(*subject)
+
+    def fill(self, parts: Iterable[Part]) -> None:
+        self._slot.fill([*parts, None])
+
+
+class Panes(QSplitter):
+    """Side by side, at sizes that are remembered."""
+
+    def __init__(self, memory: QSettings, name: str, panes: Sequence[tuple[QWidget, int]]) -> None:
+        super().__init__()
+        self._memory, self._key = memory, f"panes/{name}"
+        for place, (pane, size) in enumerate(panes):
+            self.addWidget(pane)
+            self.setStretchFactor(place, size)
+        self.setSizes([size for _, size in panes])
+        if isinstance(saved := memory.value(self._key), QByteArray):
+            self.restoreState(saved)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.splitterMoved.connect(self._remember)
+
+    def _remember(self) -> None:
+        self._memory.setValue(self._key, self.saveState())
+
+
+def _frame(surface: Surface) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("surface", surface)
+    return frame

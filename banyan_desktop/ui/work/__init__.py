@@ -1,0 +1,1 @@
+"""The Work page: a goal, its live task tree, and the selected task."""

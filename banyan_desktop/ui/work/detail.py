@@ -1,0 +1,99 @@
+"""The selected task: its contract, evidence, difference and steps."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QVBoxLayout
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.views import GoalView, TaskView
+from banyan_desktop.kernel.records import Role, Stage, TaskState
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.contract import terms
+from banyan_desktop.ui.marks import task_mark
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton
+from banyan_desktop.ui.widgets.diff import DiffView
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import Sheet, arrange, column, placeholder, row
+from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.work.evidence import evidence
+from banyan_desktop.ui.work.steps import Steps
+from banyan_desktop.ui.work.tree import title_of
+
+_CONTRACT, _EVIDENCE, _DIFF, _STEPS = range(4)
+
+
+class TaskDetail(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self._view: TaskView | None = None
+        self._tab_chosen = False
+        self._phase: tuple[str, Stage] | None = None
+        self._glyph, self._title = Glyph("circle", lines=1.3), Line(face="title")
+        self._state = Text(tone="dim", most_lines=3)
+        self._contract, self._evidence = Sheet(gap=14), Sheet()
+        self._diff, self._steps = DiffView(session, Qt.Orientation.Vertical), Steps(session)
+        self._changes = QStackedWidget()
+        self._changes.addWidget(placeholder("git-diff", "No changes", "Files appear here as they are changed."))
+        self._changes.addWidget(self._diff)
+        self._tabs = QTabWidget()
+        self._tabs.setAccessibleName("Task detail")
+        self._tabs.setUsesScrollButtons(False)
+        pages = {"Contract": self._contract, "Evidence": self._evidence, "Diff": self._changes, "Steps": self._steps}
+        for name, page in pages.items():
+            self._tabs.addTab(column(10, page, gap=0), name)
+        self._tabs.tabBarClicked.connect(self._on_tab_clicked)
+        buttons = row(
+            ActionButton(actions["edit_task"], "Edit"),
+            ActionButton(actions["remove_task"], "Remove"),
+            ActionButton(actions["retry_task"]),
+            ActionButton(actions["cancel_task"]),
+            None,
+        )
+        arrange(QVBoxLayout(self), [row(self._glyph, self._title), self._state, self._tabs, buttons], gap=6, margin=16)
+        self._refresh = Refresh(session, self, self._load)
+
+    def present(self, goal: GoalView, view: TaskView) -> None:
+        task, earlier = view.task, self._view
+        self._view = view
+        self._glyph.change(*task_mark(task))
+        self._title.setText(title_of(goal, task))
+        self._state.setText(view.waiting_on or wording.task_state(task).capitalize())
+        if self._contract.is_news(task.id, task.contract):
+            self._contract.fill(terms(task, {other.task.key: other.task.title for other in goal.tasks}))
+        self._steps.present(task.id, streaming=goal.driven and task.state == TaskState.RUNNING)
+        if self._phase != (phase := (goal.goal.id, goal.goal.stage)):
+            self._phase, self._tab_chosen = phase, False
+        if not self._tab_chosen and (not earlier or (earlier.task.id, earlier.task.state) != (task.id, task.state)):
+            self._tabs.setCurrentIndex(_fitting_tab(goal, view))
+        self._refresh()
+
+    def _on_tab_clicked(self) -> None:
+        self._tab_chosen = True
+
+    async def _load(self) -> None:
+        if self._view is None:
+            return
+        banyan, task = self._session.banyan, self._view.task
+        try:
+            detail, memories = await self._session.call(
+                lambda: (banyan.views.detail(task.id), banyan.memories_used(task.id))
+            )
+        except IndexError:
+            # The plan was replaced meanwhile, and the new one is on its way.
+            return
+        if task.id != self._view.task.id:
+            return
+        if self._evidence.is_news(task.id, task.state, task.reason, detail, memories):
+            self._evidence.fill(evidence(self._session, task, detail, memories))
+        self._changes.setCurrentIndex(bool(detail.difference and detail.difference.files))
+        self._diff.present(detail.difference)
+
+
+def _fitting_tab(goal: GoalView, view: TaskView) -> int:
+    task = view.task
+    if goal.goal.stage == Stage.PLANNING:
+        return _STEPS
+    if goal.goal.stage == Stage.PLANNED or task.started_at is None:
+        return _CONTRACT
+    return _EVIDENCE if task.state.ended or task.role == Role.LEAD else _STEPS

@@ -1,0 +1,85 @@
+"""Above the tree: the goal's title, how far it is, and what can be done with it now."""
+
+import time
+from collections import Counter
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.views import GoalView
+from banyan_desktop.kernel.records import Stage
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.marks import task_mark
+from banyan_desktop.ui.theme import Tone, colour
+from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.layout import arrange, row
+from banyan_desktop.ui.widgets.text import Line
+
+_ORDER: tuple[Tone, ...] = ("accent", "running", "needs_you", "failed")
+_MORE = ("new_plan", "cancel_goal", "merge", "merge_unverified", "keep", "discard", "undo_merge", "commit")
+
+
+class _Shares(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts: Counter[Tone] = Counter()
+        self.setFixedHeight(6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        outline = QPainterPath()
+        outline.addRoundedRect(QRectF(self.rect()), 3, 3)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipPath(outline)
+            painter.fillRect(self.rect(), colour("line"))
+            left = 0.0
+            for tone in _ORDER:
+                width = self.width() * self.counts[tone] / max(self.counts.total(), 1)
+                painter.fillRect(QRectF(left, 0, width, self.height()), colour(tone))
+                left += width
+
+
+class GoalHeader(QFrame):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self._actions = actions
+        self._title = Line(face="title")
+        self._facts = Line(tone="dim")
+        self._facts.setAccessibleName("Progress")
+        self._shares = _Shares()
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._more = Button("More actions", None, "dots-three-bold", "quiet", icon_only=True)
+        self._more.setMenu(self._menu)
+        buttons = (
+            ActionButton(actions["approve_plan"], "Approve", "primary"),
+            ActionButton(actions["pause"]),
+            ActionButton(actions["resume"], look="primary"),
+            ActionButton(actions["retry_goal"], "Retry"),
+            ActionButton(actions["review_result"], "Review", "primary"),
+        )
+        top = row(self._title, *buttons, self._more, gap=6)
+        top.setMinimumHeight(buttons[1].sizeHint().height())
+        arrange(QVBoxLayout(self), [top, self._facts, 2, self._shares], gap=4)
+
+    def present(self, view: GoalView) -> None:
+        goal, work = view.goal, view.work
+        began = view.root.task.started_at
+        timed = goal.stage == Stage.APPROVED and began and (view.driven or view.root.task.ended_at)
+        facts = [
+            wording.goal_state(goal).capitalize(),
+            wording.progress(view),
+            wording.duration(round((view.root.task.ended_at or time.time()) - began)) if timed and began else "",
+            wording.spend(goal) if goal.calls else "",
+        ]
+        self._title.setText(goal.title)
+        self._facts.setText(" · ".join(filter(None, facts)))
+        self._shares.counts = Counter(task_mark(task)[1] for task in work)
+        self._shares.update()
+        self._more.setVisible(any(self._actions[key].isEnabled() for key in _MORE))
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        self._menu.addActions([self._actions[key] for key in _MORE if self._actions[key].isEnabled()])

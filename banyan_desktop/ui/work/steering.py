@@ -1,0 +1,124 @@
+"""The actions on the goal and the task in view: when each can be used, and what it calls."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app.views import GoalView
+from banyan_desktop.kernel.records import GoalState, Result, Stage, Task, TaskState
+from banyan_desktop.store.requests import RequestKind
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.results import ResultOf
+from banyan_desktop.ui.session import Notice, Session
+from banyan_desktop.ui.work import plan_editor
+
+_STOPPED = (TaskState.FAILED, TaskState.CANCELLED)
+_KEYS = (
+    *(
+        "approve_plan",
+        "new_plan",
+        "add_task",
+        "edit_task",
+        "remove_task",
+        "pause",
+        "resume",
+        "retry_goal",
+        "retry_task",
+    ),
+    *(
+        "cancel_task",
+        "cancel_goal",
+        "review_result",
+        "merge",
+        "merge_unverified",
+        "keep",
+        "discard",
+        "undo_merge",
+        "commit",
+    ),
+)
+
+
+class Steering:
+    def __init__(self, session: Session, actions: Actions, parent: QWidget) -> None:
+        self._session, self._actions, self._parent = session, actions, parent
+        self._possible: dict[str, Callable[[], object]] = {}
+        actions.bind({key: partial(self._perform, key) for key in _KEYS}, enabled=False)
+
+    def present(self, view: GoalView, task: Task) -> None:
+        self._possible = self._on_plan(view, task) | self._on_run(view, task) | self._on_result(view)
+        self._actions.allow({key: key in self._possible for key in _KEYS})
+
+    def withdraw(self) -> None:
+        self._possible = {}
+        self._actions.allow(dict.fromkeys(_KEYS, False))
+
+    def _perform(self, key: str) -> None:
+        self._possible[key]()
+
+    def _on_plan(self, view: GoalView, task: Task) -> dict[str, Callable[[], object]]:
+        session, parent, goal_id = self._session, self._parent, view.goal.id
+        # The request names the plan on screen, so one that was replaced meanwhile is not approved by mistake.
+        request = next((request for request in view.requests if request.kind == RequestKind.PLAN), None)
+        if request is None:
+            return {}
+        beside = None if task.is_root else task
+        possible: dict[str, Callable[[], object]] = {
+            "approve_plan": lambda: session.do(partial(session.banyan.inbox.approve, request.id), then_drive=goal_id),
+            "new_plan": lambda: session.spawn(plan_editor.ask_for_new_plan(session, parent, goal_id)),
+            "add_task": lambda: session.spawn(plan_editor.edit_task(session, parent, view, None, beside)),
+            "edit_task": lambda: session.spawn(plan_editor.edit_final_checks(session, parent, view)),
+        }
+        if beside:
+            possible["edit_task"] = lambda: session.spawn(plan_editor.edit_task(session, parent, view, task, None))
+            possible["remove_task"] = lambda: session.spawn(plan_editor.remove_task(session, task))
+        return possible
+
+    def _on_run(self, view: GoalView, task: Task) -> dict[str, Callable[[], object]]:
+        session, work, goal = self._session, self._session.banyan.work, view.goal
+
+        def retry(target: Task) -> None:
+            session.do(partial(work.retry, target.id), then_drive=goal.id)
+
+        def cancel(target: Task) -> None:
+            done = Notice(f"Cancelled “{target.title}”.", offer=("Retry", partial(retry, target)))
+            session.do(partial(work.cancel, target.id), done, then_drive=goal.id)
+
+        possible: dict[str, Callable[[], object]] = {}
+        if goal.state == GoalState.BLOCKED or (goal.state == GoalState.RUNNING and view.driven):
+            possible["pause"] = lambda: session.do(partial(work.pause, goal.id))
+        elif goal.state in (GoalState.PAUSED, GoalState.RUNNING):
+            possible["resume"] = lambda: session.do(partial(work.resume, goal.id), then_drive=goal.id)
+        if not goal.state.ended:
+            possible["cancel_goal"] = partial(cancel, view.root.task)
+        elif goal.state != GoalState.DONE and not goal.result:
+            possible["retry_goal"] = partial(retry, view.root.task)
+        if goal.stage == Stage.APPROVED and not goal.result and not task.is_root:
+            if task.state in _STOPPED:
+                possible["retry_task"] = partial(retry, task)
+            if task.state not in (TaskState.DONE, TaskState.CANCELLED):
+                possible["cancel_task"] = partial(cancel, task)
+        return possible
+
+    def _on_result(self, view: GoalView) -> dict[str, Callable[[], object]]:
+        goal, result = view.goal, ResultOf(self._session, view.goal)
+        request = next((request for request in view.requests if request.kind == RequestKind.MERGE), None)
+        nothing = goal.head == goal.snapshot or (goal.state == GoalState.DONE and not request and not goal.result)
+        if not goal.state.ended or nothing:
+            return {}
+        possible: dict[str, Callable[[], object]] = {}
+        if request:
+            possible["review_result"] = partial(self._session.go, "approvals", request.id)
+        if goal.result != Result.MERGED:
+            verified = goal.state == GoalState.DONE
+            possible["merge" if verified else "merge_unverified"] = partial(result.merge, unverified=not verified)
+        if goal.result in (Result.MERGING, Result.MERGED):
+            possible["undo_merge"] = result.undo
+        elif goal.result != Result.DISCARDED:
+            possible["discard"] = result.discard
+        if goal.origin.is_repository and not goal.branch:
+            possible["keep"] = result.keep
+        if goal.origin.is_repository and goal.result == Result.MERGED:
+            possible["commit"] = result.commit
+        return possible

@@ -1,0 +1,128 @@
+"""A goal from its statement to its result, with whatever needs the person."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.views import GoalView
+from banyan_desktop.kernel.records import GoalState, Result, Stage
+from banyan_desktop.store.requests import RequestKind
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.marks import REQUESTS, Mark
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.layout import Sheet, Surface, card, remark, row
+from banyan_desktop.ui.widgets.text import Text
+
+_MOST_LISTED = 8
+
+
+class Story(Sheet):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(gap=10)
+        self._session, self._actions = session, actions
+
+    def present(self, view: GoalView, planning: Counter[str], recalled: int) -> None:
+        goal = view.goal
+        state = (goal.id, goal.state, goal.stage, goal.reason, goal.result, goal.branch, goal.connection, view.driven)
+        if self.is_news(state, view.requests, len(view.work), view.caveats, planning, recalled):
+            self.fill(
+                [card(Text(goal.text, most_lines=14)), *_preparation(view, planning, recalled), *self._cards(view)]
+            )
+
+    def _cards(self, view: GoalView) -> Iterator[QWidget]:
+        goal, tasks = view.goal, wording.count(len(view.work), "task")
+        if goal.state == GoalState.AWAITING_APPROVAL:
+            advice = "Select a task to read or edit it. Approving the plan approves its checks."
+            yield _step(
+                ("tree-structure", "needs_you"),
+                f"Plan ready: {tasks}",
+                advice,
+                self._link("new_plan"),
+                surface="needs_you",
+            )
+        elif goal.stage == Stage.APPROVED:
+            yield _step(("tree-structure", "accent"), f"Plan approved: {tasks}")
+        asking = [request for request in view.requests if request.kind in (RequestKind.COMMAND, RequestKind.QUESTION)]
+        for request in asking[:_MOST_LISTED]:
+            review = Button(
+                "Answer" if request.kind == RequestKind.QUESTION else "Review",
+                partial(self._session.go, "approvals", request.id),
+                look="link",
+            )
+            yield _step(REQUESTS[request.kind], "Needs you", request.summary[:300], review, surface="needs_you")
+        if goal.state == GoalState.PAUSED:
+            settings = (
+                [Button("Open Settings", partial(self._session.go, "settings", "models"), look="link")]
+                if goal.reason
+                else []
+            )
+            yield _step(
+                ("pause-circle", "needs_you"), "Paused", goal.reason or "It goes on from the step it was on.", *settings
+            )
+        elif goal.state == GoalState.RUNNING and not view.driven:
+            yield _step(("pause-circle", "dim"), "Not running yet", "It goes on from the step it was on.")
+        elif goal.state == GoalState.FAILED:
+            yield _step(("x-circle", "failed"), "Failed", goal.reason or "", surface="failed")
+        elif goal.state == GoalState.CANCELLED:
+            yield _step(("minus-circle", "dim"), "Cancelled")
+        if goal.state.ended:
+            yield from self._result(view)
+        for caveat in view.caveats[:_MOST_LISTED]:
+            yield remark("warning", f"{caveat}.", "needs_you", text_tone="dim")
+        if len(view.caveats) > _MOST_LISTED:
+            yield remark("warning", f"And {len(view.caveats) - _MOST_LISTED:,} more.", "needs_you", text_tone="dim")
+
+    def _result(self, view: GoalView) -> Iterator[QWidget]:
+        goal = view.goal
+        if goal.branch:
+            yield _step(("git-branch", "accent"), "Kept as a branch", wording.branch_kept(goal))
+        if goal.result == Result.MERGED:
+            links = (self._link("undo_merge", "Undo"), self._link("commit", "Commit"))
+            yield _step(
+                ("check-circle", "accent"), "Merged", f"The changes are in the files of {goal.folder.name}.", *links
+            )
+        elif goal.result == Result.MERGING:
+            links = (self._link("merge", "Finish"), self._link("undo_merge", "Undo"))
+            yield _step(("warning", "needs_you"), "The merge was cut short", "", *links, surface="needs_you")
+        elif goal.result == Result.DISCARDED:
+            yield _step(
+                ("trash", "dim"), "Discarded", "Your folder is unchanged.", self._link("merge", "Merge after all")
+            )
+        elif any(request.kind == RequestKind.MERGE for request in view.requests):
+            title = "Verified" if view.root.task.verified else "Done, but not verified"
+            advice = "Your folder is unchanged until you merge."
+            yield _step(("git-merge", "needs_you"), title, advice, self._link("review_result"), surface="needs_you")
+        elif goal.state == GoalState.DONE and not goal.result:
+            yield _step(("info", "dim"), "Nothing to merge", "No file was changed.")
+
+    def _link(self, key: str, text: str = "") -> ActionButton:
+        return ActionButton(self._actions[key], text, "link")
+
+
+def _preparation(view: GoalView, planning: Counter[str], recalled: int) -> Iterator[QWidget]:
+    searches = planning["grep"] + planning["glob"] + planning["list_files"]
+    looked = [
+        f"read {wording.count(planning['read_file'], 'file')}" * bool(planning["read_file"]),
+        f"made {wording.count(searches, 'search', 'searches')}" * bool(searches),
+    ]
+    lines = {
+        "cpu": view.goal.connection,
+        "magnifying-glass": ", ".join(filter(None, looked)).capitalize(),
+        "brain": recalled and f"Recalled {wording.count(recalled, 'memory', 'memories')}",
+    }
+    return (remark(icon, text, text_tone="dim") for icon, text in lines.items() if text)
+
+
+def _step(mark: Mark, title: str, text: str = "", *links: QWidget, surface: Surface = "outline") -> QWidget:
+    body = [Text(text, tone="dim", most_lines=12)] if text else []
+    return card(
+        remark(mark[0], title, mark[1], face="strong"),
+        *body,
+        *([row(*links, None)] if links else []),
+        surface=surface,
+        gap=6,
+    )

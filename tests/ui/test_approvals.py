@@ -1,0 +1,85 @@
+from PySide6.QtWidgets import QAbstractButton
+
+from banyan_desktop.workspace.sandbox import Sandbox
+from tests.harness import FINISH, shell, task
+from tests.scripted_server import call
+
+
+def test_a_plan_shows_every_contract_and_is_approved_by_keyboard(person, cli):
+    cli.script("a", FINISH)
+    cli.load(task("a", writes=["src/**"], protect=["tests/**"], checks=["true"]), checks=["test -d ."])
+    person.open(cli.folder).go("Approvals")
+    person.sees("Do a.", "src/**", "tests/**", "$ true", "$ test -d .")
+    person.control("Approve")
+    person.press("Ctrl+Return")
+    person.until(lambda: cli.json("status")["state"] == "done")
+    person.click("Decided")
+    person.row("Requests", "Plan: Improve things", "approved")
+
+
+def test_commands_are_shown_whole_and_allowed_saved_or_denied(person, cli):
+    sly = "echo safe <!-- x --> \u202e; rm -r data"
+    turns = [shell("echo one", network=True), shell("echo one more", network=True), shell(sly, network=True)]
+    cli.script("work", *turns, FINISH)
+    cli.load(task("work"))
+    person.open(cli.folder).click("Approve")
+    person.click("Review")
+    person.sees(
+        "“Work” asks to run a command with network access", "Allow network for commands that start with “echo one”"
+    )
+    person.click("Allow for this project")
+
+    person.sees("echo safe <!-- x --> ‹U+202E›; rm -r data")
+    assert "Allow for this project" not in person.screen()
+    person.type("If you deny it, tell the agent why", "Leave the data")
+    person.click("Deny")
+    person.until(lambda: cli.json("status")["state"] == "done")
+    assert "one more" in cli.heard("work")[1] and "Leave the data" in cli.heard("work")[2]
+
+    person.click("Rules")
+    person.click("Add a rule")
+    person.type("Commands that start with", "git push")
+    person.select("What to do", "Deny it")
+    person.click("Save")
+    person.sees("Deny commands that start with “git push”")
+    person.click("Remove: Allow network for commands that start with “echo one”")
+    person.stops_seeing("echo one")
+
+
+def test_a_question_is_answered_while_the_rest_goes_on(person, cli):
+    cli.script("asking", call("ask", question="Should drafts be exported?"), FINISH)
+    cli.script("other", FINISH)
+    cli.load(task("asking", writes=["a"]), task("other", writes=["b"]))
+    person.open(cli.folder).click("Approve")
+    person.row("Tasks", "Asking", "needs you")
+    person.row("Tasks", "Other", "no changes")
+    person.click("Answer")
+    person.click("Send the answer")
+    person.sees("The answer is empty")
+    person.type("Your answer", "Only final ones")
+    person.click("Send the answer")
+    person.until(lambda: cli.json("status")["state"] == "done")
+    assert cli.heard("asking") == ["Only final ones"]
+
+
+def test_a_request_that_takes_the_place_of_another_cannot_be_decided_at_once(person, cli, monkeypatch):
+    monkeypatch.setattr("banyan_desktop.ui.approvals.page.SETTLE_MILLISECONDS", 600_000)
+    cli.load(task("a"), goal="First")
+    cli.load(task("b"), goal="Second")
+    person.open(cli.folder).go("Approvals")
+    person.sees("Do a.")
+    person.click("Deny")
+    person.sees("Do b.")
+    assert not [one for one in person.showing(QAbstractButton) if one.accessibleName() == "Deny" and one.isEnabled()]
+    assert not person.window.commands["approve"].isEnabled()
+
+
+def test_a_missing_sandbox_is_said_everywhere_it_matters(person, cli, monkeypatch):
+    monkeypatch.setattr(Sandbox, "probe", lambda: Sandbox("none", "Install bubblewrap."))
+    cli.script("work", shell("ls"))
+    cli.load(task("work"))
+    person.open(cli.folder).click("Approve")
+    person.click("Review")
+    person.sees("There is no sandbox. It can touch anything you can.")
+    person.click("No sandbox")
+    person.sees("Install bubblewrap.")

@@ -1,0 +1,149 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit
+
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.ui.actions import MENUS, reference
+from banyan_desktop.ui.theme import colour
+from tests.harness import put, task
+from tests.scripted_server import call, status
+
+
+@pytest.fixture
+def unconfigured(server, monkeypatch):
+    for name in ("BANYAN_LLM_BASE_URL", "BANYAN_HEAVY_MODEL", "BANYAN_FAST_MODEL"):
+        monkeypatch.delenv(name)
+    return server
+
+
+def test_the_first_launch_offers_the_sample_and_connects_a_local_server(person, unconfigured):
+    unconfigured.script("Call report", call("report", word="banyan"))
+    person.open().sees("Welcome to Banyan", "Good for:")
+    person.click("Try the sample project")
+    person.click("A local server")
+    person.type("Address", unconfigured.url)
+    person.click("List its models")
+    person.sees("It offers 1 model")
+    person.click("Test connection")
+    person.sees("scripted called a tool")
+    person.click("Save and use it")
+    person.sees("What should be done in sample?", "The spending report", "scripted at 127.0.0.1, with no key")
+
+
+def test_the_first_launch_opens_a_chosen_folder_and_sets_up_the_embedded_model(person, project, small_model):
+    person.open().click("Choose a folder…")
+    person.choose_file(project)
+    person.sees(str(project))
+    person.select("Embedded model", "135M")
+    person.sees("too small for real tasks")
+    person.click("Use this model")
+    person.sees("What should be done in my project?", "SmolLM2 135M, on this computer")
+
+
+def test_a_key_is_tried_and_kept_without_a_keyring_and_never_stored_in_the_open(person, unconfigured, project, home):
+    unconfigured.script("Call report", status(401, {"error": {"message": "Wrong key"}}), call("report", word="banyan"))
+    person.open(project).go("Settings")
+    person.click("Add a connection…")
+    person.type("Address", unconfigured.url)
+    person.type("Model for planning", "big")
+    person.type("API key", "sk-secret-value")
+    person.click("Test connection")
+    person.sees("Wrong key")
+    person.click("Save and use it")
+    person.sees("No usable system keyring")
+    person.select("Keep the key", "In memory")
+    person.click("Save and use it")
+    person.sees("openai (in use)", "memory, until Banyan quits")
+
+    person.click("Edit openai")
+    person.type("Model for planning", "bigger")
+    person.click("Save")
+    person.sees("bigger at 127.0.0.1")
+    person.click("Test connection")
+    person.sees("bigger called a tool")
+    assert unconfigured.headers[-1]["authorization"] == "Bearer sk-secret-value"
+    assert not [path for path in home.rglob("*") if path.is_file() and b"sk-secret-value" in path.read_bytes()]
+    person.click("Remove openai")
+    person.click("Remove")
+    person.stops_seeing("openai (in use)")
+
+
+def test_settings_are_saved_as_they_are_changed(person, project, home):
+    person.open(project).go("Settings", "Running")
+    person.sees("Commands and checks run in a sandbox")
+    person.click("Conservative: reads freely; asks before edits and commands")
+    person.type("Tasks that run at once", "7")
+    person.type("Attempts at a task", "5")
+    person.enter("Set-up command", "npm ci")
+    person.sees("Autonomy: conservative", "0 of 7 workers busy")
+    person.pick("Sections", "Appearance")
+    person.select("Theme", "Forest")
+    person.until(lambda: colour("background").name() == "#0f1512")
+    settings = SettingsFile(home).load()
+    assert (settings.limits.attempts, settings.setup_commands) == (5, {str(project): "npm ci"})
+
+
+def test_a_broken_settings_file_or_theme_or_a_missing_folder_is_named_and_nothing_is_lost(person, home, tmp_path):
+    put(home, {"settings.toml": "workers = many", "themes/mine.toml": 'background = "green"'})
+    person.open(tmp_path / "gone")
+    person.until(lambda: any("does not exist" in notice for notice in person.notices))
+    person.until(lambda: any("settings.toml cannot be read" in notice for notice in person.notices))
+    assert (home / "settings.toml").read_text() == "workers = many"
+    put(home, {"settings.toml": 'theme = "mine"'})
+    person.sees("needs “background” to be a colour", "Welcome to Banyan")
+
+
+def test_projects_live_side_by_side(person, cli, tmp_path):
+    cli.load(task("a"), goal="Here")
+    (tmp_path / "R&D").mkdir()
+    person.open(cli.folder).row("Goals", "Here")
+    person.drop(tmp_path / "R&D")
+    person.sees("What should be done in R&D?")
+    person.until(lambda: not person.rows("Goals"))
+    person.row("Pages", "Approvals", "1")
+    menu = person.control("R&D", QAbstractButton).menu()
+    next(action for action in menu.actions() if action.text().startswith("my project")).trigger()
+    person.sees("Plan ready")
+
+
+def test_the_palette_runs_any_action_that_can_be_used(person, cli):
+    person.open(cli.folder).sees("What should be done")
+    person.press("Ctrl+K")
+    person.type("Command", "pause")
+    person.sees("No command matches")
+    person.enter("Command", "appro")
+    person.sees("Nothing needs you")
+
+
+def test_every_control_has_a_name_and_every_page_fits_the_smallest_window(person, cli):
+    cli.load(task("a"))
+    cli("memory", "add", "A note")
+    person.open(cli.folder).window.resize(1024, 640)
+    places = [("Work", None, "Plan ready"), ("Approvals", None, "Do a."), ("Memory", None, "WHERE IT CAME FROM")]
+    places += [
+        ("Settings", "Models", "Good for"),
+        ("Settings", "Running", "sandbox"),
+        ("Settings", "Memory", "mcpServers"),
+    ]
+    for page, section, sign in places:
+        person.go(page, section)
+        person.sees(sign)
+        kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
+        controls = [one for kind in kinds for one in person.showing(kind) if not isinstance(one.parent(), kinds)]
+        assert [one for one in controls if not one.accessibleName()] == []
+        assert person.window.centralWidget().minimumSizeHint().width() <= 1024, page
+
+
+def test_the_manual_lists_the_actions_and_no_two_share_keys():
+    assert reference() in (Path(__file__).parents[2] / "docs" / "window.md").read_text(encoding="utf-8")
+    keys = [one.keys for groups in MENUS.values() for group in groups for one in group if one.keys]
+    assert len(keys) == len(set(keys))
+
+
+def test_without_a_display_the_window_says_so(cli, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    with cli.process() as process:
+        _, errors = process.communicate()
+    assert (process.returncode, "no display" in errors) == (3, True)
