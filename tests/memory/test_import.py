@@ -132,9 +132,20 @@ def test_csv_as_spreadsheets_save_it(imported, table):
     assert rows == [("Tea, green", ("drink",), 1), ("Jam", (), 2)]
 
 
-def test_a_table_with_no_text_column_keeps_every_cell(imported):
-    (row,) = imported("people.csv", "Name,Phone\nAda,0123\n")
-    assert row.content == "Name: Ada\nPhone: 0123"
+@pytest.mark.parametrize("dates", ["14/03/2025 02/04/2025", "3/14/2025 4/2/2025", "14.03.2025 02.04.2025"])
+def test_one_date_shows_how_to_read_the_others(imported, dates):
+    rows = imported("notes.csv", "content,created_at\n" + "".join(f"x,{date}\n" for date in dates.split()))
+    assert [str(row.created_at.date()) for row in rows] == ["2025-03-14", "2025-04-02"]
+
+
+@pytest.mark.parametrize("table", ["{}", "Who,,Where\n{}", "```csv\n{}```\n", "{}\0"])
+def test_a_table_with_no_text_column_keeps_every_cell(imported, table):
+    (row,) = imported("people.csv", table.format("Name,Phone,Town\nAda,0123,Leeds\n"))
+    assert row.content == "Name: Ada\nPhone: 0123\nTown: Leeds"
+
+
+def test_rows_may_come_as_one_json_list(imported):
+    assert len(imported("rows.jsonl", '[\n{"content": "a"},\n{"content": "b"}\n]')) == 2
 
 
 def test_json_lines_keep_their_fields(imported):

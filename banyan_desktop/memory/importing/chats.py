@@ -20,7 +20,7 @@ class _Turn(NamedTuple):
 
 
 def read_json(file: File) -> Items:
-    loaded = parse_json(file.text())
+    loaded = parse_json(file.data_text())
     if isinstance(loaded, dict) and isinstance(loaded.get("conversations"), list):
         loaded = loaded["conversations"]
     entries = loaded if isinstance(loaded, list) else [loaded]
@@ -78,7 +78,8 @@ def _chatgpt(conversation: Mapping[str, Any]) -> Iterator[_Turn]:
     nodes = conversation["mapping"] or {}
     for node in _branch({key: node.get("parent") for key, node in nodes.items()}, conversation.get("current_node")):
         message = nodes[node].get("message") or {}
-        author = {"user": "user", "assistant": "ChatGPT"}.get((message.get("author") or {}).get("role", ""))
+        role = ((message.get("author") or {}).get("role") or "").strip().lower()
+        author = {"assistant": "ChatGPT", "system": "", "tool": ""}.get(role, role)
         hidden = (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
         if author and not hidden and message.get("recipient") in (None, "all"):
             content = message.get("content") or {}

@@ -13,6 +13,8 @@ from banyan_desktop.memory.records import Draft, Forgetting, Problem, Progress
 
 _MILLISECONDS_FROM = 10**11
 _IN_USE = chardet.EncodingEra.MODERN_WEB
+# Ordinary text can pass for these. UTF-16 with its byte order mark is still read.
+_MISTAKEN = ("utf-7", "utf-16-le", "utf-16-be")
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,21 @@ class File:
     def text(self) -> str:
         data = self.read()
         found = chardet.detect(
-            data, max_bytes=len(data), prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=["utf-7"]
+            data, max_bytes=len(data), prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=_MISTAKEN
         )
         try:
             text = data.decode(found["encoding"] or "utf-8")
         except UnicodeDecodeError as error:
             raise InputError(f"It is not a text file, or is damaged at byte {error.start:,}.") from error
-        if "\0" in text:
-            raise InputError("It is not a text file.")
-        return unix_lines(text)
+        if text.count("\0") > max(1, len(text) // 100):
+            raise InputError("It is not a text file: it is full of NUL bytes. If it is one, save it as UTF-8.")
+        return unix_lines(text.replace("\0", ""))
+
+    def data_text(self) -> str:
+        """Without the code fence that data copied from a chat comes in. Lines keep their numbers."""
+        text = self.text()
+        fenced = re.fullmatch(r"(?s)\s*```\w*(\n.*\n)```\s*", text)
+        return fenced[1] if fenced else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +99,7 @@ def _spelled(text: str) -> datetime:
     if len(text) > 100:
         raise ValueError(text)
     year_first = bool(re.match(r"\d{4}", text))
-    one = parser.parse(text, default=datetime(2000, 1, 1))
+    one = parser.parse(text, default=datetime(2000, 1, 1), dayfirst=bool(re.match(r"\d\d?\.\d\d?\.", text)))
     other = parser.parse(text, default=datetime(2004, 1, 1), dayfirst=not year_first)
     if one.year != other.year:
         raise ValueError(text)

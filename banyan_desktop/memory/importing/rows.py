@@ -1,5 +1,6 @@
 """JSON Lines and CSV: one memory a row. A bad row is reported by its line, and the others import."""
 
+import contextlib
 import csv
 import io
 import json
@@ -15,10 +16,12 @@ from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
 from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Problem, Progress
 
 _NAMES = ("namespace", "kind", "title", "author", "thread")
-_FIELDS = {"content", "tags", "pinned", "created_at", "updated_at", "metadata", *_NAMES}
+_TIMES = ("created_at", "updated_at")
+_FIELDS = {"content", "tags", "pinned", "metadata", *_TIMES, *_NAMES}
 _EXPORTED = {"id", "source", "location", "links", "origin", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
+_SLASHED = re.compile(r"^(\d\d?)[/-](\d\d?)[/-](\d{4})")
 _SAMPLE_ROWS = 50
 _REPORT_EVERY = 500
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -93,7 +96,12 @@ def _progress(done: int, total: int) -> Sequence[Progress]:
 
 
 def read_json_lines(file: File) -> Items:
-    lines = file.text().split("\n")
+    text = file.data_text()
+    if re.match(r"\s*\[\s*\{", text):
+        with contextlib.suppress(InputError):
+            yield from read_json_rows(parse_json(text))
+            return
+    lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         yield from _progress(number, len(lines))
         # Files joined end to end keep their byte order marks.
@@ -114,10 +122,11 @@ def read_json_rows(rows: Sequence[object]) -> Items:
 
 
 def read_csv(file: File) -> Items:
-    text = file.text()
+    text = file.data_text()
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CONTENT))
     try:
         delimiter, header_line, header = _layout(text)
+        order = _date_order(text, delimiter, header)
         reader = _reader(text, delimiter, strict=True)
         lines = text.count("\n") + 1
         for cells in reader:
@@ -126,7 +135,7 @@ def read_csv(file: File) -> Items:
             if reader.line_num <= header_line or not any(cells) or cells == header:
                 continue
             try:
-                yield item_from(_row(header, cells, delimiter), f"line {reader.line_num}")
+                yield item_from(_row(header, cells, delimiter, order), f"line {reader.line_num}")
             except InputError as error:
                 yield Problem(f"line {reader.line_num}", str(error))
     except csv.Error as error:
@@ -153,12 +162,24 @@ def _layout(text: str) -> tuple[str, int, list[str]]:
         named = [(line, cells) for line, cells in rows[:10] if "content" in map(_column, cells)]
         width, agreeing = max(Counter(len(cells) for _, cells in rows).items(), key=lambda seen: (seen[1], seen[0]))
         full = [(line, cells) for line, cells in rows if len(cells) >= width and sum(map(bool, cells)) > width // 2]
+        if full[1:] and not all(full[0][1][1:]) and all(cell and not re.search(r"\d", cell) for cell in full[1][1]):
+            # The row above the header only groups its columns.
+            del full[0]
         line, header = (named or full or rows)[0]
         layouts.append(((bool(named), len(header) > 1, agreeing), (delimiter, line, header)))
     return max(layouts, key=lambda layout: layout[0])[1]
 
 
-def _row(header: list[str], cells: list[str], delimiter: str) -> dict[str, Any]:
+def _date_order(text: str, delimiter: str, header: list[str]) -> str:
+    """How to put the table's dates year first, if some of them show which number is the day. 14/03/2025 does."""
+    columns = [place for place, name in enumerate(header) if _column(name) in _TIMES]
+    rows = _reader(text, delimiter) if columns else ()
+    dates = (_SLASHED.match(cells[place].strip()) for cells in rows for place in columns if place < len(cells))
+    days = {part for date in dates if date for part in (1, 2) if int(date[part]) > 12}
+    return r"\3/\2/\1" if days == {1} else r"\3/\1/\2" if days == {2} else r"\g<0>"
+
+
+def _row(header: list[str], cells: list[str], delimiter: str, date_order: str) -> dict[str, Any]:
     if len(header) == 1:
         cells = [f"{delimiter} ".join(filter(None, cells))]
     if any(cells[len(header) :]):
@@ -172,6 +193,7 @@ def _row(header: list[str], cells: list[str], delimiter: str) -> dict[str, Any]:
     else:
         row = {name: row[name] for name in ("title", "tags", "author", "created_at") if name in row}
         row["content"] = "\n".join(f"{name}: {cell}" if name else cell for name, cell in filled)
+    row |= {name: _SLASHED.sub(date_order, row[name]) for name in _TIMES if name in row}
     if row.get("metadata", "").startswith("{"):
         row["metadata"] = parse_json(row["metadata"])
     return row
