@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from banyan_desktop import __version__
-from banyan_desktop.cli import connections, decisions, goals, memory, recovery, running
+from banyan_desktop.cli import connections, decisions, desktop, goals, memory, recovery, running
 from banyan_desktop.cli.session import Session, session_of, show, tell
 from banyan_desktop.errors import BanyanError
 
@@ -53,6 +53,7 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
     app.add_typer(connections.models, name="model")
     app.add_typer(memory.memory, name="memory")
     app.add_typer(memory.embedder, name="embedder")
+    app.add_typer(desktop.commands, name="desktop")
     app.command("mcp")(_mcp)
     logging.basicConfig(level=logging.ERROR)
     try:
