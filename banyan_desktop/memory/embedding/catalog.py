@@ -1,6 +1,7 @@
 """Prepared models on disk. A model's folder appears whole, by one rename, so its manifest means it is ready."""
 
 import hashlib
+import importlib.util
 import json
 import os
 import re
@@ -15,7 +16,7 @@ from typing import Literal
 
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.memory.records import Progress
-from banyan_desktop.settings.paths import model_folder
+from banyan_desktop.settings.paths import model_folder, resource
 
 Role = Literal["embedder", "reranker"]
 
@@ -47,7 +48,9 @@ HASHING = Manifest(name="hashing", identity="hashing@1", runtime="hashing", dime
 
 def folder_of(name: str) -> Path:
     readable = re.sub(r"[^\w.-]+", "-", Path(name).name)[:60]
-    return model_folder() / "search" / f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}-{_FORMAT}"
+    folder = f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}-{_FORMAT}"
+    # The installable packages carry the default models.
+    return shipped if (shipped := resource("models") / folder).is_dir() else model_folder() / "search" / folder
 
 
 def manifest_of(name: str) -> Manifest | None:
@@ -77,6 +80,12 @@ def prepare(models: dict[Role, str], progress: Callable[[Progress], object], can
 
     if all(map(manifest_of, models.values())):
         return
+    if not importlib.util.find_spec("torch"):
+        wanted = " and ".join(name for name in models.values() if manifest_of(name) is None)
+        raise ConfigurationError(
+            f"Preparing the search model {wanted} needs PyTorch, which this copy of Banyan does not have. "
+            "Choose the model once in a copy installed with pip and PyTorch; this copy can then use it too."
+        )
     root = model_folder() / "search"
     root.mkdir(parents=True, exist_ok=True)
     try:
