@@ -41,19 +41,20 @@ async def current_paths(handle: Handle) -> list[str]:
 
 async def choose(sitting: Sitting, name: str, request: str, paths: Sequence[str], failure: str = "") -> Choice:
     """`failure` is the output of a check that the work has to make pass."""
-    offer = _Offer(sitting.handle, paths, may_edit_tests=bool(_ASKS_FOR_TEST_EDITS.search(request)))
-    allowed = [path for path in paths if not sitting.handle.assignment.scope.objection(path)]
+    scope = sitting.handle.assignment.scope
+    allowed = [path for path in paths if not scope.objection(path)]
+    only_tests = bool(scope.writes) and all(is_test(f"{pattern}/") for pattern in scope.writes)
+    offer = _Offer(sitting.handle, paths, may_edit_tests=only_tests or bool(_ASKS_FOR_TEST_EDITS.search(request)))
     searched = list(dict.fromkeys([*allowed, *mentioned(request, paths)]))
     result = await sitting.use(f"{name}/search", Shortlist(task=paragraphs(request, failure), paths=searched))
     if problem := failure_of(result):
         raise CannotGoOn(problem)
     shown = [line for line in result.text.splitlines() if not line.startswith(QUOTE)]
-    patterns = sitting.handle.assignment.scope.writes
     prompt = paragraphs(
         f"The project's files, with some of their lines:\n{result.text}" if shown else "There are no files yet.",
         failure and f"This check fails:\n{fenced(failure)}",
         f"Task: {request}",
-        f"Only files like these may be written: {', '.join(patterns[:20])}" if patterns else None,
+        f"Only files like these may be written: {', '.join(scope.writes[:20])}" if scope.writes else None,
         "The existing tests must stay as they are." if any(map(offer.is_kept_test, shown)) else None,
         "Which files does the task read, and which does it write?",
     )

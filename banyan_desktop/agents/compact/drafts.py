@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from posixpath import basename
 
 from banyan_desktop.agents.compact.material import fenced, language_of, paragraphs
 from banyan_desktop.agents.compact.sitting import Sitting, Unusable
@@ -55,17 +56,25 @@ class Draft:
             raise Unusable(f"{self.path} was empty.")
         if old is None:
             return new
+        new = self._without_label(new, old)
         if new.strip() == old.strip():
             if self.must_change:
                 raise Unusable(f"it left {self.path} unchanged, so the task is not done.")
             return old
-        if len(_ELISION.findall(new)) > len(_ELISION.findall(old)):
+        if new.count("\n") < old.count("\n") and len(_ELISION.findall(new)) > len(_ELISION.findall(old)):
             raise Unusable(f"it left out part of {self.path}, with a remark in its place.")
         # Removing may be the task, so a model that does it twice is believed.
         if (lost := _loss(old, new)) and not self._warned_of_loss:
             self._warned_of_loss = True
             raise Unusable(f"it dropped {lost} {self.path}. Unless the task asks for that, write the whole file.")
         return new if old.endswith("\n") or not old else new.removesuffix("\n")
+
+    def _without_label(self, new: str, old: str) -> str:
+        """Models like to start a code block with the file's name in a comment."""
+        label = re.match(rf"(#|//) ?(\S*/)?{re.escape(basename(self.path))}\n+", new)
+        rest = new[label.end() :] if label and not old.startswith(label[0].strip()) else new
+        # If the label is all that changed, it may be what was asked for.
+        return new if rest.strip() == old.strip() else rest
 
 
 def _loss(old: str, new: str) -> str | None:
