@@ -1,11 +1,15 @@
 """Picks the way in, and imports only that one."""
 
+import io
 import sys
 
 from banyan_desktop import __version__
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Stored text may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     if arguments == ["--version"]:
         print(f"banyan {__version__}")
