@@ -6,6 +6,7 @@ A store of 3 holds one relevant row and two drawn at random; for an unrelated qu
 """
 
 import argparse
+import os
 import random
 import tempfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from memory_quality import SETS
 from memory_sets import loaded, open_service, rows_of
 
 from banyan_desktop.memory.records import RELEVANT, Caller, Draft
+from tests.memory.everyday import NOTES, UNRELATED
 
 SMALL_STORES = 200
 OFF_TOPIC = """How do I rotate a Kubernetes service account token?|quantum chromodynamics lattice gauge theory
@@ -85,6 +87,26 @@ def measure(sets, name, model, scratch, small_home, mode):
     )
 
 
+def everyday(home, model, mode, corpus):
+    """Short notes, asked for in other words than their own: alone, and then among a corpus."""
+    os.environ["BANYAN_EMBEDDER"] = model
+    service = open_service(home)
+    for note, _, _ in NOTES:
+        service.add(Draft(content=note))
+    for crowded in (False, True):
+        if crowded:
+            service = loaded(home, corpus, model)
+        figures = []
+        for label, place in (("questions", 1), ("tasks", 2)):
+            tops = [(entry[0], service.search(entry[place], k=1, mode=mode).hits) for entry in NOTES]
+            scores = [hits[0].score for note, hits in tops if hits and hits[0].text == note]
+            figures.append(f"{label}: {len(scores)} first, {sum(score > RELEVANT for score in scores)} above 0.50")
+        loud = sum(hit.score > RELEVANT for text in UNRELATED for hit in service.search(text, k=1, mode=mode).hits)
+        print(
+            f"{len(NOTES)} notes of {service.count():,}:", *figures, f"unrelated: {loud} of {len(UNRELATED)}", sep="   "
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
@@ -97,6 +119,8 @@ def main():
             scratch = arguments.scratch or Path(temporary)
             small_home = Path(temporary, f"small-{name}")
             measure(arguments.sets, name, arguments.embedder or model, scratch, small_home, arguments.mode)
+        corpus = arguments.sets / "locomo/corpus.jsonl"
+        everyday(Path(temporary, "everyday"), arguments.embedder or SETS["locomo"], arguments.mode, corpus)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 import time
 from contextlib import closing
 
@@ -61,20 +58,6 @@ def write(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture
-def banyan():
-    """The command line in a process of its own."""
-
-    def run(*arguments, stdin="", code=0):
-        command = [sys.executable, "-m", "banyan_desktop", *map(os.fspath, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
-        assert done.returncode == code, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
 
 
 @pytest.fixture

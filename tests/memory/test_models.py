@@ -12,6 +12,7 @@ import pytest
 from banyan_desktop.memory.embedding import catalog
 from banyan_desktop.memory.records import RELEVANT, Draft, Filters
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
+from tests.harness import processes_named
 from tests.memory.everyday import NOTES, UNRELATED
 
 SERVE = """
@@ -25,6 +26,11 @@ assert not sockets, sockets
 assert "onnxruntime" in sys.modules
 assert not {"torch", "transformers", "sentence_transformers", "huggingface_hub"} & sys.modules.keys()
 """
+
+
+def model_processes():
+    ours = psutil.Process().children()
+    return [process for process in processes_named("banyan_desktop.memory.embedding.child") if process in ours]
 
 
 @pytest.fixture
@@ -82,12 +88,12 @@ def test_related_memories_share_a_subject(notes, memory):
 
 
 def test_reranking_reads_the_question(model, memory):
-    answer = "Berlin has about 3.7 million inhabitants."
-    for text in (answer, "Many people who live in Berlin cycle.", "How many people live in Berlin? I must look it up."):
+    answer = "Eggs are done after seven minutes in boiling water."
+    for text in (answer, "I had a long day, so I will just boil an egg.", "Rome is warm."):
         memory.add(Draft(content=text))
 
     def place(**options):
-        hits = memory.search("How many people live in Berlin?", **options).hits
+        hits = memory.search("how long should I boil an egg", **options).hits
         assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
         return [hit.text for hit in hits].index(answer)
 
@@ -136,9 +142,10 @@ def test_hashing_serves_until_the_download_and_says_so(empty_cache, cli, monkeyp
 
 
 def test_a_failed_or_cancelled_download_changes_nothing(empty_cache, memory, cli, tmp_path):
+    (catalog.model_folder() / "search/draft-left-by-a-kill").mkdir(parents=True)
     cancel = threading.Event()
     memory.use_embedder("some/model", progress=lambda _: cancel.set(), cancel=cancel)
-    assert psutil.Process().children() == []
+    assert model_processes() == []
     assert "could not be prepared" in cli("embedder", "use", tmp_path / "no-model", code=1).err
     assert memory.search_settings().embedder == "auto"
     assert [path for path in (catalog.model_folder() / "search").iterdir() if path.is_dir()] == []
@@ -154,5 +161,6 @@ def test_a_model_that_will_not_export_is_served_by_a_child(empty_cache, memory, 
     memory.use_embedder(str(folder))
     assert (memory.embedder_info().runtime, memory.embedder_info().dimensions) == ("torch", 5)
     assert [hit.cosine for hit in memory.search("tea", mode="vector").hits] == [1, 0]
+    assert len(model_processes()) == 1
     memory.close()
-    assert psutil.Process().children() == []
+    assert model_processes() == []

@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -90,6 +91,8 @@ def prepare(models: dict[Role, str], progress: Callable[[Progress], object], can
     root.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(root / "prepare.lock").acquire(poll_interval=0.2, cancel_check=cancel.is_set):
+            for abandoned in root.glob("draft-*"):
+                shutil.rmtree(abandoned)
             if missing := {role: name for role, name in models.items() if manifest_of(name) is None}:
                 with tempfile.TemporaryDirectory(dir=root, prefix="draft-") as drafts:
                     _run_child(missing, drafts, progress, cancel)

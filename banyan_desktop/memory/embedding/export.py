@@ -37,7 +37,7 @@ class _Pipeline(torch.nn.Module):  # type: ignore[misc]
 
 def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> None:
     step(f"Downloading {name}")
-    model = SentenceTransformer(name, device="cpu")
+    model = SentenceTransformer(name, device="cpu").float()
     query_prefix, passage_prefix = _prefixes(name, model.prompts)
     texts = [query_prefix + query for query, _ in PROBES] + [passage_prefix + answer for _, answer in PROBES]
     expected = model.encode(texts, prompt="", normalize_embeddings=True)
@@ -74,7 +74,7 @@ def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> Non
 
 def export_reranker(name: str, folder: Path, step: Callable[[str], None]) -> None:
     step(f"Downloading {name}")
-    model = CrossEncoder(name, device="cpu")
+    model = CrossEncoder(name, device="cpu").float()
     pairs = [*PROBES, *((query, PROBES[0][1]) for query, _ in PROBES[1:])]
     expected = model.predict(pairs, activation_fn=torch.nn.Identity())
     step(f"Converting {name}")

@@ -19,8 +19,8 @@ from banyan_desktop.memory.words import Stemmer, words_of
 from banyan_desktop.settings.memory import Fusion
 from banyan_desktop.store.database import Database
 
-RERANK_DEPTH = 40
-RERANK_WEIGHT = 0.08
+RERANK_DEPTH = 30
+RERANK_WEIGHT = 0.06
 RELATED_SIMILARITY = 0.7
 _MEANING_RANK = 20
 
@@ -132,19 +132,24 @@ class SearchEngine:
         return hits
 
     def _leads(self, store: MemoryStore, chunks: Ids, scope: Mask) -> list[str]:
-        """What the reranker reads before each passage: the end of the turn before it, which it may be answering."""
+        """The end of the turn before each passage, which it may be answering."""
         previous = self._outline["previous"][chunks]
         before = (previous * scope[previous]).tolist()
         found = store.passages(before)
         return [found[chunk][0].content[slice(*found[chunk][1])][-200:] if chunk else "" for chunk in before]
 
 
+def _in_context(hit: Hit, lead: str) -> str:
+    memory, text = hit.memory, hit.text
+    if memory.thread:
+        speaker = f"{memory.author}: " if memory.author and not text.startswith(memory.author) else ""
+        text = f"{memory.created_at:%d %B %Y}. {speaker}{text}"
+    return "\n".join(filter(None, (memory.title, text, lead)))
+
+
 def _reranked(reranker: Graph, query: str, hits: list[Hit], leads: Sequence[str], values: Floats) -> list[Hit]:
     head = hits[: len(leads)]
-    pairs = [
-        (query, "\n".join(filter(None, (hit.memory.title, lead, hit.text))))
-        for hit, lead in zip(head, leads, strict=True)
-    ]
+    pairs = [(query, _in_context(hit, lead)) for hit, lead in zip(head, leads, strict=True)]
     blended = values[: len(head)] / max(float(values[0]), 1e-6) + RERANK_WEIGHT * reranker.run(pairs)[:, 0]
     order = np.argsort(-blended, kind="stable")
     return [replace(head[old], score=hit.score) for hit, old in zip(head, order, strict=True)] + hits[len(head) :]
