@@ -97,11 +97,11 @@ def _explained(intent: str) -> Iterator[None]:
 def _program() -> Path:
     """A menu does not have the shell's PATH, so entries name the program in full."""
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
-    folders = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
+    folders = [os.path.dirname(sys.executable), *(sysconfig.get_path("scripts", scheme) for scheme in schemes)]
     for folder in folders:
         if found := shutil.which(os.path.join(folder, _NAME)):
             return Path(found)
-    raise ConfigurationError(f"The program {_NAME} is not in {' or '.join(folders)}. Install Banyan again.")
+    raise ConfigurationError(f"The program {_NAME} is not in {' or '.join(dict.fromkeys(folders))}. Install Banyan again.")
 
 
 def _login_file() -> Path:
