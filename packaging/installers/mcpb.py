@@ -25,7 +25,7 @@ def bundle(job: Job, parts: Parts) -> Path:
     _keep_only_the_server(runtime)
     say("Trying the memory server.")
     described = manifest(runtime.python.relative_to(root).as_posix(), job.homepage)
-    described["tools"] = asyncio.run(try_server(described, root, apart(job.work / "mcpb-trial")))
+    described["tools"] = asyncio.run(try_server(described, root, apart(job.work / "mcpb-trial"), "vehicle wheels"))
     write(root / "manifest.json", json.dumps(described, indent=2) + "\n")
     draw_icon(root / "icon.png", 512)
     package = job.work / f"banyan-memory-{VERSION}-{TARGET}.mcpb"
@@ -58,8 +58,10 @@ def manifest(python: str, homepage: str) -> dict[str, Any]:
     }
 
 
-async def try_server(described: dict[str, Any], root: Path, environment: dict[str, str]) -> list[dict[str, str]]:
-    """Starts the server as the manifest says, has it recall by meaning, and returns its tools."""
+async def try_server(
+    described: dict[str, Any], root: Path, environment: dict[str, str], query: str
+) -> list[dict[str, str]]:
+    """Starts the server as the manifest says, has it recall a note about tyres, and returns its tools."""
     start = described["server"]["mcp_config"]
     server = StdioServerParameters(
         command=start["command"].replace("${__dirname}", str(root)), args=start["args"], env=environment
@@ -67,7 +69,7 @@ async def try_server(described: dict[str, Any], root: Path, environment: dict[st
     async with Client(server) as client:
         for note in ("The car needs new tyres.", "Lunch is at noon."):
             await client.call_tool("remember", {"content": note})
-        recalled = str((await client.call_tool("recall", {"query": "vehicle wheels", "k": 1})).content)
+        recalled = str((await client.call_tool("recall", {"query": query, "k": 1})).content)
         tools = (await client.list_tools()).tools
     if "tyres" not in recalled:
         raise BuildError(f"The memory server did not recall its note. It said: {recalled}")
@@ -76,6 +78,9 @@ async def try_server(described: dict[str, Any], root: Path, environment: dict[st
 
 def _keep_only_the_server(runtime: Runtime) -> None:
     remove(runtime.programs, *(name + suffix for name in PROJECT["gui-scripts"] for suffix in ("", ".exe")))
+    # Only the embedded language model loads this second copy of the runtime.
+    remove(runtime.packages, "onnxruntime/capi/libonnxruntime.so*")
+    remove(runtime.standard, "ensurepip")
     if runtime.python.is_symlink():
         # Clients unpack a link as a plain file.
         runtime.python.resolve().replace(runtime.python)

@@ -183,4 +183,5 @@ def _windows_program(code: str, *, gui: bool) -> bytes:
 def apart(home: Path) -> dict[str, str]:
     """An environment with none of the builder's data, settings or downloaded models."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("BANYAN_", "XDG_"))}
-    return kept | {"HOME": str(home), "BANYAN_HOME": str(home / "data"), "HF_HUB_OFFLINE": "1"}
+    # With onnx, a missing search model is an error.
+    return kept | {"HOME": str(home), "BANYAN_HOME": str(home / "data"), "BANYAN_EMBEDDER": "onnx"}

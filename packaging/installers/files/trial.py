@@ -8,7 +8,7 @@ import pkgutil
 import subprocess
 import sys
 
-os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "QT_QPA_PLATFORM": "offscreen", "BANYAN_EMBEDDER": "onnx"}
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "QT_QPA_PLATFORM": "offscreen"}
 NEEDS_TORCH = "banyan_desktop.memory.embedding.export"
 
 
