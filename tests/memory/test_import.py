@@ -114,6 +114,11 @@ def test_html_gives_what_a_reader_sees(imported):
     assert (page.title, page.content) == ("Tea & cake", "## Menu\n\nGreen tea\n\n- Scones\n- Jam")
 
 
+def test_html_that_breaks_off_keeps_what_came_before(imported):
+    (page,) = imported("cut.html", "<p>Fish &amp; chips " + "<a " * 300_000)
+    assert page.content == "Fish & chips"
+
+
 def test_a_pdf_gives_its_text(imported):
     (document,) = imported("lease.pdf", pdf("The lease ends in May"))
     assert (document.content, document.title, document.kind) == ("The lease ends in May", "lease", "document")

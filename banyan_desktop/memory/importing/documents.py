@@ -57,8 +57,8 @@ class _Page(HTMLParser):
 
 def read_html(file: File) -> Items:
     page = _Page()
-    page.feed(file.text())
-    page.close()
+    # Not closed: a tag that never ends is dropped, as browsers do. `close` would take minutes over many of them.
+    page.feed(file.text() + "\n")
     text = "\n".join(line.rstrip() for line in "".join(page.parts).split("\n"))
     yield _document(file, re.sub(r"\n{3,}", "\n\n", text), page.title)
 

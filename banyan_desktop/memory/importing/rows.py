@@ -41,7 +41,7 @@ def names_in(value: object) -> tuple[str, ...]:
     """Tags, from a list or from one text."""
     if isinstance(value, list):
         return tuple(str(name) for name in value if isinstance(name, str | int | float))
-    return tuple(re.split(r"[,;]|\s+(?=#)", str(value))) if isinstance(value, str | int | float) else ()
+    return tuple(re.split(r"[,;]|\s(?=#)", str(value))) if isinstance(value, str | int | float) else ()
 
 
 def item_from(row: object, where: str) -> Item:
