@@ -20,6 +20,7 @@ from installers.project import (
     ROOT,
     TARGET,
     VERSION,
+    BuildError,
     Job,
     draw_icon,
     filled,
@@ -32,6 +33,12 @@ from installers.runtime import Parts, Runtime
 
 VALIDATORS = ("desktop-file-validate", "appstreamcli")
 PROGRAMS = (*PROJECT["scripts"], *PROJECT["gui-scripts"])
+_DEPENDS = (
+    *("git", "bubblewrap", "ca-certificates", "libstdc++6", "libglib2.0-0t64 | libglib2.0-0", "libgssapi-krb5-2"),
+    *("libdbus-1-3", "libegl1", "libgl1", "libfontconfig1", "libwayland-client0", "libwayland-cursor0"),
+    *("libx11-xcb1", "libxkbcommon-x11-0", "libxcb-randr0", "libxcb-render0", "libxcb-shape0", "libxcb-shm0"),
+    *("libxcb-sync1", "libxcb-xfixes0", "libxcb-xkb1"),
+)
 _ICON_SIDES = (16, 24, 32, 48, 64, 128, 256)
 
 
@@ -45,6 +52,7 @@ def deb(job: Job, parts: Parts) -> Path:
     share = root / "usr" / "share"
     _describe(job, share)
     write(share / NAME / "apparmor-profile", filled("apparmor-profile"))
+    write(share / "lintian" / "overrides" / NAME, filled("lintian-overrides"))
     write(share / "doc" / NAME / "copyright", filled("copyright"))
     changes = f"{NAME} ({VERSION}) stable; urgency=medium\n\n  * Version {VERSION}.\n\n"
     changes += f" -- {job.maintainer}  {email.utils.formatdate(localtime=True)}\n"
@@ -59,7 +67,7 @@ def deb(job: Job, parts: Parts) -> Path:
         architecture=architecture,
         maintainer=job.maintainer,
         size=str(sum(path.stat().st_size // 1024 + 1 for path in files)),
-        glibc=oldest_glibc(parts.desktop),
+        depends=", ".join([f"libc6 (>= {oldest_glibc(parts.desktop)})", *_DEPENDS]),
     )
     write(root / "DEBIAN" / "control", control + (f"Homepage: {job.homepage}\n" if job.homepage else ""))
     write(root / "DEBIAN" / "md5sums", "".join(sums))
@@ -110,11 +118,20 @@ def _describe(job: Job, share: Path) -> None:
     entry = write(share / "applications" / f"{NAME}.desktop", (ROOT / f"resources/desktop/{NAME}.desktop").read_text())
     run("desktop-file-validate", entry)
     description = write(share / "metainfo" / f"{IDENTIFIER}.metainfo.xml", metainfo(job.homepage))
-    run("appstreamcli", "validate", "--no-net", description)
+    _validate_metainfo(description)
     icons = share / "icons" / "hicolor"
     write(icons / "scalable" / "apps" / f"{NAME}.svg", ICON.read_text())
     for side in _ICON_SIDES:
         draw_icon(icons / f"{side}x{side}" / "apps" / f"{NAME}.png", side)
+
+
+def _validate_metainfo(path: Path) -> None:
+    done = subprocess.run(["appstreamcli", "validate", "--no-net", "--no-color", path], capture_output=True, text=True)
+    say(done.stdout.strip())
+    # Newer validators want a home page, which only --homepage can give. Older ones cannot be told to allow that.
+    faults = re.findall(r"^[EW]: \S+ (\S+)", done.stdout, re.MULTILINE)
+    if done.returncode and faults != ["url-homepage-missing"]:
+        raise BuildError(f"The AppStream data is not valid. {done.stderr}")
 
 
 def _set_modes(root: Path) -> None:

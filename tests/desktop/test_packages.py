@@ -76,7 +76,7 @@ def test_trimming_follows_libraries_through_each_other(recipe):
 def test_the_programs_of_a_moved_runtime_ignore_the_users_python_settings(recipe, tmp_path):
     runtime = recipe("runtime").Runtime(tmp_path / "built")
     runtime.programs.mkdir(parents=True)
-    shutil.copy(Path(sys.executable).resolve(), runtime.programs / "python3")
+    (runtime.programs / "python3").symlink_to(Path(sys.executable).resolve())
     (runtime.packages / "banyan_desktop").mkdir(parents=True)
     runtime.standard.symlink_to(sysconfig.get_path("stdlib"))
     for name in ("__init__.py", "entry.py"):
