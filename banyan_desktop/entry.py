@@ -1,17 +1,16 @@
 """Picks the way in, and imports only that one."""
 
-import io
+import os
 import sys
 
 from banyan_desktop import __version__
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Stored text may hold characters that the terminal's encoding lacks.
-        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
-    if arguments == ["--version"]:
+    if not arguments:
+        sys.exit(_open_window(os.environ.get("BANYAN_WORKSPACE")))
+    elif arguments == ["--version"]:
         print(f"banyan {__version__}")
     elif arguments == ["mcp"]:
         mcp()
@@ -22,9 +21,13 @@ def main() -> None:
 
 
 def window() -> None:
-    from banyan_desktop.cli.main import run
-
-    sys.exit(run(sys.argv[1:], open_window=_open_window, serve_mcp=mcp))
+    """`banyan-desktop [PATH] [--hidden]`. With any other option it is `banyan`."""
+    arguments = [argument for argument in sys.argv[1:] if argument != "--hidden"]
+    if len(arguments) > 1 or any(argument.startswith("-") for argument in arguments):
+        main()
+    else:
+        path = arguments[0] if arguments else os.environ.get("BANYAN_WORKSPACE")
+        sys.exit(_open_window(path, hidden="--hidden" in sys.argv))
 
 
 def mcp() -> None:
@@ -33,7 +36,7 @@ def mcp() -> None:
     sys.exit(serve())
 
 
-def _open_window(folder: str | None) -> int:
+def _open_window(path: str | None, *, hidden: bool = False) -> int:
     from banyan_desktop.ui.launch import launch
 
-    return launch(folder)
+    return launch(path, hidden=hidden)

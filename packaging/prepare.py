@@ -21,6 +21,16 @@ TORCH = "torch==2.13.0"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 PROGRAMS = {"git": "git", "bwrap": "bubblewrap"}
+# The tests run the window on a desktop of their own.
+TEST_PROGRAMS = {
+    "Xvfb": "xvfb",
+    "dbus-daemon": "dbus",
+    "dunst": "dunst",
+    "gnome-keyring-daemon": "gnome-keyring",
+    "openbox": "openbox",
+    "trayer": "trayer",
+    "xdotool": "xdotool",
+}
 QT_LIBRARIES = (
     "libegl1",
     "libgl1",
@@ -97,7 +107,16 @@ def install_system_packages() -> None:
         if needed := [name for name in needed if name != "bubblewrap" or sys.platform == "linux"]:
             say(f"Install {' and '.join(needed)} with your system's package manager.")
         return
-    if not (missing := missing_system_packages()):
+    apt_install(missing_system_packages())
+
+
+def install_test_packages() -> None:
+    if shutil.which("apt-get"):
+        apt_install([package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)])
+
+
+def apt_install(missing: list[str]) -> None:
+    if not missing:
         return
     say(f"These system packages are missing: {' '.join(missing)}")
     install = ["install", "--yes", "--no-install-recommends", *missing]
@@ -170,7 +189,10 @@ def install_torch() -> bool:
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), sys.argv[2])
+        if sys.argv[1] == "--for-tests":
+            install_test_packages()
+        else:
+            main(Path(sys.argv[1]), sys.argv[2])
     except (SetupError, OSError) as error:
         say(f"Set-up stopped: {error} Run the same command again to continue.")
         sys.exit(3)

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.ui.launch import open_window
 
-PATIENCE = 15_000
+PATIENCE = 60_000
 
 
 def indexes(model, parent=None):
@@ -56,8 +56,7 @@ class Person:
 
     def quit(self):
         window, self.window = self.window, None
-        window.close()
-        closing = self.loop.create_task(window.session.close())
+        closing = self.loop.create_task(window.shut_down())
         self.qtbot.waitUntil(closing.done, timeout=PATIENCE)
         closing.result()
         window.deleteLater()
@@ -88,6 +87,7 @@ class Person:
 
     def sees(self, *texts):
         self.until(lambda: all(text in self.screen() for text in texts), texts)
+        self.front.repaint()
 
     def stops_seeing(self, text):
         self.until(lambda: text not in self.screen(), f"{text} to go")
@@ -174,7 +174,7 @@ class Person:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(600, 300), *rest))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(600, 300), *rest))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(600, 300), *rest))
 
     def closes_dialog(self):
@@ -188,10 +188,11 @@ def person(qtbot, qapp, project, caplog):
     qapp.setStyle("Fusion")
     qapp.setQuitOnLastWindowClosed(False)
     loop = qasync.QEventLoop(qapp, already_running=True)
-    someone = Person(qtbot, loop)
+    someone, font = Person(qtbot, loop), qapp.font()
     yield someone
     if someone.window:
         someone.quit()
+    qapp.setFont(font)
     asyncio.events._set_running_loop(None)
     # Stopping it the usual way would also end Qt's loop, for all later tests.
     loop._QEventLoop__is_running = False

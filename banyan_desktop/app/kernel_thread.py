@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.run import Live
+from banyan_desktop.settings.login_path import LoginPath
+from banyan_desktop.store.journal import FOLLOW_SECONDS
 
 if TYPE_CHECKING:
     from banyan_desktop.app.runner import Runner
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # An embedded model holds gigabytes. It stays long enough for a person to read and approve its plan.
 UNLOAD_SECONDS = 300
+_CLAIMS = 4
 _MOST_STREAMED = 20_000
 
 
@@ -33,6 +36,7 @@ class KernelThread:
         self._driving: dict[str, asyncio.Task[None]] = {}
         self._asked_again: set[str] = set()
         self._live: dict[str, Live] = {}
+        self.login_path = LoginPath()
         self._thread.start()
 
     @property
@@ -74,10 +78,15 @@ class KernelThread:
             self._unloading.cancel()
         runner = self._runner = self._runner or Runner(self._banyan, Overrides(), self._hear)
         try:
+            await asyncio.to_thread(self.login_path.adopt)
             # A decision may arrive just as the last run winds down.
             while goal_id in self._asked_again:
                 self._asked_again.discard(goal_id)
-                await runner.drive(goal_id, stay=True)
+                # A view that only tests the lease can hold it for a moment, on a busy machine.
+                for _ in range(_CLAIMS):
+                    if await runner.drive(goal_id, stay=True):
+                        break
+                    await asyncio.sleep(FOLLOW_SECONDS)
         except Exception as error:
             if not isinstance(error, BanyanError | OSError):
                 self._banyan.work.pause(goal_id)

@@ -60,7 +60,8 @@ class PlanDraft:
             plan = parse_plan(self._data)
         except InputError as error:
             # The place in a file means nothing to someone who is filling in a form.
-            problem = re.sub(r"^(tasks\[\d+\]\.?)+(: )?", "", str(error))
+            problem = re.sub(r"^(tasks\[\d+\]\.?)*(: )?", "", str(error))
+            problem = re.sub(r"^(\w+)\[\d+\]:", r"\1:", problem)
             raise InputError(f"This would not be a valid plan. {problem[:1].upper()}{problem[1:]}.") from error
         self._propose(plan)
 

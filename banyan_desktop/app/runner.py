@@ -8,8 +8,9 @@ from functools import partial
 from banyan_desktop.agents.compact import CompactWorker
 from banyan_desktop.agents.full import FullWorker
 from banyan_desktop.agents.remembering import ProjectMemory
+from banyan_desktop.app.awake import KeepAwake
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.errors import BanyanError
+from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
@@ -40,6 +41,7 @@ class Runner:
         self._on_live = on_live
         self._crew = Crew()
         self._embedded: dict[str, Model] = {}
+        self._awake = KeepAwake(self._should_stay_awake)
 
     @property
     def busy_workers(self) -> int:
@@ -75,6 +77,7 @@ class Runner:
             self._ledger.journal.record("goal.released", goal_id)
 
     async def close(self) -> None:
+        self._awake.stop()
         for model in self._embedded.values():
             await model.close()
 
@@ -109,6 +112,12 @@ class Runner:
             for model in opened.values():
                 if model not in self._embedded.values():
                     await model.close()
+
+    def _should_stay_awake(self) -> bool:
+        try:
+            return self._crew.busy > 0 and self._banyan.settings.load().keep_awake
+        except ConfigurationError:
+            return False
 
     def _shared(self, connection: Connection, tier: Tier, model: Model) -> Model:
         """An embedded model takes gigabytes, so every goal and tier uses the same one."""

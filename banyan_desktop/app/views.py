@@ -123,6 +123,10 @@ class Views:
     def unfinished_goals(self) -> list[Goal]:
         return self._ledger.goals("state = 'running'")
 
+    def running_goals(self) -> list[Goal]:
+        """Those that some process is running now."""
+        return [goal for goal in self.unfinished_goals() if Lease(self._ledger.database, goal.id).is_taken()]
+
     def goal(self, goal_id: str) -> GoalView:
         ledger = self._ledger
         driven = Lease(ledger.database, goal_id).is_taken()

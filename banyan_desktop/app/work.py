@@ -98,6 +98,9 @@ class Work:
     def pause(self, goal_id: str) -> bool:
         return goals.pause(self._ledger, goal_id)
 
+    def pause_all(self) -> list[str]:
+        return [goal.id for goal in self._ledger.goals("state = 'running'") if self.pause(goal.id)]
+
     def resume(self, goal_id: str) -> None:
         goals.resume(self._ledger, goal_id)
 

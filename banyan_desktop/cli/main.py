@@ -10,9 +10,11 @@ from typing import Annotated
 import typer
 
 from banyan_desktop import __version__
-from banyan_desktop.cli import connections, decisions, desktop, goals, memory, recovery, running
+from banyan_desktop.app.error_log import calm_message, logging_errors
+from banyan_desktop.cli import connections, decisions, desktop, doctor, goals, memory, recovery, running
 from banyan_desktop.cli.session import Session, session_of, show, tell
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.paths import data_folder
 
 _ANYWHERE = ("-C", "--connection", "--model")
 
@@ -55,9 +57,15 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
     app.add_typer(memory.embedder, name="embedder")
     app.add_typer(desktop.commands, name="desktop")
     app.command("mcp")(_mcp)
-    logging.basicConfig(level=logging.ERROR)
+    app.command()(doctor.doctor)
+    session = Session(open_window, serve_mcp)
+    with logging_errors(data_folder(), session.known_keys):
+        return _exit_code(lambda: app(_shared_options_first(arguments), prog_name="banyan", obj=session))
+
+
+def _exit_code(command: Callable[[], object]) -> int:
     try:
-        app(_shared_options_first(arguments), prog_name="banyan", obj=Session(open_window, serve_mcp))
+        command()
     except SystemExit as ending:
         return int(ending.code or 0)
     except BanyanError as error:
@@ -70,6 +78,10 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (OSError, sqlite3.DatabaseError) as error:
         tell(f"Banyan could not go on: {error}")
+        return 1
+    except Exception as error:
+        logging.getLogger(__name__).exception("Unexpected error")
+        tell(calm_message(error, data_folder()))
         return 1
     return 0
 

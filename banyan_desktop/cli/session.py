@@ -37,6 +37,9 @@ class Session:
     def banyan(self) -> Banyan:
         return Banyan()
 
+    def known_keys(self) -> list[str]:
+        return list(self.banyan.secrets.seen) if "banyan" in vars(self) else []
+
     @property
     def folder(self) -> Path:
         return Path(self.directory or ".").expanduser().resolve()

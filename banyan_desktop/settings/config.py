@@ -12,6 +12,7 @@ from banyan_desktop.settings.connections import Connection
 from banyan_desktop.settings.memory import MemorySettings
 
 MAX_WORKERS = 64
+MIN_ZOOM, MAX_ZOOM = 70, 200
 
 
 class Autonomy(StrEnum):
@@ -44,6 +45,10 @@ class Settings(BaseModel, extra="forbid"):
     autonomy: Autonomy = Autonomy.BALANCED
     workers: int = Field(default=4, ge=1, le=MAX_WORKERS)
     theme: str = "system"
+    zoom: int = Field(default=100, ge=MIN_ZOOM, le=MAX_ZOOM)
+    notifications: bool = True
+    close_to_tray: bool = True
+    keep_awake: bool = True
     connections: dict[str, Connection] = {}
     limits: Limits = Limits()
     setup_commands: dict[str, str] = {}

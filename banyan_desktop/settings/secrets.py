@@ -2,37 +2,70 @@
 
 import hashlib
 import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.settings.connections import Connection
 
+# Time for a person to type the keyring's password.
+UNLOCK_SECONDS = 60.0
 _SERVICE = "banyan-desktop"
+_OTHER_PLACES = "in an environment variable, in memory until Banyan quits, or in a file that only you can read."
 
 
 class NoKeyringError(ConfigurationError):
-    def __init__(self) -> None:
-        super().__init__(
-            "No usable system keyring was found. Keep the key in an environment variable, in memory until Banyan "
-            "quits, or in a file that only you can read."
-        )
+    pass
+
+
+def try_keyring() -> None:
+    def round_trip(keyring: ModuleType) -> None:
+        keyring.set_password(f"{_SERVICE}-trial", "trial", "trial")
+        keyring.get_password(f"{_SERVICE}-trial", "trial")
+        keyring.delete_password(f"{_SERVICE}-trial", "trial")
+
+    _with_keyring(round_trip)
+
+
+def _with_keyring(use: Callable[[ModuleType], Any]) -> Any:
+    """On a thread of its own, because a prompt that nobody answers would keep Banyan from quitting."""
+    import keyring.errors
+
+    outcome: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(use(keyring))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, name="keyring", daemon=True).start()
+    try:
+        return outcome.result(UNLOCK_SECONDS)
+    except (TimeoutError, keyring.errors.KeyringLocked) as error:
+        raise NoKeyringError(f"The system keyring is locked. Unlock it, or keep the key {_OTHER_PLACES}") from error
+    except Exception as error:
+        # Each backend lets its own library's errors through.
+        raise NoKeyringError(f"No usable system keyring was found. Keep the key {_OTHER_PLACES}") from error
 
 
 class Secrets:
     def __init__(self, home: Path) -> None:
         self.folder = home / "keys"
+        # Every key that this process has handled, so that the error log can leave them out.
+        self.seen: set[str] = set()
         self._in_memory: dict[str, str] = {}
 
     def save(self, name: str, connection: Connection, key: str) -> None:
+        self.seen.add(key)
         match connection.key_source:
             case "keyring":
-                import keyring.errors
-
-                try:
-                    keyring.set_password(_SERVICE, name, key)
-                except keyring.errors.KeyringError as error:
-                    raise NoKeyringError from error
+                _with_keyring(lambda keyring: keyring.set_password(_SERVICE, name, key))
             case "file":
                 self.folder.mkdir(mode=0o700, exist_ok=True)
                 self._file(name).touch(mode=0o600)
@@ -41,35 +74,30 @@ class Secrets:
                 self._in_memory[name] = key
 
     def read(self, name: str, connection: Connection) -> str | None:
+        key: str | None
         match connection.key_source:
             case "none":
                 return None
             case "keyring":
-                import keyring.errors
-
-                try:
-                    key = keyring.get_password(_SERVICE, name)
-                except keyring.errors.KeyringError as error:
-                    raise NoKeyringError from error
+                key = _with_keyring(lambda keyring: keyring.get_password(_SERVICE, name))
             case "environment":
                 key = os.environ.get(connection.key_variable)
             case "file":
                 key = self._file(name).read_text(encoding="utf-8") if self._file(name).exists() else None
             case "memory":
                 key = self._in_memory.get(name)
-        if not key:
+        if not (key := (key or "").strip()):
             raise ConfigurationError(
                 f"The connection “{name}” has no key in {self.describe(connection)}. Add it again."
             )
-        return key.strip()
+        self.seen.add(key)
+        return key
 
     def forget(self, name: str, connection: Connection) -> None:
         match connection.key_source:
             case "keyring":
-                import keyring.errors
-
-                with suppress(keyring.errors.KeyringError):
-                    keyring.delete_password(_SERVICE, name)
+                with suppress(NoKeyringError):
+                    _with_keyring(lambda keyring: keyring.delete_password(_SERVICE, name))
             case "file":
                 self._file(name).unlink(missing_ok=True)
             case "memory":

@@ -114,6 +114,13 @@ class Database:
         if callback not in self._thread.after_commit:
             self._thread.after_commit.append(callback)
 
+    def try_out(self) -> str:
+        """Writes, and checks every page. Returns the first damage found, if any."""
+        with self.transaction(durable=True):
+            self.execute(f"PRAGMA user_version = {self._version()}")
+        verdict: str = self.value("PRAGMA quick_check(1)")
+        return "" if verdict == "ok" else verdict
+
     def _version(self) -> int:
         version: int = self.value("PRAGMA user_version")
         if version > VERSION:

@@ -25,7 +25,7 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("open_sample", "Try the sample project", "", "flask"),
             Declared("show_folder", "Show the project's folder", "", "arrow-square-out"),
         ],
-        [Declared("quit", "Quit", "Ctrl+Q")],
+        [Declared("close", "Close the window", "Ctrl+W"), Declared("quit", "Quit", "Ctrl+Q", "sign-out")],
     ],
     "&Goal": [
         [
@@ -41,6 +41,7 @@ MENUS: dict[str, list[list[Declared]]] = {
         ],
         [
             Declared("pause", "Pause", "Ctrl+P", "pause"),
+            Declared("pause_all", "Pause all goals", "Ctrl+Shift+P", "pause"),
             Declared("resume", "Resume", "Ctrl+R", "play"),
             Declared("retry_goal", "Retry what failed", "", "arrow-clockwise"),
             Declared("retry_task", "Retry the task", "", "arrow-clockwise"),
@@ -68,6 +69,8 @@ MENUS: dict[str, list[list[Declared]]] = {
         [
             Declared("search_memory", "Search memory", "Ctrl+F", "magnifying-glass"),
             Declared("new_memory", "New memory…", "Ctrl+M", "plus"),
+            Declared("quick_search", "Quick search…", "Ctrl+Shift+F", "magnifying-glass"),
+            Declared("quick_note", "Quick note…", "Ctrl+Shift+M", "note-pencil"),
         ],
         [
             Declared("edit_memory", "Edit the memory…", "Ctrl+E", "pencil-simple"),
@@ -89,6 +92,12 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("go_approvals", "Approvals", "Ctrl+2", "tray"),
             Declared("go_memory", "Memory", "Ctrl+3", "brain"),
             Declared("go_settings", "Settings", "Ctrl+,", "gear-six"),
+            Declared("diagnostics", "Diagnostics", "", "first-aid"),
+        ],
+        [
+            Declared("zoom_in", "Larger text", "Ctrl+=", "magnifying-glass-plus"),
+            Declared("zoom_out", "Smaller text", "Ctrl+-", "magnifying-glass-minus"),
+            Declared("zoom_reset", "Normal text size", "Ctrl+0", "text-aa"),
         ],
         [
             Declared("take_offer", "Undo the last change", "Ctrl+Z", "arrow-counter-clockwise"),

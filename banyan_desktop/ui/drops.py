@@ -1,4 +1,4 @@
-"""What dropping files on the window means."""
+"""What it means to drop files on the window, or to launch it with one."""
 
 from pathlib import Path
 
@@ -14,16 +14,20 @@ def dropped_paths(event: QDropEvent) -> list[Path]:
 
 
 def take_drop(session: Session, transfers: Transfers, page: str, paths: list[Path]) -> None:
-    """On Memory, anything is imported. Elsewhere a folder is opened, and a JSON file is loaded as a plan."""
+    """On Memory, anything is imported. Elsewhere a folder is opened, and JSON other than a chat export is a plan."""
     if page == "memory":
         transfers.take(paths)
-    elif len(paths) == 1 and paths[0].is_dir():
+    elif len(paths) == 1 and not paths[0].is_file():
         session.spawn(session.open_project(paths[0]))
         session.go("work")
-    elif len(paths) == 1 and paths[0].suffix.lower() == ".json" and session.project:
+    elif (
+        len(paths) == 1
+        and session.project
+        and paths[0].suffix.lower() == ".json"
+        and not paths[0].name.startswith("conversations")
+    ):
         session.spawn(load_plan(session, paths[0]))
     else:
-        session.tell(
-            "Drop a folder here to work in it, or a plan file to load it.",
-            ("Import into memory", lambda: transfers.take(paths)),
-        )
+        what = f"“{paths[0].name}”" if len(paths) == 1 else f"{len(paths):,} items"
+        session.go("memory")
+        session.tell(f"Import {what} into memory?", ("Import", lambda: transfers.take(paths)))

@@ -9,7 +9,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import goal_mark
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.controls import ActionButton, Switcher
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import arrange, row, section
 from banyan_desktop.ui.widgets.lists import Row, RowList
@@ -25,8 +25,7 @@ class Rail(QFrame):
         self._session, self._actions = session, actions
         self._page = "work"
         self._projects = QMenu(self)
-        self._project = Button("No folder", glyph="folder-simple", look="wide")
-        self._project.setMenu(self._projects)
+        self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
         self._goals = RowList("Goals")
         brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)

@@ -18,6 +18,7 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Signal, SignalInstance
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.error_log import calm_message
 from banyan_desktop.app.kernel_thread import KernelThread
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.settings.config import Settings
@@ -49,6 +50,8 @@ class Session(QObject):
     navigated = Signal(str, str)
     # Text for the goal box.
     suggested = Signal(str)
+    # The window is wanted in front.
+    summoned = Signal()
 
     def __init__(self, banyan: Banyan) -> None:
         super().__init__()
@@ -118,7 +121,7 @@ class Session(QObject):
             text = f"Banyan could not go on: {error}"
         else:
             _log.error("Unexpected error", exc_info=error)
-            text = f"Something unexpected went wrong ({type(error).__name__}). Your work is saved."
+            text = calm_message(error, self.banyan.home)
         self.noticed.emit(Notice(text, is_error=True))
 
     def go(self, page: PageName, item: str = "") -> None:
@@ -140,7 +143,7 @@ class Session(QObject):
         self.suggested.emit(goal)
         self.go("work")
 
-    async def start(self, folder: str | None) -> None:
+    async def start(self, folder: Path | None) -> None:
         """Opens the folder or the last project, and takes up the goals that were running."""
         self.spawn(self._follow())
         for goal in await self.call(self.banyan.views.unfinished_goals):
@@ -148,9 +151,11 @@ class Session(QObject):
         try:
             if wanted := folder or next(iter(await self.call(self.banyan.work.recent_projects)), None):
                 await self.open_project(wanted)
-        finally:
-            self.focus_changed.emit()
-        await self.call(lambda: self.banyan.memory.start_background())
+        except BanyanError as error:
+            self.report(error)
+        self.focus_changed.emit()
+        self.do(lambda: self.banyan.memory.start_background())
+        self.do(self.kernel.login_path.adopt)
 
     async def close(self) -> None:
         self._closed = True
@@ -184,15 +189,18 @@ class Session(QObject):
 
 
 class Refresh(QObject):
-    """Runs `load` when any of `signals` fires, but only while `widget` shows, and never twice at once."""
+    """Runs `load` when any of `signals` fires, and never twice at once. For a widget, only while it shows."""
 
     def __init__(
-        self, session: Session, widget: QWidget, load: Callable[[], Awaitable[None]], *signals: SignalInstance
+        self, session: Session, owner: QObject, load: Callable[[], Awaitable[None]], *signals: SignalInstance
     ) -> None:
-        super().__init__(widget)
-        self._session, self._widget, self._load = session, widget, load
-        self._wanted, self._running = True, False
-        widget.installEventFilter(self)
+        super().__init__(owner)
+        self._session, self._owner, self._load = session, owner, load
+        self._wanted = True
+        self._running: asyncio.Task[None] | None = None
+        owner.destroyed.connect(lambda: self._running and self._running.cancel())
+        if isinstance(owner, QWidget):
+            owner.installEventFilter(self)
         for signal in signals:
             signal.connect(self.ask)
 
@@ -208,18 +216,21 @@ class Refresh(QObject):
             self._start()
         return False
 
+    @property
+    def _due(self) -> bool:
+        return self._wanted and (not isinstance(self._owner, QWidget) or self._owner.isVisible())
+
     def _start(self) -> None:
-        if self._wanted and not self._running and self._widget.isVisible():
-            self._running = True
-            self._session.spawn(self._run())
+        if self._due and not self._running:
+            self._running = self._session.spawn(self._run())
 
     async def _run(self) -> None:
         try:
-            while self._wanted and self._widget.isVisible():
+            while self._due:
                 self._wanted, started = False, time.monotonic()
                 await self._load()
                 # A view that is slow to load, such as a huge tree, is loaded less often.
                 if self._wanted and (took := time.monotonic() - started) > _BATCH_SECONDS:
                     await asyncio.sleep(min(took, 1))
         finally:
-            self._running = False
+            self._running = None

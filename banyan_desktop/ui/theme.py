@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 from typing import Literal
@@ -38,10 +37,7 @@ _ROLES: dict[Tone, tuple[QPalette.ColorRole, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Theme:
-    name: str
-    tokens: dict[Tone, str]
+Theme = dict[Tone, str]
 
 
 def colour(tone: Tone, alpha: int = 255) -> QColor:
@@ -78,19 +74,19 @@ def load_theme(home: Path, key: str) -> Theme:
     for tone in _ROLES:
         if not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", str(values.get(tone))):
             raise ConfigurationError(f'The theme {path} needs “{tone}” to be a colour such as "#1a241e".')
-    return Theme(str(values.get("name", key)), {tone: values[tone] for tone in _ROLES})
+    return {tone: values[tone] for tone in _ROLES}
 
 
 def apply_theme(application: QApplication, theme: Theme) -> None:
     palette = QPalette()
     for tone, roles in _ROLES.items():
         for role in roles:
-            palette.setColor(role, QColor(theme.tokens[tone]))
+            palette.setColor(role, QColor(theme[tone]))
     application.setPalette(palette)
     base = application.font().pointSizeF()
     factors = {"hero": 1.7, "title": 1.25, "small": SMALL, "code": CODE}
     values = {name: f"{base * factor:.1f}pt" for name, factor in factors.items()} | {"mono": _mono_family()}
-    values |= {str(tone): token for tone, token in theme.tokens.items()}
+    values |= {str(tone): token for tone, token in theme.items()}
     application.setStyleSheet(Template(resource("themes/window.qss").read_text(encoding="utf-8")).substitute(values))
 
 

@@ -1,5 +1,6 @@
 from PySide6.QtWidgets import QAbstractButton
 
+from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.workspace.sandbox import Sandbox
 from tests.harness import FINISH, shell, task
 from tests.scripted_server import call
@@ -83,3 +84,5 @@ def test_a_missing_sandbox_is_said_everywhere_it_matters(person, cli, monkeypatc
     person.sees("There is no sandbox. It can touch anything you can.")
     person.click("No sandbox")
     person.sees("Install bubblewrap.")
+    person.enter("Set-up command", "npm ci")
+    person.until(lambda: SettingsFile(cli.home).load().setup_commands == {str(cli.folder): "npm ci"})

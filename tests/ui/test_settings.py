@@ -1,9 +1,18 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+)
 
 from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.settings.paths import resource
 from banyan_desktop.ui.actions import MENUS, reference
 from banyan_desktop.ui.theme import colour
 from tests.harness import put, task
@@ -11,7 +20,8 @@ from tests.scripted_server import call, status
 
 
 @pytest.fixture
-def unconfigured(server, monkeypatch):
+def unconfigured(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name in ("BANYAN_LLM_BASE_URL", "BANYAN_HEAVY_MODEL", "BANYAN_FAST_MODEL"):
         monkeypatch.delenv(name)
     return server
@@ -19,7 +29,7 @@ def unconfigured(server, monkeypatch):
 
 def test_the_first_launch_offers_the_sample_and_connects_a_local_server(person, unconfigured):
     unconfigured.script("Call report", call("report", word="banyan"))
-    person.open().sees("Welcome to Banyan", "Good for:")
+    person.open().sees("Welcome to Banyan", "Good for:", "Download 6.2 GB and use it")
     person.click("Try the sample project")
     person.click("A local server")
     person.type("Address", unconfigured.url)
@@ -28,7 +38,11 @@ def test_the_first_launch_offers_the_sample_and_connects_a_local_server(person, 
     person.click("Test connection")
     person.sees("scripted called a tool")
     person.click("Save and use it")
-    person.sees("What should be done in sample?", "The spending report", "scripted at 127.0.0.1, with no key")
+    person.sees(
+        "What should be done in sample?",
+        resource("sample/goal.txt").read_text().strip(),
+        "scripted at 127.0.0.1, with no key",
+    )
 
 
 def test_the_first_launch_opens_a_chosen_folder_and_sets_up_the_embedded_model(person, project, small_model):
@@ -75,13 +89,11 @@ def test_settings_are_saved_as_they_are_changed(person, project, home):
     person.click("Conservative: reads freely; asks before edits and commands")
     person.type("Tasks that run at once", "7")
     person.type("Attempts at a task", "5")
-    person.enter("Set-up command", "npm ci")
     person.sees("Autonomy: conservative", "0 of 7 workers busy")
-    person.pick("Sections", "Appearance")
+    person.pick("Sections", "Desktop")
     person.select("Theme", "Forest")
     person.until(lambda: colour("background").name() == "#0f1512")
-    settings = SettingsFile(home).load()
-    assert (settings.limits.attempts, settings.setup_commands) == (5, {str(project): "npm ci"})
+    assert SettingsFile(home).load().limits.attempts == 5
 
 
 def test_a_broken_settings_file_or_theme_or_a_missing_folder_is_named_and_nothing_is_lost(person, home, tmp_path):
@@ -102,7 +114,9 @@ def test_projects_live_side_by_side(person, cli, tmp_path):
     person.sees("What should be done in R&D?")
     person.until(lambda: not person.rows("Goals"))
     person.row("Pages", "Approvals", "1")
-    menu = person.control("R&D", QAbstractButton).menu()
+    person.click("R&D")
+    menu = person.until(QApplication.activePopupWidget)
+    menu.close()
     next(action for action in menu.actions() if action.text().startswith("my project")).trigger()
     person.sees("Plan ready")
 

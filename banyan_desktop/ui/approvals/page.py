@@ -48,8 +48,7 @@ class ApprovalsPage(QFrame):
         }
         for page in self._others.values():
             self._right.addWidget(page)
-        left = column(row(Line("Needs you", "title"), self._tabs), self._list, margin=16, gap=12)
-        left.setMinimumWidth(310)
+        left = column(row(Line("Needs you", "title", fixed=True), None, self._tabs), self._list, margin=16, gap=12)
         arrange(QVBoxLayout(self), [Panes(session.layout, "approvals", [(left, 380), (self._right, 850)])])
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self._arm)

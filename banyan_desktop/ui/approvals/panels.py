@@ -199,7 +199,7 @@ class CommandPanel(Panel):
         if self.is_open:
             rules = [describe_rule(Rule(True, self._effect, tuple(words))) for words in details["rule_words"]]
             parts += [
-                remark("scroll", f"For the goal or project, it saves this rule: {rule}.", text_tone="dim")
+                remark("list-bullets", f"For the goal or project, it saves this rule: {rule}.", text_tone="dim")
                 for rule in rules
             ]
             parts.append(labelled(self._note))

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QVBoxLayout
 
 from banyan_desktop.app import wording
@@ -15,10 +13,10 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.detail import MemoryDetail
 from banyan_desktop.ui.memory.entries import Entry, entry_of
 from banyan_desktop.ui.memory.facets import FacetList
-from banyan_desktop.ui.memory.results import EntryList
+from banyan_desktop.ui.memory.results import EntryList, SearchField
 from banyan_desktop.ui.memory.transfers import TransferBar, Transfers
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import ActionButton, Button, Field, Pills
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Pills
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
 from banyan_desktop.ui.widgets.text import Line, Text
@@ -47,18 +45,6 @@ class _Found:
     complete: bool
 
 
-class _SearchField(Field):
-    stepped = Signal(QKeyEvent)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.stepped.emit(event)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.clear()
-        else:
-            super().keyPressEvent(event)
-
-
 class MemoryPage(QFrame):
     def __init__(self, session: Session, actions: Actions, transfers: Transfers) -> None:
         super().__init__()
@@ -68,7 +54,7 @@ class MemoryPage(QFrame):
         # A memory that was asked for by a link, and may not be in the list.
         self._revealed = ""
         self._facets, self._list, self._detail = FacetList(), EntryList(), MemoryDetail(session, actions)
-        self._query, self._modes = _SearchField("Search memory", hint="Search by words or meaning"), Pills(_MODES)
+        self._query, self._modes = SearchField(), Pills(_MODES)
         self._query.setProperty("look", "bare")
         self._summary = Line("Loading…", tone="dim")
         self._summary.setAccessibleName("Summary")

@@ -4,14 +4,32 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from banyan_desktop.ui.memory.entries import Entry
 from banyan_desktop.ui.theme import SMALL, colour, scaled
+from banyan_desktop.ui.widgets.controls import Field
 from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Words, draw_backdrop, draw_pill, draw_text, pill_width
 
 _PADDING = 10
+
+
+class SearchField(Field):
+    """The arrow keys move through the results while typing goes on."""
+
+    stepped = Signal(QKeyEvent)
+
+    def __init__(self) -> None:
+        super().__init__("Search memory", hint="Search by words or meaning")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(event)
+        elif event.key() == Qt.Key.Key_Escape and self.text():
+            self.clear()
+        else:
+            super().keyPressEvent(event)
 
 
 class EntryModel(QAbstractListModel):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout, QWidget
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.transfers import Transfers
 from banyan_desktop.ui.session import Session
-from banyan_desktop.ui.settings.appearance import AppearanceSettings
+from banyan_desktop.ui.settings.desktop import DesktopSettings
+from banyan_desktop.ui.settings.diagnostics import Diagnostics
 from banyan_desktop.ui.settings.embedded import Download
 from banyan_desktop.ui.settings.memory import MemorySettings
 from banyan_desktop.ui.settings.models import ModelSettings
@@ -22,7 +23,8 @@ class SettingsPage(QFrame):
             Row("models", "Models", "cpu"): ModelSettings(session, download),
             Row("running", "Running", "shield-check"): RunningSettings(session),
             Row("memory", "Memory", "brain"): MemorySettings(session, actions, transfers),
-            Row("appearance", "Appearance", "palette"): AppearanceSettings(session),
+            Row("desktop", "Desktop", "monitor"): DesktopSettings(session, actions),
+            Row("diagnostics", "Diagnostics", "first-aid"): Diagnostics(session),
         }
         self._sheets = {row.key: Sheet(narrow(body, 760), margin=20) for row, body in sections.items()}
         self._list, self._stack = RowList("Sections"), QStackedWidget()

@@ -22,8 +22,8 @@ _SANDBOXED = (
     "credentials, and have no network unless it is granted."
 )
 _SET_UP = (
-    "Runs in each task's copy before anything else, such as “npm ci”. On Linux, .venv and node_modules are shared "
-    "without it."
+    "Installs dependencies in each task's copy of the folder, such as “npm ci”. It is needed where Banyan cannot "
+    "share the installed ones, as on this computer."
 )
 
 
@@ -83,7 +83,7 @@ class RunningSettings(QFrame):
             if not number.hasFocus():
                 with QSignalBlocker(number):
                     number.setValue(min(round(value), number.maximum()))
-        self._set_up_part.setVisible(project is not None)
+        self._set_up_part.setVisible(project is not None and sandbox.kind != "bubblewrap")
         if not self._set_up.hasFocus():
             self._set_up.setText(settings.setup_commands.get(str(project), ""))
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
@@ -25,6 +26,7 @@ from PySide6.QtWidgets import (
 from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.icons import draw_icon, icon
 from banyan_desktop.ui.widgets.layout import arrange, column
+from banyan_desktop.ui.widgets.lists import Row, draw_row
 from banyan_desktop.ui.widgets.text import Face, Line, Text, caption, one_line, tooltip
 
 Look = Literal["plain", "primary", "quiet", "link", "pill", "wide"]
@@ -66,6 +68,26 @@ class Button(QPushButton):
             self._on_click()
 
 
+class Switcher(Button):
+    """Names the current choice, and opens a menu of the others."""
+
+    def __init__(self, glyph: str, menu: QMenu) -> None:
+        super().__init__("", lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())), look="wide")
+        self._glyph = glyph
+
+    def relabel(self, text: str) -> None:
+        self.setAccessibleName(one_line(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        height = self.fontMetrics().height() + 16
+        inside = QRect(0, (self.height() - height) // 2, self.width() - 20, height)
+        with QPainter(self) as painter:
+            draw_row(painter, inside, self.font(), Row("", self.accessibleName(), self._glyph))
+            draw_icon(painter, QRect(self.width() - 24, 0, 14, self.height()), "caret-down", "dim")
+
+
 class ActionButton(Button):
     """Shows only while its action can be used."""
 
@@ -87,6 +109,8 @@ class Pills(QFrame):
         super().__init__()
         self.buttons = {key: Button(text, look=look) for key, text in choices.items()}
         self._group = QButtonGroup(self)
+        if look == "pill":
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         for button in self.buttons.values():
             button.setCheckable(True)
             self._group.addButton(button)
@@ -220,13 +244,16 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
 def radio(text: str) -> QRadioButton:
     button = QRadioButton(f" {caption(text)}")
     button.setAccessibleName(one_line(text))
-    button.setIcon(icon("circle", "dim", checked="radio-button-fill"))
+    button.setIcon(icon("circle", "dim", checked="check-circle-fill"))
     return button
 
 
 def labelled(control: QWidget, hint: str = "", *, name: str = "") -> QFrame:
     hints = [Text(hint, "small", "dim")] if hint else []
-    return column(Line(name or control.accessibleName(), "small", "dim"), control, *hints, gap=4)
+    frame = column(Line(name or control.accessibleName(), "small", "dim"), control, *hints, gap=4)
+    # Side by side, they share the width equally.
+    frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return frame
 
 
 class Meter(QProgressBar):

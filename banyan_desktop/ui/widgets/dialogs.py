@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
@@ -51,6 +52,7 @@ class Form(QDialog):
         self._problem.hide()
         self._save = Button(verb, lambda: self._decisions.put_nowait(True), look="primary")
         self._save.setDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._save.click)
         self.rejected.connect(lambda: self._decisions.put_nowait(False))
         body = [Sheet(*parts, gap=12)] if height else [*parts, None]
         buttons = row(None, *([Button(leave, self.reject)] if leave else []), self._save)

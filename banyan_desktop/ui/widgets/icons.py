@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFont, QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from banyan_desktop.ui.theme import Tone, colour
@@ -18,11 +18,16 @@ def _phosphor() -> Any:
     return IconicFont(("ph", "phosphor-1.3.0.ttf", "phosphor-charmap-1.3.0.json"))
 
 
+def glyph_font(name: str, pixels: int) -> tuple[QFont, str]:
+    return _phosphor().font("ph", pixels), _phosphor().charmap["ph"][name]
+
+
 def draw_icon(painter: QPainter, rect: QRect, name: str, tone: Tone) -> None:
+    font, character = glyph_font(name, min(rect.width(), rect.height()))
     painter.save()
-    painter.setFont(_phosphor().font("ph", min(rect.width(), rect.height())))
+    painter.setFont(font)
     painter.setPen(colour(tone))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, _phosphor().charmap["ph"][name])
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, character)
     painter.restore()
 
 

@@ -22,7 +22,9 @@ _MOST_LISTED = 30
 
 def evidence(session: Session, task: Task, detail: TaskDetail, memories: list[MemoryUsed]) -> Iterator[QWidget]:
     if task.state == TaskState.FAILED and task.reason:
-        yield card(Text(task.reason, most_lines=12), surface="failed")
+        # What follows the first paragraph is a check's output, which is shown below.
+        reason = task.reason.partition("\n\n")[0] if detail.attempts else task.reason
+        yield card(Text(reason, most_lines=12), surface="failed")
     yield section("Checks, run by the kernel")
     # Of very many, those that failed matter most.
     many = len(detail.checks) > _MOST_LISTED

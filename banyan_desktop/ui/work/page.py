@@ -77,8 +77,12 @@ class WorkPage(QStackedWidget):
         if not self._started:
             return
         if session.goal_id:
-            self._goal.box_place.addWidget(self._box)
-            self.setCurrentWidget(self._goal)
+            if self.currentWidget() is not self._goal:
+                typing = self._box.hasFocus() or self.currentWidget() is self._opening
+                self._goal.box_place.addWidget(self._box)
+                self.setCurrentWidget(self._goal)
+                if typing:
+                    self._box.setFocus()
         elif session.project and ready:
             self._question.setText(f"What should be done in {session.project.name}?")
             if self.currentWidget() is not self._blank:

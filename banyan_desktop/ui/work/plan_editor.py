@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from banyan_desktop.app.views import GoalView
@@ -54,6 +55,7 @@ class _After(QListWidget):
         super().__init__()
         self.setAccessibleName("Comes after")
         self.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        self.setIconSize(QSize(16, 16))
         self._keys = [task.key for task in others]
         for task in others:
             item = QListWidgetItem(one_line(task.title), self)

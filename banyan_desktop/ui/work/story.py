@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import GoalView
-from banyan_desktop.kernel.records import GoalState, Result, Stage
+from banyan_desktop.kernel.records import GoalState, Result, Role, Stage
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import REQUESTS, Mark
@@ -34,7 +34,7 @@ class Story(Sheet):
             )
 
     def _cards(self, view: GoalView) -> Iterator[QWidget]:
-        goal, tasks = view.goal, wording.count(len(view.work), "task")
+        goal, tasks = view.goal, wording.count(sum(task.role == Role.EXECUTOR for task in view.work), "task")
         if goal.state == GoalState.AWAITING_APPROVAL:
             advice = "Select a task to read or edit it. Approving the plan approves its checks."
             yield _step(
@@ -66,7 +66,7 @@ class Story(Sheet):
         elif goal.state == GoalState.RUNNING and not view.driven:
             yield _step(("pause-circle", "dim"), "Not running yet", "It goes on from the step it was on.")
         elif goal.state == GoalState.FAILED:
-            yield _step(("x-circle", "failed"), "Failed", goal.reason or "", surface="failed")
+            yield _step(("x-circle", "failed"), "Failed", (goal.reason or "").partition("\n\n")[0], surface="failed")
         elif goal.state == GoalState.CANCELLED:
             yield _step(("minus-circle", "dim"), "Cancelled")
         if goal.state.ended:

@@ -1,0 +1,44 @@
+"""What closing the window means, and what a person is told before quitting."""
+
+import sqlite3
+
+from PySide6.QtWidgets import QSystemTrayIcon, QWidget
+
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.layout import remark
+from banyan_desktop.ui.widgets.text import Text
+
+_MOST_LISTED = 6
+
+
+async def stays_in_tray(session: Session) -> bool:
+    """Asked at each close, because a tray can come and go."""
+    try:
+        return (
+            QSystemTrayIcon.isSystemTrayAvailable() and (await session.call(session.banyan.settings.load)).close_to_tray
+        )
+    except BanyanError:
+        return False
+
+
+async def agrees_to_quit(session: Session, window: QWidget, *, downloading: bool, importing: bool) -> bool:
+    try:
+        running = await session.call(session.banyan.views.unfinished_goals)
+    except sqlite3.Error:
+        running = []
+    titles = [f"“{goal.title}” in {goal.folder.name}" for goal in running if goal.id in session.kernel.driving]
+    if not (titles or downloading or importing):
+        return True
+    parts: list[QWidget] = []
+    if titles:
+        parts.append(Text("These pause, and go on from the same step when you open Banyan again:"))
+        parts += [remark("pause-circle", title) for title in titles[:_MOST_LISTED]]
+        parts += [Text(f"And {len(titles) - _MOST_LISTED} more.")] if len(titles) > _MOST_LISTED else []
+    if downloading:
+        parts.append(Text("The model's download stops, and can be resumed."))
+    if importing:
+        parts.append(Text("The work on memory stops. What was imported so far is kept."))
+    session.summoned.emit()
+    return await Form(window, "Quit while work is going on?", "Quit", *parts, leave="Keep working").run()

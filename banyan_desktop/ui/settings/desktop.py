@@ -1,0 +1,75 @@
+"""Settings for the window's look, and for how Banyan lives on the desktop."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QSystemTrayIcon, QVBoxLayout
+
+from banyan_desktop.app import launcher
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.theme import SYSTEM, theme_files
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Choice, check_box, labelled
+from banyan_desktop.ui.widgets.layout import arrange, card, row, section
+from banyan_desktop.ui.widgets.text import Text
+
+_SWITCHES = {
+    "notifications": "Notify me of requests, finished goals and failures",
+    "close_to_tray": "Keep running in the tray when the window is closed",
+    "keep_awake": "Keep the computer awake while agents work",
+}
+
+
+class DesktopSettings(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self._theme = Choice("Theme")
+        self._switches = {key: check_box(text) for key, text in _SWITCHES.items()}
+        self._login = check_box("Start Banyan when I log in")
+        self._no_tray = Text("This desktop has no tray, so closing the window quits.", tone="dim")
+        self._install = Button(
+            "Add Banyan to the applications menu", lambda: session.spawn(self._change(launcher.install))
+        )
+        hint = f"Your own themes go in {session.banyan.home / 'themes'}, as files of twelve colours."
+        zoom = row(*(ActionButton(actions[key]) for key in ("zoom_in", "zoom_out", "zoom_reset")), None)
+        behaviour = card(*self._switches.values(), self._login, self._no_tray, surface="outline", gap=4)
+        parts = (section("Appearance"), labelled(self._theme, hint), zoom, section("On the desktop"), behaviour)
+        arrange(QVBoxLayout(self), [*parts, row(self._install, None)])
+        self._install.hide()
+        self._no_tray.hide()
+        self._theme.activated.connect(lambda: self._set("theme", self._theme.value))
+        for key, box in self._switches.items():
+            box.clicked.connect(lambda _=False, key=key, box=box: self._set(key, box.isChecked()))
+        self._login.clicked.connect(self._set_login)
+        self._refresh = Refresh(session, self, self._load, session.settings_changed)
+
+    async def _load(self) -> None:
+        banyan = self._session.banyan
+        settings, files, installed, at_login = await self._session.call(
+            lambda: (
+                banyan.settings.load(),
+                theme_files(banyan.home),
+                launcher.is_installed(),
+                launcher.starts_at_login(),
+            )
+        )
+        self._theme.offer({SYSTEM: "Follow the system"} | {key: key.replace("-", " ").capitalize() for key in files})
+        self._theme.choose(settings.theme)
+        for key, box in self._switches.items():
+            box.setChecked(getattr(settings, key))
+        self._login.setChecked(at_login)
+        self._install.setVisible(not installed)
+        self._no_tray.setVisible(not QSystemTrayIcon.isSystemTrayAvailable())
+
+    def _set(self, key: str, value: object) -> None:
+        self._session.configure(lambda settings: setattr(settings, key, value))
+
+    def _set_login(self) -> None:
+        self._session.spawn(self._change(partial(launcher.set_start_at_login, self._login.isChecked())))
+
+    async def _change(self, change: Callable[[], object]) -> None:
+        try:
+            await self._session.call(change)
+        finally:
+            self._refresh()
