@@ -58,6 +58,8 @@ def test_a_model_that_changes_nothing_is_not_called_done(compact):
         (fence("\n"), "was empty"),
         (raw(chunk(content="```\nLine 0.\n"), chunk(finish="length"), "[DONE]"), "was cut off"),
         (fence(LONG[:48] + "... rest of the file unchanged ...\n"), "with a remark in its place"),
+        (fence(LONG + "Sorry, here it is:\n" + LONG), "held notes.txt twice"),
+        (say(f"````\n{LONG}```markdown\n```\nWait.\n````"), "stray code fence"),
         (fence("Line 10.\n"), "dropped most of notes.txt"),
     ],
 )

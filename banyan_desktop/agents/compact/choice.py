@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -58,14 +58,17 @@ async def choose(sitting: Sitting, name: str, request: str, paths: Sequence[str]
         "The existing tests must stay as they are." if any(map(offer.is_kept_test, shown)) else None,
         "Which files does the task read, and which does it write?",
     )
-    return await sitting.ask(name, "compact-choose", prompt, JsonShape(_schema(shown)), offer.accept)
+    writable = [path for path in shown if not scope.objection(path) and not offer.is_kept_test(path)]
+    new = {"type": "string", "pattern": _NEW_PATH}
+    # Leave to name a new file is leave to name a forbidden one, so the second try goes without it.
+    options: list[dict[str, Any]] = [{"anyOf": [{"enum": writable}, new]}, {"enum": writable}] if writable else [new]
+    shapes = [JsonShape(_schema(shown, option)) for option in options]
+    return await sitting.ask(name, "compact-choose", prompt, shapes, offer.accept)
 
 
-def _schema(shown: list[str]) -> dict[str, Any]:
-    existing = [{"enum": shown}] if shown else []
-    any_path = {"anyOf": [*existing, {"type": "string", "pattern": _NEW_PATH}]}
+def _schema(shown: list[str], written: Mapping[str, Any]) -> dict[str, Any]:
     read = {"read": {"type": "array", "items": {"enum": shown}, "maxItems": MAX_READS}} if shown else {}
-    fields = {**read, "write": {"type": "array", "items": any_path, "minItems": 1, "maxItems": MAX_WRITES}}
+    fields = {**read, "write": {"type": "array", "items": written, "minItems": 1, "maxItems": MAX_WRITES}}
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 

@@ -1,12 +1,13 @@
 """Has the model write one whole file, and turns down the replies that weak models are known for."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from posixpath import basename
 
 from banyan_desktop.agents.compact.material import fenced, language_of, paragraphs
 from banyan_desktop.agents.compact.sitting import Sitting, Unusable
-from banyan_desktop.models.fences import unfence
+from banyan_desktop.models.fences import MARKDOWN, unfence
 from banyan_desktop.models.messages import FenceShape, Reply
 
 _ELISION = re.compile(
@@ -14,6 +15,7 @@ _ELISION = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _DEFINITION = re.compile(r"^[ \t]*(?:\w+ ){0,2}(?:def|class|function|func|fn) (\w+)", re.MULTILINE)
+_FENCE = re.compile(r"^```+(.*)$", re.MULTILINE)
 _LINES_WORTH_GUARDING = 6
 
 
@@ -42,8 +44,14 @@ class Draft:
             failure and f"This check fails:\n{fenced(failure)}",
             order,
         )
-        shape = FenceShape(language_of(path))
-        return await sitting.ask(name, "compact-write", prompt, shape, self._accept, after_failure=again)
+        return await sitting.ask(name, "compact-write", prompt, self._shapes(), self._accept, after_failure=again)
+
+    def _shapes(self) -> list[FenceShape]:
+        language, old = language_of(self.path), self.texts.get(self.path)
+        # Markdown gets a longer fence, which the embedded model often fails to close. Plain prose can do without.
+        if language in MARKDOWN and old and not _FENCE.search(old):
+            return [FenceShape(), FenceShape(language)]
+        return [FenceShape(language)]
 
     def _accept(self, reply: Reply) -> str:
         if reply.truncated:
@@ -54,6 +62,8 @@ class Draft:
             raise Unusable(f"it did not hold {self.path} in a code block.")
         if not new.strip() and (old or self.must_change):
             raise Unusable(f"{self.path} was empty.")
+        if _has_stray_fence(new) and not _has_stray_fence(old or ""):
+            raise Unusable(f"it had a stray code fence inside {self.path}.")
         if old is None:
             return new
         new = self._without_label(new, old)
@@ -63,6 +73,9 @@ class Draft:
             return old
         if new.count("\n") < old.count("\n") and len(_ELISION.findall(new)) > len(_ELISION.findall(old)):
             raise Unusable(f"it left out part of {self.path}, with a remark in its place.")
+        lines = Counter(filter(str.strip, old.splitlines()))
+        if len(lines) > 2 and Counter(new.splitlines()) >= lines + lines:
+            raise Unusable(f"it held {self.path} twice.")
         # Removing may be the task, so a model that does it twice is believed.
         if (lost := _loss(old, new)) and not self._warned_of_loss:
             self._warned_of_loss = True
@@ -75,6 +88,12 @@ class Draft:
         rest = new[label.end() :] if label and not old.startswith(label[0].strip()) else new
         # If the label is all that changed, it may be what was asked for.
         return new if rest.strip() == old.strip() else rest
+
+
+def _has_stray_fence(text: str) -> bool:
+    """The mark of a model that closed its reply, changed its mind and went on talking."""
+    labels = _FENCE.findall(text)
+    return len(labels) % 2 == 1 or "markdown" in labels
 
 
 def _loss(old: str, new: str) -> str | None:

@@ -1,6 +1,6 @@
 """Every question and action has a name. After a restart the work replays from its start, and the journal answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -60,17 +60,21 @@ class Sitting:
         name: str,
         role: str,
         prompt: str,
-        shape: JsonShape | FenceShape,
+        shapes: Sequence[JsonShape | FenceShape],
         accept: Callable[[Reply], _Answer],
         *,
         after_failure: bool = False,
     ) -> _Answer:
-        """Asks until `accept` takes a reply. Each try stands alone, since a weak model copies its earlier replies."""
+        """Asks until `accept` takes a reply, in each of `shapes` by turns.
+
+        Each try stands alone, since a weak model copies its earlier replies.
+        """
         complaint = ""
         for number in range(MAX_TRIES):
             key = self._key(f"{name}/{number}")
             text = f"{prompt}\n\nYour last reply could not be used: {complaint}" if complaint else prompt
             temperature = _TEMPERATURE_AFTER_FAILURE if complaint or after_failure else None
+            shape = shapes[number % len(shapes)]
             request = Request(system_prompt(role), [Prompt(text)], shape=shape, temperature=temperature)
             try:
                 return accept(reply_of(self._reply(key) or await self._hear(key, text, request)))
