@@ -1,5 +1,6 @@
 """Picks the way in, and imports only that one."""
 
+import io
 import os
 import sys
 
@@ -17,6 +18,9 @@ def main() -> None:
     else:
         from banyan_desktop.cli.main import run
 
+        # A terminal that cannot show a character must not fail a command that has done its work.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         sys.exit(run(arguments, open_window=_open_window, serve_mcp=mcp))
 
 

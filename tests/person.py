@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.ui.launch import open_window
+from banyan_desktop.ui.frame import Frame
+from banyan_desktop.ui.life import furnish
 
 PATIENCE = 60_000
 
@@ -44,19 +45,22 @@ def spoken(index):
 class Person:
     def __init__(self, qtbot, loop):
         self.qtbot, self.loop = qtbot, loop
-        self.window = None
+        self.window = self.inside = None
         self.notices = []
 
-    def open(self, folder=None):
-        self.window = open_window(Banyan(), folder and str(folder))
-        self.window.session.noticed.connect(lambda notice: self.notices.append(notice.text))
+    def open(self, folder=None, frame=None):
+        banyan = Banyan()
+        self.window = frame or Frame(banyan.home)
+        self.window.show()
+        self.inside = furnish(banyan, self.window, folder and str(folder))
+        self.inside.session.noticed.connect(lambda notice: self.notices.append(notice.text))
         self.window.resize(1440, 860)
         self.qtbot.waitExposed(self.window)
         return self
 
     def quit(self):
         window, self.window = self.window, None
-        closing = self.loop.create_task(window.shut_down())
+        closing = self.loop.create_task(self.inside.shut_down())
         self.qtbot.waitUntil(closing.done, timeout=PATIENCE)
         closing.result()
         window.deleteLater()
@@ -156,7 +160,7 @@ class Person:
         QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
 
     def menu(self, text):
-        (action,) = [action for action in self.window.commands.all.values() if action.text().rstrip("…") == text]
+        (action,) = [action for action in self.inside.commands.all.values() if action.text().rstrip("…") == text]
         self.until(action.isEnabled, text)
         action.trigger()
 

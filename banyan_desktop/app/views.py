@@ -1,8 +1,10 @@
 """Projections of the database, in the words that the window and the command line both show."""
 
+import json
 import time
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from banyan_desktop.kernel import checks, steps
@@ -51,12 +53,14 @@ class GoalView:
     requests: list[Request]
     # Some process is running it now.
     driven: bool
+    # The journal's latest event when this was read.
+    event: int
 
-    @property
+    @cached_property
     def work(self) -> list[Task]:
         return [view.task for view in self.tasks if view.task.role != Role.LEAD]
 
-    @property
+    @cached_property
     def caveats(self) -> list[str]:
         """What a person should know that a passing check does not show."""
         views = {view.task.id: view for view in (self.root, *self.tasks)}
@@ -127,23 +131,21 @@ class Views:
         """Those that some process is running now."""
         return [goal for goal in self.unfinished_goals() if Lease(self._ledger.database, goal.id).is_taken()]
 
-    def goal(self, goal_id: str) -> GoalView:
+    def goal(self, goal_id: str, earlier: GoalView | None = None) -> GoalView:
+        """Given an `earlier` view, only the tasks that changed since are read, and the others are the same objects."""
         ledger = self._ledger
         driven = Lease(ledger.database, goal_id).is_taken()
         with ledger.database.reading():
-            goal, requests = ledger.goal(goal_id), ledger.requests.open(goal_id)
-            tasks = ledger.tasks("goal_id = ?", goal_id)
-            runs = defaultdict(list)
-            for run in checks.read(ledger, "goal_id = ?", goal_id, with_output=False):
-                runs[run.task_id].append(run)
-            waits = _Waits(goal, tasks, requests, driven)
-            root, *views = (
-                TaskView(
-                    task, _check_views(task, runs[task.id]), waits.of(task), self._activity(task) if driven else None
-                )
-                for task in tasks
-            )
-        return GoalView(goal, root, views, requests, driven)
+            goal, requests, event = ledger.goal(goal_id), ledger.requests.open(goal_id), ledger.journal.latest()
+            usable = earlier and (earlier.goal.id, earlier.driven) == (goal_id, driven)
+            known = self._changed_since(earlier) if earlier and usable else None
+            known = known or self._read_tasks("= ?", goal_id, by="goal_id", driven=driven)
+        waits = _Waits(goal, [view.task for view in known.values()], requests, driven)
+        root, *views = (
+            view if (waiting := waits.of(view.task)) == view.waiting_on else replace(view, waiting_on=waiting)
+            for view in known.values()
+        )
+        return GoalView(goal, root, views, requests, driven, event)
 
     def detail(self, task_id: str) -> TaskDetail:
         ledger = self._ledger
@@ -186,6 +188,27 @@ class Views:
         """How often the planner used each tool."""
         results = steps.read(self._ledger, "task_id = ? AND kind = 'result'", goal_id)
         return Counter(step.data["tool"] for step in results if "failed" not in step.data)
+
+    def _changed_since(self, earlier: GoalView) -> dict[str, TaskView] | None:
+        """None if the tree may have another shape now."""
+        events = [event for event in self._ledger.journal.since(earlier.event) if event.goal_id == earlier.goal.id]
+        known = {view.task.id: view for view in (earlier.root, *earlier.tasks)}
+        touched = {event.task_id for event in events if event.task_id}
+        if touched - known.keys() or any(event.kind.startswith("goal.") for event in events):
+            return None
+        # A group's count of open tasks changes with no event of its own.
+        touched |= {parent_id for task_id in touched if (parent_id := known[task_id].task.parent_id)}
+        among = "IN (SELECT value FROM json_each(?))"
+        return known | self._read_tasks(among, json.dumps(list(touched)), by="task_id", driven=earlier.driven)
+
+    def _read_tasks(self, condition: str, value: str, *, by: str, driven: bool) -> dict[str, TaskView]:
+        runs = defaultdict(list)
+        for run in checks.read(self._ledger, f"{by} {condition}", value, with_output=False):
+            runs[run.task_id].append(run)
+        return {
+            task.id: TaskView(task, _check_views(task, runs[task.id]), None, self._activity(task) if driven else None)
+            for task in self._ledger.tasks(f"{by.removeprefix('task_')} {condition}", value)
+        }
 
     def _difference(self, task: Task) -> Difference | None:
         goal = self._ledger.goal(task.goal_id)

@@ -141,6 +141,8 @@ def read_plan(path: Path) -> Plan:
         problem = error.strerror
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno} is not valid JSON ({error.msg})"
+        near = " ".join(error.doc[max(error.pos - 15, 0) : error.pos + 25].split())
+        problem = f"{problem}, near “{near}”" if error.doc.strip() else "it is empty"
     except UnicodeDecodeError as error:
         problem = f"byte {error.start} is not valid text; save the file as UTF-8"
     except RecursionError:

@@ -2,15 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QDropEvent
-
 from banyan_desktop.ui.memory.transfers import Transfers
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.work.goal_box import load_plan
-
-
-def dropped_paths(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def take_drop(session: Session, transfers: Transfers, page: str, paths: list[Path]) -> None:

@@ -1,15 +1,21 @@
-"""One window for each data folder. A second launch hands its path to the first, and ends."""
+"""One window for each data folder. A second launch hands its path to the first, and ends.
 
-import json
-import secrets
+The first launch only takes a lock before its first paint, so sockets are imported when they are needed.
+"""
+
+import os
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, Signal
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from banyan_desktop.errors import BanyanError, ConfigurationError
+
+if TYPE_CHECKING:
+    from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 PATIENCE_SECONDS = 15
 _LONGEST_MESSAGE = 65_536
@@ -21,57 +27,66 @@ class Instance(QObject):
 
     def __init__(self, home: Path) -> None:
         super().__init__()
+        self._home, self._address = home, home / "window.address"
         self._lock = QLockFile(str(home / "window.lock"))
         self._lock.setStaleLockTime(0)
-        self._address = home / "window.address"
-        self._server = QLocalServer(self)
-        self._server.newConnection.connect(self._accept)
+        self._server: QLocalServer | None = None
 
-    def claim_or_hand_over(self, message: str | None) -> bool:
+    def claim_or_hand_over(self, path: str | None) -> bool:
         """True if this is the first. Otherwise the first gets the path, or with None is left alone."""
         deadline = time.monotonic() + PATIENCE_SECONDS
+        with suppress(OSError):
+            self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
         # The first may be starting or ending just now.
         while not self._lock.tryLock(50):
             if self._lock.error() != QLockFile.LockError.LockFailedError:
                 raise ConfigurationError(
-                    f"Nothing can be written in {self._address.parent}. Make it writable and free some space, or point "
+                    f"Nothing can be written in {self._home}. Make it writable and free some space, or point "
                     "BANYAN_HOME elsewhere."
                 )
-            if message is None or self._hand_over(message):
+            if path is None or self._hand_over(path):
                 return False
             if time.monotonic() > deadline:
                 raise BanyanError("Banyan is already open, but does not answer. End it, and start again.")
-        # A name that other users cannot guess, and so cannot take first.
-        name = f"banyan-{secrets.token_hex(8)}"
-        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._server.listen(name)
-        self._address.write_text(name)
         return True
 
+    def listen(self) -> None:
+        from PySide6.QtNetwork import QLocalServer
+
+        # A name that other users cannot guess, and so cannot take first.
+        name = f"banyan-{os.urandom(8).hex()}"
+        server = self._server = QLocalServer(self)
+        server.newConnection.connect(lambda: self._accept(server.nextPendingConnection()))
+        server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        server.listen(name)
+        self._address.write_text(name)
+
     def stop_listening(self) -> None:
-        self._server.close()
+        if self._server:
+            self._server.close()
 
     def release(self) -> None:
         self._lock.unlock()
 
-    def _hand_over(self, message: str) -> bool:
+    def _hand_over(self, path: str) -> bool:
+        from PySide6.QtNetwork import QLocalSocket
+
         socket = QLocalSocket()
         socket.connectToServer(self._address.read_text() if self._address.exists() else "")
         if not socket.waitForConnected(1000):
             return False
-        socket.write(json.dumps(message).encode() + b"\n")
+        socket.write(os.fsencode(path).hex().encode() + b"\n")
         return socket.waitForReadyRead(PATIENCE_SECONDS * 1000)
 
-    def _accept(self) -> None:
-        socket = self._server.nextPendingConnection()
+    def _accept(self, socket: "QLocalSocket") -> None:
         socket.setReadBufferSize(_LONGEST_MESSAGE)
         socket.readyRead.connect(partial(self._read, socket))
         socket.disconnected.connect(socket.deleteLater)
         self._read(socket)
 
-    def _read(self, socket: QLocalSocket) -> None:
+    def _read(self, socket: "QLocalSocket") -> None:
         if socket.canReadLine():
-            message = json.loads(bytes(socket.readLine().data()))
+            path = os.fsdecode(bytes.fromhex(bytes(socket.readLine().data()).decode()))
             socket.write(b"\n")
             socket.disconnectFromServer()
-            self.summoned.emit(message)
+            self.summoned.emit(path)

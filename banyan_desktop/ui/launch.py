@@ -1,25 +1,26 @@
-"""Starts the window. In order: Qt, the data folder, any window already open, the first paint, then the rest."""
+"""Starts the window, in stages.
 
-import asyncio
+1. Qt, and the lock that tells whether a window is open already.
+2. The frame, with a goal box to type in.
+3. Everything else is imported on a thread, while the frame answers.
+4. `life` opens the data folder, furnishes the frame and runs until the end.
+"""
+
+import gc
+import importlib
 import os
-import signal
 import sys
 import threading
-from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
 
-from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.error_log import logging_errors
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.settings.paths import data_folder
+from banyan_desktop.ui.frame import Frame
 from banyan_desktop.ui.instance import Instance
-from banyan_desktop.ui.session import Session
-from banyan_desktop.ui.theme import SYSTEM, apply_theme, load_theme
-from banyan_desktop.ui.tray import application_icon
-from banyan_desktop.ui.widgets.dialogs import Form
-from banyan_desktop.ui.widgets.text import Text
-from banyan_desktop.ui.window import Window
+
+_FIRST_PAINT_MILLISECONDS = 20
 
 
 def launch(path: str | None, *, hidden: bool = False) -> int:
@@ -27,68 +28,52 @@ def launch(path: str | None, *, hidden: bool = False) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("There is no display for the window. “banyan --help” lists what works in a terminal.", file=sys.stderr)
         return ConfigurationError.exit_code
-    import qasync
-
-    application = QApplication(["banyan-desktop"])
+    application = QApplication(["banyan-desktop", "-style", "Fusion"])
     application.setApplicationName("Banyan")
     application.setDesktopFileName("banyan-desktop")
-    application.setWindowIcon(application_icon())
-    application.setStyle("Fusion")
     application.setQuitOnLastWindowClosed(False)
-    with qasync.QEventLoop(application) as loop:
-        asyncio.set_event_loop(loop)
-        code: int = loop.run_until_complete(
-            _live(application, path and os.path.abspath(os.path.expanduser(path)), hidden)
-        )
-    return code
-
-
-def open_window(banyan: Banyan, path: str | None, *, hidden: bool = False) -> Window:
-    """Needs a running loop."""
-    window = Window(Session(banyan))
-    if hidden:
-        window.start_hidden()
-    else:
-        window.show()
-    window.session.spawn(window.start(Path(path) if path else None))
-    return window
-
-
-async def _live(application: QApplication, path: str | None, hidden: bool) -> int:
+    home, path = data_folder(), path and os.path.abspath(os.path.expanduser(path))
+    instance = Instance(home)
     try:
-        banyan = Banyan()
-        instance = Instance(banyan.home)
         if not instance.claim_or_hand_over(None if hidden and not path else path or ""):
             return 0
-    except (BanyanError, OSError) as error:
-        print(error, file=sys.stderr)
-        apply_theme(application, load_theme(data_folder(), SYSTEM))
-        owner = QWidget()
-        await Form(owner, "Banyan cannot start", "Quit", Text(str(error)), leave="").run()
-        return error.exit_code if isinstance(error, BanyanError) else ConfigurationError.exit_code
-    with logging_errors(banyan.home, lambda: list(banyan.secrets.seen)):
-        window = open_window(banyan, path, hidden=hidden)
-        _report_stray_errors(window.session)
-        instance.summoned.connect(window.summon)
-        ended: asyncio.Queue[int] = asyncio.Queue()
-        window.quitting.connect(lambda: ended.put_nowait(0))
-        if sys.platform != "win32":
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, ended.put_nowait, 128 + number)
-        code = await ended.get()
-        instance.stop_listening()
-        await window.shut_down()
-        instance.release()
-    return code
+    except BanyanError as error:
+        from banyan_desktop.ui.life import refuse
+
+        return refuse(application, error)
+    frame = Frame(home)
+    if not hidden:
+        frame.show()
+    _load_the_rest()
+    if not hidden and frame.isHidden():
+        return 0
+    from banyan_desktop.ui.life import live
+
+    return live(application, frame, instance, path, hidden=hidden)
 
 
-def _report_stray_errors(session: Session) -> None:
-    loop = asyncio.get_running_loop()
+def share_the_interpreter() -> None:
+    """The UI thread needs the interpreter hundreds of times for one repaint, while agents and imports keep it busy."""
+    sys.setswitchinterval(0.0002)
+    # A full collection stops every thread. What is loaded by now never needs one, and the rest seldom does.
+    gc.freeze()
+    gc.set_threshold(2000, 10, 200)
 
-    def report(error: BaseException | None) -> None:
-        if error and not loop.is_closed():
-            loop.call_soon_threadsafe(session.report, error)
 
-    sys.excepthook = lambda _, error, __: report(error)
-    threading.excepthook = lambda details: report(details.exc_value)
-    loop.set_exception_handler(lambda _, context: report(context.get("exception")))
+def _load_the_rest() -> None:
+    loading = threading.Thread(target=importlib.import_module, args=("banyan_desktop.ui.life",), daemon=True)
+    waiting, timer = QEventLoop(), QTimer(interval=_FIRST_PAINT_MILLISECONDS)
+
+    def step() -> None:
+        if loading.ident is None:
+            loading.start()
+        elif not loading.is_alive():
+            waiting.quit()
+
+    timer.timeout.connect(step)
+    timer.start()
+    gc.disable()
+    waiting.exec()
+    timer.stop()
+    share_the_interpreter()
+    gc.enable()

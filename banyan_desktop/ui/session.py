@@ -6,6 +6,7 @@ Pages never call each other. They act through the session, and redraw from the d
 import asyncio
 import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +44,7 @@ class Session(QObject):
     settings_changed = Signal()
     # Another project or goal is in view.
     focus_changed = Signal()
-    # Ten times a second while agents work here.
+    # Ten times a second while agents work here, and once when they stop.
     streamed = Signal()
     noticed = Signal(Notice)
     # A page, and the item on it to show.
@@ -53,17 +54,18 @@ class Session(QObject):
     # The window is wanted in front.
     summoned = Signal()
 
-    def __init__(self, banyan: Banyan) -> None:
+    def __init__(self, banyan: Banyan, layout: QSettings) -> None:
         super().__init__()
         self.banyan = banyan
-        self.layout = QSettings(str(banyan.home / "window.ini"), QSettings.Format.IniFormat, self)
+        self.layout = layout
         self.project: Path | None = None
         self.goal_id = ""
         self._loop = asyncio.get_running_loop()
         self.kernel = KernelThread(banyan, lambda error: self._loop.call_soon_threadsafe(self.report, error))
         self._threads = ThreadPoolExecutor(8, "window")
         self._tasks: set[asyncio.Task[None]] = set()
-        self._look_now = asyncio.Event()
+        self._look_now = threading.Event()
+        self._follower = threading.Thread(target=self._follow, name="follow", daemon=True)
         self._closed = False
 
     async def call(self, function: Callable[[], T]) -> T:
@@ -145,7 +147,7 @@ class Session(QObject):
 
     async def start(self, folder: Path | None) -> None:
         """Opens the folder or the last project, and takes up the goals that were running."""
-        self.spawn(self._follow())
+        self._follower.start()
         for goal in await self.call(self.banyan.views.unfinished_goals):
             self.kernel.drive(goal.id)
         try:
@@ -163,29 +165,32 @@ class Session(QObject):
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
+        self._look_now.set()
+        if self._follower.is_alive():
+            await self.call(self._follower.join)
         await self.call(self.kernel.stop)
         await self.call(lambda: self.banyan.memory.close())
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.layout.sync()
 
-    async def _follow(self) -> None:
+    def _follow(self) -> None:
+        """On a thread of its own, so that an idle window's loop never wakes. Qt queues the signals."""
         banyan = self.banyan
         signals = (self.work_changed, self.memory_changed, self.settings_changed)
         seen: tuple[object, ...] = (None, None, None)
-        while True:
+        working = 0
+        while not self._closed:
             self._look_now.clear()
-            now = await self.call(
-                lambda: (banyan.ledger.journal.latest(), banyan.memory.revision(), banyan.settings.revision())
-            )
-            for signal, before, after in zip(signals, seen, now, strict=True):
-                if before != after:
-                    signal.emit()
-            seen = now
-            if working := self.kernel.busy_workers:
+            with suppress(sqlite3.Error):
+                now = (banyan.ledger.journal.latest(), banyan.memory.revision(), banyan.settings.revision())
+                for signal, before, after in zip(signals, seen, now, strict=True):
+                    if before != after:
+                        signal.emit()
+                seen = now
+            was_working, working = working, self.kernel.busy_workers
+            if working or was_working:
                 self.streamed.emit()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_BATCH_SECONDS if working else FOLLOW_SECONDS):
-                    await self._look_now.wait()
+            self._look_now.wait(_BATCH_SECONDS if working else FOLLOW_SECONDS)
 
 
 class Refresh(QObject):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
 
 from banyan_desktop.app import wording
+from banyan_desktop.settings.config import Settings
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.widgets.controls import Button
@@ -18,6 +19,7 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
+        self._settings: Settings | None = None
         self.setSizeGripEnabled(False)
         to_running = partial(session.go, "settings", "running")
         self._sandbox = Button("Trying the sandbox…", to_running, "shield", "quiet")
@@ -30,23 +32,27 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self._memory)
         self.addPermanentWidget(Button(f"{keys} commands", actions["palette"].trigger, look="quiet"))
         self._embedding = QTimer(self, singleShot=True, interval=1000)
-        Refresh(session, self, self._load_work, session.settings_changed, session.work_changed, session.streamed)
+        Refresh(session, self, self._load_work, session.settings_changed)
+        session.streamed.connect(self._show_workers)
         Refresh(
             session, self, self._load_memory, session.settings_changed, session.memory_changed, self._embedding.timeout
         )
 
     async def _load_work(self) -> None:
         banyan = self._session.banyan
+        self._settings = settings = await self._session.call(banyan.effective_settings)
+        self._autonomy.relabel(f"Autonomy: {settings.autonomy}")
+        self._show_workers()
         sandbox = await self._session.call(lambda: banyan.sandbox)
         self._sandbox.setIcon(icon("shield-check", "accent") if sandbox.working else icon("shield-warning", "failed"))
         self._sandbox.relabel("Sandbox on, network off" if sandbox.working else "No sandbox")
         self._sandbox.setToolTip(tooltip(sandbox.problem))
         restyle(self._sandbox, "tone", "dim" if sandbox.working else "failed")
-        settings = await self._session.call(banyan.effective_settings)
-        self._autonomy.relabel(f"Autonomy: {settings.autonomy}")
-        self._workers.relabel(
-            f"{self._session.kernel.busy_workers} of {wording.count(settings.workers, 'worker')} busy"
-        )
+
+    def _show_workers(self) -> None:
+        if self._settings:
+            workers = wording.count(self._settings.workers, "worker")
+            self._workers.relabel(f"{self._session.kernel.busy_workers} of {workers} busy")
 
     async def _load_memory(self) -> None:
         memory = self._session.banyan.memory

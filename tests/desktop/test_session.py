@@ -49,6 +49,10 @@ def test_notifications_announce_approve_and_open(desktop, cli):
     desktop.ask("dunstctl", "context")
 
     desktop.until(lambda: "echo word word" in desktop.heard())
+    # dunst keeps a notification whose button was pressed from its menu.
+    if desktop.standing() == 2:
+        desktop.ask("dunstctl", "close")
+    desktop.until(lambda: desktop.standing() == 1)
     desktop.ask("dunstctl", "context")
     desktop.until(lambda: desktop.window(SHOWN))
     assert long in cli.request()["summary"]

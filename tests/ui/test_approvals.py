@@ -72,7 +72,7 @@ def test_a_request_that_takes_the_place_of_another_cannot_be_decided_at_once(per
     person.click("Deny")
     person.sees("Do b.")
     assert not [one for one in person.showing(QAbstractButton) if one.accessibleName() == "Deny" and one.isEnabled()]
-    assert not person.window.commands["approve"].isEnabled()
+    assert not person.inside.commands["approve"].isEnabled()
 
 
 def test_a_missing_sandbox_is_said_everywhere_it_matters(person, cli, monkeypatch):

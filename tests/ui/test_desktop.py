@@ -2,12 +2,13 @@ import tomllib
 from itertools import product
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from banyan_desktop.app import launcher
 from banyan_desktop.app.notifier import Notifier
 from banyan_desktop.app.work import Work
 from banyan_desktop.settings.paths import resource
+from banyan_desktop.ui.frame import Frame
 from banyan_desktop.ui.theme import colour
 from tests.harness import FINISH, put, shell, task
 from tests.scripted_server import call, stall
@@ -15,14 +16,14 @@ from tests.scripted_server import call, stall
 
 def from_tray(person, text):
     def offered():
-        return [one for one in person.window.tray.contextMenu().actions() if text in one.text() and one.isEnabled()]
+        return [one for one in person.inside.tray.contextMenu().actions() if text in one.text() and one.isEnabled()]
 
     person.until(offered, text)[0].trigger()
 
 
 def test_the_tray_shows_the_state_opens_requests_and_pauses_all(person, cli):
     cli.script("slow", stall())
-    tray = person.open(cli.folder).window.tray
+    tray = person.open(cli.folder).inside.tray
     person.until(lambda: tray.toolTip() == "Banyan: idle")
     pictures = [tray.icon().pixmap(32).toImage()]
     cli.load(task("slow"), goal="Tom & Jerry")
@@ -73,12 +74,12 @@ def test_notifications_can_be_switched_off_and_start_at_login_on(person, cli, mo
     person.click("Add Banyan to the applications menu")
     person.until(launcher.is_installed)
     person.click("Notify me of requests, finished goals and failures")
-    person.until(lambda: not person.window.session.banyan.settings.load().notifications)
+    person.until(lambda: not person.inside.session.banyan.settings.load().notifications)
     person.window.hide()
     cli.load(task("a"), goal="Unannounced")
-    person.until(lambda: "1 request" in person.window.tray.toolTip())
-    person.window.session.configure(lambda settings: setattr(settings, "notifications", True))
-    person.until(lambda: person.window.session.banyan.settings.load().notifications)
+    person.until(lambda: "1 request" in person.inside.tray.toolTip())
+    person.inside.session.configure(lambda settings: setattr(settings, "notifications", True))
+    person.until(lambda: person.inside.session.banyan.settings.load().notifications)
     cli.load(task("a"), goal="Announced")
     assert person.until(lambda: shown) == ["Announced"]
 
@@ -118,6 +119,16 @@ def test_zoom_layout_and_the_users_own_theme_are_kept(person, cli, home):
     person.open().sees("What should be done in my project?")
     assert QApplication.font().pointSizeF() > normal.pointSizeF()
     assert person.window.centralWidget().sizes()[0] == 260
+
+
+def test_what_is_typed_while_the_window_loads_is_kept(person, cli, home):
+    person.open(cli.folder).sees("What should be done")
+    person.quit()
+    person.window = Frame(home)
+    person.window.show()
+    assert person.type("Goal", "Typed early").width() > 400
+    person.open(frame=person.window).sees("What should be done")
+    person.until(lambda: [box.toPlainText() for box in person.showing(QPlainTextEdit)] == ["Typed early"])
 
 
 def test_an_unexpected_error_is_a_calm_notice(person, cli, monkeypatch, caplog):

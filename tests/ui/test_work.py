@@ -65,6 +65,7 @@ def test_a_plan_is_edited_before_approval_and_runs_as_edited(person, cli):
     person.pick("Tasks", "Second")
     person.click("Remove")
     person.sees("Removed “Second”")
+    person.until(lambda: len(person.rows("Tasks")) == 3)
     person.click("Undo")
     person.pick("Tasks", "Second")
     person.sees("Do second.")

@@ -57,6 +57,8 @@ class Button(QPushButton):
         self.clicked.connect(self._click)
 
     def relabel(self, text: str) -> None:
+        if one_line(text) == self.accessibleName():
+            return
         self.setAccessibleName(one_line(text))
         if self._icon_only:
             self.setToolTip(tooltip(text))

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -196,13 +206,23 @@ class RowList(QListView):
 
     def fill(self, rows: Sequence[Row], key: str | None = None) -> None:
         key, scrolled = self.key if key is None else key, self.verticalScrollBar().value()
+        if (rows, key) == (self.rows, self.key):
+            return
         self._quiet = True
         self._model.replace(rows)
         self.select(key)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
+    def _fit(self) -> None:
         if self._fitted:
-            self.setFixedHeight(sum(self.sizeHintForRow(place) for place in range(min(len(rows), 8))) + 2)
+            self.setFixedHeight(sum(map(self.sizeHintForRow, range(min(len(self.rows), 8)))) + 2)
 
     def select(self, key: str) -> None:
         self._quiet = True

@@ -3,8 +3,8 @@
 import html
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QSize, QSizeF, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent, QTextOption
+from PySide6.QtCore import QSize, QSizeF, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QEnterEvent, QPainter, QPaintEvent, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextBrowser, QWidget
 
 from banyan_desktop.app.wording import visible
@@ -50,10 +50,8 @@ class Line(QLabel):
     def setText(self, text: str) -> None:
         super().setText(one_line(text))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
-        return super().event(event)
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         rect = self.contentsRect()

@@ -16,8 +16,8 @@ from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, column, placeholder, row
 from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.evidence import evidence
+from banyan_desktop.ui.work.outline import title_of
 from banyan_desktop.ui.work.steps import Steps
-from banyan_desktop.ui.work.tree import title_of
 
 _CONTRACT, _EVIDENCE, _DIFF, _STEPS = range(4)
 

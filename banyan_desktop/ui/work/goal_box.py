@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout
 
 from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.frame import GOAL_HINT
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Area, Button
 from banyan_desktop.ui.widgets.dialogs import choose_paths
@@ -41,7 +42,7 @@ class GoalBox(QFrame):
         self._session = session
         self._sending = False
         self.setProperty("surface", "outline")
-        self._entry = _Entry("Goal", hint="State a new goal…", lines=3)
+        self._entry = _Entry("Goal", hint=GOAL_HINT, lines=3)
         self._entry.setProperty("look", "bare")
         self._entry.setAcceptDrops(False)
         self._send = Button("Plan this goal", self._submit, "arrow-up", "primary", icon_only=True)

@@ -11,7 +11,6 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.views import GoalView
 from banyan_desktop.kernel.records import Stage
 from banyan_desktop.ui.actions import Actions
-from banyan_desktop.ui.marks import task_mark
 from banyan_desktop.ui.theme import Tone, colour
 from banyan_desktop.ui.widgets.controls import ActionButton, Button
 from banyan_desktop.ui.widgets.layout import arrange, row
@@ -64,19 +63,19 @@ class GoalHeader(QFrame):
         top.setMinimumHeight(buttons[1].sizeHint().height())
         arrange(QVBoxLayout(self), [top, self._facts, 2, self._shares], gap=4)
 
-    def present(self, view: GoalView) -> None:
-        goal, work = view.goal, view.work
+    def present(self, view: GoalView, progress: str, shares: Counter[Tone]) -> None:
+        goal = view.goal
         began = view.root.task.started_at
         timed = goal.stage == Stage.APPROVED and began and (view.driven or view.root.task.ended_at)
         facts = [
             wording.goal_state(goal).capitalize(),
-            wording.progress(view),
+            progress,
             wording.duration(round((view.root.task.ended_at or time.time()) - began)) if timed and began else "",
             wording.spend(goal) if goal.calls else "",
         ]
         self._title.setText(goal.title)
         self._facts.setText(" · ".join(filter(None, facts)))
-        self._shares.counts = Counter(task_mark(task)[1] for task in work)
+        self._shares.counts = shares
         self._shares.update()
         self._more.setVisible(any(self._actions[key].isEnabled() for key in _MORE))
 

@@ -1,134 +1,48 @@
-"""The live task tree. Its last row stands for the goal itself, whose checks run on the final result."""
+"""The live task tree.
 
-from dataclasses import dataclass, field
-from typing import Any
+Its model is one of Qt's own, because a view asks its model about every row, and each question to a Python model would
+wait for the interpreter while agents run.
+"""
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
+import asyncio
+import time
+
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QStandardItemModel
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.views import GoalView, TaskView
-from banyan_desktop.kernel.records import Role, Stage, Task, TaskState
-from banyan_desktop.ui.marks import task_mark
 from banyan_desktop.ui.theme import SMALL, colour, scaled
 from banyan_desktop.ui.widgets.icons import draw_icon
-from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Row, Words, draw_backdrop, draw_row
+from banyan_desktop.ui.widgets.lists import Index, draw_backdrop, draw_row
+from banyan_desktop.ui.work.outline import GOAL_KEY, TOP, Outline
 
+_KEY = Qt.ItemDataRole.UserRole
 _WIDE_ENOUGH_FOR_CLOCK = 380
-
-
-def key_of(task: Task) -> str:
-    """Unlike its id, this survives an edit of the plan."""
-    return "goal" if task.is_root else f"task/{task.key}"
-
-
-def title_of(goal: GoalView, task: Task) -> str:
-    if not task.is_root:
-        return task.title
-    return "Planning" if goal.goal.stage == Stage.PLANNING else "Final result"
-
-
-@dataclass(eq=False)
-class Node:
-    row: Row
-    clock: str
-    parent: "Node | None" = None
-    place: int = 0
-    children: list["Node"] = field(default_factory=list)
-
-
-def nodes_of(goal: GoalView) -> list[Node]:
-    """Parents first. It touches no widget, so any thread may call it."""
-    top = Node(Row("", ""), "")
-    by_id = {goal.goal.id: top}
-    nodes = []
-    for view in (*goal.tasks, goal.root):
-        parent = by_id[view.task.parent_id or goal.goal.id]
-        shown = view.seconds is not None and not view.task.is_root and (goal.driven or view.task.state.ended)
-        node = Node(_row(goal, view), wording.clock(view.seconds or 0) if shown else "", parent, len(parent.children))
-        parent.children.append(node)
-        by_id.setdefault(view.task.id, node)
-        nodes.append(node)
-    return [top, *nodes]
-
-
-def _row(goal: GoalView, view: TaskView) -> Row:
-    task = view.task
-    (icon, tone), state = task_mark(task), wording.task_state(task)
-    if task.is_root and task.state == TaskState.RUNNING and task.open_children:
-        icon, tone, state = "flag", "dim", "checked last"
-    elif task.state.active and not goal.driven:
-        icon, tone, state = "pause-circle", "dim", "stopped"
-    notes: list[Words] = []
-    pills: list[Words] = [(state, tone)]
-    if goal.goal.stage == Stage.PLANNED:
-        checks = task.contract.checks
-        icon, state = "flag" if task.is_root else icon, ""
-        pills = [(wording.count(len(checks), "check"), "dim")] if checks else []
-        notes = [(", ".join(task.contract.writes), "dim")] if task.contract.writes else []
-    elif view.activity:
-        notes, pills = [(view.activity, "dim")], []
-    elif task.state == TaskState.WAITING and view.waiting_on:
-        notes, pills = [(view.waiting_on[0].lower() + view.waiting_on[1:].rstrip("."), "dim")], []
-    elif state == "verified" and view.checks:
-        pills = [(f"{sum(bool(check.passed) for check in view.checks)}/{len(view.checks)} checks", tone)]
-    if task.attempts + task.state.active > 1 and task.role != Role.LEAD and not view.activity:
-        notes.append((f"attempt {task.attempts + task.state.active}", "dim"))
-    strong = task.role == Role.LEAD
-    return Row(
-        key_of(task), title_of(goal, task), icon, tone, "", tuple(pills), tuple(notes), state=state, strong=strong
-    )
-
-
-class TaskModel(QAbstractItemModel):
-    def __init__(self, view: QTreeView) -> None:
-        super().__init__(view)
-        self.nodes = [Node(Row("", ""), "")]
-
-    def node(self, index: Index) -> Node:
-        found: Node = index.internalPointer() if index.isValid() else self.nodes[0]
-        return found
-
-    def index_of(self, node: Node) -> QModelIndex:
-        return self.createIndex(node.place, 0, node) if node.parent else QModelIndex()
-
-    def index(self, row: int, column: int, parent: Index = NO_PARENT) -> QModelIndex:
-        children = self.node(parent).children
-        return self.createIndex(row, 0, children[row]) if 0 <= row < len(children) and column == 0 else QModelIndex()
-
-    def parent(self, index: Index = NO_PARENT) -> QModelIndex:  # type: ignore[override]
-        parent = self.node(index).parent
-        return self.index_of(parent) if parent else QModelIndex()
-
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return len(self.node(parent).children)
-
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 1
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return self.node(index).row.data(role) if index.isValid() else None
-
-    def take(self, nodes: list[Node]) -> bool:
-        """True if the tree has another shape now."""
-        if [(node.row.key, node.place) for node in nodes] != [(node.row.key, node.place) for node in self.nodes]:
-            self.beginResetModel()
-            # Qt does not keep the old nodes alive, and may look at them until the reset ends.
-            retired, self.nodes = self.nodes, nodes
-            self.endResetModel()
-            del retired
-            return True
-        for node, fresh in zip(self.nodes, nodes, strict=True):
-            if (node.row, node.clock) != (fresh.row, fresh.clock):
-                node.row, node.clock = fresh.row, fresh.clock
-                self.dataChanged.emit(self.index_of(node), self.index_of(node))
-        return False
+_SLICE_SECONDS = 0.008
 
 
 class _RowHeight(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + 16)
+
+
+class _Rows:
+    def __init__(self, view: QTreeView) -> None:
+        self.model = QStandardItemModel(view)
+        self._places: dict[str, tuple[str, int]] = {}
+
+    def index_of(self, key: str) -> QModelIndex:
+        if key not in self._places:
+            return QModelIndex()
+        parent, place = self._places[key]
+        return self.model.index(place, 0, self.index_of(parent))
+
+    def shape(self, parent: str, keys: list[str]) -> None:
+        index = self.index_of(parent)
+        self.model.insertColumns(0, 1, index)
+        self.model.insertRows(0, len(keys), index)
+        self._places.update((key, (parent, place)) for place, key in enumerate(keys))
 
 
 class TaskTree(QTreeView):
@@ -137,72 +51,96 @@ class TaskTree(QTreeView):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Tasks")
-        self._model = TaskModel(self)
+        self._rows = _Rows(self)
+        self._outline: Outline | None = None
         self._collapsed: set[str] = set()
-        self._timed = False
-        self.setModel(self._model)
+        self._quiet = False
+        self.setModel(self._rows.model)
         self.setItemDelegate(_RowHeight(self))
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(20)
         self.setExpandsOnDoubleClick(False)
+        self.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QTreeView.ScrollMode.ScrollPerPixel)
         self.collapsed.connect(self._note_collapsed)
         self.expanded.connect(self._note_expanded)
-        self.selectionModel().currentChanged.connect(self.chosen)
 
     @property
     def key(self) -> str:
-        return self._model.node(self.currentIndex()).row.key
+        return str(self.currentIndex().data(_KEY) or "")
 
-    @property
-    def rows(self) -> list[Row]:
-        return [node.row for node in self._model.nodes[1:]]
-
-    def present(self, nodes: list[Node], key: str) -> None:
-        self._timed = any(node.clock for node in nodes)
-        scrolled, collapsed = self.verticalScrollBar().value(), set(self._collapsed)
-        if self._model.take(nodes):
-            for node in nodes[1:]:
-                if node.children and node.row.key not in collapsed:
-                    self.expand(self._model.index_of(node))
-            self.setRootIsDecorated(any(node.children for node in nodes[1:]))
-            self.doItemsLayout()
-            self.verticalScrollBar().setValue(scrolled)
-        if key != self.key:
-            self.select(key)
+    async def present(self, outline: Outline) -> None:
+        """A large tree is filled in slices, between which the window answers."""
+        rows = self._rows if outline.changed is not None else _Rows(self)
+        due = time.monotonic() + _SLICE_SECONDS
+        for parent, keys in outline.children.items() if outline.changed is None else ():
+            rows.shape(parent, keys)
+        for key in outline.rows if outline.changed is None else outline.changed:
+            row = outline.rows[key]
+            roles = {Qt.ItemDataRole.DisplayRole: row.title, Qt.ItemDataRole.AccessibleTextRole: row.spoken, _KEY: key}
+            rows.model.setItemData(rows.index_of(key), {int(role): value for role, value in roles.items()})
+            if time.monotonic() > due:
+                await asyncio.sleep(0.001)
+                due = time.monotonic() + _SLICE_SECONDS
+        self._outline = outline
+        if rows is not self._rows:
+            self._replace(rows, outline)
+        self.viewport().update()
 
     def select(self, key: str) -> None:
-        nodes = self._model.nodes
-        node = next((node for node in nodes if node.row.key == key), nodes[1])
-        self.setCurrentIndex(self._model.index_of(node))
+        index = self._rows.index_of(key)
+        self._quiet = True
+        self.setCurrentIndex(index if index.isValid() else self._rows.model.index(0, 0))
+        self._quiet = False
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if not self._quiet and current.isValid():
+            self.chosen.emit()
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        node, rect = self._model.node(index), self.visualRect(index)
-        styled = QStyleOptionViewItem(option)
-        styled.state &= ~(QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus)
-        if index == self.currentIndex():
-            styled.state |= QStyle.StateFlag.State_Selected
-            if self.hasFocus():
-                styled.state |= QStyle.StateFlag.State_HasFocus
+        outline, key, rect = self._outline, index.data(_KEY), self.visualRect(index)
+        if outline is None:
+            return
+        width, current = self.viewport().width(), key == self.key
         painter.save()
-        draw_backdrop(painter, styled, QRect(0, rect.top(), self.viewport().width(), rect.height()))
-        if node.children:
-            caret = "caret-down" if self.isExpanded(index) else "caret-right"
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if current:
+            styled = QStyleOptionViewItem(option)
+            styled.state |= QStyle.StateFlag.State_Selected
+            styled.state &= ~QStyle.StateFlag.State_HasFocus
+            styled.state |= QStyle.StateFlag.State_HasFocus if self.hasFocus() else QStyle.StateFlag.State_None
+            draw_backdrop(painter, styled, QRect(0, rect.top(), width, rect.height()))
+        if key in outline.children:
+            caret = "caret-right" if key in self._collapsed else "caret-down"
             draw_icon(painter, QRect(rect.left() - 13, rect.top(), 14, rect.height()), caret, "dim")
-        if self._timed and self.viewport().width() >= _WIDE_ENOUGH_FOR_CLOCK:
-            width = option.fontMetrics.horizontalAdvance("0:00:00")
-            painter.setFont(scaled(option.font, SMALL))
-            painter.setPen(colour("dim"))
-            painter.drawText(
-                rect.adjusted(0, 0, -8, 0), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, node.clock
-            )
-            rect.setRight(rect.right() - width)
-        draw_row(painter, rect, option.font, node.row)
+        if outline.view.goal.snapshot and width >= _WIDE_ENOUGH_FOR_CLOCK:
+            view = outline.tasks[key]
+            if key != GOAL_KEY and view.seconds is not None and (outline.view.driven or view.task.state.ended):
+                painter.setFont(scaled(option.font, SMALL))
+                painter.setPen(colour("dim"))
+                right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(rect.adjusted(0, 0, -8, 0), right, wording.clock(view.seconds))
+            rect.setRight(rect.right() - 3 * option.fontMetrics.height())
+        draw_row(painter, rect, option.font, outline.rows[key])
         painter.restore()
 
+    def _replace(self, rows: _Rows, outline: Outline) -> None:
+        key, scrolled, collapsed = self.key, self.verticalScrollBar().value(), set(self._collapsed)
+        retired = (self._rows.model, self.selectionModel())
+        self._rows = rows
+        self.setModel(rows.model)
+        self.setRootIsDecorated(len(outline.children) > 1)
+        for group in outline.children.keys() - collapsed - {TOP}:
+            self.expand(rows.index_of(group))
+        self.select(key)
+        self.verticalScrollBar().setValue(scrolled)
+        for one in retired:
+            one.deleteLater()
+
     def _note_collapsed(self, index: QModelIndex) -> None:
-        self._collapsed.add(self._model.node(index).row.key)
+        self._collapsed.add(index.data(_KEY))
 
     def _note_expanded(self, index: QModelIndex) -> None:
-        self._collapsed.discard(self._model.node(index).row.key)
+        self._collapsed.discard(index.data(_KEY))

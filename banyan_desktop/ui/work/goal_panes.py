@@ -1,0 +1,90 @@
+"""One goal: its story, its live tree and the selected task, side by side."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout
+
+from banyan_desktop.kernel.records import GoalState, Stage
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.controls import ActionButton
+from banyan_desktop.ui.widgets.layout import Panes, arrange, column, row
+from banyan_desktop.ui.widgets.text import Line
+from banyan_desktop.ui.work.detail import TaskDetail
+from banyan_desktop.ui.work.header import GoalHeader
+from banyan_desktop.ui.work.outline import GOAL_KEY, Outline, key_of, read_outline
+from banyan_desktop.ui.work.steering import Steering
+from banyan_desktop.ui.work.story import Story
+from banyan_desktop.ui.work.tree import TaskTree
+
+
+class GoalPanes(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self._outline: Outline | None = None
+        self._following = True
+        self._steering = Steering(session, actions, self)
+        self._story, self._header = Story(session, actions), GoalHeader(actions)
+        self._tree, self._detail = TaskTree(), TaskDetail(session, actions)
+        left = QFrame()
+        self.box_place = QVBoxLayout(left)
+        arrange(self.box_place, [Line("Goal", "strong"), self._story], gap=12, margin=16)
+        add = row(ActionButton(actions["add_task"], look="link"), None)
+        middle = column(self._header, self._tree, add, margin=16, gap=10, surface="panel")
+        left.setMinimumWidth(230)
+        middle.setMinimumWidth(280)
+        arrange(QVBoxLayout(self), [Panes(session.layout, "work", [(left, 330), (middle, 500), (self._detail, 400)])])
+        self._tree.chosen.connect(self._on_chosen)
+        self._tree.doubleClicked.connect(actions["edit_task"].trigger)
+        # Clocks move, and a process that dies records nothing.
+        self._tick = QTimer(self, singleShot=True, interval=1000)
+        session.focus_changed.connect(self._steering.withdraw)
+        changes = (session.focus_changed, session.work_changed, self._tick.timeout)
+        self._refresh = Refresh(session, self, self._load, *changes)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._steering.withdraw()
+            self._refresh()
+
+    async def _load(self) -> None:
+        session, earlier = self._session, self._outline
+        if not (goal_id := session.goal_id):
+            return
+        outline = await session.call(partial(read_outline, session.banyan, goal_id, earlier))
+        await self._tree.present(outline)
+        self._outline, view = outline, outline.view
+        if not earlier or (earlier.view.goal.id, earlier.view.goal.stage) != (goal_id, view.goal.stage):
+            self._following = True
+        if self._following:
+            self._tree.select(_most_telling(outline, self._tree.key))
+        self._show_task()
+        self._header.present(view, outline.progress, outline.shares)
+        self._story.present(view, outline.planning, outline.recalled)
+        if view.goal.state == GoalState.RUNNING:
+            self._tick.start()
+
+    def _on_chosen(self) -> None:
+        self._following = False
+        self._show_task()
+
+    def _show_task(self) -> None:
+        outline = self._outline
+        if outline and outline.view.goal.id == self._session.goal_id and self.isVisible():
+            chosen = outline.tasks[self._tree.key]
+            self._steering.present(outline.view, chosen.task)
+            self._detail.present(outline.view, chosen)
+
+
+def _most_telling(outline: Outline, current: str) -> str:
+    """Until the person picks a task, the detail pane follows the work."""
+    view = outline.view
+    if view.goal.stage == Stage.PLANNED:
+        return key_of(view.work[0])
+    between_tasks = not outline.active and not view.goal.state.ended and view.root.task.open_children
+    if current in outline.active or between_tasks:
+        return current
+    return next(iter(outline.active + outline.failed), GOAL_KEY)

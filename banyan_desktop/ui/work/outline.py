@@ -1,0 +1,106 @@
+"""A goal as the rows of a tree. All that takes time in a large one is done here, off the UI thread.
+
+The last row stands for the goal itself, whose checks run on the final result.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.views import GoalView, TaskView
+from banyan_desktop.kernel.records import Role, Stage, Task, TaskState
+from banyan_desktop.ui.marks import task_mark
+from banyan_desktop.ui.theme import Tone
+from banyan_desktop.ui.widgets.lists import Row, Words
+
+GOAL_KEY = "goal"
+TOP = ""
+
+
+@dataclass(frozen=True)
+class Outline:
+    view: GoalView
+    tasks: dict[str, TaskView]
+    rows: dict[str, Row]
+    # The keys under each group, and under TOP. Parents come first.
+    children: dict[str, list[str]]
+    # The rows that differ from the earlier outline's, or None if the tree has another shape.
+    changed: list[str] | None
+    active: list[str]
+    failed: list[str]
+    progress: str
+    shares: Counter[Tone]
+    planning: Counter[str]
+    recalled: int
+
+
+def key_of(task: Task) -> str:
+    """Unlike its id, this survives an edit of the plan."""
+    return GOAL_KEY if task.is_root else f"task/{task.key}"
+
+
+def title_of(goal: GoalView, task: Task) -> str:
+    if not task.is_root:
+        return task.title
+    return "Planning" if goal.goal.stage == Stage.PLANNING else "Final result"
+
+
+def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None) -> Outline:
+    view = banyan.views.goal(goal_id, earlier.view if earlier else None)
+    tasks, rows, changed = {}, {}, []
+    children: dict[str, list[str]] = {TOP: []}
+    keys: dict[str | None, str] = {None: TOP, goal_id: TOP}
+    for one in (*view.tasks, view.root):
+        key = key_of(one.task)
+        keys.setdefault(one.task.id, key)
+        children.setdefault(keys[one.task.parent_id], []).append(key)
+        tasks[key] = one
+        if earlier and earlier.tasks.get(key) is one:
+            rows[key] = earlier.rows[key]
+        else:
+            rows[key] = _row(view, one)
+            changed += [key] if not earlier or earlier.rows.get(key) != rows[key] else []
+    # Reading this here keeps the first use, which is slow, off the UI thread.
+    _ = view.caveats
+    return Outline(
+        view,
+        tasks,
+        rows,
+        children,
+        changed if earlier and earlier.children == children else None,
+        [key_of(task) for task in view.work if task.state.active or task.state == TaskState.BLOCKED],
+        [key_of(task) for task in view.work if task.state == TaskState.FAILED],
+        wording.progress(view),
+        Counter(task_mark(task)[1] for task in view.work),
+        banyan.views.planning(goal_id),
+        len(banyan.views.recalled(goal_id)),
+    )
+
+
+def _row(goal: GoalView, view: TaskView) -> Row:
+    task = view.task
+    (icon, tone), state = task_mark(task), wording.task_state(task)
+    if task.is_root and task.state == TaskState.RUNNING and task.open_children:
+        icon, tone, state = "flag", "dim", "checked last"
+    elif task.state.active and not goal.driven:
+        icon, tone, state = "pause-circle", "dim", "stopped"
+    notes: list[Words] = []
+    pills: list[Words] = [(state, tone)]
+    if goal.goal.stage == Stage.PLANNED:
+        checks = task.contract.checks
+        icon, state = "flag" if task.is_root else icon, ""
+        pills = [(wording.count(len(checks), "check"), "dim")] if checks else []
+        notes = [(", ".join(task.contract.writes), "dim")] if task.contract.writes else []
+    elif view.activity:
+        notes, pills = [(view.activity, "dim")], []
+    elif task.state == TaskState.WAITING and view.waiting_on:
+        notes, pills = [(view.waiting_on[0].lower() + view.waiting_on[1:].rstrip("."), "dim")], []
+    elif state == "verified" and view.checks:
+        pills = [(f"{sum(bool(check.passed) for check in view.checks)}/{len(view.checks)} checks", tone)]
+    if task.attempts + task.state.active > 1 and task.role != Role.LEAD and not view.activity:
+        notes.append((f"attempt {task.attempts + task.state.active}", "dim"))
+    strong = task.role == Role.LEAD
+    return Row(
+        key_of(task), title_of(goal, task), icon, tone, "", tuple(pills), tuple(notes), state=state, strong=strong
+    )
