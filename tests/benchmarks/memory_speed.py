@@ -94,6 +94,7 @@ def latency(label, times):
 def lance_table(folder, pages):
     import lancedb
     import pyarrow
+    from lancedb.index import FTS, IvfPq
 
     table = None
     for page, vectors in pages:
@@ -103,8 +104,8 @@ def lance_table(folder, pages):
             table = lancedb.connect(folder).create_table("memories", batch)
         else:
             table.add(batch)
-    table.create_index(metric="cosine")
-    table.create_fts_index("text")
+    table.create_index("vector", config=IvfPq(distance_type="cosine"))
+    table.create_index("text", config=FTS())
     print("LanceDB", lancedb.__version__, [index.index_type for index in table.list_indices()])
     return table
 
