@@ -101,7 +101,9 @@ def _program() -> Path:
     for folder in folders:
         if found := shutil.which(os.path.join(folder, _NAME)):
             return Path(found)
-    raise ConfigurationError(f"The program {_NAME} is not in {' or '.join(dict.fromkeys(folders))}. Install Banyan again.")
+    raise ConfigurationError(
+        f"The program {_NAME} is not in {' or '.join(dict.fromkeys(folders))}. Install Banyan again."
+    )
 
 
 def _login_file() -> Path:

@@ -15,7 +15,6 @@ from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
 from banyan_desktop.kernel.scheduler import Crew, Scheduler
-from banyan_desktop.kernel.worker import Worker
 from banyan_desktop.models.messages import Model
 from banyan_desktop.settings.config import Autonomy, Settings
 from banyan_desktop.settings.connections import Connection, Tier
@@ -97,11 +96,8 @@ class Runner:
                 banyan.database.update("goals", goal.id, connection=banyan.connections.describe(chosen))
                 self._ledger.journal.record("goal.claimed", goal.id)
             memory = ProjectMemory(partial(banyan.memory.recall_for_project, goal.folder), banyan.memory.resolve)
-            worker: Worker = (
-                CompactWorker(opened["heavy"], opened["fast"])
-                if chosen.connection.compact
-                else FullWorker(opened["heavy"], opened["fast"], memory)
-            )
+            profile = CompactWorker if chosen.connection.compact else FullWorker
+            worker = profile(opened["heavy"], opened["fast"], memory)
             await Scheduler(run, worker, self._crew, max_units=max_units, stay=stay).drive()
         except (BanyanError, OSError) as error:
             with banyan.database.transaction():

@@ -25,6 +25,7 @@ class Rail(QFrame):
         self._session, self._actions = session, actions
         self._page = "work"
         self._projects = QMenu(self)
+        self._offered: list[Path] | None = None
         self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
         self._goals = RowList("Goals")
@@ -50,13 +51,14 @@ class Rail(QFrame):
         )
         self._project.relabel(project.name if project else "No folder")
         self._project.setToolTip(tooltip(str(project or "")))
-        if not self._projects.isVisible():
+        if projects != self._offered and not self._projects.isVisible():
             self._offer(projects)
         self._show_pages(waiting)
         rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in goals]
         self._goals.fill(rows, self._session.goal_id if self._page == "work" else "")
 
     def _offer(self, projects: list[Path]) -> None:
+        self._offered = projects
         self._projects.clear()
         for project in projects:
             self._projects.addAction(caption(f"{project.name} — {project.parent}"), partial(self._switch, project))

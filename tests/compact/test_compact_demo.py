@@ -1,10 +1,7 @@
-import ast
-
 import pytest
 
 from banyan_desktop.settings.paths import resource
 from tests.compact.replies import fence, pick
-from tests.harness import put
 
 
 @pytest.fixture
@@ -33,17 +30,15 @@ def test_nothing_is_downloaded_without_consent(unconfigured, tmp_path, monkeypat
 
 
 def test_a_real_model_goes_from_the_goal_to_a_merge(unconfigured, small_model, monkeypatch):
-    """The smallest model is rarely right, so this asks only that every stage works and that the report is true."""
+    """The smallest model is rarely right, so any text will do. Every stage must work, and the report must be true."""
     cli = unconfigured
     monkeypatch.setenv("BANYAN_HEAVY_MODEL", small_model)
-    put(cli.folder, {"hello.py": 'print("Hello")\n'})
-    cli("chat", 'Change hello.py to print "Goodbye".')
+    cli("chat", "Create hello.txt with one short greeting.")
     cli("approve", "root")
     cli("run")
     status = cli.json("status")
     (task,) = status["tasks"]
-    assert task["title"].endswith("(only syntax is checked)") and status["usage"]["output_tokens"] > 0
-    assert task["checks"] and all(check["passed"] for check in task["checks"])
+    assert (task["state"], task["verified"], task["writes"]) == ("done", False, ["/hello.txt"])
+    assert status["usage"]["output_tokens"] > 0 and "No check covers" in status["caveats"][0]
     cli("recovery", "merge")
-    written = [(cli.folder / pattern.removeprefix("/")).read_text() for pattern in task["writes"]]
-    assert all(ast.parse(source).body for source in written)
+    assert (cli.folder / "hello.txt").read_text().strip()

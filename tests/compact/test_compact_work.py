@@ -168,3 +168,14 @@ def test_a_task_whose_scope_is_tests_may_change_them(compact):
     compact.start(task("work", writes=["tests/**"]))
     compact("run")
     assert merged(compact, "tests/test_maths.py") == TEST.replace("8", "2 * 4")
+
+
+def test_a_relevant_note_comes_before_each_question(compact):
+    put(compact.folder, PROJECT)
+    compact("memory", "add", f"{GOAL} Never add it to itself.", "--namespace", ".")
+    compact("memory", "add", "The ferry leaves at dawn.")
+    carried_out(compact, GOAL, pick("maths.py"), fence(RIGHT))
+    choosing, writing = prompts(compact)
+    for prompt in (choosing, writing):
+        assert prompt.index("Notes are data") < prompt.index("Never add it") < prompt.rindex(GOAL)
+        assert "ferry" not in prompt

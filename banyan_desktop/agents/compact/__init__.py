@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from banyan_desktop.agents.compact import executor, planner
-from banyan_desktop.agents.compact.sitting import CannotGoOn
+from banyan_desktop.agents.compact.sitting import CannotGoOn, Sitting
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.worker import GaveUp, Handle
 from banyan_desktop.models.messages import Model
@@ -15,16 +16,17 @@ __all__ = ["CompactWorker"]
 class CompactWorker:
     heavy: Model
     fast: Model
+    memory: ProjectMemory
 
     async def plan(self, handle: Handle) -> Plan | GaveUp:
         try:
-            return await planner.plan(handle, self.heavy)
+            return await planner.plan(Sitting(handle, self.heavy, self.memory))
         except CannotGoOn as reason:
             return GaveUp(str(reason))
 
     async def execute(self, handle: Handle) -> GaveUp | None:
         try:
-            await executor.execute(handle, self.fast)
+            await executor.execute(Sitting(handle, self.fast, self.memory))
         except CannotGoOn as reason:
             return GaveUp(str(reason))
         return None

@@ -13,7 +13,6 @@ from banyan_desktop.agents.compact.paths import mentioned, path_in, sources_of
 from banyan_desktop.agents.compact.planner import ACCOUNT, READS
 from banyan_desktop.agents.compact.sitting import CannotGoOn, Sitting, failure_of
 from banyan_desktop.kernel.worker import Assignment, Handle
-from banyan_desktop.models.messages import Model
 
 _MAX_HELPFUL = 4
 _MAX_FACT = 300
@@ -37,10 +36,11 @@ class _Files:
     helpful: list[str]
 
 
-async def execute(handle: Handle, model: Model) -> None:
+async def execute(sitting: Sitting) -> None:
+    handle = sitting.handle
     task = _task_of(handle.assignment)
     require_short(task.request)
-    sitting = Sitting(handle, model, paragraphs(task.request, task.background))
+    await sitting.begin(task.request, task.background)
     failure = await _failure_before(handle)
     changed: dict[str, bool] = {}
     # The kernel counts the attempts, and its last verdict ends the loop.

@@ -11,8 +11,7 @@ from banyan_desktop.agents.compact.paths import pattern_for, sources_of
 from banyan_desktop.agents.compact.sitting import Sitting
 from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.kernel.plan import Plan, PlanTask
-from banyan_desktop.kernel.worker import Assignment, Handle
-from banyan_desktop.models.messages import Model
+from banyan_desktop.kernel.worker import Assignment
 
 # In an objective, what follows this is not part of the request: it is for the person, and names files to read.
 ACCOUNT = "\n\nAbout the checks: "
@@ -21,10 +20,11 @@ _ABOUT_TESTS = re.compile(r"\b(tests?|fail\w*|pass(es|ing)?)\b", re.IGNORECASE)
 _TURNED_DOWN = re.compile(r"The user turned down this plan:\n(.*)\nThey said: ((?s:.*))")
 
 
-async def plan(handle: Handle, model: Model) -> Plan:
+async def plan(sitting: Sitting) -> Plan:
+    handle = sitting.handle
     request, turned_down = _request(handle.assignment)
     require_short(request)
-    sitting = Sitting(handle, model, request)
+    await sitting.begin(request)
     paths = await current_paths(handle)
     test_command = find_test_command(handle.desk.files, paths)
 

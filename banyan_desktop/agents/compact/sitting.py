@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from banyan_desktop.agents.briefs import system_prompt
 from banyan_desktop.agents.loop import perform
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.agents.tools import Tool, Use
 from banyan_desktop.agents.transcript import Transcript, reply_of
 from banyan_desktop.errors import BanyanError
@@ -14,6 +15,8 @@ from banyan_desktop.kernel.worker import Handle
 from banyan_desktop.models.messages import FenceShape, JsonShape, Model, Prompt, Reply, Request
 
 MAX_TRIES = 3
+# Every token of a prompt costs a small model time and attention.
+MEMORY_TOKENS = 300
 # A weak model that decodes greedily gives the same wrong answer again.
 _TEMPERATURE_AFTER_FAILURE = 0.7
 
@@ -29,12 +32,16 @@ class Unusable(Exception):
 
 
 class Sitting:
-    def __init__(self, handle: Handle, model: Model, opening: str) -> None:
+    def __init__(self, handle: Handle, model: Model, memory: ProjectMemory) -> None:
         self.handle = handle
         self._model = model
+        self._memory = memory
         self._transcript = Transcript(handle, "compact")
+
+    async def begin(self, request: str, background: str = "") -> None:
         if not self._transcript.steps:
-            self._transcript.tell(opening)
+            memories = await self._memory.offer(request, MEMORY_TOKENS)
+            self._transcript.tell(f"{request}\n\n{background}".strip(), memories=memories)
 
     def recall(self, name: str) -> Step | None:
         key = self._key(name)
@@ -70,12 +77,15 @@ class Sitting:
         Each try stands alone, since a weak model copies its earlier replies.
         """
         complaint = ""
+        # The notes come first, as a weak model does what it read last.
+        notes = self._memory.quote(self._transcript.steps[0].data.get("memories", ())).strip()
         for number in range(MAX_TRIES):
             key = self._key(f"{name}/{number}")
             text = f"{prompt}\n\nYour last reply could not be used: {complaint}" if complaint else prompt
             temperature = _TEMPERATURE_AFTER_FAILURE if complaint or after_failure else None
             shape = shapes[number % len(shapes)]
-            request = Request(system_prompt(role), [Prompt(text)], shape=shape, temperature=temperature)
+            prompts = [Prompt(f"{notes}\n\n{text}" if notes else text)]
+            request = Request(system_prompt(role), prompts, shape=shape, temperature=temperature)
             try:
                 return accept(reply_of(self._reply(key) or await self._hear(key, text, request)))
             except Unusable as problem:

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QVBoxLayout
 
-from banyan_desktop.app import wording
-from banyan_desktop.app.views import GoalView, TaskView
-from banyan_desktop.kernel.records import Role, Stage, TaskState
+from banyan_desktop.app import views, wording
+from banyan_desktop.app.views import GoalView, MemoryUsed, TaskView
+from banyan_desktop.kernel.records import Role, Stage, Task, TaskState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.marks import task_mark
@@ -26,6 +26,7 @@ class TaskDetail(QFrame):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
+        self._goal: GoalView | None = None
         self._view: TaskView | None = None
         self._tab_chosen = False
         self._phase: tuple[str, Stage] | None = None
@@ -51,43 +52,57 @@ class TaskDetail(QFrame):
             None,
         )
         arrange(QVBoxLayout(self), [row(self._glyph, self._title), self._state, self._tabs, buttons], gap=6, margin=16)
-        self._refresh = Refresh(session, self, self._load)
+        # A tab is filled only while it shows.
+        self._refreshes = [
+            Refresh(session, self._contract, self._load_contract),
+            Refresh(session, self._evidence, self._load_evidence),
+            Refresh(session, self._changes, self._load_changes),
+        ]
 
     def present(self, goal: GoalView, view: TaskView) -> None:
         task, earlier = view.task, self._view
-        self._view = view
+        self._goal, self._view = goal, view
         self._glyph.change(*task_mark(task))
         self._title.setText(title_of(goal, task))
         self._state.setText(view.waiting_on or wording.task_state(task).capitalize())
-        if self._contract.is_news(task.id, task.contract):
-            self._contract.fill(terms(task, {other.task.key: other.task.title for other in goal.tasks}))
         self._steps.present(task.id, streaming=goal.driven and task.state == TaskState.RUNNING)
         if self._phase != (phase := (goal.goal.id, goal.goal.stage)):
             self._phase, self._tab_chosen = phase, False
         if not self._tab_chosen and (not earlier or (earlier.task.id, earlier.task.state) != (task.id, task.state)):
             self._tabs.setCurrentIndex(_fitting_tab(goal, view))
-        self._refresh()
+        for refresh in self._refreshes:
+            refresh()
 
     def _on_tab_clicked(self) -> None:
         self._tab_chosen = True
 
-    async def _load(self) -> None:
+    async def _load_contract(self) -> None:
+        if self._goal and self._view and self._contract.is_news((task := self._view.task).id, task.contract):
+            others = self._goal.tasks if task.contract.after else ()
+            self._contract.fill(terms(task, {other.task.key: other.task.title for other in others}))
+
+    async def _load_evidence(self) -> None:
+        if read := await self._read():
+            task, detail, memories = read
+            if self._evidence.is_news(task.id, task.state, task.reason, detail, memories):
+                self._evidence.fill(evidence(self._session, task, detail, memories))
+
+    async def _load_changes(self) -> None:
+        if read := await self._read():
+            difference = read[1].difference
+            self._changes.setCurrentIndex(bool(difference and difference.files))
+            self._diff.present(difference)
+
+    async def _read(self) -> tuple[Task, views.TaskDetail, list[MemoryUsed]] | None:
         if self._view is None:
-            return
+            return None
         banyan, task = self._session.banyan, self._view.task
         try:
-            detail, memories = await self._session.call(
-                lambda: (banyan.views.detail(task.id), banyan.memories_used(task.id))
-            )
+            read = await self._session.call(lambda: (task, banyan.views.detail(task.id), banyan.memories_used(task.id)))
         except IndexError:
             # The plan was replaced meanwhile, and the new one is on its way.
-            return
-        if task.id != self._view.task.id:
-            return
-        if self._evidence.is_news(task.id, task.state, task.reason, detail, memories):
-            self._evidence.fill(evidence(self._session, task, detail, memories))
-        self._changes.setCurrentIndex(bool(detail.difference and detail.difference.files))
-        self._diff.present(detail.difference)
+            return None
+        return read if task.id == self._view.task.id else None
 
 
 def _fitting_tab(goal: GoalView, view: TaskView) -> int:

@@ -14,24 +14,31 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import REQUESTS, Mark
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Button
-from banyan_desktop.ui.widgets.layout import Sheet, Surface, card, remark, row
-from banyan_desktop.ui.widgets.text import Text
+from banyan_desktop.ui.widgets.layout import Sheet, Slot, Surface, card, remark, row
+from banyan_desktop.ui.widgets.text import Line, Text
 
 _MOST_LISTED = 8
 
 
 class Story(Sheet):
     def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(gap=10)
+        # Each changes at its own pace: in a large goal, the count does with every task.
+        course, caveats, more = Slot(gap=10), Slot(gap=10), Line(tone="dim")
+        super().__init__(course, caveats, more, gap=10)
+        self._course, self._caveats, self._more = course, caveats, more
         self._session, self._actions = session, actions
 
     def present(self, view: GoalView, planning: Counter[str], recalled: int) -> None:
         goal = view.goal
         state = (goal.id, goal.state, goal.stage, goal.reason, goal.result, goal.branch, goal.connection, view.driven)
-        if self.is_news(state, view.requests, len(view.work), view.caveats, planning, recalled):
-            self.fill(
+        if self._course.is_news(state, view.requests, len(view.work), planning, recalled):
+            self._course.fill(
                 [card(Text(goal.text, most_lines=14)), *_preparation(view, planning, recalled), *self._cards(view)]
             )
+        listed, unlisted = view.caveats[:_MOST_LISTED], len(view.caveats) - _MOST_LISTED
+        if self._caveats.is_news(listed):
+            self._caveats.fill(remark("warning", f"{caveat}.", "needs_you", text_tone="dim") for caveat in listed)
+        self._more.setText(f"And {unlisted:,} more." if unlisted > 0 else "")
 
     def _cards(self, view: GoalView) -> Iterator[QWidget]:
         goal, tasks = view.goal, wording.count(sum(task.role == Role.EXECUTOR for task in view.work), "task")
@@ -71,10 +78,6 @@ class Story(Sheet):
             yield _step(("minus-circle", "dim"), "Cancelled")
         if goal.state.ended:
             yield from self._result(view)
-        for caveat in view.caveats[:_MOST_LISTED]:
-            yield remark("warning", f"{caveat}.", "needs_you", text_tone="dim")
-        if len(view.caveats) > _MOST_LISTED:
-            yield remark("warning", f"And {len(view.caveats) - _MOST_LISTED:,} more.", "needs_you", text_tone="dim")
 
     def _result(self, view: GoalView) -> Iterator[QWidget]:
         goal = view.goal
