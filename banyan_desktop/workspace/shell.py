@@ -103,6 +103,8 @@ class Shell:
             with suppress(psutil.Error):
                 other.kill()
         for process in processes:
+            if process.stdin:
+                process.stdin.close()
             await process.wait()
 
     async def _run_resident(self, name: str, errors: int) -> int:

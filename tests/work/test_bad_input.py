@@ -44,7 +44,7 @@ def test_a_bad_plan_is_refused_with_its_place_and_nothing_is_stored(cli, tasks, 
     ("content", "named"),
     [
         (b'{"goal": "g",\n "tasks": [,]}', "line 2"),
-        (b"", "line 1"),
+        (b"", "is empty"),
         (b"[]", "JSON object"),
         (b'{"goal": "a", "goal": "b"}', "“goal” appears twice"),
         (b'{"goal": "caf\xe9"}', "UTF-8"),
