@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
+import uuid
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -30,6 +32,15 @@ def shell(command, **options):
 def task(key, **fields):
     """A task whose script is found by the words "Do KEY."."""
     return {"id": key, "title": key.title(), "objective": f"Do {key}.", **fields}
+
+
+def sketch(key, **fields):
+    """Its planner's script is found by the words "Plan KEY."."""
+    return {"id": key, "title": key.title(), "sketch": f"Plan {key}.", **fields}
+
+
+def submit(*tasks, **fields):
+    return call("submit_plan", goal="A part", tasks=tasks, **fields)
 
 
 def meeting(barrier, turn):
@@ -82,7 +93,7 @@ class Cli:
         out, err = io.StringIO(), io.StringIO()
         with redirect_stdout(out), redirect_stderr(err):
             actual = run([str(argument) for argument in arguments], open_window=None, serve_mcp=None)
-        assert actual == code, out.getvalue() + err.getvalue()
+        assert code in (actual, None), out.getvalue() + err.getvalue()
         return Done(actual, out.getvalue(), err.getvalue())
 
     def process(self, *arguments, stdin=""):
@@ -132,6 +143,11 @@ class Cli:
         (request,) = self.json("inbox")
         return request
 
+    def result(self):
+        """Merges, and returns the folder's files."""
+        self("recovery", "merge")
+        return {path.name: path.read_text() for path in self.folder.iterdir() if path.is_file()}
+
     def limit(self, **limits):
         self.home.mkdir(exist_ok=True)
         SettingsFile(self.home).change(lambda settings: [setattr(settings.limits, *item) for item in limits.items()])
@@ -144,6 +160,7 @@ def server(monkeypatch):
         monkeypatch.setenv("BANYAN_HEAVY_MODEL", "heavy")
         monkeypatch.setenv("BANYAN_FAST_MODEL", "fast")
         monkeypatch.setattr(retries, "BACKOFF_SECONDS", (0, 0, 0))
+        monkeypatch.setattr(retries, "THROTTLED_SECONDS", (0,) * 8)
         yield scripted
 
 
@@ -160,3 +177,29 @@ def project(tmp_path, monkeypatch):
 @pytest.fixture
 def cli(project, server, home):
     return Cli(project, server, home)
+
+
+def wait_for_process(mark):
+    pause = threading.Event()
+    for _ in range(3000):
+        if processes_named(mark):
+            return
+        pause.wait(0.02)
+    raise AssertionError("The command never started.")
+
+
+class Hold:
+    """A turn that the model is still thinking about."""
+
+    def __init__(self):
+        self.reached, self.release = threading.Event(), threading.Event()
+
+    def __call__(self, _):
+        self.reached.set()
+        self.release.wait(60)
+        return FINISH
+
+
+@pytest.fixture
+def mark():
+    return f"600.{uuid.uuid4().int % 10**9}"

@@ -1,4 +1,6 @@
-"""Tools that change files, run commands, or turn to the person or the kernel."""
+"""Tools that change files, run commands, or hand the work in."""
+
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -13,6 +15,18 @@ def _within_scope(use: Use, path: str) -> str:
     if objection := scope.objection(resolved):
         raise ToolError(f"Rejected: {resolved} {objection}. You may write: {', '.join(scope.writes) or 'other files'}.")
     return resolved
+
+
+def begin_command(use: Use, verb: str, command: str, *, network: bool = False) -> None:
+    use.require(Effect.NETWORK if network else Effect.COMMAND, command)
+    # An interrupted command that could not reach outside was rolled back with the worktree, and simply runs again.
+    outward = network or not use.handle.desk.shell.contained
+    if outward and use.intent:
+        tries = sum(step.data.get("key", "").startswith(f"{use.key}/") for step in use.handle.steps)
+        use = replace(use, key=f"{use.key}/{tries}")
+        if not use.handle.confirm_repeat(use.key, command):
+            raise ToolError("The command was interrupted and its outcome is unknown. It was not run again.")
+    use.begin(f"{verb} {command}", durable=outward)
 
 
 class WriteFile(Tool):
@@ -64,8 +78,7 @@ class RevertFile(Tool):
 
 
 class Run(Tool):
-    """Run a shell command from the project's root, and get its output and exit code. A process started with & lives
-    until the task ends, and later commands can reach it on localhost."""
+    """Run a shell command from the project's root, and get its output and exit code."""
 
     name = "run"
     may_write = True
@@ -74,33 +87,13 @@ class Run(Tool):
     timeout: float = Field(default=0, ge=0, description="Seconds after which to stop it, if fewer than the limit.")
 
     async def use(self, use: Use) -> str:
-        use.require(Effect.NETWORK if self.network else Effect.COMMAND, self.command)
-        shell = use.handle.desk.shell
-        # An interrupted command that could not reach outside was rolled back with the worktree, and simply runs again.
-        outward = self.network or not shell.contained
-        if outward and use.interrupted:
-            tries = sum(step.data.get("key", "").startswith(f"{use.key}/") for step in use.handle.steps)
-            if not use.handle.confirm_repeat(f"{use.key}/{tries}", self.command):
-                raise ToolError("The command was interrupted and its outcome is unknown. It was not run again.")
-            use = Use(use.handle, f"{use.key}/{tries}")
-        use.begin(f"running {self.command}", durable=outward)
-        limit = use.handle.assignment.command_seconds
+        begin_command(use, "running", self.command, network=self.network)
+        limit = use.handle.command_seconds()
         seconds = min(self.timeout or limit, limit)
-        done = await shell.run(self.command, seconds, network=self.network)
+        done = await use.handle.desk.shell.run(self.command, seconds, network=self.network)
         if done.exit_code is None:
             return f"{done.output}\n[Timed out after {seconds:g} seconds. All of this task's processes were stopped.]"
         return f"{done.output}\n[exit code {done.exit_code}]".lstrip("\n")
-
-
-class Ask(Tool):
-    """Ask the user a question, and wait for the answer."""
-
-    name = "ask"
-    question: str = Field(min_length=1, max_length=4000)
-
-    async def use(self, use: Use) -> str:
-        use.begin("asking you a question")
-        return use.handle.ask(use.key, self.question) or "The user gave no answer. Use your own judgement."
 
 
 class Finish(Tool):
@@ -111,9 +104,11 @@ class Finish(Tool):
     summary: str = Field(description="What you changed, for the user and for the tasks that follow.")
 
     async def use(self, use: Use) -> str | Finished:
+        if running := [name for name, ending in use.handle.helpers().items() if ending is None]:
+            raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
         use.begin("handing in the work")
         verdict = await use.handle.verify(use.key, self.summary[:4000])
         return Finished() if verdict.final else verdict.feedback
 
 
-ACTING: list[type[Tool]] = [WriteFile, EditFile, RevertFile, Run, Ask, Finish]
+ACTING: list[type[Tool]] = [WriteFile, EditFile, RevertFile, Run]

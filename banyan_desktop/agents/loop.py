@@ -5,12 +5,15 @@ from itertools import takewhile
 
 from pydantic import ValidationError
 
-from banyan_desktop.agents.remembering import ProjectMemory, Recollection
-from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use, arguments_of, spec_of
+from banyan_desktop.agents.calls import Models
+from banyan_desktop.agents.news import news
+from banyan_desktop.agents.remembering import ProjectMemory
+from banyan_desktop.agents.tools import Finished, Noted, Tool, ToolError, Use, arguments_of, spec_of
 from banyan_desktop.agents.transcript import Transcript, reply_of
+from banyan_desktop.kernel.growth import Objection
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import GaveUp, Handle
-from banyan_desktop.models.messages import Model, Request, ToolCall
+from banyan_desktop.models.messages import ContextOverflowError, Request, ToolCall
 from banyan_desktop.settings.config import explain
 from banyan_desktop.workspace.files import FileError
 from banyan_desktop.workspace.git import GitError
@@ -20,35 +23,44 @@ MAX_USELESS_REPLIES = 5
 
 
 async def converse(
-    handle: Handle, model: Model, memory: ProjectMemory, *, system: str, brief: str, tools: Sequence[type[Tool]]
-) -> Finished | GaveUp:
+    handle: Handle, models: Models, memory: ProjectMemory, *, system: str, brief: str, tools: Sequence[type[Tool]]
+) -> GaveUp | None:
     """The last of `tools` is the one that ends the work."""
+    model = await models(handle.assignment.tier, handle.assignment.model)
     transcript = Transcript(handle, "full", memory)
     if not transcript.steps:
-        transcript.tell(brief, memories=await memory.offer(handle.assignment.objective))
+        memories, known = await memory.offer(handle.assignment.objective), await news(handle)
+        transcript.tell("\n\n".join([brief, *known.values()]), memories=memories, told=list(known))
     while True:
         for key, call in _unanswered(transcript.steps):
-            if finished := await _answer(Use(handle, key, memory), call, tools):
-                return finished
+            if await _answer(Use(handle, key, memory, models), call, tools):
+                return None
         if _useless_replies(transcript.steps) >= MAX_USELESS_REPLIES:
             last = transcript.steps[-1].text[:500]
             return GaveUp(f"The model made no usable tool call in {MAX_USELESS_REPLIES} replies. The last: {last}")
-        if transcript.steps[-1].kind == StepKind.REPLY:
+        idle = transcript.steps[-1].kind == StepKind.REPLY
+        if latest := await news(handle, wait=idle):
+            transcript.tell("\n\n".join(latest.values()), tree=await handle.desk.snapshot(), told=list(latest))
+        elif idle:
             transcript.tell(f"Nobody reads plain replies. Go on with a tool, and end by calling {tools[-1].name}.")
-        await transcript.hear(model, Request(system, transcript.messages(), [spec_of(tool) for tool in tools]))
+        try:
+            await transcript.hear(model, Request(system, transcript.messages(model), [spec_of(one) for one in tools]))
+        except ContextOverflowError as error:
+            if not transcript.shrink():
+                return GaveUp(str(error), too_big=True)
 
 
 async def perform(use: Use, tool: Tool, **data: object) -> Finished | None:
     """Uses a tool and journals its result, together with the files as it left them."""
     try:
         outcome = await tool.use(use)
-    except (ToolError, FileError, GitError) as error:
+    except (ToolError, Objection, FileError, GitError) as error:
         outcome, data = f"Error: {error}", {**data, "failed": True}
     if isinstance(outcome, Finished):
         return outcome
-    if isinstance(outcome, Recollection):
-        data["memories"] = outcome.references
-        outcome = f"Memories found: {len(outcome.references)}."
+    if isinstance(outcome, Noted):
+        data |= outcome.data
+        outcome = outcome.text
     tree = None
     try:
         tree = await use.handle.desk.snapshot() if tool.may_write else None

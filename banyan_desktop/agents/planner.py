@@ -1,63 +1,69 @@
-"""Reads the project and submits a plan. An invalid plan goes back to the model with the reason."""
+"""Tools that turn a task into the lead of others. An invalid plan goes back to the model with the reason."""
 
 from typing import Any
 
 from pydantic import ConfigDict
 
-from banyan_desktop.agents.acting import Ask
-from banyan_desktop.agents.briefs import planner_brief, system_prompt
-from banyan_desktop.agents.loop import converse
-from banyan_desktop.agents.reading import READING
-from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.plan import Plan, parse_plan
-from banyan_desktop.kernel.worker import GaveUp, Handle
-from banyan_desktop.models.messages import Model
 
 _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
-# Several providers refuse recursive schemas, so this many levels are spelled out. Deeper plans are still accepted.
-_LEVELS_SHOWN = 3
+_BUDGET = {
+    "type": "object",
+    "properties": {
+        **{unit: {"type": "integer"} for unit in ("tokens", "seconds", "children", "depth")},
+        "usd": {"type": "number"},
+        "tier": {"type": "string", "enum": ["fast", "heavy"]},
+    },
+}
+_REASON = {"type": "string", "description": "Why, if this takes more depth or tasks than the envelope allows."}
+
+
+def plan_from(arguments: dict[str, Any]) -> Plan:
+    try:
+        return parse_plan(arguments)
+    except InputError as error:
+        raise ToolError(f"The plan is not valid: {error}. Correct it and submit it again.") from error
 
 
 class SubmitPlan(Tool):
-    """Submit the plan for the user's approval."""
+    """Submit the plan."""
 
     name = "submit_plan"
     model_config = ConfigDict(extra="allow")
+    reason: str = ""
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:
-        nested: dict[str, Any] = {}
-        for _ in range(_LEVELS_SHOWN):
-            fields = {
-                **dict.fromkeys(("id", "title", "objective"), _TEXT),
-                **dict.fromkeys(("after", "writes", "protect", "checks"), _TEXTS),
-                "changes_dependencies": {"type": "boolean"},
-            }
-            task = {"type": "object", "properties": {**fields, **nested}, "required": ["id", "title"]}
-            nested = {"tasks": {"type": "array", "items": task}}
-        return {
-            "type": "object",
-            "properties": {"goal": _TEXT, "checks": _TEXTS, **nested},
-            "required": ["goal", "tasks"],
-        }
+        properties = {"goal": _TEXT, "checks": _TEXTS, "reason": _REASON, **_tasks(levels=3)}
+        return {"type": "object", "properties": properties, "required": ["goal", "tasks"]}
 
     async def use(self, use: Use) -> Finished:
         use.begin("submitting the plan")
-        try:
-            return Finished(parse_plan(self.model_extra))
-        except InputError as error:
-            raise ToolError(f"The plan is not valid: {error}. Correct it and submit it again.") from error
+        plan = plan_from({"goal": use.handle.assignment.title, **(self.model_extra or {})})
+        use.handle.delegate(use.key, plan, self.reason)
+        return Finished()
 
 
-async def plan(handle: Handle, model: Model, memory: ProjectMemory) -> Plan | GaveUp:
-    tools: list[type[Tool]] = [*READING, Ask, SubmitPlan]
-    outcome = await converse(
-        handle, model, memory, system=system_prompt("planner"), brief=planner_brief(handle), tools=tools
-    )
-    if isinstance(outcome, GaveUp):
-        return outcome
-    assert outcome.plan
-    return outcome.plan
+class Split(SubmitPlan):
+    """If the task is too big for one agent, hand it to two or more smaller ones. Your changes so far are dropped."""
+
+    name = "split"
+
+    @classmethod
+    def parameters(cls) -> dict[str, Any]:
+        return {"type": "object", "properties": {"reason": _REASON, **_tasks(levels=1)}, "required": ["tasks"]}
+
+
+def _tasks(levels: int) -> dict[str, Any]:
+    """Several providers refuse recursive schemas, so the levels are spelled out. Deeper plans are still accepted."""
+    fields = {
+        **dict.fromkeys(("id", "title", "objective", "sketch", "artifact"), _TEXT),
+        **dict.fromkeys(("after", "writes", "protect", "checks"), _TEXTS),
+        "changes_dependencies": {"type": "boolean"},
+        "budget": _BUDGET,
+        **(_tasks(levels - 1) if levels > 1 else {}),
+    }
+    return {"tasks": {"type": "array", "items": {"type": "object", "properties": fields, "required": ["id", "title"]}}}

@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from banyan_desktop.agents.remembering import Recollection
-from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Tool, ToolError, Use, listing
+from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Noted, Tool, ToolError, Use, listing
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.shell import in_thread
@@ -74,14 +73,15 @@ class Recall(Tool):
     name = "recall"
     query: str = Field(min_length=1)
 
-    async def use(self, use: Use) -> Recollection:
+    async def use(self, use: Use) -> Noted:
         assert use.memory
         use.require(Effect.READ, f"memories about {self.query}")
         use.begin(f"recalling {self.query}")
         try:
-            return Recollection(await use.memory.recall(self.query))
+            found = await use.memory.recall(self.query)
         except BanyanError as error:
             raise ToolError(str(error)) from error
+        return Noted(f"Memories found: {len(found)}.", {"memories": found})
 
 
 READING: list[type[Tool]] = [ReadFile, ListFiles, Glob, Grep, Recall]

@@ -23,11 +23,6 @@ Reference = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Recollection:
-    references: list[Reference]
-
-
-@dataclass(frozen=True)
 class ProjectMemory:
     """What the agents of one project may read."""
 

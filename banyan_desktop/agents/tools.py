@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
-from banyan_desktop.agents.remembering import ProjectMemory, Recollection
+from banyan_desktop.agents.calls import Models
+from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import Handle
 from banyan_desktop.models.messages import ToolSpec
@@ -23,11 +23,16 @@ class ToolError(BanyanError):
     """Goes back to the model, which can try something else."""
 
 
-@dataclass(frozen=True)
 class Finished:
     """Ends the agent's loop."""
 
-    plan: Plan | None = None
+
+@dataclass(frozen=True)
+class Noted:
+    """A result, with facts that its step keeps."""
+
+    text: str
+    data: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,14 +42,17 @@ class Use:
     handle: Handle
     key: str
     memory: ProjectMemory | None = None
+    models: Models | None = None
 
     @property
-    def interrupted(self) -> bool:
-        return any(step.kind == StepKind.INTENT and step.data["key"] == self.key for step in self.handle.steps)
+    def intent(self) -> Step | None:
+        """There is one before `begin` only if this call was interrupted, or had to wait."""
+        intents = (step for step in reversed(self.handle.steps) if step.kind == StepKind.INTENT)
+        return next((step for step in intents if step.data["key"] == self.key), None)
 
-    def begin(self, activity: str, *, durable: bool = False) -> None:
-        if not self.interrupted:
-            self.handle.record(Step(StepKind.INTENT, activity, {"key": self.key}), durable=durable)
+    def begin(self, activity: str, *, durable: bool = False, **data: object) -> None:
+        if not self.intent:
+            self.handle.record(Step(StepKind.INTENT, activity, {"key": self.key, **data}), durable=durable)
 
     def require(self, effect: Effect, subject: str, preview: str = "") -> None:
         if refusal := self.handle.permit(self.key, effect, subject, preview):
@@ -57,7 +65,7 @@ class Tool(BaseModel, ABC):
     may_write: ClassVar[bool] = False
 
     @abstractmethod
-    async def use(self, use: Use) -> str | Finished | Recollection: ...
+    async def use(self, use: Use) -> str | Finished | Noted: ...
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:

@@ -1,11 +1,16 @@
 """A conversation with a model, rebuilt from journalled steps. Nothing is kept that a restart would lose."""
 
 from dataclasses import asdict, replace
+from itertools import takewhile
 
+from banyan_desktop.agents.calls import call_model
 from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import Handle
 from banyan_desktop.models.messages import Message, Model, Prompt, Reply, Request, ToolCall, ToolResult
+
+# The characters left of each earlier result, the first and the second time that a request is too long.
+_SHRUNK_TO = (2000, 200)
 
 
 class Transcript:
@@ -19,30 +24,45 @@ class Transcript:
 
     @property
     def steps(self) -> list[Step]:
-        return self._handle.steps[self._start :]
+        return [step for step in self._handle.steps[self._start :] if step.kind != StepKind.ASIDE]
 
-    def tell(self, text: str, **data: object) -> None:
+    def tell(self, text: str, *, tree: str | None = None, **data: object) -> None:
         opening = {} if self.steps else {"opens": self._profile}
-        self._handle.record(Step(StepKind.PROMPT, text, {**data, **opening}))
+        self._handle.record(Step(StepKind.PROMPT, text, {**data, **opening}, tree=tree))
 
-    def messages(self) -> list[Message]:
+    def messages(self, model: Model) -> list[Message]:
         messages: list[Message] = []
-        for step in self.steps:
+        room = None
+        for step in reversed(self._handle.steps[self._start :]):
             match step.kind:
                 case StepKind.PROMPT:
                     messages.append(Prompt(self._with_memories(step)))
                 case StepKind.REPLY:
-                    messages.append(reply_of(step))
+                    reply = reply_of(step)
+                    # One model's signed reasoning means nothing to another, and its provider refuses it.
+                    messages.append(reply if step.model == model.name else replace(reply, provider_state={}))
                 case StepKind.RESULT if "call_id" in step.data:
-                    messages.append(ToolResult(step.data["call_id"], step.data["tool"], self._with_memories(step)))
-        return messages
+                    text = _shortened(self._with_memories(step), room)
+                    messages.append(ToolResult(step.data["call_id"], step.data["tool"], text))
+                case StepKind.ASIDE if "shrinks" in step.data:
+                    room = min(step.data["shrinks"], room or step.data["shrinks"])
+        return messages[::-1]
+
+    def shrink(self) -> bool:
+        """Shortens the results so far. False once that cannot help."""
+        latest = takewhile(lambda step: step.kind != StepKind.REPLY, reversed(self._handle.steps))
+        tried = sum("shrinks" in step.data for step in latest)
+        if tried == len(_SHRUNK_TO) or not any(step.kind == StepKind.RESULT for step in self.steps):
+            return False
+        text = "The request was too long for the model, so earlier results were shortened."
+        self._handle.record(Step(StepKind.ASIDE, text, {"shrinks": _SHRUNK_TO[tried]}))
+        return True
 
     async def hear(self, model: Model, request: Request) -> Step:
         """Asks the model within the task's limits, and journals the reply before anything acts on it."""
-        self._handle.reserve()
-        reply = await model.reply(request, self._handle)
+        reply = await call_model(self._handle, model, request)
         data = {name: value for name, value in asdict(replace(reply, text="")).items() if value and name != "usage"}
-        self._handle.record(Step(StepKind.REPLY, reply.text, data, reply.usage))
+        self._handle.record(Step(StepKind.REPLY, reply.text, data, reply.usage, model=model.name))
         return self._handle.steps[-1]
 
     def _with_memories(self, step: Step) -> str:
@@ -52,3 +72,9 @@ class Transcript:
 def reply_of(step: Step) -> Reply:
     calls = tuple(ToolCall(**call) for call in step.data.get("calls", ()))
     return Reply(step.text, calls, step.usage, step.data.get("truncated", False), step.data.get("provider_state", {}))
+
+
+def _shortened(text: str, room: int | None) -> str:
+    if room is None or len(text) <= room:
+        return text
+    return f"{text[: room // 2]}\n[left out to save room; ask again for the part you need]\n{text[-room // 2 :]}"

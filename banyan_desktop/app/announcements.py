@@ -1,10 +1,11 @@
-"""What is worth telling a person who is not looking: a request, a finished goal, a failure."""
+"""What is worth telling a person who is not looking: a request, a finished goal, a failure, a cap that is near."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.log import entry_of
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, GoalState
 from banyan_desktop.store.requests import Request, RequestKind
@@ -34,6 +35,7 @@ class Announcements:
         self._ledger = ledger
         self._latest = ledger.journal.latest()
         self._unseen: dict[str, None] = {}
+        self._warnings: dict[str, str] = {}
 
     def current(self, *, seen: bool) -> list[Announcement]:
         ledger = self._ledger
@@ -43,8 +45,11 @@ class Announcements:
                 self._unseen[event.data["request"]] = None
             elif event.kind == "goal.state" and event.goal_id:
                 self._unseen[event.goal_id] = None
+            elif event.kind == "budget.warning" and event.goal_id and event.goal_id == event.task_id:
+                self._warnings[event.goal_id] = entry_of(ledger, event, "").headline.removeprefix("warning: ")
         if seen:
             self._unseen.clear()
+            self._warnings.clear()
         requests = {request.id: request for request in ledger.requests.open()} if self._unseen else {}
         merging = {request.goal_id for request in requests.values() if request.kind == RequestKind.MERGE}
         found = {}
@@ -54,6 +59,10 @@ class Announcements:
             elif key not in merging and (goals := ledger.goals("goals.id = ?", key)) and (news := _of_goal(goals[0])):
                 found[key] = news
         self._unseen = dict.fromkeys(found)
+        for goal in map(ledger.goal, self._warnings):
+            if goal.state == GoalState.RUNNING:
+                title, body = f"Near its cap ({_shown(goal.folder.name)})", f"{self._warnings[goal.id]}: {goal.title}"
+                found[f"warning/{goal.id}"] = Announcement(title, _shown(body), goal.folder, goal.id)
         return list(found.values())
 
     def _of_request(self, request: Request) -> Announcement:
@@ -68,6 +77,8 @@ class Announcements:
                 )
             case RequestKind.QUESTION:
                 title, body = "An agent has a question", request.summary
+            case RequestKind.BUDGET:
+                title, body = "A goal waits for its budget", request.summary
             case RequestKind.COMMAND:
                 details = request.details
                 title, body = _wish(request), details["subject"]

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.app.connections import Connections
 from banyan_desktop.app.inbox import Inbox
+from banyan_desktop.app.spending import Spending
 from banyan_desktop.app.views import MemoryUsed, Views
 from banyan_desktop.app.work import Work
 from banyan_desktop.errors import ConfigurationError
-from banyan_desktop.kernel import goals
+from banyan_desktop.kernel import budgets, goals
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
 from banyan_desktop.settings.paths import data_folder
@@ -32,14 +33,16 @@ class Banyan:
         self.ledger = Ledger(self.database)
         self.secrets = Secrets(self.home)
         self.connections = Connections(self.settings, self.secrets)
-        self.work = Work(self.ledger)
-        self.inbox = Inbox(self.ledger)
+        self.work = Work(self.ledger, self.settings)
+        self.inbox = Inbox(self.ledger, self.settings)
         self.views = Views(self.ledger)
+        self.spending = Spending(self.ledger, self.settings)
         self._memory: MemoryService | None = None
         self._opening = threading.Lock()
 
         requests = self.ledger.requests
         requests.handle(RequestKind.PLAN, partial(goals.on_plan_decided, self.ledger))
+        requests.handle(RequestKind.BUDGET, partial(budgets.on_decided, self.ledger))
         requests.handle(RequestKind.COMMAND, partial(goals.on_task_answered, self.ledger))
         requests.handle(RequestKind.QUESTION, partial(goals.on_task_answered, self.ledger))
 

@@ -4,18 +4,23 @@ import asyncio
 import os
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.models import embedded
-from banyan_desktop.models.messages import Model, ModelError, Prompt, Request, ToolSpec
+from banyan_desktop.models.messages import Model, ModelError, Prompt, Request, ToolSpec, Usage
 from banyan_desktop.settings.config import Settings, SettingsFile, explain
 from banyan_desktop.settings.connections import EMBEDDED, EMBEDDED_MODEL, Connection, Tier
 from banyan_desktop.settings.secrets import Secrets
 
+if TYPE_CHECKING:
+    from banyan_desktop.models.hosted.retries import CoolDown
+
 FROM_ENVIRONMENT = "environment"
+_TEST_PATIENCE_SECONDS = 6
 _PROBE = ToolSpec(
     "report", "Report a word.", {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]}
 )
@@ -141,7 +146,7 @@ class Connections:
         self._settings.change(edit)
         self._secrets.forget(name, connection)
 
-    async def open(self, chosen: Chosen, tier: Tier, key: str = "") -> Model:
+    async def open(self, chosen: Chosen, tier: Tier, key: str = "", cool_down: "CoolDown | None" = None) -> Model:
         connection = chosen.connection
         if connection.kind == "embedded":
             if chosen.missing_downloads:
@@ -152,7 +157,7 @@ class Connections:
             return embedded.EmbeddedModel(connection.model(tier))
         from banyan_desktop.models.hosted import HostedModel
 
-        return HostedModel(connection, connection.model(tier), await self._key(chosen, key))
+        return HostedModel(connection, connection.model(tier), await self._key(chosen, key), cool_down)
 
     async def offered_models(self, chosen: Chosen, key: str = "") -> list[str]:
         from banyan_desktop.models.hosted import list_models
@@ -167,7 +172,7 @@ class Connections:
         for tier, name in zip(tiers, chosen.models, strict=False):
             model = await self.open(chosen, tier, key)
             try:
-                reply = await model.reply(request, _Deaf())
+                reply = await model.reply(request, _Impatient())
             finally:
                 await model.close()
             if not any(call.name == _PROBE.name for call in reply.calls):
@@ -189,11 +194,21 @@ class Connections:
         return saved[name]
 
 
-class _Deaf:
+class _Impatient:
     def text(self, delta: str) -> None:
         pass
 
     def notice(self, message: str) -> None:
+        pass
+
+    def waiting(self, seconds: float, why: str) -> None:
+        if seconds > _TEST_PATIENCE_SECONDS:
+            raise ModelError(f"{why} Try again later.")
+
+    def discarded(self, usage: Usage) -> None:
+        pass
+
+    async def allowance(self) -> None:
         pass
 
 

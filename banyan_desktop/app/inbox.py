@@ -4,10 +4,15 @@ import shlex
 from pathlib import Path
 from typing import Literal
 
+from banyan_desktop.app import wording
+from banyan_desktop.app.spending import read_amount, read_price
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import results, rules
+from banyan_desktop.kernel import budgets, envelopes, results, rules
+from banyan_desktop.kernel.decisions import Question
 from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.plan import parse_plan
 from banyan_desktop.kernel.rules import SavedRule
+from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.workspace.commands import parse
 from banyan_desktop.workspace.policy import Effect, Rule
@@ -18,18 +23,19 @@ Reach = Literal["once", "goal", "project"]
 class Inbox:
     """Deciding returns False if the request had been decided already."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
         self._ledger = ledger
+        self._settings = settings
 
     def find(self, reference: str) -> Request | None:
         rows = self._ledger.database.rows("SELECT id FROM requests WHERE id = ?", reference)
         return self._ledger.requests.get(reference) if rows else None
 
     def of_task(self, task_id: str) -> Request:
-        """What a task's or goal's id stands for in a decision. For a goal that is its plan, and never its merge."""
+        """What a task's or goal's id stands for in a decision. For a goal that is never its merge or its budget."""
         request_id = self._ledger.database.value(
-            """SELECT id FROM requests WHERE task_id = ? AND kind != 'merge' AND state != 'withdrawn'
-                ORDER BY rowid DESC""",
+            """SELECT id FROM requests WHERE task_id = ? AND state != 'withdrawn'
+                AND NOT (task_id = goal_id AND kind IN ('merge', 'budget')) ORDER BY rowid DESC""",
             task_id,
         )
         if request_id is None:
@@ -40,6 +46,8 @@ class Inbox:
         request = self._ledger.requests.get(request_id)
         if request.kind == RequestKind.QUESTION:
             raise InputError("This is a question. Answer it, or deny it to let the agent decide.")
+        if request.details.get("unit") == budgets.PRICE:
+            raise InputError("This asks for a price. Answer it with two numbers, such as “3 15”.")
         if request.kind == RequestKind.MERGE:
             return request.state == RequestState.OPEN and results.merge(self._ledger, request.goal_id)
         return self._decide(request, RequestState.APPROVED, reach)
@@ -53,6 +61,8 @@ class Inbox:
 
     def answer(self, request_id: str, text: str) -> bool:
         request = self._ledger.requests.get(request_id)
+        if request.kind == RequestKind.BUDGET:
+            return request.state == RequestState.OPEN and self._answer_budget(request, text)
         if request.kind != RequestKind.QUESTION:
             raise InputError("This is not a question. Approve or deny it.")
         if not text.strip():
@@ -78,6 +88,20 @@ class Inbox:
         if not rules.remove(self._ledger, rule_id):
             raise InputError(f"There is no rule {rule_id}.")
 
+    def _answer_budget(self, request: Request, text: str) -> bool:
+        details, unit = request.details, request.details["unit"]
+        if unit == budgets.PRICE:
+            price = read_price(text)
+            self._settings.change(lambda settings: settings.prices.update({details["model"]: price}))
+            return self._decide(request, RequestState.ANSWERED, "once", f"{price.input:g} {price.output:g}")
+        limit = read_amount(unit, text)
+        if limit <= details["limit"]:
+            raise InputError(f"Give the new cap in all, above the present {budgets.amount(unit, details['limit'])}.")
+        outer = envelopes.in_force(self._ledger.lineage(self._ledger.task(request.task_id))[:-1])
+        if limit > outer.get(unit, limit):
+            raise InputError(f"That is more than the {budgets.amount(unit, outer[unit])} above it. Raise that first.")
+        return self._decide(request, RequestState.ANSWERED, "once", f"{limit:.15g}")
+
     def _decide(self, request: Request, state: RequestState, reach: Reach, answer: str | None = None) -> bool:
         words = request.details.get("rule_words", []) if reach != "once" else []
         if reach != "once" and not words:
@@ -90,6 +114,26 @@ class Inbox:
                 rule = Rule(state == RequestState.APPROVED, Effect(request.details["effect"]), tuple(part))
                 rules.save(self._ledger, goal.project_id, goal.id if reach == "goal" else None, rule)
         return True
+
+
+def particulars(request: Request) -> dict[str, str]:
+    """What a person needs besides the summary in order to decide, by heading."""
+    details = request.details
+    if request.kind == RequestKind.QUESTION:
+        return Question(request.summary, **details).particulars
+    parts = {"Details": details.get("preview")}
+    if "spent" in details:
+        parts["Spent"] = wording.against(budgets.Cap(None, details["unit"], details["limit"], details["spent"]))
+    if "plan" in details:
+        parts |= {"Beyond what you approved, it would": "\n".join(details["needs"]), "Its reason": details["reason"]}
+        for task, _, _ in parse_plan(details["plan"]).walk():
+            lists = {"After": task.after, "May change": task.writes, "May not change": task.protect}
+            lines = [
+                task.objective or task.sketch,
+                *(f"{name}: {', '.join(one)}" for name, one in lists.items() if one),
+            ]
+            parts[f"Task {task.id}: {task.title}"] = "\n".join(lines + [f"$ {check}" for check in task.checks]).strip()
+    return {name: text for name, text in parts.items() if text}
 
 
 def describe_rule(rule: Rule) -> str:

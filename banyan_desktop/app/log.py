@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from banyan_desktop.app import wording
-from banyan_desktop.kernel import checks, steps
+from banyan_desktop.kernel import checks, decisions, steps
+from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Task
 from banyan_desktop.kernel.steps import StepKind
@@ -17,6 +18,17 @@ _PLAIN = {
     "goal.released": "run stopped",
     "goal.committed": "committed",
     "rule.saved": "rule saved",
+    "goal.revised": "plan changed by you",
+    "task.split": "too big for one agent, so it is being split",
+}
+# What the journal can be narrowed to, as patterns of its events' kinds.
+TOPICS = {
+    "everything": ("*",),
+    "progress": ("goal.*", "task.*", "attempt"),
+    "steps": ("step",),
+    "checks": ("check", "attempt"),
+    "decisions": ("request.*", "decision", "rule.*"),
+    "limits": ("budget.*", "goal.budget", "provider.*"),
 }
 
 
@@ -30,9 +42,26 @@ class Entry:
 
 
 def read_log(ledger: Ledger, task: Task) -> list[Entry]:
-    titles = {one.id: one.title for one in ledger.subtree(task)}
-    events = [event for event in ledger.journal.of_goal(task.goal_id) if task.is_root or event.task_id in titles]
-    return [entry_of(ledger, event, titles.get(event.task_id or task.id, "A removed task")) for event in events]
+    below = {one.id for one in ledger.subtree(task)}
+    events = [event for event in ledger.journal.of_goal(task.goal_id) if task.is_root or event.task_id in below]
+    return [entry_of(ledger, event, _title(ledger, event)) for event in events]
+
+
+def read_latest(ledger: Ledger, topic: str, goal_id: str, before: int | None, limit: int) -> list[Entry]:
+    """Newest first, of one goal or of all."""
+    kinds = " OR ".join("kind GLOB ?" for _ in TOPICS[topic])
+    events = ledger.journal.where(
+        f"{'goal_id =' if goal_id else '+goal_id !='} ? AND id < ? AND ({kinds}) ORDER BY id DESC LIMIT ?",
+        *(goal_id, before or 2**62, *TOPICS[topic], limit),
+    )
+    return [entry_of(ledger, event, _title(ledger, event)) for event in events]
+
+
+def _title(ledger: Ledger, event: Event) -> str:
+    return (
+        ledger.database.value("SELECT title FROM tasks WHERE id = ?", event.task_id or event.goal_id)
+        or "A removed task"
+    )
 
 
 def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
@@ -43,7 +72,9 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             details = {name: step.data[name] for name in ("tool", "calls", "memories") if name in step.data}
             if step.kind == StepKind.INTENT:
                 return Entry(event, title, step.text, details={"activity": step.text})
-            usage = {"usage": vars(step.usage)} if step.kind == StepKind.REPLY else {}
+            usage = {"usage": vars(step.usage), "model": step.model} if step.model else {}
+            if step.kind == StepKind.ASIDE:
+                return Entry(event, title, step.text, details=usage)
             return Entry(event, title, _STEPS[step.kind], step.text, details | usage)
         case "check":
             (run,) = checks.read(ledger, "id = ?", data["check"])
@@ -54,6 +85,25 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             request = ledger.requests.get(data["request"])
             answer = request.answer if "state" in data else None
             return Entry(event, title, f"{data.get('state', 'needs you')}: {request.summary}", answer or "")
+        case "decision":
+            (decision,) = decisions.read(ledger, "decisions.id = ?", data["decision"])
+            return Entry(event, title, f"decided: {decision.question}", decision.answer)
+        case "budget.warning":
+            spent = wording.against(Cap(None, data["unit"], data["limit"], data["spent"]))
+            return Entry(event, title, f"warning: {spent} spent{' today' * data['daily']}")
+        case "goal.budget":
+            kept = {unit: limit for unit, limit in data.items() if limit is not None}
+            return Entry(event, title, f"cap set to {wording.envelope(kept)}" if kept else "cap taken away")
+        case "goal.grown":
+            return Entry(
+                event, title, f"added {wording.count(len(data['added']), 'background ' * data['background'] + 'task')}"
+            )
+        case "goal.drift":
+            return Entry(
+                event, title, "took in your edits" if data["taken_in"] else "compared your edits with the work"
+            )
+        case "provider.wait":
+            return Entry(event, title, f"waiting {wording.duration(data['seconds'])} for the model's provider")
         case "attempt":
             return Entry(event, title, wording.ATTEMPTS[data["outcome"]])
         case "goal.result":

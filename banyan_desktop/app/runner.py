@@ -1,6 +1,7 @@
 """Runs goals in this process. Everything here belongs to one event loop."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,14 +11,16 @@ from banyan_desktop.agents.full import FullWorker
 from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.app.awake import KeepAwake
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.connections import Chosen
 from banyan_desktop.errors import BanyanError, ConfigurationError
-from banyan_desktop.kernel import goals
+from banyan_desktop.kernel import goals, upkeep
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
 from banyan_desktop.kernel.scheduler import Crew, Scheduler
+from banyan_desktop.models.hosted.retries import CoolDown
 from banyan_desktop.models.messages import Model
 from banyan_desktop.settings.config import Autonomy, Settings
-from banyan_desktop.settings.connections import Connection, Tier
+from banyan_desktop.settings.connections import Tier
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.desk import Office
 
@@ -40,6 +43,8 @@ class Runner:
         self._on_live = on_live
         self._crew = Crew()
         self._embedded: dict[str, Model] = {}
+        self._cool_downs: dict[str, CoolDown] = defaultdict(CoolDown)
+        self._settings: tuple[object, Settings] | None = None
         self._awake = KeepAwake(self._should_stay_awake)
 
     @property
@@ -47,18 +52,25 @@ class Runner:
         return self._crew.busy
 
     def settings(self) -> Settings:
-        settings = self._banyan.effective_settings(self._overrides.autonomy)
-        settings.workers = self._overrides.workers or settings.workers
-        return settings
+        revision = self._banyan.settings.revision()
+        if self._settings is None or self._settings[0] != revision:
+            settings = self._banyan.effective_settings(self._overrides.autonomy)
+            settings.workers = self._overrides.workers or settings.workers
+            self._settings = revision, settings
+        return self._settings[1]
 
     async def drive(
         self, goal_id: str, *, plan_only: bool = False, max_units: int | None = None, stay: bool = False
     ) -> bool:
-        """Runs a goal until nothing can move. False if another process is running it."""
+        """Runs a goal until nothing can move. False if another process is running it.
+
+        With `stay`, it waits out requests and a provider's outages.
+        """
         lease = Lease(self._banyan.database, goal_id)
         if not lease.acquire():
             return False
         try:
+            upkeep.close_lapsed_requests(self._ledger, goal_id, self.settings())
             while True:
                 goal = self._ledger.goal(goal_id)
                 if goal.state == GoalState.AWAITING_APPROVAL and self.settings().autonomy.at_least(
@@ -66,7 +78,10 @@ class Runner:
                 ):
                     self._banyan.inbox.approve(self._banyan.inbox.of_task(goal_id).id)
                     continue
-                if goal.state != GoalState.RUNNING or (plan_only and goal.stage != Stage.PLANNING):
+                moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
+                if goal.state.ended:
+                    await asyncio.to_thread(self._banyan.work.clean)
+                if not moving or (plan_only and goal.stage != Stage.PLANNING):
                     return True
                 await self._drive_stage(goal, lease, max_units, stay)
                 if goal.stage == Stage.APPROVED and max_units:
@@ -82,23 +97,23 @@ class Runner:
 
     async def _drive_stage(self, goal: Goal, lease: Lease, max_units: int | None, stay: bool) -> None:
         banyan = self._banyan
-        opened: dict[Tier, Model] = {}
+        opened: dict[str, Model] = {}
         try:
             chosen = banyan.connections.choose(self._overrides.connection, self._overrides.model)
-            tiers: list[Tier] = ["heavy", "fast"]
-            for tier in tiers:
-                opened[tier] = self._shared(chosen.connection, tier, await banyan.connections.open(chosen, tier))
+            models = partial(self._model, chosen, opened)
+            # A missing key or download stops the goal here, before any task is started.
+            await models("heavy", None)
             sandbox = await asyncio.to_thread(lambda: banyan.sandbox)
             setup_command = self.settings().setup_commands.get(str(goal.folder), "")
             office = Office(self._ledger.repository(goal), sandbox, setup_command)
-            run = Run(self._ledger, goal.id, lease, office, self.settings, self._on_live)
+            compact = chosen.connection.compact
+            run = Run(self._ledger, goal.id, lease, office, self.settings, self._on_live, stay, can_lead=not compact)
             with run.writing():
                 banyan.database.update("goals", goal.id, connection=banyan.connections.describe(chosen))
                 self._ledger.journal.record("goal.claimed", goal.id)
             memory = ProjectMemory(partial(banyan.memory.recall_for_project, goal.folder), banyan.memory.resolve)
-            profile = CompactWorker if chosen.connection.compact else FullWorker
-            worker = profile(opened["heavy"], opened["fast"], memory)
-            await Scheduler(run, worker, self._crew, max_units=max_units, stay=stay).drive()
+            worker = (CompactWorker if compact else FullWorker)(models, memory)
+            await Scheduler(run, worker, self._crew, max_units=max_units).drive()
         except (BanyanError, OSError) as error:
             with banyan.database.transaction():
                 lease.confirm()
@@ -106,8 +121,7 @@ class Runner:
             raise
         finally:
             for model in opened.values():
-                if model not in self._embedded.values():
-                    await model.close()
+                await model.close()
 
     def _should_stay_awake(self) -> bool:
         try:
@@ -115,6 +129,12 @@ class Runner:
         except ConfigurationError:
             return False
 
-    def _shared(self, connection: Connection, tier: Tier, model: Model) -> Model:
-        """An embedded model takes gigabytes, so every goal and tier uses the same one."""
-        return self._embedded.setdefault(connection.model(tier), model) if connection.kind == "embedded" else model
+    async def _model(self, chosen: Chosen, opened: dict[str, Model], tier: Tier, name: str | None) -> Model:
+        connections = self._banyan.connections
+        # An embedded model takes gigabytes, so every goal and tier uses the same one.
+        known = self._embedded if chosen.connection.kind == "embedded" else opened
+        if (name or chosen.connection.model(tier)) not in known:
+            wanted = connections.choose(self._overrides.connection, name) if name else chosen
+            model = await connections.open(wanted, tier, cool_down=self._cool_downs[chosen.name])
+            return known.setdefault(wanted.connection.model(tier), model)
+        return known[name or chosen.connection.model(tier)]

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from banyan_desktop.kernel import checks, steps
+from banyan_desktop.app.waits import Waits
+from banyan_desktop.kernel import budgets, checks, decisions, steps
+from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.checks import CheckRun, Phase
+from banyan_desktop.kernel.decisions import Decision
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, Task, TaskState
+from banyan_desktop.kernel.records import Goal, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step
 from banyan_desktop.kernel.verification import Attempt, attempts_of
 from banyan_desktop.models.messages import Usage
@@ -58,19 +61,25 @@ class GoalView:
 
     @cached_property
     def work(self) -> list[Task]:
-        return [view.task for view in self.tasks if view.task.role != Role.LEAD]
+        return [view.task for view in self.tasks if view.task.role not in (Role.LEAD, Role.SCOUT)]
+
+    @property
+    def caps(self) -> list[Cap]:
+        return budgets.caps_of(self.root.task)
 
     @cached_property
     def caveats(self) -> list[str]:
         """What a person should know that a passing check does not show."""
         views = {view.task.id: view for view in (self.root, *self.tasks)}
         covered: dict[str | None, bool] = {None: False}
-        caveats = []
+        caveats = [
+            f"Your later edits to {path} conflict with the work, which has not seen them" for path in self.goal.drift
+        ]
         for view in views.values():
             task = view.task
             own = [check for check in view.checks if check.command in task.contract.checks]
             covered[task.id] = bool(own) or covered[task.parent_id]
-            if task.role == Role.LEAD:
+            if task.role in (Role.LEAD, Role.SCOUT):
                 continue
             caveats += [f"“{task.title}” {note}" for note in task.notes]
             if task.state == TaskState.CANCELLED:
@@ -111,6 +120,14 @@ class MemoryUsed:
 
 
 @dataclass(frozen=True)
+class DecisionView:
+    decision: Decision
+    # The title of the lead that made it, or None if the user did.
+    lead: str | None
+    superseded: bool
+
+
+@dataclass(frozen=True)
 class RequestView:
     request: Request
     goal: Goal
@@ -140,7 +157,7 @@ class Views:
             usable = earlier and (earlier.goal.id, earlier.driven) == (goal_id, driven)
             known = self._changed_since(earlier) if earlier and usable else None
             known = known or self._read_tasks("= ?", goal_id, by="goal_id", driven=driven)
-        waits = _Waits(goal, [view.task for view in known.values()], requests, driven)
+        waits = Waits(goal, [view.task for view in known.values()], requests, driven)
         root, *views = (
             view if (waiting := waits.of(view.task)) == view.waiting_on else replace(view, waiting_on=waiting)
             for view in known.values()
@@ -155,7 +172,7 @@ class Views:
         )
         whose = "IN (SELECT id FROM tasks WHERE goal_id = ?)" if task.is_root else "= ?"
         usage = Usage(*ledger.database.rows(f"SELECT {sums} FROM steps WHERE task_id {whose}", task_id)[0])
-        evidence = _check_views(task, checks.read(ledger, "task_id = ?", task_id))
+        evidence = check_views(task, checks.read(ledger, "task_id = ?", task_id))
         return TaskDetail(evidence, attempts_of(ledger, task_id), usage, self._difference(task))
 
     def patch(self, difference: Difference, path: str | None = None) -> str:
@@ -184,6 +201,16 @@ class Views:
                 for request in (queue.decided(limit=200) if decided else queue.open())
             ]
 
+    def decisions(self, goal_id: str) -> list[DecisionView]:
+        ledger, made = self._ledger, decisions.read(self._ledger, "goal_id = ?", goal_id)
+        views = []
+        for one in made:
+            scopes = {task.id for task in ledger.lineage(ledger.task(one.scope_id))}
+            later = (other for other in made if other.topic == one.topic and other.version > one.version)
+            lead = ledger.task(one.lead_id).title if one.lead_id else None
+            views.append(DecisionView(one, lead, any(other.scope_id in scopes for other in later)))
+        return views
+
     def planning(self, goal_id: str) -> Counter[str]:
         """How often the planner used each tool."""
         results = steps.read(self._ledger, "task_id = ? AND kind = 'result'", goal_id)
@@ -196,8 +223,9 @@ class Views:
         touched = {event.task_id for event in events if event.task_id}
         if touched - known.keys() or any(event.kind.startswith("goal.") for event in events):
             return None
-        # A group's count of open tasks changes with no event of its own.
+        # A group's count of open tasks, and what the goal has spent, change with no event of their own.
         touched |= {parent_id for task_id in touched if (parent_id := known[task_id].task.parent_id)}
+        touched |= {earlier.goal.id} if events else set()
         among = "IN (SELECT value FROM json_each(?))"
         return known | self._read_tasks(among, json.dumps(list(touched)), by="task_id", driven=earlier.driven)
 
@@ -206,7 +234,7 @@ class Views:
         for run in checks.read(self._ledger, f"{by} {condition}", value, with_output=False):
             runs[run.task_id].append(run)
         return {
-            task.id: TaskView(task, _check_views(task, runs[task.id]), None, self._activity(task) if driven else None)
+            task.id: TaskView(task, check_views(task, runs[task.id]), None, self._activity(task) if driven else None)
             for task in self._ledger.tasks(f"{by.removeprefix('task_')} {condition}", value)
         }
 
@@ -227,46 +255,8 @@ class Views:
         return " ".join(latest[1].split()) if latest and latest[0] == "intent" else "thinking"
 
 
-def _check_views(task: Task, runs: list[CheckRun]) -> list[CheckView]:
+def check_views(task: Task, runs: list[CheckRun]) -> list[CheckView]:
     before = {run.command: run.passed for run in runs if run.phase == Phase.BEFORE}
-    since = task.started_at or float("inf")
-    latest = {run.command: run for run in runs if run.phase != Phase.BEFORE and run.at >= since}
+    latest = {run.command: run for run in runs if run.phase != Phase.BEFORE and run.round == task.round}
     commands = dict.fromkeys([*task.contract.checks, *latest])
     return [CheckView(command, latest.get(command), before.get(command)) for command in commands]
-
-
-class _Waits:
-    """Every unfinished task that is not running names what it waits for."""
-
-    def __init__(self, goal: Goal, tasks: list[Task], requests: list[Request], driven: bool) -> None:
-        self._goal = goal
-        self._driven = driven
-        self._by_id = {task.id: task for task in tasks}
-        self._by_key = {task.key: task for task in tasks if not task.is_root}
-        self._requests = {request.task_id: request for request in requests}
-
-    def of(self, task: Task) -> str | None:
-        goal = self._goal
-        if task.state.ended:
-            return None
-        if task.state == TaskState.BLOCKED and task.id in self._requests:
-            return f"Waiting for you: {self._requests[task.id].summary}"
-        if goal.stage == Stage.PLANNED:
-            return "Waiting for you to approve the plan."
-        if task.state == TaskState.WAITING and (needed := self._needed(task)):
-            first, more = needed[0], len(needed) - 1
-            fate = {TaskState.FAILED: ", which failed", TaskState.CANCELLED: ", which was cancelled"}.get(
-                first.state, ""
-            )
-            return f"Waiting for “{first.title}”{fate}{f' and {more} more' if more else ''}."
-        if task.open_children and task.state == TaskState.RUNNING:
-            return f"Waiting for {task.open_children} of its tasks."
-        if goal.state == GoalState.PAUSED or not self._driven:
-            return f"Waiting for the goal to be {'resumed' if goal.snapshot else 'run'}."
-        return None if task.state.active else "Waiting for a free worker, or for a task that writes the same files."
-
-    def _needed(self, task: Task) -> list[Task]:
-        needed = [self._by_key[key] for key in task.contract.after if self._by_key[key].state != TaskState.DONE]
-        if not needed and task.parent_id:
-            return self._needed(self._by_id[task.parent_id])
-        return sorted(needed, key=lambda other: not other.state.ended)

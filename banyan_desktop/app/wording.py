@@ -2,10 +2,14 @@
 
 import time
 import unicodedata
+from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
-from banyan_desktop.app.views import CheckView, GoalView
+from banyan_desktop.app.views import CheckView, DecisionView, GoalView
+from banyan_desktop.kernel.budgets import Cap, amount
 from banyan_desktop.kernel.checks import Phase
+from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.verification import NO_CHANGES, Outcome
 from banyan_desktop.models.messages import Usage
@@ -18,6 +22,7 @@ AUTONOMY = {
     Autonomy.AUTO_ACCEPT: "Also approves plans and network by itself",
     Autonomy.YOLO: "Asks only before merging; the sandbox stays on",
 }
+DISK = {"worktrees": "Worktrees", "dependencies": "Copies of dependencies", "history": "Snapshots and results"}
 ATTEMPTS = {
     Outcome.PASSED: "accepted",
     Outcome.CHECK_FAILED: "claimed done, but a check failed",
@@ -34,7 +39,8 @@ def duration(seconds: float) -> str:
     if seconds < 60:
         return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+    words = f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+    return words.removesuffix(" 0 s").removesuffix(" 0 min")
 
 
 def clock(seconds: float) -> str:
@@ -55,24 +61,51 @@ def ago(timestamp: float) -> str:
 
 
 def size(byte_count: int) -> str:
+    if byte_count < 1e6:
+        return f"{byte_count / 1e3:.0f} kB"
     return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
 
 
 def tokens(number: int) -> str:
-    return f"{number / 1e6:.1f}M" if number >= 1e6 else f"{number / 1e3:.1f}k" if number >= 1e3 else str(number)
+    short = f"{number / 1e6:.1f}M" if number >= 1e6 else f"{number / 1e3:.1f}k" if number >= 1e3 else str(number)
+    return short.replace(".0", "")
 
 
 def usage(used: Usage) -> str:
     cached = (
         f" ({used.cached_tokens / used.input_tokens:.0%} cached)" if used.cached_tokens and used.input_tokens else ""
     )
-    price = f" · ${used.usd:.2f}" if used.usd else ""
+    price = f" · {amount('usd', used.usd)}" if used.usd else ""
     return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}"
 
 
-def spend(goal: Goal) -> str:
-    used = f"{tokens(goal.input_tokens + goal.output_tokens)} tokens"
-    return f"${goal.usd:.2f} · {used}" if goal.usd else used
+def against(cap: Cap) -> str:
+    if cap.unit == "tokens":
+        return f"{tokens(round(cap.spent))} of {tokens(round(cap.limit))} tokens"
+    if cap.unit == "seconds":
+        return f"{duration(cap.spent)} of {duration(cap.limit)} of work"
+    return f"{amount(cap.unit, cap.spent)} of {amount(cap.unit, cap.limit)}"
+
+
+def spend(view: GoalView) -> str:
+    caps = {cap.unit: against(cap) for cap in view.caps}
+    money = caps.get("usd") or (amount("usd", view.goal.usd) if view.goal.usd else "")
+    return " · ".join(filter(None, [money, caps["tokens"]]))
+
+
+def envelope(limits: Envelope) -> str:
+    words: dict[str, Callable[[Any], str]] = {
+        "seconds": lambda seconds: f"{duration(seconds)} of work",
+        "children": lambda number: f"{count(number, 'task')} under it",
+        "depth": lambda number: f"{count(number, 'level')} deep",
+        "tier": lambda tier: f"the {tier} model",
+    }
+    return ", ".join(words[unit](limit) if unit in words else amount(unit, limit) for unit, limit in limits.items())
+
+
+def decider(view: DecisionView) -> str:
+    who = "you" if view.lead is None else f"the lead of “{view.lead}”"
+    return f"Decided by {who}" + ", and since replaced" * view.superseded
 
 
 def visible(text: str) -> str:
@@ -87,7 +120,11 @@ def visible(text: str) -> str:
 
 def task_state(task: Task) -> str:
     if task.state == TaskState.DONE:
+        if task.role == Role.SCOUT:
+            return "reported"
         return "no changes" if NO_CHANGES in task.notes else "verified" if task.verified else "unverified"
+    if task.role == Role.SKETCH and task.state in (TaskState.WAITING, TaskState.READY, TaskState.RUNNING):
+        return "planning" if task.state.active else "sketch"
     if task.state == TaskState.RUNNING and task.role == Role.LEAD:
         return "in progress"
     return {TaskState.READY: "queued", TaskState.BLOCKED: "needs you"}.get(task.state, task.state.value)

@@ -7,19 +7,25 @@ from pathlib import Path
 
 from banyan_desktop.app.plan_draft import PlanDraft
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import goals, results
+from banyan_desktop.kernel import decisions, goals, results, revision, tree
+from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.plan import Plan, read_plan
-from banyan_desktop.kernel.records import Goal, Task
+from banyan_desktop.kernel.plan import Plan, parse_budget, read_plan
+from banyan_desktop.kernel.records import Goal, Stage, Task
+from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.paths import resource
+from banyan_desktop.workspace import storage
 from banyan_desktop.workspace.folder import require_folder
 
 _SHORTEST_PREFIX = 4
+# A worktree is kept this long for the project's next goal, which then need not check every file out again.
+KEEP_WORKTREES_SECONDS = 7 * 24 * 3600
 
 
 class Work:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
         self._ledger = ledger
+        self._settings = settings
 
     def project(self, folder: str | Path) -> Path:
         """The folder by its real path, if goals can be run in it."""
@@ -73,27 +79,41 @@ class Work:
             raise InputError(f"“{reference}” names {'several goals or tasks' if found else 'no goal or task'}.")
         return found[0]
 
-    def state_goal(self, folder: Path, text: str) -> str:
-        return goals.create(self._ledger, self.project(folder), text)
+    def state_goal(self, folder: Path, text: str, budget: Envelope | None = None) -> str:
+        budget, supervised = self._default_budget() | parse_budget(budget or {}), self._settings.load().supervise
+        return goals.create(self._ledger, self.project(folder), text, budget, supervised=supervised)
 
     def load_plan(self, folder: Path, path: Path) -> str:
         folder, plan = self.project(folder), read_plan(path)
         with self._ledger.database.transaction(durable=True):
-            goal_id = goals.create(self._ledger, folder, plan.goal)
+            goal_id = goals.create(self._ledger, folder, plan.goal, self._default_budget(), supervised=False)
             goals.propose(self._ledger, goal_id, plan)
         return goal_id
 
     def plan_of(self, goal_id: str) -> Plan:
-        return goals.stored_plan(self._ledger, goal_id)
+        return tree.stored_plan(self._ledger, goal_id)
 
     def revise_plan(self, goal_id: str, plan: Plan) -> None:
-        goals.propose(self._ledger, goal_id, plan)
+        with self._ledger.database.transaction(durable=True):
+            (revision.revise if self._is_under_way(goal_id) else goals.propose)(self._ledger, goal_id, plan)
 
     def edit_plan(self, goal_id: str) -> PlanDraft:
         return PlanDraft(self.plan_of(goal_id), partial(self.revise_plan, goal_id))
 
-    def replan(self, goal_id: str, feedback: str) -> None:
-        goals.replan(self._ledger, goal_id, feedback)
+    def replan(self, task_id: str, feedback: str) -> None:
+        """Before its approval a plan is replaced whole. Afterwards, only what is unfinished of this task."""
+        with self._ledger.database.transaction(durable=True):
+            goal_id = self._ledger.task(task_id).goal_id
+            if self._is_under_way(goal_id):
+                revision.replan(self._ledger, task_id, feedback)
+            else:
+                goals.replan(self._ledger, goal_id, feedback)
+
+    def retry_from(self, task_id: str, step_id: int, note: str, model: str) -> None:
+        revision.retry_from(self._ledger, self._ledger.task(task_id), step_id, note, model)
+
+    def overrule(self, decision: int, answer: str) -> None:
+        decisions.overrule(self._ledger, decision, answer)
 
     def pause(self, goal_id: str) -> bool:
         return goals.pause(self._ledger, goal_id)
@@ -124,3 +144,25 @@ class Work:
 
     def commit(self, goal_id: str) -> str:
         return results.commit(self._ledger, goal_id)
+
+    def disk_use(self) -> storage.DiskUse:
+        return storage.disk_use(self._ledger.database.path.parent)
+
+    def clean(self, unused_for: float = KEEP_WORKTREES_SECONDS) -> None:
+        """Removes idle worktrees, and the copies of dependencies that no goal can need again."""
+        database = self._ledger.database
+
+        def is_needed(task_id: str) -> bool:
+            query = """SELECT 1 FROM tasks JOIN goals ON goals.id = goal_id
+                WHERE tasks.id = ? AND (result IS NULL OR result = 'merging')"""
+            return bool(database.value(query, task_id))
+
+        storage.clean(database.path.parent, unused_for=unused_for, is_needed=is_needed)
+
+    def _is_under_way(self, goal_id: str) -> bool:
+        return self._ledger.goal(goal_id).stage == Stage.APPROVED
+
+    def _default_budget(self) -> Envelope:
+        limits = self._settings.load().limits
+        money = {"usd": limits.goal_usd} if limits.goal_usd else {}
+        return {"tokens": limits.goal_tokens, **money, "seconds": limits.goal_seconds, "depth": limits.goal_depth}

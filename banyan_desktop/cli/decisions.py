@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from banyan_desktop.app.inbox import describe_rule
-from banyan_desktop.cli.session import AsJson, session_of, show, show_json
+from banyan_desktop.app import wording
+from banyan_desktop.app.inbox import describe_rule, particulars
+from banyan_desktop.app.report import decision_json
+from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
 from banyan_desktop.errors import InputError
 from banyan_desktop.store.requests import RequestKind, RequestState
 
@@ -37,6 +39,7 @@ def inbox(
                     "task": view.request.task_id,
                     "summary": view.request.summary,
                     "goal": view.goal.id,
+                    "particulars": particulars(view.request),
                 }
                 for view in here
             ]
@@ -47,8 +50,8 @@ def inbox(
         show(f"{request.id}  {request.kind:<8}  {request.summary}")
         if request.task_id != request.goal_id:
             show(f"{'':24}from “{view.task_title}”")
-        if preview := request.details.get("preview"):
-            show("\n".join(f"{'':24}│ {line}" for line in preview.split("\n")))
+        for name, text in particulars(request).items():
+            show("\n".join([f"{'':24}{name}:", *(f"{'':24}│ {line}" for line in text.split("\n"))]))
     if len(waiting) > len(here):
         show(f"{len(waiting) - len(here)} in other projects; see “banyan inbox --all”.")
     elif not here:
@@ -57,7 +60,7 @@ def inbox(
 
 @commands.command()
 def approve(context: typer.Context, reference: RequestId, reach: For = "once") -> None:
-    """Approve a plan, a command or a merge."""
+    """Approve a plan, a command, a higher cap or a merge."""
     inbox = session_of(context).banyan.inbox
     _decide(context, reference, "Approved", lambda request_id: inbox.approve(request_id, reach))
 
@@ -76,9 +79,33 @@ def deny(
 
 @commands.command()
 def answer(context: typer.Context, reference: RequestId, text: str) -> None:
-    """Answer an agent's question."""
+    """Answer an agent's question, or give a budget request its new cap or its price."""
     inbox = session_of(context).banyan.inbox
     _decide(context, reference, "Answered", lambda request_id: inbox.answer(request_id, text))
+
+
+@commands.command("decisions")
+def list_decisions(context: typer.Context, reference: Reference = "root", as_json: AsJson = False) -> None:
+    """List the answers that a goal's leads and you have given."""
+    session = session_of(context)
+    made = session.banyan.views.decisions(session.goal_id(reference))
+    if as_json:
+        show_json([decision_json(view) for view in made])
+        return
+    for view in made:
+        show(
+            f"{view.decision.id:>4}  {view.decision.question}\n      {view.decision.answer}\n"
+            f"      {wording.decider(view)}."
+        )
+    if not made:
+        show("No question has been answered in this goal.")
+
+
+@commands.command()
+def overrule(context: typer.Context, number: int, text: str) -> None:
+    """Give a decision a new answer. Unfinished tasks hear it before their next step."""
+    session_of(context).banyan.work.overrule(number, text)
+    show("Decided. Work that is already done does not change.")
 
 
 def _decide(context: typer.Context, reference: str, verb: str, decide: Callable[[str], bool]) -> None:

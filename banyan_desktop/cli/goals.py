@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from banyan_desktop.app.log import Entry, read_log
+from banyan_desktop.app.report import as_markdown, read_report
 from banyan_desktop.cli import reports
 from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
 from banyan_desktop.errors import InputError
@@ -20,7 +21,7 @@ commands = typer.Typer()
 def plan(
     context: typer.Context,
     file: Path,
-    replace: Annotated[str | None, typer.Option(metavar="ID", help="Replace this goal's unapproved plan.")] = None,
+    replace: Annotated[str | None, typer.Option(metavar="ID", help="Replace this goal's plan, even mid-run.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Load a plan file, with no model call. The tree waits for approval."""
@@ -72,7 +73,9 @@ def log(context: typer.Context, reference: Reference = "root", as_json: AsJson =
         return
     for entry in entries:
         moment = datetime.fromtimestamp(entry.event.at).strftime("%H:%M:%S")
-        show(f"{moment}  {entry.title}: {entry.headline}" + (f"\n{indent(entry.text, ' ' * 10)}" if entry.text else ""))
+        step = f" (step {entry.event.data['step']})" if entry.event.kind == "step" else ""
+        text = f"\n{indent(entry.text, ' ' * 10)}" if entry.text else ""
+        show(f"{moment}  {entry.title}: {entry.headline}{step}{text}")
 
 
 @commands.command()
@@ -94,12 +97,35 @@ def cancel(context: typer.Context, reference: Reference) -> None:
 
 
 @commands.command()
-def retry(context: typer.Context, reference: Reference) -> None:
-    """Queue again what failed or was cancelled, in a goal or under one task."""
+def retry(
+    context: typer.Context,
+    reference: Reference,
+    from_step: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=2**62, help="Go back to this step of “log”.")
+    ] = None,
+    note: Annotated[str, typer.Option(help="What to tell the agent at that step.")] = "",
+) -> None:
+    """Queue again what failed or was cancelled. From a step, any task can be retried, and --model names another."""
     session = session_of(context)
     task = session.task(reference)
-    session.banyan.work.retry(task.id)
+    if from_step:
+        session.banyan.work.retry_from(task.id, from_step, note, session.model or "")
+    elif note or session.model:
+        raise InputError("A note or another model needs --from-step.")
+    else:
+        session.banyan.work.retry(task.id)
     show(f"“{task.title}” is queued again. Go on with “banyan run {task.goal_id}”.")
+
+
+@commands.command()
+def report(context: typer.Context, reference: Reference = "root", as_json: AsJson = False) -> None:
+    """Print a goal's report in Markdown: changes, checks, decisions, retries, cost and caveats."""
+    session = session_of(context)
+    made = read_report(session.banyan, session.goal_id(reference))
+    if as_json:
+        show_json(made)
+    else:
+        show(as_markdown(made))
 
 
 def _entry_json(entry: Entry) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import typer
 
 from banyan_desktop import __version__
 from banyan_desktop.app.error_log import calm_message, logging_errors
-from banyan_desktop.cli import connections, decisions, desktop, doctor, goals, memory, recovery, running
+from banyan_desktop.cli import connections, decisions, desktop, doctor, goals, memory, recovery, running, spending
 from banyan_desktop.cli.session import Session, session_of, show, tell
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.settings.paths import data_folder
@@ -47,7 +47,7 @@ def _mcp(context: typer.Context) -> None:
 def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve_mcp: Callable[[], None]) -> int:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_start)
-    for commands in (running.commands, goals.commands, decisions.commands):
+    for commands in (running.commands, goals.commands, decisions.commands, spending.commands):
         app.add_typer(commands)
     app.add_typer(recovery.commands, name="recovery")
     app.add_typer(decisions.rules, name="rules")

@@ -8,8 +8,8 @@ from typing import Any
 from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.views import CheckView, GoalView, TaskView
-from banyan_desktop.kernel.records import Goal, GoalState, Stage, TaskState
-from banyan_desktop.store.requests import RequestKind
+from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, TaskState
+from banyan_desktop.store.requests import Request, RequestKind
 
 _MARKS = {TaskState.DONE: "✓", TaskState.FAILED: "✗", TaskState.CANCELLED: "–", TaskState.BLOCKED: "?"}
 
@@ -26,6 +26,7 @@ def goal_json(view: GoalView) -> dict[str, Any]:
         "verified": view.root.task.verified,
         "result": goal.result,
         "usage": {"input_tokens": goal.input_tokens, "output_tokens": goal.output_tokens, "usd": goal.usd},
+        "budget": view.root.task.contract.budget,
         "checks": [_check_json(check) for check in view.root.checks],
         "caveats": view.caveats,
         "tasks": [_task_json(task) for task in view.tasks],
@@ -34,10 +35,12 @@ def goal_json(view: GoalView) -> dict[str, Any]:
 
 def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
     goal = view.goal
-    facts = [wording.goal_state(goal), wording.progress(view), wording.spend(goal) if goal.calls else "", goal.id]
+    facts = [wording.goal_state(goal), wording.progress(view), wording.spend(view) if goal.calls else "", goal.id]
     lines = [goal.title, " · ".join(filter(None, facts)), "", *_tree(view)]
     if view.root.checks:
         lines += ["", "Checks on the final result:", *(f"  {_check_line(check)}" for check in view.root.checks)]
+    if goal.stage == Stage.PLANNED:
+        lines += ["", f"Its caps: {wording.envelope(view.root.task.contract.budget)}. See “banyan budget --help”."]
     if view.caveats:
         lines += ["", *(f"Note: {caveat}." for caveat in view.caveats)]
     if goal.reason and with_reason:
@@ -70,15 +73,18 @@ def _task_json(view: TaskView) -> dict[str, Any]:
         "key": task.key,
         "parent": None if task.parent_id == task.goal_id else task.parent_id,
         "title": task.title,
-        "state": task.state,
+        "state": "sketch" if wording.task_state(task) == "sketch" else task.state,
         "verified": task.verified,
+        "role": task.role,
+        "budget": task.contract.budget,
+        "spent": {"tokens": task.spent_tokens, "usd": task.spent_usd, "seconds": round(task.spent_seconds, 3)},
         "attempts": task.attempts,
         "waiting_on": view.waiting_on,
         "checks": [_check_json(check) for check in view.checks],
         "objective": task.contract.objective,
         "writes": task.contract.writes,
         "summary": task.summary,
-        "reason": task.reason if task.state == TaskState.FAILED else None,
+        "reason": task.reason if task.state in (TaskState.FAILED, TaskState.CANCELLED) else None,
         "notes": task.notes,
     }
 
@@ -110,11 +116,13 @@ def _tree(goal: GoalView) -> Iterator[str]:
             task, contract = view.task, view.task.contract
             mark = _MARKS.get(task.state, "▸" if task.state.active else "·")
             if goal.goal.stage == Stage.PLANNED:
-                yield f"{margin}{mark} {task.title}  [{task.key}]"
+                yield f"{margin}{mark} {task.title}  [{task.key}]{'  sketch' * (task.role == Role.SKETCH)}"
                 writes = contract.writes or ([] if children[task.id] else ["any file"])
                 terms = {"after": contract.after, "writes": writes, "protects": contract.protect}
                 notes = [contract.objective, *(f"{name}: {', '.join(items)}" for name, items in terms.items() if items)]
                 notes += [f"check: {command}" for command in contract.checks]
+                notes += [f"hands back: {contract.artifact}"] * bool(contract.artifact)
+                notes += [f"at most: {wording.envelope(contract.budget)}"] * bool(contract.budget)
                 notes += ["may change installed dependencies"] * contract.changes_dependencies
             else:
                 tries = f", attempt {task.attempts}" if task.attempts > 1 else ""
@@ -132,12 +140,21 @@ def _next_step(view: GoalView) -> str:
         RequestKind.PLAN: "Approve with “banyan approve {goal}”, then “banyan run {goal}”.",
         RequestKind.COMMAND: "Needs you: {summary}\n  “banyan approve {id}” or “banyan deny {id}”",
         RequestKind.QUESTION: "Needs you: {summary}\n  “banyan answer {id} TEXT”",
+        RequestKind.BUDGET: "Needs you: {summary}\n  “banyan approve {id}”, or “banyan answer {id} AMOUNT”",
         RequestKind.MERGE: "Your folder is unchanged. See the result with “banyan recovery inspect {goal}”, and apply "
         "it with “banyan recovery merge {goal}”.",
     }
-    lines = [
-        advice[request.kind].format(goal=goal.id, id=request.id, summary=request.summary) for request in view.requests
-    ]
+
+    def advise(request: Request) -> str:
+        if "plan" in request.details:
+            return (
+                "Needs you: {summary}\n  Read it with “banyan inbox”, then “banyan approve {id}” or “banyan deny {id}”"
+            )
+        if "model" in request.details:
+            return "Needs you: {summary}\n  Such as “banyan answer {id} '3 15'”"
+        return advice[request.kind]
+
+    lines = [advise(one).format(goal=goal.id, id=one.id, summary=one.summary) for one in view.requests]
     if goal.state == GoalState.FAILED and not goal.result:
         lines.append(f"Try again with “banyan retry {goal.id}”, then “banyan run {goal.id}”.")
     elif goal.state in (GoalState.PAUSED, GoalState.RUNNING) and not view.driven:

@@ -11,6 +11,7 @@ import typer
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.log import entry_of
+from banyan_desktop.app.spending import read_amount
 from banyan_desktop.cli import reports
 from banyan_desktop.cli.connections import install_missing
 from banyan_desktop.cli.session import (
@@ -32,6 +33,7 @@ from banyan_desktop.store.journal import FOLLOW_SECONDS
 commands = typer.Typer()
 
 Level = Annotated[Autonomy | None, typer.Option("--autonomy", help="What runs without asking.")]
+_TOLD = ("check", "budget.warning", "goal.grown", "task.split", "decision", "request.opened")
 _EXIT_CODES = {
     GoalState.FAILED: 1,
     GoalState.CANCELLED: 1,
@@ -42,28 +44,38 @@ _EXIT_CODES = {
 
 
 @commands.command()
-def chat(context: typer.Context, goal: str, autonomy: Level = None, yes: Yes = False, as_json: AsJson = False) -> None:
+def chat(
+    context: typer.Context,
+    goal: str,
+    max_tokens: Annotated[str | None, typer.Option(metavar="N", help="The goal's cap, planning included.")] = None,
+    max_usd: Annotated[str | None, typer.Option(metavar="N", help="The same in dollars.")] = None,
+    autonomy: Level = None,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
     """Plan a goal. The tree waits for approval."""
     session = session_of(context)
     folder = session.banyan.work.project(session.folder)
+    typed = {"tokens": max_tokens, "usd": max_usd}
+    caps = {unit: read_amount(unit, text) for unit, text in typed.items() if text is not None}
     _prepare_model(session, yes)
-    _plan(session, session.banyan.work.state_goal(folder, goal), autonomy, as_json)
+    _plan(session, session.banyan.work.state_goal(folder, goal, caps), autonomy, as_json)
 
 
 @commands.command()
 def replan(
     context: typer.Context,
     feedback: Annotated[str, typer.Argument(help="What should be different.")] = "",
-    reference: Annotated[str, typer.Option("--goal", metavar="ID")] = "root",
+    reference: Annotated[str, typer.Option("--goal", "--task", metavar="ID")] = "root",
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Ask for a new plan in place of the one that waits for approval."""
+    """Ask for a new plan. Once a goal is under way, “run” plans again what is unfinished of it, or of one task."""
     session = session_of(context)
-    goal_id = session.goal_id(reference)
+    task = session.task(reference)
     _prepare_model(session, yes)
-    session.banyan.work.replan(goal_id, feedback)
-    _plan(session, goal_id, None, as_json)
+    session.banyan.work.replan(task.id, feedback)
+    _plan(session, task.goal_id, None, as_json)
 
 
 @commands.command()
@@ -72,6 +84,9 @@ def run(
     reference: Reference = "root",
     workers: Annotated[int | None, typer.Option(min=1, max=MAX_WORKERS, help="Tasks that run at once.")] = None,
     max_units: Annotated[int | None, typer.Option(min=1, help="Stop after this many tasks have finished.")] = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Wait for your answers, and sit out a provider's outage.")
+    ] = False,
     autonomy: Level = None,
     yes: Yes = False,
     as_json: AsJson = False,
@@ -80,10 +95,10 @@ def run(
     session = session_of(context)
     banyan = session.banyan
     goal_id = session.goal_id(reference)
-    if banyan.ledger.goal(goal_id).state in (GoalState.RUNNING, GoalState.PAUSED):
+    if banyan.ledger.goal(goal_id).state in (GoalState.RUNNING, GoalState.PAUSED, GoalState.BLOCKED):
         _prepare_model(session, yes)
     banyan.work.resume(goal_id)
-    _drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units)
+    _drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units, stay=wait)
     state = banyan.ledger.goal(goal_id).state
     code = _EXIT_CODES.get(state, 0)
     if state == GoalState.RUNNING:
@@ -150,6 +165,7 @@ def _drive(
     workers: int | None = None,
     max_units: int | None = None,
     plan_only: bool = False,
+    stay: bool = False,
 ) -> None:
     from banyan_desktop.app.runner import Overrides, Runner
 
@@ -172,7 +188,7 @@ def _drive(
                 asyncio.get_running_loop().add_signal_handler(number, stop, number)
         try:
             following = False
-            while not await runner.drive(goal_id, plan_only=plan_only, max_units=max_units):
+            while not await runner.drive(goal_id, plan_only=plan_only, max_units=max_units, stay=stay):
                 if not following:
                     tell("Another Banyan process is running this goal. Following it.")
                 following = True
@@ -206,7 +222,7 @@ class _Narrator:
             self._seen = event.id
             ended = event.kind == "task.state" and event.data["state"] in ("done", "failed")
             rejected = event.kind == "attempt" and event.data["outcome"] != "passed"
-            telling = ended or rejected or event.kind == "check" or event.data.get("step_kind") == "intent"
+            telling = ended or rejected or event.kind in _TOLD or event.data.get("step_kind") == "intent"
             if telling and event.goal_id == self._goal_id and event.task_id:
                 entry = entry_of(self._ledger, event, self._name(event.task_id))
                 line = " ".join(f"{entry.headline} {entry.details.get('command', '')}".split())

@@ -27,6 +27,7 @@ class Phase(StrEnum):
 @dataclass(frozen=True)
 class CheckRun:
     task_id: str
+    round: int
     phase: Phase
     command: str
     # None if it was stopped at its deadline.
@@ -48,7 +49,7 @@ class CheckRun:
 def read(ledger: Ledger, condition: str, *values: object, with_output: bool = True) -> list[CheckRun]:
     output = "(SELECT body FROM texts WHERE texts.id = output_id)" if with_output else "''"
     rows = ledger.database.rows(
-        f"""SELECT task_id, phase, command, exit_code, {output} AS output, seconds, tree, at FROM check_runs
+        f"""SELECT task_id, round, phase, command, exit_code, {output} AS output, seconds, tree, at FROM check_runs
             WHERE {condition} ORDER BY id""",
         *values,
     )
@@ -72,7 +73,9 @@ async def run_checks(run: Run, task: Task, commands: Sequence[str], commit: str,
             else:
                 await desk.reset(commit)
                 done = await desk.shell.run(command, run.settings().limits.command_seconds, alone=True)
-            result = CheckRun(task.id, phase, command, done.exit_code, done.output, done.seconds, tree, time.time())
+            result = CheckRun(
+                task.id, task.round, phase, command, done.exit_code, done.output, done.seconds, tree, time.time()
+            )
             if not any(earlier.task_id == task.id and earlier.phase == phase for earlier in known):
                 _record(run, task, result)
             results.append(result)

@@ -1,19 +1,20 @@
 """What a person does to a goal. Any process may call these; whoever drives the goal notices and follows."""
 
 import time
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import graph
+from banyan_desktop.kernel import decisions, graph, tree
+from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.plan import MAX_TEXT, Plan, PlanTask
+from banyan_desktop.kernel.plan import MAX_DEPTH, MAX_TEXT, Plan
 from banyan_desktop.kernel.records import Contract, GoalState, Role, Stage, Task, TaskState
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 
 
-def create(ledger: Ledger, folder: Path, text: str) -> str:
+def create(ledger: Ledger, folder: Path, text: str, budget: Envelope, *, supervised: bool) -> str:
     """A goal whose root task is ready to be planned."""
     text = text.strip().encode(errors="replace").decode()
     if not text or len(text) > MAX_TEXT:
@@ -27,6 +28,7 @@ def create(ledger: Ledger, folder: Path, text: str) -> str:
             text=text,
             state=GoalState.RUNNING,
             stage=Stage.PLANNING,
+            supervised=supervised,
             created_at=time.time(),
         )
         ledger.database.insert(
@@ -36,7 +38,7 @@ def create(ledger: Ledger, folder: Path, text: str) -> str:
             position=0,
             key="root",
             title=ledger.goal(goal_id).title,
-            contract=Contract(text).stored(),
+            contract=Contract(text, budget=budget).stored(),
             role=Role.LEAD,
             state=TaskState.READY,
         )
@@ -51,38 +53,23 @@ def propose(ledger: Ledger, goal_id: str, plan: Plan) -> None:
         if goal.stage == Stage.APPROVED or goal.state.ended:
             raise InputError("This plan has been decided, so it can no longer be changed.")
         _drop_plan(ledger, goal_id)
-        ids = {task.id: new_id() for task, _, _ in plan.walk()}
-        for position, (task, parent, _) in enumerate(plan.walk(), 1):
-            ledger.database.insert(
-                "tasks",
-                id=ids[task.id],
-                goal_id=goal_id,
-                parent_id=ids[parent.id] if parent else goal_id,
-                position=position,
-                key=task.id,
-                title=task.title,
-                contract=Contract(**task.model_dump(exclude={"id", "title", "tasks"})).stored(),
-                role=Role.LEAD if task.tasks else Role.EXECUTOR,
-                state=TaskState.WAITING,
-            )
-        edges = {(ids[task.id], ids[key]) for task, _, _ in plan.walk() for key in task.after}
-        ledger.database.execute_many("INSERT INTO dependencies VALUES (?, ?)", edges)
-        contract = Contract(goal.text, checks=plan.checks).stored()
-        ledger.move_task(ledger.task(goal_id), TaskState.WAITING, contract=contract, reason=None, started_at=None)
+        take_terms(ledger, ledger.task(goal_id), plan)
+        tree.insert(ledger, ledger.task(goal_id), plan)
+        ledger.move_task(ledger.task(goal_id), TaskState.WAITING, reason=None, started_at=None)
         ledger.move_goal(goal_id, GoalState.AWAITING_APPROVAL, stage=Stage.PLANNED)
         ledger.requests.add(RequestKind.PLAN, goal_id, goal_id, f"Plan: {goal.title}")
 
 
-def stored_plan(ledger: Ledger, goal_id: str) -> Plan:
-    root, *tasks = ledger.tasks("goal_id = ? AND role != 'repair'", goal_id)
-    children: dict[str | None, list[PlanTask]] = {root.id: []}
-    for task in tasks:
-        children[task.id] = []
-        planned = PlanTask.model_construct(
-            id=task.key, title=task.title, tasks=children[task.id], **asdict(task.contract)
-        )
-        children[task.parent_id].append(planned)
-    return Plan.model_construct(goal=ledger.goal(goal_id).text, checks=root.contract.checks, tasks=children[root.id])
+def take_terms(ledger: Ledger, root: Task, plan: Plan) -> None:
+    """What the plan leaves unsaid of the goal's budget stays as it is. By default, its deepest task may still split."""
+    depth = min(max(root.contract.budget["depth"], plan.levels + 1), MAX_DEPTH)
+    budget = root.contract.budget | {"depth": depth} | plan.budget.limits
+    budget["depth"] = max(budget["depth"], plan.levels)
+    ledger.database.update(
+        "tasks", root.id, contract=replace(root.contract, checks=plan.checks, budget=budget).stored()
+    )
+    if plan.supervised is not None:
+        ledger.database.update("goals", root.id, supervised=plan.supervised)
 
 
 def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
@@ -90,7 +77,9 @@ def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
         goal, root = ledger.goal(goal_id), ledger.task(goal_id)
         if goal.state != GoalState.AWAITING_APPROVAL:
             raise InputError("Only a plan that waits for approval can be replaced.")
-        rejected = stored_plan(ledger, goal_id).model_dump_json(exclude_defaults=True)
+        rejected = tree.stored_plan(ledger, goal_id).model_dump_json(
+            exclude_defaults=True, exclude={"budget", "supervised"}
+        )
         brief = f"The user turned down this plan:\n{rejected}\nThey said: {feedback.strip() or 'Try another way.'}"
         _drop_plan(ledger, goal_id)
         ledger.move_task(root, TaskState.READY, round=root.round + 1, reason=brief, base=None, tree=None)
@@ -98,18 +87,18 @@ def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
 
 
 def on_plan_decided(ledger: Ledger, request: Request) -> None:
-    if request.state == RequestState.APPROVED:
+    if "plan" in request.details:
+        on_task_answered(ledger, request)
+    elif request.state == RequestState.APPROVED:
         ledger.move_goal(request.goal_id, GoalState.RUNNING, stage=Stage.APPROVED)
     else:
         cancel(ledger, request.goal_id)
 
 
 def on_task_answered(ledger: Ledger, request: Request) -> None:
-    task = ledger.task(request.task_id)
-    if task.state == TaskState.BLOCKED:
-        ledger.move_task(task, TaskState.READY)
-    if ledger.goal(task.goal_id).state == GoalState.BLOCKED:
-        ledger.move_goal(task.goal_id, GoalState.RUNNING)
+    if request.kind == RequestKind.QUESTION:
+        decisions.on_answered(ledger, request)
+    graph.release(ledger, request.goal_id, request.id)
 
 
 def pause(ledger: Ledger, goal_id: str, reason: str | None = None) -> bool:
@@ -144,13 +133,16 @@ def cancel(ledger: Ledger, task_id: str) -> None:
                 continue
             ledger.move_task(task, TaskState.CANCELLED)
             ledger.requests.withdraw(goal.id, task.id)
-            pending += [other.id for other in (*ledger.tasks("parent_id = ?", task.id), *ledger.dependants(task))]
+            pending += [
+                other.id
+                for other in (*ledger.tasks("parent_id = ?", task.id), *ledger.dependants(task), *ledger.helpers(task))
+            ]
             if task.parent_id and not ledger.tasks("parent_id = ? AND state != 'cancelled'", task.parent_id, limit=1):
                 pending.append(task.parent_id)
         if ledger.task(goal.id).state == TaskState.CANCELLED:
             ledger.move_goal(goal.id, GoalState.CANCELLED)
         else:
-            _reopen(ledger, [lead for lead in ledger.ancestors(target) if lead.state == TaskState.FAILED], goal.id)
+            reopen(ledger, [lead for lead in ledger.ancestors(target) if lead.state == TaskState.FAILED], goal.id)
 
 
 def retry(ledger: Ledger, task_id: str) -> None:
@@ -159,6 +151,7 @@ def retry(ledger: Ledger, task_id: str) -> None:
         target = ledger.task(task_id)
         goal = ledger.goal(target.goal_id)
         stopped = [task for task in ledger.subtree(target) if task.state in (TaskState.FAILED, TaskState.CANCELLED)]
+        stopped = [task for task in stopped if not task.sponsor_id]
         if not stopped:
             raise InputError(f"Nothing in “{target.title}” has failed or was cancelled.")
         if goal.result:
@@ -169,20 +162,24 @@ def retry(ledger: Ledger, task_id: str) -> None:
             for needed in ledger.prerequisites(task):
                 if needed.state == TaskState.CANCELLED and needed.id not in chosen:
                     raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
+        for request in ledger.requests.denied(goal.id, RequestKind.BUDGET):
+            ledger.requests.allow_again(request.id)
         if goal.stage == Stage.PLANNED:
             ledger.move_goal(goal.id, GoalState.AWAITING_APPROVAL)
-            propose(ledger, goal.id, stored_plan(ledger, goal.id))
+            propose(ledger, goal.id, tree.stored_plan(ledger, goal.id))
         elif goal.stage == Stage.PLANNING:
             ledger.move_task(target, TaskState.READY, **_afresh(target))
             ledger.move_goal(goal.id, GoalState.RUNNING)
         else:
-            _reopen(ledger, list(chosen.values()), goal.id)
+            reopen(ledger, list(chosen.values()), goal.id)
 
 
-def _reopen(ledger: Ledger, tasks: list[Task], goal_id: str) -> None:
+def reopen(ledger: Ledger, tasks: list[Task], goal_id: str) -> None:
     for task in tasks:
         ledger.move_task(task, TaskState.WAITING, **_afresh(task))
-    ledger.requests.withdraw(goal_id, goal_id)
+    for request in ledger.requests.open(goal_id):
+        if request.kind == RequestKind.MERGE:
+            ledger.requests.decide(request.id, RequestState.WITHDRAWN)
     graph.recount(ledger, goal_id)
     if ledger.goal(goal_id).state not in (GoalState.RUNNING, GoalState.PAUSED):
         ledger.move_goal(goal_id, GoalState.RUNNING)
@@ -191,8 +188,12 @@ def _reopen(ledger: Ledger, tasks: list[Task], goal_id: str) -> None:
 def _afresh(task: Task) -> dict[str, object]:
     if task.resumable:
         return {"resumable": False, "reason": None}
-    fresh: dict[str, object] = {"round": task.round + 1, "seconds": 0, "verified": False, "tree": None}
-    return fresh if task.role == Role.LEAD else {**fresh, "base": None, "started_at": None}
+    return new_round(task)
+
+
+def new_round(task: Task) -> dict[str, object]:
+    fresh = {"round": task.round + 1, "seconds": 0, "verified": False, "resumable": False, "tree": None}
+    return {**fresh} if task.role == Role.LEAD else {**fresh, "base": None, "started_at": None}
 
 
 def _drop_plan(ledger: Ledger, goal_id: str) -> None:

@@ -26,15 +26,51 @@ def finish(ledger: Ledger, task: Task, **columns: object) -> None:
     ledger.move_task(task, TaskState.DONE, reason=None, **columns)
     for dependant in ledger.dependants(task):
         _meet_one_need(ledger, dependant)
-    if task.parent_id:
-        parent = ledger.task(task.parent_id)
-        ledger.database.update("tasks", parent.id, open_children=parent.open_children - 1)
-        if parent.open_children == 1:
-            ledger.move_task(parent, TaskState.READY)
+    dismiss_helpers(ledger, task)
+    _leave_parent(ledger, task)
+
+
+def fail(ledger: Ledger, task: Task, reason: str, **columns: object) -> None:
+    """A background task's failure is only news for the task that asked for it."""
+    if not columns.get("resumable"):
+        dismiss_helpers(ledger, task)
+    ledger.move_task(task, TaskState.CANCELLED if task.sponsor_id else TaskState.FAILED, reason=reason, **columns)
+    if task.sponsor_id:
+        _leave_parent(ledger, task)
+
+
+def dismiss_helpers(ledger: Ledger, task: Task) -> None:
+    for helper in ledger.helpers(task):
+        if not helper.state.ended:
+            ledger.requests.withdraw(helper.goal_id, helper.id)
+            fail(ledger, helper, "The task that asked for it had ended.")
+
+
+def block(ledger: Ledger, task: Task, blocker_id: str, state: TaskState = TaskState.BLOCKED) -> None:
+    ledger.move_task(task, state, blocked_by=blocker_id)
+
+
+def release(ledger: Ledger, goal_id: str, blocker_id: str) -> None:
+    """Queues again what waited for this request or background task."""
+    for task in ledger.tasks("blocked_by = ?", blocker_id):
+        ledger.move_task(task, TaskState.READY)
+    if ledger.goal(goal_id).state == GoalState.BLOCKED:
+        ledger.move_goal(goal_id, GoalState.RUNNING)
+
+
+def start_added(ledger: Ledger, task_ids: list[str]) -> None:
+    """For tasks just stored under one parent that has started. The first is directly under it."""
+    added = [ledger.task(task_id) for task_id in task_ids]
+    top = [task for task in added if task.parent_id == added[0].parent_id]
+    ledger.database.execute(
+        "UPDATE tasks SET open_children = open_children + ? WHERE id = ?", len(top), added[0].parent_id
+    )
+    for task in top:
+        _meet_one_need(ledger, task)
 
 
 def add_repair(ledger: Ledger, lead: Task, contract: Contract) -> None:
-    position = ledger.database.value("SELECT max(position) + 1 FROM tasks WHERE goal_id = ?", lead.goal_id)
+    position = ledger.next_position(lead.goal_id)
     repair_id = new_id()
     ledger.database.insert(
         "tasks",
@@ -48,6 +84,7 @@ def add_repair(ledger: Ledger, lead: Task, contract: Contract) -> None:
         role=Role.REPAIR,
         state=TaskState.WAITING,
     )
+    ledger.journal.record("goal.grown", lead.goal_id, lead.id, added=[repair_id], background=False)
     ledger.move_task(lead, TaskState.RUNNING, open_children=1)
     ledger.move_task(ledger.task(repair_id), TaskState.READY)
 
@@ -61,11 +98,19 @@ def recount(ledger: Ledger, goal_id: str) -> None:
     )
     undone = Counter(task_id for task_id, after_id in edges if states[after_id] != TaskState.DONE)
     head = ledger.goal(goal_id).head
+    blockers = {request.id for request in ledger.requests.open(goal_id)}
+    blockers |= {task.id for task in tasks if not task.state.ended}
     for task in tasks:
         parent_started = states[task.parent_id] != TaskState.WAITING if task.parent_id else head is not None
         unmet = undone[task.id] + (not parent_started)
-        ledger.database.update("tasks", task.id, unmet=unmet, open_children=open_children[task.id])
-        if task.state.ended or unmet or (task.role != Role.LEAD and task.state != TaskState.WAITING):
+        if (unmet, open_children[task.id]) != (task.unmet, task.open_children):
+            ledger.database.update("tasks", task.id, unmet=unmet, open_children=open_children[task.id])
+        due_to_move = task.role == Role.LEAD or task.state in (TaskState.WAITING, TaskState.BLOCKED)
+        if task.state.ended or task.blocked_by in blockers or not due_to_move:
+            continue
+        if unmet:
+            if task.state == TaskState.BLOCKED:
+                ledger.move_task(task, TaskState.WAITING)
             continue
         due = TaskState.RUNNING if open_children[task.id] else TaskState.READY
         if task.state != due and (task.state, due) != (TaskState.VERIFYING, TaskState.READY):
@@ -83,6 +128,8 @@ def settle(ledger: Ledger, goal_id: str, *, changed: bool) -> None:
     """Says why a goal in which nothing can move has stopped."""
     if ledger.task(goal_id).state == TaskState.DONE:
         ledger.move_goal(goal_id, GoalState.DONE)
+        for request in ledger.requests.open(goal_id):
+            ledger.requests.withdraw(goal_id, request.task_id)
         if changed:
             offer_merge(ledger, goal_id)
     elif ledger.requests.open(goal_id):
@@ -100,6 +147,14 @@ def settle(ledger: Ledger, goal_id: str, *, changed: bool) -> None:
 
 def offer_merge(ledger: Ledger, goal_id: str) -> None:
     ledger.requests.add(RequestKind.MERGE, goal_id, goal_id, f"Merge: {ledger.goal(goal_id).title}")
+
+
+def _leave_parent(ledger: Ledger, task: Task) -> None:
+    if task.sponsor_id:
+        release(ledger, task.goal_id, task.id)
+    count_down = "UPDATE tasks SET open_children = open_children - 1 WHERE id = ? RETURNING open_children"
+    if task.parent_id and ledger.database.rows(count_down, task.parent_id)[0][0] == 0:
+        ledger.move_task(ledger.task(task.parent_id), TaskState.READY)
 
 
 def _meet_one_need(ledger: Ledger, task: Task) -> None:

@@ -1,64 +1,93 @@
 """The kernel's side of a worker's handle: it journals, asks, and enforces permissions and limits."""
 
-from dataclasses import replace
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
 
-from banyan_desktop.kernel import rules, steps
+from banyan_desktop.kernel import decisions, envelopes, failures, goals, graph, growth, rules, steps
+from banyan_desktop.kernel.assignment import assignment_of
+from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
-from banyan_desktop.kernel.records import Task, TaskState
-from banyan_desktop.kernel.run import Live, Run
+from banyan_desktop.kernel.decisions import Decision, Question
+from banyan_desktop.kernel.growth import Objection
+from banyan_desktop.kernel.meter import Meter
+from banyan_desktop.kernel.plan import Budget, Plan
+from banyan_desktop.kernel.records import Role, Task, TaskState
+from banyan_desktop.kernel.run import Live, Run, Suspended, TaskWithdrawn
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.verification import verify_work
-from banyan_desktop.kernel.worker import Assignment, Verdict
+from banyan_desktop.kernel.worker import Lead, Verdict
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.policy import Allowed, Effect, NeedsApproval, Refused, judge
+from banyan_desktop.workspace.shell import in_thread
 
-# The same action on the same files this often, among the latest actions, is a loop.
-MAX_REPEATS = 8
-_RECENT_ACTIONS = 30
+# How long a request for a background task waits for the user.
+BACKGROUND_SECONDS = 600
 _VERBS = {Effect.READ: "Read", Effect.EDIT: "Edit", Effect.COMMAND: "Run", Effect.NETWORK: "Run with network"}
 
 
-class WaitingForPerson(Exception):
-    pass
-
-
-class LimitReached(Exception):
-    pass
-
-
 class TaskHandle:
-    def __init__(self, run: Run, task: Task, desk: Desk) -> None:
-        self._run = run
-        self._task = task
+    def __init__(self, run: Run, task: Task, desk: Desk, meter: Meter, files: Sequence[str]) -> None:
+        self._run, self._ledger, self._task, self._meter = run, run.ledger, task, meter
+        lineage = run.ledger.lineage(task)
+        self._above = {one.id for one in lineage}
         self.desk = desk
-        self.assignment = _assignment(run, task)
-        self.steps = steps.read(run.ledger, "task_id = ? AND round = ?", task.id, task.round)
+        self.assignment = assignment_of(run, lineage, files)
+        self.steps = steps.of_round(run.ledger, task.id, task.round)
 
-    def reserve(self) -> None:
+    async def reserve(self, call: Call) -> int | None:
         self.notice("")
-        limits, goal = self._run.settings().limits, self._run.goal()
-        replies = [step.usage for step in self.steps if step.kind == StepKind.REPLY]
-        for whose, used, limit, unit in (
-            ("task", len(replies), limits.task_steps, "steps"),
-            ("task", sum(usage.input_tokens + usage.output_tokens for usage in replies), limits.task_tokens, "tokens"),
-            ("goal", goal.calls, limits.goal_steps, "steps"),
-            ("goal", goal.input_tokens + goal.output_tokens, limits.goal_tokens, "tokens"),
-            ("goal", goal.seconds, limits.goal_seconds, "seconds of work"),
-        ):
-            if used >= limit:
-                raise LimitReached(f"The {whose} reached its limit of {limit:,.0f} {unit}. Limits are in Settings.")
-        if self._repeats() >= MAX_REPEATS:
-            raise LimitReached(f"The agent was stuck: it repeated the same action {MAX_REPEATS} times.")
+        self._meter.release()
+        limits, own = self._run.settings().limits, [step for step in self.steps if step.round == self._task.round]
+        if self._ledger.database.value("SELECT calls FROM goals WHERE id = ?", self._run.goal_id) >= limits.goal_steps:
+            raise failures.Stuck(f"the goal reached its limit of {limits.goal_steps:,} steps. Limits are in Settings")
+        failures.check_limits(own, limits)
+        failures.check_progress(own, writes=self._task.role.writes)
+        return await self._meter.reserve(call, own[-1].data.get("cut_at", 0) if own else 0)
 
     def record(self, step: Step, *, durable: bool = False) -> None:
-        with self._run.writing_for(self._task, durable=durable) as task:
-            self.steps.append(replace(step, id=steps.record(self._run.ledger, task, step)))
-        if step.kind == StepKind.REPLY:
+        step = replace(step, usage=self._meter.priced(step.model, step.usage)) if step.model else step
+        try:
+            with self._run.writing_for(self._task, durable=durable) as task:
+                self._store(task, step)
+        except TaskWithdrawn:
+            if step.model:
+                # Nobody wants the reply any more, but it was paid for.
+                with self._run.writing():
+                    self._store(self._task, replace(step, kind=StepKind.ASIDE))
+            raise
+        if step.model:
             self.notice("")
 
-    def ask(self, key: str, question: str) -> str | None:
-        return self._decision(key, RequestKind.QUESTION, question).answer
+    def waiting(self, seconds: float, why: str) -> None:
+        self._meter.idle(seconds)
+        with self._run.writing_for(self._task) as task:
+            self._ledger.database.update("tasks", task.id, wait_until=time.time() + seconds)
+            self._ledger.journal.record("provider.wait", task.goal_id, task.id, seconds=round(seconds, 1))
+        self.notice(f"Trying again in {seconds:.1f} s. {why}")
+
+    async def outlast(self, why: str, earlier: int) -> bool:
+        if not self._run.stays or earlier >= len(failures.OUTAGE_SECONDS):
+            return False
+        self._meter.release()
+        self.waiting(failures.OUTAGE_SECONDS[earlier], why)
+        await asyncio.sleep(failures.OUTAGE_SECONDS[earlier])
+        return True
+
+    def standing(self) -> dict[str, Decision]:
+        return decisions.standing(self._ledger, self._run.goal_id, self._above)
+
+    def decide(self, key: str, question: Question, answer: str, lead: Lead) -> None:
+        with self._run.writing_for(self._task):
+            if not decisions.read(self._ledger, "key = ?", self._scoped(key)):
+                decisions.register(self._ledger, self._run.goal_id, question.text, answer, lead.id, self._scoped(key))
+
+    def ask(self, key: str, question: Question) -> None:
+        details = {name: value for name, value in asdict(question).items() if name != "text"}
+        self._decision(key, RequestKind.QUESTION, question.text, **details)
 
     def permit(self, key: str, effect: Effect, subject: str, preview: str = "") -> str | None:
         run = self._run
@@ -74,9 +103,7 @@ class TaskHandle:
                 details = {"effect": effect, "subject": subject, "preview": preview, "sandboxed": sandboxed}
                 summary = f"{_VERBS[effect]}: {subject}"
                 request = self._decision(key, RequestKind.COMMAND, summary, rule_words=words, **details)
-        if request is None or request.state == RequestState.APPROVED:
-            return None
-        return "the user denied it" + (f", saying: {request.answer}" if request.answer else "")
+        return _denial(request)
 
     def confirm_repeat(self, key: str, command: str) -> bool:
         request = self._decision(
@@ -91,6 +118,47 @@ class TaskHandle:
         )
         return request.state == RequestState.APPROVED
 
+    def command_seconds(self) -> float:
+        return max(min(self._run.settings().limits.command_seconds, self._meter.seconds_left()), 0.1)
+
+    def delegate(self, key: str, plan: Plan, reason: str = "") -> None:
+        if self._task.role != Role.LEAD:
+            self._grow(key, plan, reason, beside=False)
+            return
+        with self._run.writing_for(self._task, durable=True) as root:
+            # A planner may lower the goal's caps and switch supervision off, and never the reverse.
+            own = root.contract.budget
+            budget = Budget.model_construct(**envelopes.narrowed(plan.budget.limits, own))
+            plain = plan.supervised is False or "effort" in plan.model_fields_set
+            bounded = plan.model_copy(update={"budget": budget, "supervised": False if plain else None})
+            goals.propose(self._ledger, root.id, bounded)
+
+    def request_task(self, key: str, plan: Plan, reason: str) -> str:
+        started = next((step for step in self.steps if step.data.get("started") == key), None)
+        return started.data["helper"] if started else self._grow(key, plan, reason, beside=True)[0]
+
+    def helpers(self) -> dict[str, str | None]:
+        names = {step.data["helper"] for step in self.steps if "helper" in step.data}
+        return {one.key: _ending(one) for one in self._ledger.helpers(self._task) if one.key in names} if names else {}
+
+    async def wait_for(self, name: str) -> str:
+        with self._run.writing_for(self._task) as task:
+            helper = next(one for one in self._ledger.helpers(task) if one.key == name)
+            if not helper.state.ended:
+                graph.block(self._ledger, task, helper.id, TaskState.WAITING)
+        if (ending := _ending(helper)) is None:
+            raise Suspended
+        head = self._run.goal().head
+        if helper.state != TaskState.DONE or helper.role == Role.SCOUT or head == task.base:
+            return ending
+        assert head and task.base
+        merge = await self._run.office.merge(base=task.base, ours=head, theirs=await self.desk.snapshot())
+        await self.desk.reset(head, merge.tree)
+        with self._run.writing_for(task):
+            self._ledger.database.update("tasks", task.id, base=head, tree=merge.tree)
+        clashes = f" Resolve the conflict markers in {', '.join(merge.conflicts)}." * bool(merge.conflicts)
+        return f"{ending}\nIts changes are now in your files.{clashes}"
+
     async def baseline(self) -> list[CheckRun]:
         assert self._task.base
         return await run_checks(self._run, self._task, self._task.contract.checks, self._task.base, Phase.BEFORE)
@@ -104,43 +172,58 @@ class TaskHandle:
     def notice(self, message: str) -> None:
         self._run.on_live(Live(self._task.id, message, is_notice=True))
 
+    def _store(self, task: Task, step: Step) -> None:
+        self.steps.append(replace(step, id=steps.record(self._ledger, task, step), round=task.round))
+        if step.model:
+            self._meter.charge(step.model, step.usage)
+
+    def _grow(self, key: str, plan: Plan, reason: str, *, beside: bool) -> list[str]:
+        task = self._run.current(self._task)
+        granted = growth.review(self._run, task, plan, reason, beside=beside)
+        if granted.needs or self._ledger.requests.with_key(self._scoped(key)):
+            what = "A background task for" if beside else "Plan for"
+            details = {"plan": plan.model_dump(exclude_defaults=True), "needs": granted.needs, "reason": reason}
+            expiry = {"expires_at": time.time() + BACKGROUND_SECONDS} if beside else {}
+            request = self._decision(key, RequestKind.PLAN, f"{what} “{task.title}”", **details, **expiry)
+            if denial := _denial(request):
+                raise Objection(f"Not allowed: {denial.rstrip('.')}.")
+        with self._run.writing_for(task) as task:
+            keys = growth.graft(self._ledger, task, plan, granted, beside=beside)
+            if beside:
+                self._store(task, Step(StepKind.ASIDE, f"Started {keys[0]}.", {"started": key, "helper": keys[0]}))
+        return keys
+
     def _decision(self, key: str, kind: RequestKind, summary: str, **details: object) -> Request:
-        ledger = self._run.ledger
+        requests = self._ledger.requests
         with self._run.writing_for(self._task) as task:
-            request = ledger.requests.with_key(self._scoped(key))
+            request = requests.with_key(self._scoped(key))
             if request and request.state != RequestState.OPEN:
                 return request
-            if request is None:
-                ledger.requests.add(kind, task.goal_id, task.id, summary, key=self._scoped(key), **details)
-            ledger.move_task(task, TaskState.BLOCKED)
-        raise WaitingForPerson
+            request_id = (
+                request.id
+                if request
+                else requests.add(kind, task.goal_id, task.id, summary, key=self._scoped(key), **details)
+            )
+            graph.block(self._ledger, task, request_id)
+        raise Suspended
 
     def _scoped(self, key: str) -> str:
         return f"{self._task.id}/{self._task.round}/{key}"
 
-    def _repeats(self) -> int:
-        actions, tree = [], None
-        for step in self.steps:
-            tree = step.tree or tree
-            if step.kind == StepKind.REPLY:
-                asked = [(call["name"], call["arguments"]) for call in step.data.get("calls", ())]
-                actions.append((asked or step.text, tree))
-        return actions[-_RECENT_ACTIONS:].count(actions[-1]) if actions else 0
+
+async def files_for(run: Run, task: Task) -> Sequence[str]:
+    if task.role == Role.SKETCH and task.base:
+        return await in_thread(partial(run.office.repository.files, task.base))
+    return run.office.files
 
 
-def _assignment(run: Run, task: Task) -> Assignment:
-    ancestors = run.ledger.ancestors(task)
-    needed = {other.id: other for one in (*ancestors, task) for other in run.ledger.prerequisites(one)}
-    return Assignment(
-        goal=run.goal().text,
-        title=task.title,
-        objective=task.contract.objective,
-        scope=run.ledger.scope(task),
-        checks=task.contract.checks,
-        changes_dependencies=task.contract.changes_dependencies,
-        ancestors=[lead.contract.objective or lead.title for lead in ancestors[1:]],
-        dependencies=[(other.title, other.summary or "") for other in needed.values()],
-        setback=task.reason,
-        files=run.office.files,
-        command_seconds=run.settings().limits.command_seconds,
-    )
+def _denial(request: Request | None) -> str | None:
+    if request is None or request.state == RequestState.APPROVED:
+        return None
+    return "the user denied it" + (f", saying: {request.answer}" if request.answer else "")
+
+
+def _ending(helper: Task) -> str | None:
+    if helper.state == TaskState.DONE:
+        return f"“{helper.title}” is done. {helper.summary}"
+    return f"“{helper.title}” did not finish. {helper.reason or 'It was cancelled.'}" if helper.state.ended else None

@@ -1,18 +1,18 @@
-"""One turn of one task: from being dispatched until it ends, or has to wait for a person."""
+"""One turn of one task: from being dispatched until it ends, or has to wait."""
 
 import asyncio
 import logging
-import time
 from functools import partial
 
 from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
-from banyan_desktop.kernel import goals
-from banyan_desktop.kernel.handle import LimitReached, TaskHandle, WaitingForPerson
-from banyan_desktop.kernel.plan import Plan
+from banyan_desktop.kernel import failures
+from banyan_desktop.kernel.failures import LimitReached, Stuck
+from banyan_desktop.kernel.handle import TaskHandle, files_for
+from banyan_desktop.kernel.meter import Meter
 from banyan_desktop.kernel.records import Role, Task, TaskState
-from banyan_desktop.kernel.run import Run, TaskWithdrawn
+from banyan_desktop.kernel.run import Run, Suspended, TaskWithdrawn
 from banyan_desktop.kernel.verification import verify_lead
-from banyan_desktop.kernel.worker import GaveUp, Worker
+from banyan_desktop.kernel.worker import Worker
 from banyan_desktop.store.leases import LeaseLostError
 from banyan_desktop.workspace.desk import Dependencies, Desk
 from banyan_desktop.workspace.shell import in_thread
@@ -24,23 +24,25 @@ class Jobs:
     def __init__(self, run: Run, worker: Worker) -> None:
         self._run = run
         self._worker = worker
-        # A task that waits for a person keeps its desk, with its build products and servers, but no worker slot.
+        # A task that waits keeps its desk, with its build products and servers, but no worker slot.
         self._desks: dict[tuple[str, int], Desk] = {}
 
     async def perform(self, task: Task) -> None:
         """Raises only what stops the whole goal. Anything else fails this task alone."""
-        started = time.monotonic()
+        meter = Meter(self._run, task)
         waiting = False
         try:
             try:
                 if task.state == TaskState.VERIFYING:
                     await verify_lead(self._run, task)
                 else:
-                    await self._work(task)
-            except WaitingForPerson:
+                    await self._work(task, meter)
+            except Suspended:
                 waiting = True
             except LimitReached as limit:
-                self._fail(task, str(limit), resumable=False)
+                self._fail(task, str(limit), too_big=True)
+            except Stuck as breaker:
+                self._fail(task, f"The agent was stopped: {breaker}.")
             except (ConfigurationError, InputError, LeaseLostError, TaskWithdrawn):
                 raise
             except (BanyanError, OSError) as error:
@@ -51,35 +53,34 @@ class Jobs:
         except TaskWithdrawn:
             pass
         finally:
-            self._charge(task, time.monotonic() - started)
             if not waiting and (desk := self._desks.pop((task.id, task.round), None)):
                 await desk.close()
+            with self._run.writing():
+                meter.charge()
 
     async def clear_desks(self, *, everyone: bool = False) -> None:
         for task_id, number in list(self._desks):
             task = self._run.ledger.task(task_id)
-            if everyone or task.round != number or task.state == TaskState.CANCELLED:
+            if everyone or task.round != number or task.state.ended:
                 desk = self._desks.pop((task_id, number), None)
                 if desk:
                     await desk.close()
 
-    async def _work(self, task: Task) -> None:
+    async def _work(self, task: Task, meter: Meter) -> None:
         run = self._run
-        handle = TaskHandle(run, task, await self._desk(task))
+        meter.join_queue()
+        handle = TaskHandle(run, task, await self._desk(task), meter, await files_for(run, task))
         allowed = run.settings().limits.task_seconds
+        work = self._worker.plan if task.role in (Role.LEAD, Role.SKETCH) else self._worker.execute
         try:
-            async with asyncio.timeout(allowed - task.seconds) as deadline:
-                outcome = await (self._worker.plan(handle) if task.role == Role.LEAD else self._worker.execute(handle))
+            async with asyncio.timeout(allowed - task.seconds) as meter.deadline:
+                gave_up = await work(handle)
         except TimeoutError:
-            if deadline.expired():
+            if meter.deadline and meter.deadline.expired():
                 raise LimitReached(f"The task reached its limit of {allowed:,.0f} seconds.") from None
             raise
-        match outcome:
-            case Plan():
-                with run.writing_for(task, durable=True):
-                    goals.propose(run.ledger, run.goal_id, outcome)
-            case GaveUp(reason):
-                self._fail(task, reason, resumable=False)
+        if gave_up:
+            self._fail(task, gave_up.reason, too_big=gave_up.too_big)
 
     async def _desk(self, task: Task) -> Desk:
         if desk := self._desks.get((task.id, task.round)):
@@ -94,14 +95,6 @@ class Jobs:
         await desk.reset(task.base, task.tree)
         return desk
 
-    def _fail(self, task: Task, reason: str, *, resumable: bool) -> None:
+    def _fail(self, task: Task, reason: str, *, too_big: bool = False, resumable: bool = False) -> None:
         with self._run.writing_for(task) as task:
-            self._run.ledger.move_task(task, TaskState.FAILED, reason=reason, resumable=resumable)
-
-    def _charge(self, task: Task, seconds: float) -> None:
-        database = self._run.ledger.database
-        with self._run.writing():
-            database.execute(
-                "UPDATE tasks SET seconds = seconds + ? WHERE id = ? AND round = ?", seconds, task.id, task.round
-            )
-            database.execute("UPDATE goals SET seconds = seconds + ? WHERE id = ?", seconds, task.goal_id)
+            failures.fail(self._run, task, reason, too_big=too_big, resumable=resumable)

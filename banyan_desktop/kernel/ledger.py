@@ -45,12 +45,14 @@ class Ledger:
         return [Goal.from_row(row) for row in rows]
 
     def task(self, task_id: str) -> Task:
-        return self.tasks("id = ?", task_id)[0]
+        """It may be one that was removed."""
+        return Task.from_row(self.database.rows("SELECT * FROM tasks WHERE id = ?", task_id)[0])
 
     def tasks(self, condition: str, *values: object, limit: int = -1) -> list[Task]:
         """In the plan's order, so a parent comes before its children."""
-        rows = self.database.rows(f"SELECT * FROM tasks WHERE {condition} ORDER BY position LIMIT ?", *values, limit)
-        return [Task.from_row(row) for row in rows]
+        # The plus keeps SQLite from walking the whole goal in order, where another index finds the few that match.
+        query = f"SELECT * FROM tasks WHERE ({condition}) AND NOT removed ORDER BY +position LIMIT ?"
+        return [Task.from_row(row) for row in self.database.rows(query, *values, limit)]
 
     def subtree(self, task: Task) -> list[Task]:
         return self.tasks(
@@ -67,6 +69,18 @@ class Ledger:
         parent = self.task(task.parent_id)
         return [*self.ancestors(parent), parent]
 
+    def lineage(self, task: Task) -> list[Task]:
+        """Those whose envelopes bind it, from the root down to the task itself."""
+        above = task.sponsor_id or task.parent_id
+        return [*self.lineage(self.task(above)), task] if above else [task]
+
+    def helpers(self, task: Task) -> list[Task]:
+        return self.tasks("sponsor_id = ?", task.id)
+
+    def next_position(self, goal_id: str) -> int:
+        position: int = self.database.value("SELECT max(position) + 1 FROM tasks WHERE goal_id = ?", goal_id)
+        return position
+
     def prerequisites(self, task: Task) -> list[Task]:
         return self.tasks("id IN (SELECT after_id FROM dependencies WHERE task_id = ?)", task.id)
 
@@ -75,24 +89,30 @@ class Ledger:
 
     def scope(self, task: Task) -> Scope:
         within = None
-        for ancestor in self.ancestors(task):
+        for ancestor in self.lineage(task)[:-1]:
             within = Scope(ancestor.contract.writes, ancestor.contract.protect, within=within)
         repaired = (
             self.repaired_scopes(self.task(task.parent_id)) if task.parent_id and task.role == Role.REPAIR else []
         )
-        return Scope(task.contract.writes, task.contract.protect, within=within, any_of=repaired)
+        protect = ["**"] if task.role == Role.SCOUT else task.contract.protect
+        return Scope(task.contract.writes, protect, within=within, any_of=repaired)
 
     def repaired_scopes(self, lead: Task) -> list[Scope]:
         """A repair may change what any task under its lead was allowed to."""
         return [self.scope(task) for task in self.subtree(lead) if task.role == Role.EXECUTOR]
 
     def move_task(self, task: Task, state: TaskState, **columns: object) -> None:
+        """A `worker` goes into the event, and all else into the task."""
+        worker = columns.pop("worker", None)
         with self.database.transaction():
             now = time.time()
             started = task.started_at or (now if state.active else None)
             times = {"started_at": started, "ended_at": now if state.ended else None}
-            self.database.update("tasks", task.id, **{"state": state, **times, **columns})
-            self.journal.record("task.state", task.goal_id, task.id, state=state)
+            waits = {"blocked_by": None, "wait_until": None}
+            self.database.update("tasks", task.id, **{"state": state, **times, **waits, **columns})
+            self.journal.record(
+                "task.state", task.goal_id, task.id, state=state, **{"worker": worker} if worker else {}
+            )
 
     def move_goal(self, goal_id: str, state: GoalState, reason: str | None = None, **columns: object) -> None:
         with self.database.transaction():

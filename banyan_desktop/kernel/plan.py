@@ -10,7 +10,9 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError, model_validator
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.kernel.envelopes import Envelope, handed_down, narrowed
 from banyan_desktop.settings.config import explain
+from banyan_desktop.settings.connections import Tier
 from banyan_desktop.workspace.policy import refusal
 from banyan_desktop.workspace.scope import check_pattern
 
@@ -33,6 +35,7 @@ def _check(command: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Pattern = Annotated[Name, AfterValidator(_pattern)]
 Check = Annotated[Text, AfterValidator(_check)]
@@ -41,32 +44,55 @@ Check = Annotated[Text, AfterValidator(_check)]
 class _Part(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     @model_validator(mode="before")
     @classmethod
-    def _refuse_what_cannot_run(cls, data: Any) -> Any:
+    def _without_nulls(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             raise ValueError("must be a JSON object")
-        data = {key: value for key, value in data.items() if value is not None}
-        if "sketch" in data:
-            raise ValueError("this version cannot run a “sketch”; give the task an objective")
-        if "budget" in data:
-            raise ValueError("this version cannot enforce a “budget”; remove it")
-        return data
+        return {key: value for key, value in data.items() if value is not None}
+
+
+class Budget(_Part, allow_inf_nan=False):
+    """For a task and everything under it. What is not set is bounded by the tasks above."""
+
+    tokens: int | None = Field(default=None, gt=0, le=10**15)
+    usd: float | None = Field(default=None, gt=0)
+    seconds: float | None = Field(default=None, gt=0)
+    children: int | None = Field(default=None, ge=0)
+    depth: int | None = Field(default=None, ge=0, le=MAX_DEPTH)
+    tier: Tier | None = None
+
+    @property
+    def limits(self) -> Envelope:
+        return {unit: limit for unit, limit in vars(self).items() if limit is not None}
 
 
 class PlanTask(_Part):
     id: Name
     title: Name
-    objective: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)] = ""
+    objective: Prose = ""
+    sketch: Prose = ""
+    artifact: Prose = ""
     after: list[Name] = []
     writes: list[Pattern] = []
     protect: list[Pattern] = []
     checks: list[Check] = []
     changes_dependencies: bool = False
+    budget: Budget = Budget()
     tasks: list["PlanTask"] = []
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(task.size for task in self.tasks)
+
+    @property
+    def levels(self) -> int:
+        return 1 + max((task.levels for task in self.tasks), default=0)
 
     @model_validator(mode="after")
     def _says_what_to_do(self) -> Self:
-        if not self.objective and not self.tasks:
-            raise ValueError(f"the task “{self.id}” needs an “objective” or “tasks”")
+        if not (self.objective or self.tasks or self.sketch):
+            raise ValueError(f"the task “{self.id}” needs an “objective”, “tasks” or a “sketch”")
+        if self.sketch and (self.objective or self.tasks):
+            raise ValueError(f"the task “{self.id}” is a “sketch”, so it cannot have an “objective” or “tasks”")
         return self
 
 
@@ -82,7 +108,13 @@ class Plan(_Part):
     goal: Text
     effort: Annotated[str, AfterValidator(_light)] = "light"
     checks: list[Check] = []
+    budget: Budget = Budget()
+    supervised: bool | None = None
     tasks: list[PlanTask] = Field(min_length=1)
+
+    @property
+    def levels(self) -> int:
+        return max(task.levels for task in self.tasks)
 
     def walk(self) -> Iterator[tuple[PlanTask, PlanTask | None, str]]:
         """Each task with its parent and its place in the file, parents first."""
@@ -118,7 +150,28 @@ class Plan(_Part):
         except CycleError as error:
             keys = list(dict.fromkeys(key for key, _ in error.args[1]))
             raise ValueError(f"{places[keys[0]]}: dependency cycle {' → '.join([*keys, keys[0]])}") from None
+        _require_room(self.budget.limits, self.tasks, "")
         return self
+
+
+def _require_room(envelope: Envelope, tasks: list[PlanTask], place: str) -> None:
+    if tasks and envelope.get("depth", 1) < 1:
+        raise ValueError(f"{place}tasks: they are nested deeper than the budget's “depth” allows")
+    if "children" in envelope and (size := sum(task.size for task in tasks)) > envelope["children"]:
+        raise ValueError(f"{place}tasks: there are {size:,}, and the budget's “children” is {envelope['children']:,}")
+    outer = handed_down(envelope)
+    for number, task in enumerate(tasks):
+        here, own = f"{place}tasks[{number}].", task.budget.limits
+        if unit := next((unit for unit, limit in narrowed(own, outer).items() if limit != own[unit]), None):
+            raise ValueError(f"{here}budget.{unit}: {own[unit]} is more than the {outer[unit]} of the task above it")
+        _require_room(outer | own, task.tasks, here)
+
+
+def parse_budget(limits: Envelope) -> Envelope:
+    try:
+        return Budget.model_validate(limits).limits
+    except ValidationError as error:
+        raise InputError(f"This budget cannot be used. {explain(error)}.") from error
 
 
 def parse_plan(data: object) -> Plan:

@@ -2,10 +2,11 @@
 
 import json
 import sqlite3
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from banyan_desktop.workspace.folder import Origin
 
@@ -63,6 +64,21 @@ class Role(StrEnum):
     LEAD = "lead"
     EXECUTOR = "executor"
     REPAIR = "repair"
+    # It is planned when its turn comes, and is a lead from then on.
+    SKETCH = "sketch"
+    # A background task that may change nothing.
+    SCOUT = "scout"
+
+    @property
+    def writes(self) -> bool:
+        return self in (Role.EXECUTOR, Role.REPAIR)
+
+
+class Replanning(StrEnum):
+    """Why a task that had a contract is a sketch again."""
+
+    SPLIT = "split"
+    ASKED = "asked"
 
 
 @dataclass(frozen=True)
@@ -73,9 +89,17 @@ class Contract:
     protect: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     changes_dependencies: bool = False
+    artifact: str = ""
+    # The fields of a plan's `Budget` that are set.
+    budget: dict[str, Any] = field(default_factory=dict)
 
     def stored(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(vars(self))
+
+
+@lru_cache(256)
+def _contract(stored: str) -> Contract:
+    return Contract(**json.loads(stored))
 
 
 @dataclass(frozen=True)
@@ -107,22 +131,44 @@ class Task:
     seconds: float
     started_at: float | None
     ended_at: float | None
+    # For a background task, the one that asked for it. It spends and writes within that one's envelope.
+    sponsor_id: str | None
+    replanning: Replanning | None
+    # Taken out of the plan. Only its history is left.
+    removed: bool
+    # Chosen by the user in place of its tier's.
+    model: str | None
+    # The request or the background task that it waits for.
+    blocked_by: str | None
+    # When it tries its provider again. For display only, since the clock may be changed.
+    wait_until: float | None
+    # By it and everything under it.
+    spent_tokens: int
+    spent_usd: float
+    spent_seconds: float
 
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> Self:
         parsed = {
-            "contract": Contract(**json.loads(row["contract"])),
+            "contract": _contract(row["contract"]),
             "role": Role(row["role"]),
             "state": TaskState(row["state"]),
             "notes": json.loads(row["notes"]),
             "verified": bool(row["verified"]),
             "resumable": bool(row["resumable"]),
+            "removed": bool(row["removed"]),
+            "replanning": row["replanning"] and Replanning(row["replanning"]),
         }
-        return cls(**{**row, **parsed})
+        return cls(**_columns(row) | parsed)
 
     @property
     def is_root(self) -> bool:
         return self.parent_id is None
+
+    @property
+    def is_planned(self) -> bool:
+        """Repairs and background tasks are no part of the plan."""
+        return self.role != Role.REPAIR and not self.sponsor_id
 
 
 @dataclass(frozen=True)
@@ -151,7 +197,10 @@ class Goal:
     input_tokens: int
     output_tokens: int
     usd: float | None
-    seconds: float
+    # Its leads answer questions, and split tasks that keep failing.
+    supervised: bool
+    # Files in which the user's later edits conflict with the work, so that the goal has not seen them.
+    drift: list[str]
     created_at: float
 
     @classmethod
@@ -162,10 +211,17 @@ class Goal:
             "stage": Stage(row["stage"]),
             "origin": Origin(**json.loads(row["origin"] or "{}")),
             "result": row["result"] and Result(row["result"]),
+            "supervised": bool(row["supervised"]),
+            "drift": json.loads(row["drift"] or "[]"),
         }
-        return cls(**{**row, **parsed})
+        return cls(**_columns(row) | parsed)
 
     @property
     def title(self) -> str:
         line = self.text.splitlines()[0]
         return line if len(line) <= 100 else line[:99].rstrip() + "…"
+
+
+def _columns(row: sqlite3.Row) -> dict[str, Any]:
+    # By position: a row looks each name up by going through them all.
+    return dict(zip(row.keys(), row, strict=True))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Goal, Role, Task
+from banyan_desktop.kernel.records import Goal, Task
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.desk import Dependencies, Office
@@ -26,6 +26,10 @@ class TaskWithdrawn(Exception):
     """The task was cancelled or restarted while its worker was still going."""
 
 
+class Suspended(Exception):
+    """The task now waits for a person or another task, and gives up its worker slot."""
+
+
 @dataclass
 class Run:
     ledger: Ledger
@@ -35,10 +39,17 @@ class Run:
     # Asked afresh each time, so that a change applies to work in progress.
     settings: Callable[[], Settings]
     on_live: Callable[[Live], None]
+    # It waits for a person, and for a provider to recover, rather than ending.
+    stays: bool = False
+    # The worker's model is fit to answer as a lead, and to split a task.
+    can_lead: bool = True
     merge_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def goal(self) -> Goal:
         return self.ledger.goal(self.goal_id)
+
+    def is_supervised(self) -> bool:
+        return self.can_lead and self.goal().supervised
 
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:
@@ -50,12 +61,15 @@ class Run:
     def writing_for(self, task: Task, *, durable: bool = False) -> Iterator[Task]:
         """A transaction on behalf of a task in progress. Yields the task as it is now."""
         with self.writing(durable=durable):
-            current = self.ledger.task(task.id)
-            if not current.state.active or current.round != task.round or current.open_children:
-                raise TaskWithdrawn
-            yield current
+            yield self.current(task)
+
+    def current(self, task: Task) -> Task:
+        current = self.ledger.task(task.id)
+        if not current.state.active or current.round != task.round or current.open_children:
+            raise TaskWithdrawn
+        return current
 
     def dependencies(self, task: Task, *, writable: bool = False) -> Dependencies:
-        if task.contract.changes_dependencies and task.role != Role.LEAD:
+        if task.contract.changes_dependencies and task.role.writes:
             return Dependencies(f"{task.id}-{task.round}", writable)
-        return Dependencies(self.goal().dependencies)
+        return Dependencies(self.ledger.database.value("SELECT dependencies FROM goals WHERE id = ?", self.goal_id))

@@ -5,13 +5,15 @@ The queue is the database, so a decision made in any process takes effect the sa
 
 import asyncio
 import os
+import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import lru_cache, partial
+from itertools import count
 
-from banyan_desktop.kernel import graph
+from banyan_desktop.kernel import graph, upkeep
 from banyan_desktop.kernel.jobs import Jobs
 from banyan_desktop.kernel.records import GoalState, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.run import Run
@@ -24,6 +26,7 @@ from banyan_desktop.workspace.shell import in_thread
 
 # How far down the queue to look for a task whose files nobody is writing.
 _LOOKAHEAD = 200
+_UPKEEP_SECONDS = 1.0
 _Writes = tuple[str, ...]
 
 
@@ -40,25 +43,25 @@ class _Job:
     task: Task
     # None for one that writes nothing.
     writes: _Writes | None
+    worker: int
     running: asyncio.Task[None]
 
 
 class Scheduler:
-    def __init__(self, run: Run, worker: Worker, crew: Crew, *, max_units: int | None, stay: bool) -> None:
-        """With `stay`, it keeps the goal while that waits for a person."""
+    def __init__(self, run: Run, worker: Worker, crew: Crew, *, max_units: int | None = None) -> None:
         self._run = run
         self._ledger = run.ledger
         self._jobs = Jobs(run, worker)
         self._crew = crew
         self._units_left = max_units
-        self._stay = stay
         self._active: dict[str, _Job] = {}
         self._wake = asyncio.Event()
         self._stale = True
         self._seen = 0
         self._error: BaseException | None = None
         self._places: dict[str, set[str]] = defaultdict(set)
-        self._overlap = cache(partial(overlap, places=self._places))
+        self._overlap = lru_cache(4096)(partial(overlap, places=self._places))
+        self._known_writes: dict[str, _Writes | None] = {}
 
     async def drive(self) -> None:
         announce = partial(asyncio.get_running_loop().call_soon_threadsafe, self._wake.set)
@@ -73,8 +76,9 @@ class Scheduler:
 
     async def _prepare(self) -> None:
         run, repository = self._run, self._run.office.repository
-        with run.writing():
-            graph.requeue(self._ledger, run.goal_id)
+        upkeep.recover(run)
+        if run.goal().snapshot:
+            await upkeep.take_in_edits(run)
         goal = run.goal()
         snapshot = goal.snapshot if goal.stage == Stage.APPROVED else self._ledger.task(goal.id).base
         if snapshot is None:
@@ -92,81 +96,112 @@ class Scheduler:
                 path = os.path.dirname(path)
 
     async def _loop(self) -> None:
-        stage = self._run.goal().stage
+        run, loop = self._run, asyncio.get_running_loop()
+        stage, looked_at = run.goal().stage, 0.0
         self._seen = self._ledger.journal.latest()
         while True:
             self._wake.clear()
             if self._error:
                 raise self._error
-            events = self._ledger.journal.since(self._seen)
-            self._seen = events[-1].id if events else self._seen
-            moved = any(event.goal_id == self._run.goal_id and event.kind.endswith(".state") for event in events)
-            if moved or self._stale:
+            if time.monotonic() - looked_at > _UPKEEP_SECONDS:
+                looked_at = time.monotonic()
+                upkeep.close_lapsed_requests(self._ledger, run.goal_id, run.settings())
+            if self._follow() or self._stale:
                 self._stale = False
-                if self._run.goal().stage != stage or not await self._reconcile():
+                if not await self._reconcile(stage):
                     return
-            with suppress(TimeoutError):
-                async with asyncio.timeout(FOLLOW_SECONDS):
-                    await self._wake.wait()
+            # Other processes cannot wake this one.
+            alarm = loop.call_later(FOLLOW_SECONDS, self._wake.set)
+            try:
+                await self._wake.wait()
+            finally:
+                alarm.cancel()
 
-    async def _reconcile(self) -> bool:
+    def _follow(self) -> bool:
+        """Stops the jobs whose tasks were taken from them. Returns whether anything may be able to start or end."""
+        latest = self._ledger.journal.latest()
+        events = self._ledger.database.rows(
+            """SELECT kind, task_id, json_extract(data, '$.state') FROM events
+                WHERE goal_id = ? AND id > ? AND id <= ? AND (kind = 'task.state' OR kind GLOB 'goal.*')""",
+            *(self._run.goal_id, self._seen, latest),
+        )
+        self._seen = latest
+        for kind, task_id, state in events:
+            if kind in ("goal.revised", "goal.grown"):
+                self._known_writes.clear()
+            job = self._active.get(task_id)
+            if job and state in (TaskState.CANCELLED, TaskState.WAITING) and not job.running.cancelling():
+                task = self._ledger.task(task_id)
+                if task.round != job.task.round or task.state == TaskState.CANCELLED:
+                    job.running.cancel()
+        return any(state not in (TaskState.RUNNING, TaskState.VERIFYING) or not task_id for _, task_id, state in events)
+
+    async def _reconcile(self, stage: Stage) -> bool:
         """False once there is nothing more for this driver to do."""
         goal = self._run.goal()
+        if goal.stage != stage:
+            return False
         if goal.state != GoalState.RUNNING:
             await self._jobs.clear_desks()
-            return self._stay and goal.state == GoalState.BLOCKED
-        for job in self._active.values():
-            task = self._ledger.task(job.task.id)
-            if (task.round != job.task.round or task.state == TaskState.CANCELLED) and not job.running.cancelling():
-                job.running.cancel()
+            return self._run.stays and goal.state == GoalState.BLOCKED
         self._dispatch()
         if self._active:
             return True
         await self._jobs.clear_desks()
+        if self._has_ready():
+            return self._units_left != 0
         repository = self._run.office.repository
         changed = bool(
             goal.snapshot and goal.head and await in_thread(partial(repository.changes, goal.snapshot, goal.head))
         )
         with self._run.writing(durable=True):
-            if self._ledger.tasks("goal_id = ? AND state = 'ready'", goal.id, limit=1):
-                return self._units_left != 0
-            if self._run.goal().state == GoalState.RUNNING:
+            if not self._has_ready() and self._run.goal().state == GoalState.RUNNING:
                 graph.settle(self._ledger, goal.id, changed=changed)
         return True
 
+    def _has_ready(self) -> bool:
+        query = "SELECT 1 FROM tasks WHERE goal_id = ? AND state = 'ready' LIMIT 1"
+        return bool(self._ledger.database.value(query, self._run.goal_id))
+
     def _dispatch(self) -> None:
-        workers = self._run.settings().workers
-        passed_over = -1
-        for _ in range(_LOOKAHEAD):
-            if self._crew.busy >= workers:
-                return
-            units = sum(job.writes is not None for job in self._active.values())
-            exclusive = any(job.writes == () for job in self._active.values())
-            only_leads = exclusive or (self._units_left is not None and units >= self._units_left)
-            queue = "goal_id = ? AND state = 'ready' AND position > ?" + " AND role = 'lead'" * only_leads
+        while self._crew.busy < self._run.settings().workers and self._has_ready():
             with self._run.writing():
-                found = self._ledger.tasks(queue, self._run.goal_id, passed_over, limit=1)
-                if not found:
+                free = (
+                    one for one in self._queue() if one not in self._active and not self._collides(self._writes(one))
+                )
+                if (task_id := next(free, None)) is None:
                     return
-                task = found[0]
-                passed_over = task.position
-                writes = self._writes(task)
-                if task.id in self._active or self._collides(writes):
-                    continue
-                goal = self._run.goal()
+                task, goal = self._ledger.task(task_id), self._run.goal()
                 checking = task.role == Role.LEAD and goal.stage == Stage.APPROVED
+                taken = {job.worker for job in self._active.values()}
+                worker = next(number for number in count(1) if number not in taken)
                 state = TaskState.VERIFYING if checking else TaskState.RUNNING
-                self._ledger.move_task(task, state, base=task.base or goal.head)
+                self._ledger.move_task(task, state, worker=worker, base=task.base or goal.head)
                 task = self._ledger.task(task.id)
             self._crew.busy += 1
-            job = self._active[task.id] = _Job(task, writes, asyncio.create_task(self._jobs.perform(task)))
+            running = asyncio.create_task(self._jobs.perform(task))
+            job = self._active[task.id] = _Job(task, self._known_writes.pop(task.id), worker, running)
             job.running.add_done_callback(partial(self._finished, job))
 
-    def _writes(self, task: Task) -> _Writes | None:
-        if task.role == Role.LEAD:
-            return None
-        # Changing the dependencies changes every other task's ground, so such a task runs alone.
-        return () if task.contract.changes_dependencies else tuple(self._ledger.scope(task).writes)
+    def _queue(self) -> Iterator[str]:
+        """In the plan's order. The first usually can start, so the rest are read only if it cannot."""
+        writing = [job.writes for job in self._active.values() if job.writes is not None]
+        enough = self._units_left is not None and len(writing) >= self._units_left
+        among = "INDEXED BY tasks_by_state WHERE"
+        if enough or () in writing:
+            among = "INDEXED BY ready_readers WHERE role NOT IN ('executor', 'repair') AND"
+            among += " role != 'sketch' AND" * enough
+        query = f"SELECT id FROM tasks {among} state = 'ready' AND goal_id = ? ORDER BY position LIMIT ? OFFSET ?"
+        for page in ((1, 0), (_LOOKAHEAD, 1)):
+            yield from (row[0] for row in self._ledger.database.rows(query, self._run.goal_id, *page))
+
+    def _writes(self, task_id: str) -> _Writes | None:
+        if task_id not in self._known_writes:
+            task = self._ledger.task(task_id)
+            # Changing the dependencies changes every other task's ground, so such a task runs alone.
+            writes = () if task.contract.changes_dependencies else tuple(self._ledger.scope(task).writes)
+            self._known_writes[task_id] = writes if task.role.writes else None
+        return self._known_writes[task_id]
 
     def _collides(self, writes: _Writes | None) -> bool:
         others = [job.writes for job in self._active.values() if job.writes is not None]
@@ -174,6 +209,7 @@ class Scheduler:
 
     def _finished(self, job: _Job, running: asyncio.Task[None]) -> None:
         del self._active[job.task.id]
+        self._known_writes.pop(job.task.id, None)
         self._crew.busy -= 1
         if not running.cancelled():
             self._error = self._error or running.exception()

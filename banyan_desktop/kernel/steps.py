@@ -17,6 +17,8 @@ class StepKind(StrEnum):
     # A tool is about to act. One with no result was interrupted.
     INTENT = "intent"
     RESULT = "result"
+    # No part of the conversation: a lead's advice, a reply that was thrown away, or a mark of the kernel's.
+    ASIDE = "aside"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Step:
     usage: Usage = field(default_factory=Usage)
     # The worktree's files after this step, if it may have changed them.
     tree: str | None = None
+    # Set for a model call, and only then.
+    model: str | None = None
+    base: str | None = None
     id: int = 0
     round: int = 0
     at: float = 0
@@ -42,17 +47,13 @@ def record(ledger: Ledger, task: Task, step: Step) -> int:
         kind=step.kind,
         text_id=ledger.journal.keep_text(step.text),
         data_id=ledger.journal.keep_text(json.dumps(step.data)),
+        base=task.base,
         tree=step.tree,
+        model=step.model,
         **vars(usage),
     )
     if step.tree:
         ledger.database.update("tasks", task.id, tree=step.tree)
-    if step.kind == StepKind.REPLY:
-        ledger.database.execute(
-            """UPDATE goals SET calls = calls + 1, input_tokens = input_tokens + ?1, output_tokens = output_tokens + ?2,
-                usd = coalesce(usd + ?3, usd, ?3) WHERE id = ?4""",
-            *(usage.input_tokens, usage.output_tokens, usage.usd, task.goal_id),
-        )
     ledger.journal.record("step", task.goal_id, task.id, step=step_id, step_kind=step.kind)
     return step_id
 
@@ -71,9 +72,19 @@ def read(ledger: Ledger, condition: str, *values: object) -> list[Step]:
             json.loads(row["data"]),
             Usage(row["input_tokens"], row["output_tokens"], row["cached_tokens"], row["usd"]),
             row["tree"],
+            row["model"],
+            row["base"],
             row["id"],
             row["round"],
             row["at"],
         )
         for row in rows
     ]
+
+
+def of_round(ledger: Ledger, task_id: str, number: int) -> list[Step]:
+    """A round that was forked from an earlier one begins with the steps that it took over."""
+    own = read(ledger, "task_id = ? AND round = ?", task_id, number)
+    if own and "inherits" in own[0].data:
+        return read(ledger, "steps.id IN (SELECT value FROM json_each(?))", json.dumps(own[0].data["inherits"])) + own
+    return own

@@ -7,10 +7,10 @@ from functools import partial
 
 from pathspec import GitIgnoreSpec
 
-from banyan_desktop.kernel import graph
+from banyan_desktop.kernel import failures, graph
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Contract, Task, TaskState
+from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
 from banyan_desktop.kernel.run import Run
 from banyan_desktop.kernel.worker import Verdict
 from banyan_desktop.workspace.desk import Desk
@@ -19,6 +19,7 @@ from banyan_desktop.workspace.shell import in_thread
 
 NO_CHANGES = "changed no files"
 TEST_FILES = ["test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*", "conftest.py"]
+_TESTS = GitIgnoreSpec.from_lines(TEST_FILES)
 _MAX_NAMED = 20
 
 
@@ -63,22 +64,21 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
     scope = run.ledger.scope(task)
     if breaches := [f"{change.path} {why}" for change in changes if (why := scope.objection(change.path))]:
         return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {_some(breaches)}. Undo those changes with revert_file.")
-    had_conflict = any(attempt.outcome == Outcome.CONFLICT for attempt in earlier)
+    had_conflict = any(attempt.outcome == Outcome.CONFLICT for attempt in earlier) or run.ledger.helpers(task)
     if had_conflict and "\n+<<<<<<< HEAD" in await in_thread(partial(repository.patch, base, tree)):
         return reject(Outcome.CHECK_FAILED, "Rejected: conflict markers (<<<<<<<) are still in the files.")
 
     if not earlier:
         await run_checks(run, task, checks, base, Phase.BEFORE)
     commit = await in_thread(partial(repository.commit, tree, base, task.title))
-    if failures := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
-        return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failures}")
+    if failed := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
+        return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failed}")
 
     async with run.merge_queue:
         head = run.goal().head
         assert head
         if head != base:
-            async with run.office.desk(run.dependencies(task)) as bench:
-                merge = await bench.merge(base=base, ours=head, theirs=tree)
+            merge = await run.office.merge(base=base, ours=head, theirs=tree)
             base, tree = head, merge.tree
             commit = await in_thread(partial(repository.commit, tree, base, task.title))
             moved = "Other tasks finished first, and their changes are now in your files."
@@ -87,8 +87,8 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
                 problem = f"{moved} Resolve the conflict in {_some(merge.conflicts)}, then finish again."
             else:
                 outcome = Outcome.CHECK_FAILED
-                failures = _failures(await run_checks(run, task, checks, commit, Phase.MERGE))
-                problem = failures and f"{moved} With them, a check failed.\n\n{failures}"
+                failed = _failures(await run_checks(run, task, checks, commit, Phase.MERGE))
+                problem = failed and f"{moved} With them, a check failed.\n\n{failed}"
             if problem:
                 await desk.reset(base, tree)
                 return reject(outcome, problem, base=base, tree=tree)
@@ -109,28 +109,29 @@ async def verify_lead(run: Run, lead: Task) -> None:
     if lead.is_root:
         commands += [command for task in below if task.state == TaskState.DONE for command in task.contract.checks]
     await run_checks(run, lead, lead.contract.checks, lead.base, Phase.BEFORE)
-    failures = _failures(await run_checks(run, lead, commands, head, Phase.FINAL if lead.is_root else Phase.WORK))
+    failed = _failures(await run_checks(run, lead, commands, head, Phase.FINAL if lead.is_root else Phase.WORK))
     with run.writing_for(lead, durable=lead.is_root) as lead:
         earlier = attempts_of(run.ledger, lead.id)
-        _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failures else Outcome.PASSED, failures)
-        if not failures:
+        _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failed else Outcome.PASSED, failed)
+        if not failed:
             children = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
+            children = [child for child in children if child.role != Role.SCOUT]
             verified = bool(lead.contract.checks) or all(child.verified for child in children)
             summary = "\n".join(f"{child.title}: {child.summary}" for child in children)[:4000]
             graph.finish(run.ledger, lead, verified=verified, summary=summary, tree=head)
         elif any(attempt.round == lead.round for attempt in earlier):
-            reason = f"A check still fails after a repair.\n\n{failures}"
+            reason = f"A check still fails after a repair.\n\n{failed}"
             run.ledger.move_task(lead, TaskState.FAILED, reason=reason, tree=head)
         else:
-            graph.add_repair(run.ledger, lead, _repair_contract(run.ledger, lead, commands, failures))
+            graph.add_repair(run.ledger, lead, _repair_contract(run.ledger, lead, commands, failed))
 
 
-def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failures: str) -> Contract:
-    scopes = ledger.repaired_scopes(lead)
+def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failed: str) -> Contract:
+    scopes = ledger.repaired_scopes(lead) or [ledger.scope(lead)]
     writes = [pattern for scope in scopes for pattern in scope.writes if not pattern.startswith("!")]
     return Contract(
         f"The tasks of “{lead.title}” have finished, but their combined result fails a check. Find the cause and "
-        f"fix it, without weakening any check.\n\n{failures}",
+        f"fix it, without weakening any check.\n\n{failed}",
         writes=list(dict.fromkeys(writes)) if all(scope.writes for scope in scopes) else [],
         protect=[pattern for pattern in scopes[0].protect if all(pattern in scope.protect for scope in scopes)],
         checks=list(dict.fromkeys(checks)),
@@ -144,7 +145,7 @@ def _reject(run: Run, task: Task, key: str, outcome: Outcome, feedback: str, **c
         final = used >= run.settings().limits.attempts
         if final:
             reason = f"Not done after {used} attempt{'s' * (used != 1)}. {feedback}"
-            run.ledger.move_task(task, TaskState.FAILED, reason=reason, **columns)
+            failures.fail(run, task, reason, too_big=True, **columns)
         else:
             run.ledger.move_task(task, TaskState.RUNNING, **columns)
     return Verdict(final, feedback)
@@ -164,9 +165,8 @@ def _failures(results: list[CheckRun]) -> str:
 
 def _notes(task: Task, changes: list[Change]) -> list[str]:
     """What passing checks do not show."""
-    tests = GitIgnoreSpec.from_lines(TEST_FILES)
-    touched = [change for change in changes if not change.added and tests.match_file(change.path)]
-    notes = [] if changes else [NO_CHANGES]
+    touched = [change for change in changes if not change.added and _TESTS.match_file(change.path)]
+    notes = [] if changes or task.role == Role.SCOUT else [NO_CHANGES]
     if removed := [change.path for change in touched if change.removed]:
         notes.append(f"removed tests: {_some(removed)}")
     if edited := [change.path for change in touched if not change.removed]:

@@ -4,12 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun
+from banyan_desktop.kernel.decisions import Decision, Question
+from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.steps import Step
+from banyan_desktop.settings.connections import Tier
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.scope import Scope
+
+
+@dataclass(frozen=True)
+class Lead:
+    id: str
+    title: str
+    objective: str
 
 
 @dataclass(frozen=True)
@@ -17,17 +28,27 @@ class Assignment:
     goal: str
     title: str
     objective: str
+    artifact: str
     scope: Scope
     checks: Sequence[str]
     changes_dependencies: bool
+    envelope: Envelope
+    # The model that does the work: one that the user named, or else the tier's.
+    model: str | None
+    tier: Tier
     ancestors: Sequence[str]
+    # Those who may answer its questions, the nearest first.
+    leads: Sequence[Lead]
     # The title and summary of each task that this one comes after.
     dependencies: Sequence[tuple[str, str]]
     # Why the previous round failed, or why the previous plan was turned down.
     setback: str | None
-    # The project's files when the goal began.
+    # The project's files: as they are now for a planner, and when the goal was taken up for others.
     files: Sequence[str]
-    command_seconds: float
+    # It plans one part of a goal that is under way.
+    is_part: bool
+    must_split: bool
+    in_background: bool
 
 
 @dataclass(frozen=True)
@@ -40,32 +61,61 @@ class Verdict:
 @dataclass(frozen=True)
 class GaveUp:
     reason: str
+    too_big: bool = False
 
 
 class Handle(Protocol):
     """A `key` names one action within the task's round, so that repeating it after a restart has no second effect.
 
-    A method that has to wait for a person, or finds a limit reached, unwinds the worker by raising. The worker is
-    called again later, and goes on from `steps`.
+    A method that has to wait for a person or a task, or finds a limit reached, unwinds the worker by raising. The
+    worker is called again later, and goes on from `steps`.
     """
 
     assignment: Assignment
     desk: Desk
     steps: list[Step]
 
-    def reserve(self) -> None:
-        """Call before each model call."""
+    async def reserve(self, call: Call) -> int | None:
+        """Comes before each model call, and gives the most tokens that the reply may have.
+
+        What it sets aside is freed when a step with a `model` is recorded.
+        """
 
     def record(self, step: Step, *, durable: bool = False) -> None: ...
 
-    def ask(self, key: str, question: str) -> str | None:
-        """The person's answer, or None if they declined."""
+    def waiting(self, seconds: float, why: str) -> None:
+        """The provider is being left alone for this long."""
+
+    async def outlast(self, why: str, earlier: int) -> bool:
+        """Sits out an outage, unless `earlier` waits were enough or nobody asked for patience."""
+
+    def standing(self) -> dict[str, Decision]:
+        """The decisions that bind this task, by topic."""
+
+    def decide(self, key: str, question: Question, answer: str, lead: Lead) -> None: ...
+
+    def ask(self, key: str, question: Question) -> None:
+        """Asks the person. Their answer is then a standing decision."""
 
     def permit(self, key: str, effect: Effect, subject: str, preview: str = "") -> str | None:
         """None if the action may go ahead, and otherwise why not."""
 
     def confirm_repeat(self, key: str, command: str) -> bool:
         """Whether to run again a command that was interrupted while it could reach outside."""
+
+    def command_seconds(self) -> float: ...
+
+    def delegate(self, key: str, plan: Plan, reason: str = "") -> None:
+        """The task becomes the lead of the plan's tasks, and the worker must stop. Raises `Objection`."""
+
+    def request_task(self, key: str, plan: Plan, reason: str) -> str:
+        """Starts the plan's one task in the background, and returns its name. Raises `Objection`."""
+
+    def helpers(self) -> dict[str, str | None]:
+        """How each of this round's background tasks ended, or None for one that has not."""
+
+    async def wait_for(self, name: str) -> str:
+        """How a background task ended. Its changes are then in the desk's files."""
 
     async def baseline(self) -> list[CheckRun]:
         """What the task's checks say about the files before the work."""
@@ -78,7 +128,8 @@ class Handle(Protocol):
 
 
 class Worker(Protocol):
-    async def plan(self, handle: Handle) -> Plan | GaveUp: ...
+    async def plan(self, handle: Handle) -> GaveUp | None:
+        """Returns None once it has delegated."""
 
     async def execute(self, handle: Handle) -> GaveUp | None:
-        """Returns None after a final verdict."""
+        """Returns None after a final verdict, or once it has delegated."""

@@ -5,10 +5,22 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.connections import Price
 
 
 class ModelError(BanyanError):
     """The model gave no usable reply, even after retries. A wrong key or address is a ConfigurationError instead."""
+
+    # What the failed request cost, if the server said.
+    usage: "Usage | None" = None
+
+
+class OutageError(ModelError):
+    """The provider is in trouble. The same request may work in some minutes."""
+
+
+class ContextOverflowError(ModelError):
+    """The request is longer than the model can read."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +102,22 @@ class Listener(Protocol):
     def notice(self, message: str) -> None:
         """Why nothing is arriving, such as a retry or a model loading. Text streamed so far is void."""
 
+    def waiting(self, seconds: float, why: str) -> None:
+        """The provider is in trouble, and is left alone for this long. Text streamed so far is void."""
+
+    def discarded(self, usage: Usage) -> None:
+        """A request was paid for, and gave nothing usable."""
+
+    async def allowance(self) -> int | None:
+        """Called before a request is repeated. The most tokens that its reply may have."""
+
 
 class Model(Protocol):
+    name: str
+
+    async def price(self) -> Price | None:
+        """The most that it charges, if that is known."""
+
     async def reply(self, request: Request, listener: Listener) -> Reply:
         """One complete reply. Safe to call concurrently, and to cancel."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from banyan_desktop.errors import ConfigurationError
-from banyan_desktop.settings.connections import Connection
+from banyan_desktop.settings.connections import Connection, Price
 from banyan_desktop.settings.memory import MemorySettings
 
 MAX_WORKERS = 64
@@ -27,8 +27,8 @@ class Autonomy(StrEnum):
         return levels.index(self) >= levels.index(other)
 
 
-class Limits(BaseModel, extra="forbid"):
-    """What stops a runaway agent."""
+class Limits(BaseModel, extra="forbid", allow_inf_nan=False):
+    """What stops a runaway agent, what a new goal may spend, and what all may in a day. Zero dollars means no cap."""
 
     attempts: int = Field(default=3, ge=1)
     command_seconds: float = Field(default=600, gt=0)
@@ -37,19 +37,25 @@ class Limits(BaseModel, extra="forbid"):
     task_tokens: int = Field(default=5_000_000, ge=1)
     goal_steps: int = Field(default=25_000, ge=1)
     goal_seconds: float = Field(default=48 * 3600, gt=0)
-    goal_tokens: int = Field(default=30_000_000, ge=1)
+    goal_tokens: int = Field(default=10_000_000, ge=1)
+    goal_usd: float = Field(default=0, ge=0)
+    goal_depth: int = Field(default=4, ge=1, le=16)
+    daily_tokens: int = Field(default=50_000_000, ge=1)
+    daily_usd: float = Field(default=0, ge=0)
 
 
 class Settings(BaseModel, extra="forbid"):
     connection: str = ""
     autonomy: Autonomy = Autonomy.BALANCED
     workers: int = Field(default=4, ge=1, le=MAX_WORKERS)
+    supervise: bool = True
     theme: str = "system"
     zoom: int = Field(default=100, ge=MIN_ZOOM, le=MAX_ZOOM)
     notifications: bool = True
     close_to_tray: bool = True
     keep_awake: bool = True
     connections: dict[str, Connection] = {}
+    prices: dict[str, Price] = {}
     limits: Limits = Limits()
     setup_commands: dict[str, str] = {}
     memory: MemorySettings = MemorySettings()

@@ -3,7 +3,7 @@
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 Tier = Literal["heavy", "fast"]
 KeySource = Literal["none", "keyring", "environment", "file", "memory"]
@@ -39,6 +39,16 @@ class Connection(BaseModel, frozen=True, extra="forbid"):
 
     def model(self, tier: Tier) -> str:
         return self.fast_model if tier == "fast" and self.fast_model else self.heavy_model
+
+
+class Price(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """Dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+    def of(self, input_tokens: float, output_tokens: float) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1e6
 
 
 class Preset(BaseModel, frozen=True):

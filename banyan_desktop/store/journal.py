@@ -49,11 +49,13 @@ class Journal:
         return self._database.value("SELECT max(id) FROM events") or 0
 
     def since(self, event_id: int) -> list[Event]:
-        return [_event(row) for row in self._database.rows("SELECT * FROM events WHERE id > ? ORDER BY id", event_id)]
+        return self.where("id > ? ORDER BY id", event_id)
 
-    def of_goal(self, goal_id: str) -> list[Event]:
-        rows = self._database.rows("SELECT * FROM events WHERE goal_id = ? ORDER BY id", goal_id)
-        return [_event(row) for row in rows]
+    def of_goal(self, goal_id: str, after: int = 0) -> list[Event]:
+        return self.where("goal_id = ? AND id > ? ORDER BY id", goal_id, after)
+
+    def where(self, condition: str, *values: object) -> list[Event]:
+        return [_event(row) for row in self._database.rows(f"SELECT * FROM events WHERE {condition}", *values)]
 
     @contextmanager
     def listening(self, listener: Callable[[], object]) -> Iterator[None]:
@@ -77,4 +79,4 @@ class Journal:
 
 
 def _event(row: sqlite3.Row) -> Event:
-    return Event(**{**row, "data": json.loads(row["data"])})
+    return Event(row["id"], row["at"], row["kind"], row["goal_id"], row["task_id"], json.loads(row["data"]))

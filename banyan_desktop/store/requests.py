@@ -16,6 +16,7 @@ class RequestKind(StrEnum):
     PLAN = "plan"
     COMMAND = "command"
     QUESTION = "question"
+    BUDGET = "budget"
     MERGE = "merge"
 
 
@@ -54,7 +55,7 @@ class RequestQueue:
 
     def add(
         self, kind: RequestKind, goal_id: str, task_id: str, summary: str, *, key: str | None = None, **details: object
-    ) -> None:
+    ) -> str:
         request_id = new_id()
         with self._database.transaction():
             self._database.insert(
@@ -70,6 +71,7 @@ class RequestQueue:
                 created_at=time.time(),
             )
             self._journal.record("request.opened", goal_id, task_id, request=request_id, request_kind=kind)
+        return request_id
 
     def decide(self, request_id: str, state: RequestState, answer: str | None = None) -> bool:
         """False if it had been decided already."""
@@ -90,6 +92,13 @@ class RequestQueue:
                 state = RequestState.WITHDRAWN
                 self._database.update("requests", request.id, state=state, key=None, decided_at=time.time())
                 self._journal.record("request.closed", goal_id, task_id, request=request.id, state=state)
+
+    def allow_again(self, request_id: str) -> None:
+        """A decided request no longer stands as the answer to the same question."""
+        self._database.update("requests", request_id, key=None)
+
+    def denied(self, goal_id: str, kind: RequestKind) -> list[Request]:
+        return self._where("state = 'denied' AND goal_id = ? AND kind = ?", goal_id, kind)
 
     def get(self, request_id: str) -> Request:
         return self._where("id = ?", request_id)[0]

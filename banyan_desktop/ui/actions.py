@@ -35,9 +35,11 @@ MENUS: dict[str, list[list[Declared]]] = {
         [
             Declared("approve_plan", "Approve the plan", "Ctrl+Shift+Return", "check"),
             Declared("new_plan", "Ask for a new plan…", "", "arrow-clockwise"),
+            Declared("replan_task", "Plan the task again…", "", "arrow-clockwise"),
             Declared("add_task", "Add a task…", "Ctrl+T", "plus"),
             Declared("edit_task", "Edit the task…", "F2", "pencil-simple"),
             Declared("remove_task", "Remove the task", "", "trash"),
+            Declared("change_caps", "Change the caps…", "Ctrl+B", "coin"),
         ],
         [
             Declared("pause", "Pause", "Ctrl+P", "pause"),
@@ -45,11 +47,13 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("resume", "Resume", "Ctrl+R", "play"),
             Declared("retry_goal", "Retry what failed", "", "arrow-clockwise"),
             Declared("retry_task", "Retry the task", "", "arrow-clockwise"),
+            Declared("retry_from", "Retry from a step…", "", "git-fork"),
             Declared("cancel_task", "Cancel the task", "", "prohibit"),
             Declared("cancel_goal", "Cancel the goal", "", "prohibit"),
         ],
         [
             Declared("review_result", "Review the result", "", "git-merge"),
+            Declared("report", "Show the report…", "Ctrl+Shift+R", "clipboard-text"),
             Declared("merge", "Merge the result", "", "git-merge"),
             Declared("merge_unverified", "Merge the unverified result", "", "warning"),
             Declared("keep", "Keep as a branch", "", "git-branch"),
@@ -91,6 +95,7 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("go_work", "Work", "Ctrl+1", "tree-structure"),
             Declared("go_approvals", "Approvals", "Ctrl+2", "tray"),
             Declared("go_memory", "Memory", "Ctrl+3", "brain"),
+            Declared("go_activity", "Activity", "Ctrl+4", "activity"),
             Declared("go_settings", "Settings", "Ctrl+,", "gear-six"),
             Declared("diagnostics", "Diagnostics", "", "first-aid"),
         ],

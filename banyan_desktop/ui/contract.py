@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from banyan_desktop.app import wording
 from banyan_desktop.kernel.records import Role, Task
 from banyan_desktop.ui.widgets.layout import column
 from banyan_desktop.ui.widgets.text import Line, Text
@@ -12,12 +13,16 @@ from banyan_desktop.ui.widgets.text import Line, Text
 def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
     """`titles` gives the title of each task by its key."""
     contract = task.contract
-    leads = task.role == Role.LEAD
+    leads = task.role in (Role.LEAD, Role.SKETCH, Role.SCOUT)
     parts: list[QWidget] = [Text(contract.objective, most_lines=40)] if contract.objective else []
 
     def term(name: str, *values: QWidget) -> None:
         parts.append(column(Line(name, "small", "dim"), *values, gap=2))
 
+    if task.role == Role.SKETCH:
+        parts.append(Text("This is planned in full when its turn comes, from the files as they then are.", tone="dim"))
+    if contract.artifact:
+        term("Hands back", Text(contract.artifact, most_lines=10))
     if contract.after:
         term("Comes after", Text(", ".join(titles[key] for key in contract.after)))
     if contract.writes:
@@ -28,6 +33,8 @@ def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
         term("May not change", Text("\n".join(contract.protect), "mono"))
     if contract.changes_dependencies:
         term("Dependencies", Text("Gets its own copy of the installed ones, and may change it"))
+    if contract.budget:
+        term("At most", Text(wording.envelope(contract.budget)))
     if contract.checks:
         term("Checks", *(Text(f"$ {command}", "mono") for command in contract.checks))
     else:

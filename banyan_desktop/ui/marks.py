@@ -1,6 +1,6 @@
 """The icon and tone that go with each state. The words are in `app.wording`."""
 
-from banyan_desktop.kernel.records import Goal, GoalState, Result, Task, TaskState
+from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Task, TaskState
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.theme import Tone
 
@@ -10,6 +10,7 @@ REQUESTS: dict[RequestKind, Mark] = {
     RequestKind.PLAN: ("tree-structure", "accent"),
     RequestKind.COMMAND: ("terminal-window", "needs_you"),
     RequestKind.QUESTION: ("question", "running"),
+    RequestKind.BUDGET: ("coin", "needs_you"),
     RequestKind.MERGE: ("git-merge", "accent"),
 }
 CHECKS: dict[bool | None, Mark] = {True: ("check", "accent"), False: ("x", "failed"), None: ("circle", "dim")}
@@ -40,7 +41,10 @@ _GOALS: dict[GoalState | Result, Mark] = {
 
 
 def task_mark(task: Task) -> Mark:
-    return _UNVERIFIED if task.state == TaskState.DONE and not task.verified else _TASKS[task.state]
+    if task.role == Role.SKETCH and task.state in (TaskState.WAITING, TaskState.READY):
+        return "circle-dashed", "dim"
+    unproven = task.state == TaskState.DONE and not task.verified and task.role != Role.SCOUT
+    return _UNVERIFIED if unproven else _TASKS[task.state]
 
 
 def goal_mark(goal: Goal) -> Mark:

@@ -26,7 +26,7 @@ from banyan_desktop.settings.config import Settings
 from banyan_desktop.store.journal import FOLLOW_SECONDS
 
 T = TypeVar("T")
-PageName = Literal["work", "approvals", "memory", "settings"]
+PageName = Literal["work", "approvals", "memory", "activity", "settings"]
 _BATCH_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 

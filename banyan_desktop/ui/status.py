@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
 
 from banyan_desktop.app import wording
+from banyan_desktop.kernel.budgets import amount
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, Session
@@ -29,10 +30,13 @@ class StatusBar(QStatusBar):
         keys = actions["palette"].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         for button in (self._sandbox, self._autonomy, self._workers):
             self.addWidget(button)
+        self._today = Button("", partial(session.go, "activity", "spend"), look="quiet")
         self.addPermanentWidget(self._memory)
+        self.addPermanentWidget(self._today)
         self.addPermanentWidget(Button(f"{keys} commands", actions["palette"].trigger, look="quiet"))
         self._embedding = QTimer(self, singleShot=True, interval=1000)
         Refresh(session, self, self._load_work, session.settings_changed)
+        Refresh(session, self, self._load_today, session.work_changed, session.settings_changed)
         session.streamed.connect(self._show_workers)
         Refresh(
             session, self, self._load_memory, session.settings_changed, session.memory_changed, self._embedding.timeout
@@ -48,6 +52,16 @@ class StatusBar(QStatusBar):
         self._sandbox.relabel("Sandbox on, network off" if sandbox.working else "No sandbox")
         self._sandbox.setToolTip(tooltip(sandbox.problem))
         restyle(self._sandbox, "tone", "dim" if sandbox.working else "failed")
+
+    async def _load_today(self) -> None:
+        spending = self._session.banyan.spending
+        days, caps = await self._session.call(lambda: (spending.by("day", 1), spending.today()))
+        used = days[-1].usage.usd if days else None
+        self._today.relabel(
+            f"Today {amount('usd', used) if used else wording.tokens(round(caps[0].spent)) + ' tokens'}"
+        )
+        self._today.setToolTip(tooltip("\n".join(map(wording.against, caps))))
+        restyle(self._today, "tone", "needs_you" if any(cap.nearly_spent for cap in caps) else "dim")
 
     def _show_workers(self) -> None:
         if self._settings:

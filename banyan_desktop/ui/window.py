@@ -115,6 +115,10 @@ class Window(QObject):
             from banyan_desktop.ui.memory.page import MemoryPage
 
             return MemoryPage(session, actions, self.transfers)
+        if name == "activity":
+            from banyan_desktop.ui.activity.page import ActivityPage
+
+            return ActivityPage(session)
         if name == "settings":
             from banyan_desktop.ui.settings.page import SettingsPage
 

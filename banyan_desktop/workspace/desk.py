@@ -73,6 +73,13 @@ class Office:
         finally:
             await desk.close()
 
+    async def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
+        """Applies the difference from `base` to `theirs` onto `ours`, three-way."""
+        if tree := await in_thread(partial(self.repository.merge_cleanly, base=base, ours=ours, theirs=theirs)):
+            return Merge(tree, [])
+        async with self.desk(Dependencies()) as bench:
+            return await in_thread(partial(bench.worktree.merge, base=base, ours=ours, theirs=theirs))
+
     def _area(self, name: str) -> Path:
         return self.repository.area / "dependencies" / name
 
@@ -95,9 +102,6 @@ class Desk:
 
     async def snapshot(self) -> str:
         return await in_thread(self.worktree.snapshot)
-
-    async def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
-        return await in_thread(partial(self.worktree.merge, base=base, ours=ours, theirs=theirs))
 
     async def close(self) -> None:
         try:

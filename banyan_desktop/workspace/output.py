@@ -22,10 +22,14 @@ class Output:
         self._reader.start()
 
     def finish(self, log_name: str | None) -> str:
-        """What has been printed. `log_name` is where the reader of this text can find more."""
         self._reader.join(_DRAIN_SECONDS)
         with self._lock:
             self._log.close()
+        return self.text(log_name)
+
+    def text(self, log_name: str | None) -> str:
+        """What has been printed. `log_name` is where the reader of this text can find more."""
+        with self._lock:
             left_out = self._size - len(self._head) - len(self._tail)
             if not left_out:
                 return (self._head + self._tail).decode(errors="replace")
@@ -45,3 +49,5 @@ class Output:
                     self._size += len(chunk)
         finally:
             os.close(descriptor)
+            with self._lock:
+                self._log.close()

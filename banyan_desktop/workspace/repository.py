@@ -64,6 +64,12 @@ class Repository:
         parents = ["-p", parent] if parent else []
         return self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
 
+    def merge_cleanly(self, *, base: str, ours: str, theirs: str) -> str | None:
+        """The merged tree, made without a checkout. None for a conflict, or a git before 2.38."""
+        sides = [self.commit(f"{side}^{{tree}}", base, "One side") for side in (ours, theirs)]
+        merged = self.git.attempt("merge-tree", "--write-tree", *sides)
+        return None if merged.returncode else merged.stdout.decode().strip()
+
     def tree_of(self, commit: str) -> str:
         return self.git("rev-parse", f"{commit}^{{tree}}")
 

@@ -1,8 +1,9 @@
 """Which files a task may change. Patterns read as in .gitignore, and a task never has more than its ancestors."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 
 from pathspec import GitIgnoreSpec
 
@@ -19,8 +20,8 @@ class Scope:
         within: "Scope | None" = None,
         any_of: Sequence["Scope"] = (),
     ) -> None:
-        self._writes = GitIgnoreSpec.from_lines(writes) if writes else None
-        self._protect = GitIgnoreSpec.from_lines(protect)
+        self._writes = _compiled(*writes) if writes else None
+        self._protect = _compiled(*protect)
         self._within = within
         self._any_of = any_of
         # The nearest patterns that bound this scope; none means anywhere.
@@ -37,6 +38,18 @@ class Scope:
         if self._any_of and all(scope.objection(path) for scope in self._any_of):
             return self._any_of[0].objection(path)
         return None
+
+    def seems_to_hold(self, pattern: str) -> bool:
+        """Judged by a sample path. It decides only whether to ask; `objection` judges each real file."""
+        sample = re.sub(r"\*+|\?|\[.*?\]", "_", pattern).strip("/")
+        reaches = not self._writes or any(map(self._writes.match_file, (sample, f"{sample}/_")))
+        here = reaches or pattern in self.writes or pattern.startswith("!")
+        return here and (not self._within or self._within.seems_to_hold(pattern))
+
+
+@lru_cache(512)
+def _compiled(*patterns: str) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(patterns)
 
 
 def check_pattern(pattern: str) -> None:

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import re
+import shlex
 import shutil
 import time
 from collections.abc import Callable, Mapping
@@ -25,6 +27,7 @@ _RESIDENT = f"""while read -r n; do
 done"""
 # Marks every descendant, so that one which left its process group is still found.
 _MARK = "BANYAN_SHELL"
+_JOB_CONTROL_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,21 @@ class Completed:
     exit_code: int | None
     output: str
     seconds: float
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command that goes on in the background. Its exit code is the last thing that it prints."""
+
+    mark: str
+    output: Output
+    log: str
+
+    def look(self) -> tuple[int | None, str]:
+        """Its exit code, if it has ended, and what it has printed."""
+        text = self.output.text(self.log)
+        ended = re.search(rf"{self.mark} (\d+)\n", text)
+        return (int(ended[1]), text.replace(ended[0], "")) if ended else (None, text)
 
 
 async def in_thread(work: Callable[[], T]) -> T:
@@ -59,9 +77,29 @@ class Shell:
         self._mark = new_id()
         self._processes: list[asyncio.subprocess.Process] = []
         self._resident: asyncio.subprocess.Process | None = None
+        self.jobs: dict[str, Job] = {}
 
     async def run(self, command: str, seconds: float, *, network: bool = False, alone: bool = False) -> Completed:
         """With `alone` or `network` the command gets a sandbox of its own, which ends with it."""
+        started = time.monotonic()
+        exit_code, output, log = await self._execute(command, seconds, network=network, alone=alone)
+        elapsed = time.monotonic() - started
+        return Completed(exit_code, await in_thread(lambda: output.finish(None if alone else log)), elapsed)
+
+    async def start_job(self, name: str, command: str) -> None:
+        mark = new_id()
+        # Job control gives it a process group of its own, by which it can be stopped.
+        job = f'(set -m; {shlex.quote(self._program)} -c {shlex.quote(command)} & echo $! >"$TMPDIR/{mark}"; wait $!'
+        _, output, log = await self._execute(f'{job}; echo "{mark} $?") &', _JOB_CONTROL_SECONDS)
+        self.jobs[name] = Job(mark, output, log)
+
+    async def stop_job(self, name: str) -> None:
+        group = f'"$TMPDIR/{self.jobs[name].mark}"'
+        await self.run(f"until [ -s {group} ]; do sleep 0.01; done; kill -KILL -$(cat {group})", _JOB_CONTROL_SECONDS)
+
+    async def _execute(
+        self, command: str, seconds: float, *, network: bool = False, alone: bool = False
+    ) -> tuple[int | None, Output, str]:
         name = new_id()
         for folder in ("home", "tmp", "channel"):
             (self._worktree.scratch / folder).mkdir(parents=True, exist_ok=True)
@@ -70,7 +108,6 @@ class Shell:
         shared = self._mounted and not (alone or network)
         reading, writing = self._named_pipe(name) if shared else os.pipe()
         output = Output(reading, self._channel / f"{name}.log")
-        started = time.monotonic()
         exit_code = None
         try:
             with suppress(TimeoutError):
@@ -81,16 +118,15 @@ class Shell:
                         process = await self._start([str(visible / f"{name}.sh")], writing, network=network)
                         exit_code = await process.wait()
         finally:
-            elapsed = time.monotonic() - started
             os.close(writing)
             if exit_code is None or alone:
                 await self.close()
-            text = await in_thread(lambda: output.finish(None if alone else str(visible / f"{name}.log")))
-        return Completed(exit_code, text, elapsed)
+        return exit_code, output, str(visible / f"{name}.log")
 
     async def close(self) -> None:
         """Ends everything that was started. The shell can be used again."""
         processes, self._processes, self._resident = self._processes, [], None
+        self.jobs.clear()
         doomed = []
         for process in processes:
             if process.returncode is None:

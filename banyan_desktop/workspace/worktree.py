@@ -100,7 +100,9 @@ class Worktree:
     def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
         """Applies the difference from `base` to the tree `theirs` onto `ours`, three-way. Reset before using again."""
         self.reset(ours)
-        picked = self.git.attempt("cherry-pick", "--no-commit", self.repository.commit(theirs, base, "this task"))
+        picked = self.git.attempt(
+            "cherry-pick", "--no-commit", self.repository.commit(f"{theirs}^{{tree}}", base, "this task")
+        )
         conflicts = sorted({line.split("\t", 1)[1] for line in self.git.fields("ls-files", "-z", "--unmerged")})
         if picked.returncode and not conflicts:
             raise GitError(f"The merge failed: {picked.stderr.decode(errors='replace').strip()}")

@@ -29,8 +29,11 @@ def nested(depth):
         ([task("a", title="\ud800")], {}, "tasks[0].title"),
         ([], {}, "tasks: "),
         ([nested(16)], {}, "nested 16 deep"),
-        ([{"id": "a", "title": "A", "sketch": "Later."}], {}, "sketch"),
-        ([task("a")], {"budget": {"tokens": 5}}, "budget"),
+        ([{"id": "a", "title": "A", "sketch": "Later.", "objective": "Now."}], {}, "sketch"),
+        ([task("a")], {"budget": {"tokens": 0}}, "budget.tokens"),
+        ([task("a", budget={"usd": 3})], {"budget": {"usd": 2}}, "tasks[0].budget.usd"),
+        ([task("a", tasks=[task("b")])], {"budget": {"depth": 1}}, "nested deeper"),
+        ([task("a"), task("b")], {"budget": {"children": 1}}, "children"),
         ([task("a")], {"effort": "deep"}, "deep"),
     ],
 )

@@ -1,36 +1,8 @@
 import signal
-import threading
-import uuid
 
 import pytest
 
-from tests.harness import FINISH, left_running, processes_named, shell, task, write
-
-
-def wait_for_process(mark):
-    pause = threading.Event()
-    for _ in range(3000):
-        if processes_named(mark):
-            return
-        pause.wait(0.02)
-    raise AssertionError("The command never started.")
-
-
-class Hold:
-    """A turn that the model is still thinking about."""
-
-    def __init__(self):
-        self.reached, self.release = threading.Event(), threading.Event()
-
-    def __call__(self, _):
-        self.reached.set()
-        self.release.wait(60)
-        return FINISH
-
-
-@pytest.fixture
-def mark():
-    return f"600.{uuid.uuid4().int % 10**9}"
+from tests.harness import FINISH, Hold, left_running, shell, task, wait_for_process, write
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])

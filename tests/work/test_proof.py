@@ -178,7 +178,7 @@ def test_an_agent_that_repeats_itself_is_stopped(cli, server):
 
 @pytest.mark.parametrize(
     ("limit", "calls"),
-    [({"task_steps": 3}, 3), ({"task_tokens": 200}, 2), ({"goal_steps": 4}, 4), ({"goal_tokens": 100}, 1)],
+    [({"task_steps": 3}, 3), ({"task_tokens": 200}, 2), ({"goal_steps": 4}, 4)],
 )
 def test_step_and_token_limits_stop_an_agent(cli, server, limit, calls):
     cli.limit(**limit)
@@ -188,13 +188,12 @@ def test_step_and_token_limits_stop_an_agent(cli, server, limit, calls):
     assert len(server.requests) == calls
 
 
-def test_time_limits_stop_a_task_and_then_the_goal(cli):
-    cli.limit(task_seconds=0.5, goal_seconds=0.4)
+def test_a_time_limit_stops_a_task(cli):
+    cli.limit(task_seconds=0.5)
     cli.script("a", shell("sleep 600"))
-    cli.start(task("a"), task("b"))
+    cli.start(task("a"))
     cli("run", code=1)
     assert "task reached its limit" in cli.tasks()["a"]["reason"]
-    assert "goal reached its limit" in cli.tasks()["b"]["reason"]
 
 
 @pytest.mark.parametrize(

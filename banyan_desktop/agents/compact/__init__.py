@@ -1,32 +1,33 @@
 """The compact profile, for weak models: the model picks files and writes their content, and code does the rest."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from banyan_desktop.agents.calls import Models
 from banyan_desktop.agents.compact import executor, planner
 from banyan_desktop.agents.compact.sitting import CannotGoOn, Sitting
 from banyan_desktop.agents.remembering import ProjectMemory
-from banyan_desktop.kernel.plan import Plan
+from banyan_desktop.kernel.growth import Objection
 from banyan_desktop.kernel.worker import GaveUp, Handle
-from banyan_desktop.models.messages import Model
 
 __all__ = ["CompactWorker"]
 
 
 @dataclass(frozen=True)
 class CompactWorker:
-    heavy: Model
-    fast: Model
+    models: Models
     memory: ProjectMemory
 
-    async def plan(self, handle: Handle) -> Plan | GaveUp:
-        try:
-            return await planner.plan(Sitting(handle, self.heavy, self.memory))
-        except CannotGoOn as reason:
-            return GaveUp(str(reason))
+    async def plan(self, handle: Handle) -> GaveUp | None:
+        return await self._sit(handle, planner.plan)
 
     async def execute(self, handle: Handle) -> GaveUp | None:
+        return await self._sit(handle, executor.execute)
+
+    async def _sit(self, handle: Handle, work: Callable[[Sitting], Awaitable[None]]) -> GaveUp | None:
+        model = await self.models(handle.assignment.tier, handle.assignment.model)
         try:
-            await executor.execute(Sitting(handle, self.fast, self.memory))
-        except CannotGoOn as reason:
+            await work(Sitting(handle, model, self.memory))
+        except (CannotGoOn, Objection) as reason:
             return GaveUp(str(reason))
         return None

@@ -20,7 +20,7 @@ _ABOUT_TESTS = re.compile(r"\b(tests?|fail\w*|pass(es|ing)?)\b", re.IGNORECASE)
 _TURNED_DOWN = re.compile(r"The user turned down this plan:\n(.*)\nThey said: ((?s:.*))")
 
 
-async def plan(sitting: Sitting) -> Plan:
+async def plan(sitting: Sitting) -> None:
     handle = sitting.handle
     request, turned_down = _request(handle.assignment)
     require_short(request)
@@ -50,11 +50,13 @@ async def plan(sitting: Sitting) -> Plan:
         writes=[pattern_for(path) for path in choice.write],
         checks=proof.checks,
     )
-    return Plan(goal=handle.assignment.goal, tasks=[task])
+    handle.delegate("plan", Plan(goal=handle.assignment.goal, tasks=[task]))
 
 
 def _request(assignment: Assignment) -> tuple[str, str]:
     """The goal with every note that the user has added since, and a word on the plan that they turned down."""
+    if assignment.is_part:
+        return paragraphs(assignment.objective, (assignment.setback or "").partition("They said: ")[2]), ""
     found = _TURNED_DOWN.fullmatch(assignment.setback or "")
     if not found:
         return assignment.goal, ""

@@ -79,6 +79,8 @@ class Sitting:
         complaint = ""
         # The notes come first, as a weak model does what it read last.
         notes = self._memory.quote(self._transcript.steps[0].data.get("memories", ())).strip()
+        # What the user said on going back to a step.
+        prompt = "\n\n".join([prompt, *(step.text for step in self._transcript.steps if "note" in step.data)])
         for number in range(MAX_TRIES):
             key = self._key(f"{name}/{number}")
             text = f"{prompt}\n\nYour last reply could not be used: {complaint}" if complaint else prompt

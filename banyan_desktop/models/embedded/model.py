@@ -21,6 +21,7 @@ from banyan_desktop.models.messages import (
     ToolResult,
     Usage,
 )
+from banyan_desktop.settings.connections import Price
 from banyan_desktop.settings.paths import model_folder
 
 _DEFAULT_MAX_TOKENS = 2048
@@ -30,12 +31,16 @@ _MAX_CHARACTERS = CONTEXT_TOKENS * 100
 
 class EmbeddedModel:
     def __init__(self, model_id: str, *, idle_seconds: float = 300) -> None:
+        self.name = model_id
         self._label = look_up(model_id).label
         self._folder = Location.of(model_id, model_folder()).folder
         self._idle_seconds = idle_seconds
         self._turn = asyncio.Lock()
         self._child: Child | None = None
         self._unloading: asyncio.Task[None] | None = None
+
+    async def price(self) -> Price:
+        return Price(input=0, output=0)
 
     async def reply(self, request: Request, listener: Listener) -> Reply:
         job = _job(request)

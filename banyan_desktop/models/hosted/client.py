@@ -9,14 +9,13 @@ from pydantic_ai.exceptions import AgentRunError, UserError
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
-from pydantic_ai.usage import RequestUsage
 
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.conversation import to_history, to_reply
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.failures import UnreachableError, explain
-from banyan_desktop.models.hosted.prices import priced
-from banyan_desktop.models.hosted.retries import TransientError
+from banyan_desktop.models.hosted.prices import highest_price, priced
+from banyan_desktop.models.hosted.retries import LostServerError, TransientError
 from banyan_desktop.models.hosted.transport import http_client
 from banyan_desktop.models.messages import Listener, ModelError, Reply, Request, Usage
 
@@ -52,8 +51,7 @@ class Client:
             raise ConfigurationError(
                 f"Cannot use {endpoint.address} ({endpoint.quote(str(error))}): correct the connection in Settings."
             ) from None
-        # Loads the price table now, off the event loop.
-        priced(RequestUsage(input_tokens=1), model_name, endpoint.address)
+        self.price = highest_price(model_name, endpoint.address)
 
     async def ask(self, request: Request, listener: Listener) -> Reply:
         model = self._dialect.model
@@ -76,11 +74,14 @@ class Client:
         except _FAILURES as error:
             failure = explain(error, self._endpoint, self._model_name)
         else:
-            return self._finished(stream.get())
+            try:
+                return self._finished(stream.get(), request)
+            except ModelError as unusable:
+                failure = unusable
         if isinstance(failure, UnreachableError) and self._has_answered:
             # The address was right a moment ago, so the server may be restarting or the network changing.
-            failure = TransientError(str(failure), final=ConfigurationError)
-        if isinstance(failure, TransientError) and stream is not None:
+            failure = TransientError(str(failure), final=LostServerError)
+        if isinstance(failure, ModelError) and stream is not None:
             failure.usage = self._usage(stream.get())
         raise failure from None
 
@@ -124,7 +125,7 @@ class Client:
                     f"characters or {MAX_CALLS} tool calls."
                 )
 
-    def _finished(self, response: wire.ModelResponse) -> Reply:
+    def _finished(self, response: wire.ModelResponse, request: Request) -> Reply:
         address, usage = self._endpoint.address, self._usage(response)
         details = response.provider_details or {}
         if response.finish_reason == "content_filter":
@@ -132,16 +133,17 @@ class Client:
             raise ModelError(f"{address} declined to answer: {why}")
         reason = details.get("finish_reason")
         if not reason or reason in _ABORTED:
-            raise TransientError(f"{address} ended its reply unfinished ({reason or 'no finish reason'}).", usage=usage)
+            raise TransientError(f"{address} ended its reply unfinished ({reason or 'no finish reason'}).")
         reply = to_reply(response, address, usage)
-        if reply.calls or reply.text.strip():
+        if reply.calls or reply.text.strip() or (reply.truncated and request.max_tokens):
             return reply
         if reply.truncated:
             raise ModelError(f"“{self._model_name}” reached its token limit before it wrote any answer.")
         raise TransientError(
             f"“{self._model_name}” answered with neither text nor a tool call. "
             f"Check that the server at {address} has the right tool parser and chat template for this model.",
-            usage=usage,
+            # Waiting does not mend a server's set-up.
+            final=ModelError,
         )
 
     def _usage(self, response: wire.ModelResponse) -> Usage:

@@ -9,11 +9,14 @@ from pydantic_ai import exceptions
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.retries import ThrottledError, TransientError
-from banyan_desktop.models.messages import ModelError
+from banyan_desktop.models.messages import ContextOverflowError, ModelError
 
 # GLM reports an empty balance (code 1113) as 429, like throttling, and Gemini a wrong key as 400.
 _NO_CREDIT = re.compile(r'insufficient[_ ](quota|balance|credits)|credit balance is too low|"code": "?1113\b', re.I)
 _WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid|pass a valid API key")
+_OVERFLOW = re.compile(
+    r"context[_ ](length|size|window)|prompt is too long|input token count.*exceeds|prompt exceeds max length", re.I
+)
 
 
 class UnreachableError(ConfigurationError):
@@ -56,6 +59,8 @@ def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_n
         return ConfigurationError(f"{address} has no {problem} the server address in Settings. {said}")
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
         return ThrottledError(f"{address} is limiting requests. {said}", retry_after=error.retry_after)
+    if status == 413 or _OVERFLOW.search(body):
+        return ContextOverflowError(f"The request was too long for {address}. {said}")
     if isinstance(error, exceptions.ModelRequestRejectedError) or (status and 400 <= status < 500 and status != 408):
         return ModelError(f"{address} refused the request. {said}")
     return TransientError(f"{address} failed to answer. {said}", retry_after=error.retry_after)

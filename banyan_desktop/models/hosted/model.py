@@ -2,48 +2,58 @@
 
 import asyncio
 import os
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from banyan_desktop.models.hosted.endpoint import Endpoint
-from banyan_desktop.models.hosted.retries import ThrottledError, TransientError, delay_before_retry
-from banyan_desktop.models.messages import Listener, Message, ModelError, Reply, Request, ToolResult, Usage
-from banyan_desktop.settings.connections import Connection
+from banyan_desktop.models.hosted.retries import CoolDown, ThrottledError, TransientError, delay_before_retry
+from banyan_desktop.models.messages import Listener, Message, ModelError, Reply, Request, ToolResult
+from banyan_desktop.settings.connections import Connection, Price
 
 if TYPE_CHECKING:
     from banyan_desktop.models.hosted.client import Client
 
 
 class HostedModel:
-    def __init__(self, connection: Connection, model_name: str, key: str | None) -> None:
+    def __init__(
+        self, connection: Connection, model_name: str, key: str | None, cool_down: CoolDown | None = None
+    ) -> None:
+        self.name = model_name.strip()
         self._endpoint = Endpoint.of(connection, key)
-        self._model_name = model_name.strip()
+        self._cool_down = cool_down or CoolDown()
         self._client: Client | None = None
         self._opening = asyncio.Lock()
-        self._throttled_until = 0.0
+
+    async def price(self) -> Price | None:
+        return (await self._opened()).price
 
     async def reply(self, request: Request, listener: Listener) -> Reply:
         _check_pairing(request.messages)
         client = await self._opened()
-        if (cool_down := self._throttled_until - time.monotonic()) > 0:
-            listener.notice(f"{self._endpoint.address} is limiting requests. Waiting {cool_down:.1f} s.")
-            await asyncio.sleep(cool_down)
-        discarded: list[Usage | None] = []
+        failures: Counter[type[TransientError]] = Counter()
+        limiting = partial(listener.waiting, why=f"{self._endpoint.address} is limiting requests.")
         while True:
             try:
-                reply = await client.ask(request, listener)
-            except TransientError as failure:
-                discarded.append(failure.usage)
-                delay = delay_before_retry(failure, len(discarded))
+                async with self._cool_down.turn(limiting):
+                    return await client.ask(request, listener)
+            except ModelError as failure:
+                paid = failure.usage and failure.usage.input_tokens + failure.usage.output_tokens
+                if paid and failure.usage:
+                    listener.discarded(failure.usage)
+                if not isinstance(failure, TransientError):
+                    raise
+                failures[type(failure)] += 1
+                delay = delay_before_retry(failure, failures[type(failure)])
                 if isinstance(failure, ThrottledError):
-                    self._throttled_until = max(self._throttled_until, time.monotonic() + delay)
-                listener.notice(f"Trying again in {delay:.1f} s. {failure}")
-            else:
-                return replace(reply, usage=_total([reply.usage, *filter(None, discarded)]))
-            await asyncio.sleep(delay)
+                    self._cool_down.begin(delay)
+                else:
+                    listener.waiting(delay, str(failure))
+                    await asyncio.sleep(delay)
+            if paid:
+                request = replace(request, max_tokens=await listener.allowance())
 
     async def close(self) -> None:
         async with self._opening:
@@ -54,7 +64,7 @@ class HostedModel:
     async def _opened(self) -> "Client":
         async with self._opening:
             if self._client is None:
-                self._client = await asyncio.to_thread(_open, self._endpoint, self._model_name)
+                self._client = await asyncio.to_thread(_open, self._endpoint, self.name)
             return self._client
 
 
@@ -88,13 +98,3 @@ def _check_pairing(messages: Sequence[Message]) -> None:
             waiting = Counter(call.id for call in message.calls)
     if waiting.total():
         raise ModelError(f"The conversation has no result for the tool call “{next(waiting.elements())}”.")
-
-
-def _total(usages: Sequence[Usage]) -> Usage:
-    prices = [usage.usd for usage in usages if usage.usd is not None]
-    return Usage(
-        input_tokens=sum(usage.input_tokens for usage in usages),
-        output_tokens=sum(usage.output_tokens for usage in usages),
-        cached_tokens=sum(usage.cached_tokens for usage in usages),
-        usd=sum(prices) if prices else None,
-    )

@@ -4,6 +4,9 @@ from genai_prices import calc_price
 from pydantic_ai.usage import RequestUsage
 
 from banyan_desktop.models.messages import Usage
+from banyan_desktop.settings.connections import Price
+
+_MILLION = 1_000_000
 
 
 def priced(reported: RequestUsage, model_name: str, address: str) -> Usage:
@@ -15,3 +18,11 @@ def priced(reported: RequestUsage, model_name: str, address: str) -> Usage:
         except (LookupError, ValueError):
             usd = None
     return Usage(reported.input_tokens, reported.output_tokens, reported.cache_read_tokens, usd)
+
+
+def highest_price(model_name: str, address: str) -> Price | None:
+    """At the rates for very long prompts and for writing to a cache, where those are higher."""
+    reading = RequestUsage(input_tokens=_MILLION, cache_write_tokens=_MILLION)
+    both = RequestUsage(input_tokens=_MILLION, cache_write_tokens=_MILLION, output_tokens=_MILLION)
+    read, total = (priced(usage, model_name, address).usd for usage in (reading, both))
+    return None if read is None or total is None else Price(input=read, output=total - read)

@@ -1,4 +1,4 @@
-"""Projects, goals and their tasks, the journal and the request queue."""
+"""Projects, goals and their tasks, the journal, the request queue, spending and decisions."""
 
 STATEMENTS = [
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, body TEXT NOT NULL)",
@@ -24,7 +24,8 @@ STATEMENTS = [
         input_tokens INTEGER NOT NULL DEFAULT 0,
         output_tokens INTEGER NOT NULL DEFAULT 0,
         usd REAL,
-        seconds REAL NOT NULL DEFAULT 0,
+        supervised INTEGER NOT NULL DEFAULT 0,
+        drift TEXT,
         created_at REAL NOT NULL
     )""",
     "CREATE INDEX goals_by_project ON goals (project_id)",
@@ -52,10 +53,25 @@ STATEMENTS = [
         tree TEXT,
         seconds REAL NOT NULL DEFAULT 0,
         started_at REAL,
-        ended_at REAL
+        ended_at REAL,
+        sponsor_id TEXT REFERENCES tasks,
+        replanning TEXT,
+        removed INTEGER NOT NULL DEFAULT 0,
+        model TEXT,
+        blocked_by TEXT,
+        wait_until REAL,
+        spent_tokens INTEGER NOT NULL DEFAULT 0,
+        spent_usd REAL NOT NULL DEFAULT 0,
+        spent_seconds REAL NOT NULL DEFAULT 0
     )""",
     "CREATE INDEX tasks_by_state ON tasks (goal_id, state, position)",
     "CREATE INDEX tasks_by_parent ON tasks (parent_id)",
+    "CREATE INDEX tasks_by_position ON tasks (goal_id, position)",
+    "CREATE INDEX tasks_by_key ON tasks (goal_id, key)",
+    "CREATE INDEX tasks_by_sponsor ON tasks (sponsor_id) WHERE sponsor_id IS NOT NULL",
+    "CREATE INDEX tasks_by_blocker ON tasks (blocked_by) WHERE blocked_by IS NOT NULL",
+    """CREATE INDEX ready_readers ON tasks (goal_id, position)
+        WHERE state = 'ready' AND role NOT IN ('executor', 'repair')""",
     """CREATE TABLE dependencies (
         task_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
         after_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
@@ -79,7 +95,9 @@ STATEMENTS = [
         kind TEXT NOT NULL,
         text_id INTEGER NOT NULL REFERENCES texts,
         data_id INTEGER NOT NULL REFERENCES texts,
+        base TEXT,
         tree TEXT,
+        model TEXT,
         input_tokens INTEGER NOT NULL DEFAULT 0,
         output_tokens INTEGER NOT NULL DEFAULT 0,
         cached_tokens INTEGER NOT NULL DEFAULT 0,
@@ -99,6 +117,7 @@ STATEMENTS = [
         id INTEGER PRIMARY KEY,
         goal_id TEXT NOT NULL REFERENCES goals,
         task_id TEXT NOT NULL REFERENCES tasks,
+        round INTEGER NOT NULL,
         phase TEXT NOT NULL,
         command TEXT NOT NULL,
         exit_code INTEGER,
@@ -131,4 +150,37 @@ STATEMENTS = [
         effect TEXT NOT NULL,
         words TEXT NOT NULL
     )""",
+    # What is set aside for each model call in flight. `lineage` is the ids of the tasks that it counts against.
+    """CREATE TABLE holds (
+        task_id TEXT PRIMARY KEY,
+        goal_id TEXT NOT NULL,
+        lineage TEXT NOT NULL,
+        tokens INTEGER NOT NULL,
+        usd REAL NOT NULL
+    ) WITHOUT ROWID""",
+    """CREATE TABLE spend (
+        day TEXT NOT NULL,
+        goal_id TEXT NOT NULL REFERENCES goals,
+        model TEXT NOT NULL,
+        calls INTEGER NOT NULL,
+        input_tokens INTEGER NOT NULL,
+        output_tokens INTEGER NOT NULL,
+        cached_tokens INTEGER NOT NULL,
+        usd REAL,
+        PRIMARY KEY (day, goal_id, model)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE daily_raises (day TEXT NOT NULL, unit TEXT NOT NULL, raised_to REAL NOT NULL)",
+    """CREATE TABLE decisions (
+        id INTEGER PRIMARY KEY,
+        goal_id TEXT NOT NULL REFERENCES goals,
+        scope_id TEXT NOT NULL,
+        topic TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        question_id INTEGER NOT NULL REFERENCES texts,
+        answer_id INTEGER NOT NULL REFERENCES texts,
+        lead_id TEXT,
+        key TEXT UNIQUE,
+        at REAL NOT NULL
+    )""",
+    "CREATE INDEX decisions_by_goal ON decisions (goal_id)",
 ]

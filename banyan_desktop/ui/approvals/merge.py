@@ -67,7 +67,7 @@ class MergePanel(Panel):
                 )
             )
         effort = f"{took}, {wording.count(len(view.work), 'task')}, {wording.count(retries, 'retry', 'retries')}"
-        tiles.append(_tile(("coin", "text"), wording.spend(view.goal), effort))
+        tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
         diff = DiffView(self.session, Qt.Orientation.Horizontal)
         diff.present(detail.difference)
         return [row(*tiles), diff]

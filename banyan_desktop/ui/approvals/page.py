@@ -9,7 +9,15 @@ from banyan_desktop.app.views import RequestView
 from banyan_desktop.store.requests import RequestKind, RequestState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.approvals.merge import MergePanel
-from banyan_desktop.ui.approvals.panels import CommandPanel, Panel, PlanPanel, QuestionPanel, outcome
+from banyan_desktop.ui.approvals.panels import (
+    BudgetPanel,
+    CommandPanel,
+    GrowthPanel,
+    Panel,
+    PlanPanel,
+    QuestionPanel,
+    outcome,
+)
 from banyan_desktop.ui.approvals.rules import RulesPanel
 from banyan_desktop.ui.marks import REQUESTS
 from banyan_desktop.ui.session import Refresh, Session
@@ -22,6 +30,7 @@ _PANELS: dict[RequestKind, type[Panel]] = {
     RequestKind.PLAN: PlanPanel,
     RequestKind.COMMAND: CommandPanel,
     RequestKind.QUESTION: QuestionPanel,
+    RequestKind.BUDGET: BudgetPanel,
     RequestKind.MERGE: MergePanel,
 }
 # When a request takes the place of one just decided, a double click must not decide it unseen.
@@ -41,7 +50,7 @@ class ApprovalsPage(QFrame):
         self._right.setProperty("surface", "panel")
         self._others: dict[str, QWidget] = {
             "open": placeholder(
-                "tray", "Nothing needs you", "Plans, commands, questions and merges wait here until you decide."
+                "tray", "Nothing needs you", "Plans, commands, questions, caps and merges wait here until you decide."
             ),
             "decided": placeholder("tray", "Nothing decided yet", "Your latest 200 decisions are kept here."),
             "rules": RulesPanel(session, actions),
@@ -93,7 +102,7 @@ class ApprovalsPage(QFrame):
         if view and earlier and earlier.request == view.request:
             self._arm()
             return
-        self._panel = panel = _PANELS[view.request.kind](self._session, view) if view else None
+        self._panel = panel = _panel_for(self._session, view) if view else None
         self._actions.allow({"approve": False, "deny": False})
         if panel:
             panel.arm(False)
@@ -115,6 +124,10 @@ class ApprovalsPage(QFrame):
         self._actions.allow({"approve": ready, "deny": ready})
         if panel:
             panel.arm(ready)
+
+
+def _panel_for(session: Session, view: RequestView) -> Panel:
+    return (GrowthPanel if "plan" in view.request.details else _PANELS[view.request.kind])(session, view)
 
 
 def _row(view: RequestView) -> Row:

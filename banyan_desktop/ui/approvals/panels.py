@@ -6,15 +6,18 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.inbox import Reach, describe_rule
+from banyan_desktop.app.inbox import Reach, describe_rule, particulars
 from banyan_desktop.app.views import GoalView, RequestView
+from banyan_desktop.kernel.budgets import PRICE, amount
 from banyan_desktop.kernel.records import Role
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
-from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
-from banyan_desktop.ui.widgets.text import Text
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, column, remark, row
+from banyan_desktop.ui.widgets.text import Face, Line, Text
+from banyan_desktop.ui.work.caps import change_caps
 from banyan_desktop.ui.work.plan_editor import ask_for_new_plan
 from banyan_desktop.workspace.policy import Effect, Rule
 
@@ -82,6 +85,10 @@ class Panel(QFrame):
         self.session.focus(self.view.goal.folder, self.view.goal.id)
         self.session.go("work")
 
+    def particulars(self, face: Face = "plain") -> list[QWidget]:
+        found = particulars(self.request).items()
+        return [column(Line(name, "small", "dim"), card(Text(text, face)), gap=4) for name, text in found]
+
     def _decision(self) -> QWidget:
         request = self.request
         said = f": “{request.answer}”" if request.answer else "."
@@ -95,7 +102,10 @@ class Panel(QFrame):
 class PlanPanel(Panel):
     def buttons(self) -> list[Button]:
         new_plan = Button(
-            "New plan…", lambda: self.session.spawn(ask_for_new_plan(self.session, self, self.request.goal_id))
+            "New plan…",
+            lambda: self.session.spawn(
+                ask_for_new_plan(self.session, self, self.request.goal_id, self.request.goal_id)
+            ),
         )
         return [
             Button("Approve", self.approve, "check", "primary"),
@@ -117,6 +127,10 @@ class PlanPanel(Panel):
                 tone="dim",
             )
         ]
+        root = goal.root.task
+        change = Button("Change", lambda: self.session.spawn(self._change_caps()), look="link")
+        self._caps = Text(f"At most {wording.envelope(root.contract.budget)}")
+        parts.append(row(Glyph("coin"), self._caps, *[change] * self.is_open))
         depths = {goal.goal.id: -1}
         for task in (view.task for view in goal.tasks[:_MOST_TASKS_SHOWN]):
             depths[task.id] = depths[task.parent_id or goal.goal.id] + 1
@@ -128,6 +142,11 @@ class PlanPanel(Panel):
             commands = (Text(f"$ {command}", "mono") for command in checks)
             parts.append(card(remark("flag", "Checks on the final result", face="strong"), *commands))
         return [Sheet(*parts)]
+
+    async def _change_caps(self) -> None:
+        read = partial(self.session.banyan.ledger.task, self.request.goal_id)
+        await change_caps(self.session, self, await self.session.call(read))
+        self._caps.setText(f"At most {wording.envelope((await self.session.call(read)).contract.budget)}")
 
 
 class CommandPanel(Panel):
@@ -203,9 +222,7 @@ class CommandPanel(Panel):
                 for rule in rules
             ]
             parts.append(labelled(self._note))
-        if details["preview"]:
-            parts += [section("Details"), card(Text(details["preview"], "mono"))]
-        return [Sheet(*parts, gap=12)]
+        return [Sheet(*parts, *self.particulars("mono"), gap=12)]
 
 
 class QuestionPanel(Panel):
@@ -226,6 +243,60 @@ class QuestionPanel(Panel):
         self.decide(partial(self.session.banyan.inbox.answer, self.request.id, self._answer.value))
 
     async def load(self) -> Build:
-        return lambda: [
-            Sheet(card(Text(self.request.summary)), *([labelled(self._answer)] if self.is_open else []), gap=12)
+        return self._build
+
+    def _build(self) -> list[QWidget]:
+        offered = [self.request.details["recommendation"], *self.request.details["alternatives"]]
+        uses = [
+            row(Button(f"Answer: {text[:70]}", partial(self._answer.setPlainText, text), look="link"), None)
+            for text in filter(None, offered)
         ]
+        answering = [labelled(self._answer), *uses] if self.is_open else []
+        return [Sheet(card(Text(self.request.summary)), *self.particulars(), *answering, gap=12)]
+
+
+class GrowthPanel(Panel):
+    """Tasks that an agent wants to add to a goal that is under way."""
+
+    def __init__(self, session: Session, view: RequestView) -> None:
+        self._note = Field("If you deny it, tell the agent why", hint="Optional")
+        super().__init__(session, view)
+
+    def deny(self) -> None:
+        self.decide(partial(self.session.banyan.inbox.deny, self.request.id, "once", self._note.text()))
+
+    async def load(self) -> Build:
+        return lambda: [Sheet(*([labelled(self._note)] if self.is_open else []), *self.particulars(), gap=12)]
+
+
+class BudgetPanel(Panel):
+    def __init__(self, session: Session, view: RequestView) -> None:
+        details = view.request.details
+        self._is_price = details["unit"] == PRICE
+        if self._is_price:
+            self._fields = [Field(f"Dollars for a million tokens {way}") for way in ("in", "out")]
+        else:
+            self._fields = [
+                Field(f"The new cap in {details['unit'].replace('usd', 'dollars')}", f"{details['offer']:,.15g}")
+            ]
+        super().__init__(session, view)
+
+    def buttons(self) -> list[Button]:
+        verb = "Save the price" if self._is_price else "Raise the cap"
+        return [Button(verb, self.approve, "check", "primary"), Button("Stop there", self.deny)]
+
+    def approve(self) -> None:
+        typed = " ".join(field.text().strip() for field in self._fields)
+        self.decide(partial(self.session.banyan.inbox.answer, self.request.id, typed))
+
+    async def load(self) -> Build:
+        return self._build
+
+    def _build(self) -> list[QWidget]:
+        details = self.request.details
+        parts = [remark("tree-structure", f"For “{self.view.goal.title}”, in {self.view.goal.folder}", text_tone="dim")]
+        if details.get("needed"):
+            parts.append(remark("coin", f"The next step may take {amount(details['unit'], details['needed'])}."))
+        parts.append(remark("pause-circle", "The work under this cap waits at the step it was on.", text_tone="dim"))
+        fields = [row(*map(labelled, self._fields))] if self.is_open else []
+        return [Sheet(*fields, *parts, *self.particulars(), gap=12)]

@@ -1,4 +1,4 @@
-"""Settings for running goals: the sandbox's state, autonomy, workers and limits."""
+"""Settings for running goals: the sandbox's state, autonomy, caps, workers and limits."""
 
 from functools import partial
 
@@ -6,17 +6,25 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QFrame, QVBoxLayout
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.spending import read_amount
+from banyan_desktop.kernel.plan import MAX_DEPTH
 from banyan_desktop.settings.config import MAX_WORKERS, Autonomy, Settings
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import Field, Number, labelled, radio
+from banyan_desktop.ui.widgets.controls import Button, Field, Number, check_box, labelled, radio
 from banyan_desktop.ui.widgets.layout import Part, Slot, arrange, card, remark, row, section
 from banyan_desktop.ui.widgets.text import Text
 
 _LIMITS = (
     {"attempts": "Attempts at a task", "command_seconds": "Seconds for a command or check"},
     {"task_steps": "Steps of a task", "task_seconds": "Seconds of a task", "task_tokens": "Tokens of a task"},
-    {"goal_steps": "Steps of a goal", "goal_seconds": "Seconds of work in a goal", "goal_tokens": "Tokens of a goal"},
+    {"goal_steps": "Steps of a goal", "goal_seconds": "Seconds of work in a goal", "goal_depth": "Levels of a goal"},
 )
+_CAPS = {
+    "goal_tokens": "Tokens of a new goal",
+    "goal_usd": "Dollars of a new goal",
+    "daily_tokens": "Tokens in a day",
+    "daily_usd": "Dollars in a day",
+}
 _SANDBOXED = (
     "Commands and checks run in a sandbox. They can write only to their own copy of the folder, cannot see your "
     "credentials, and have no network unless it is granted."
@@ -39,6 +47,13 @@ class RunningSettings(QFrame):
         self._overridden = remark("info", "BANYAN_AUTONOMY in the environment overrides this choice.", "needs_you")
         self._workers = Number("Tasks that run at once", 1, MAX_WORKERS)
         self._limits = {key: Number(name, 1, 2**31 - 1) for line in _LIMITS for key, name in line.items()}
+        self._limits["goal_depth"].setMaximum(MAX_DEPTH)
+        self._caps = {key: Field(name, hint="No cap" * key.endswith("usd")) for key, name in _CAPS.items()}
+        self._prices = Slot()
+        self._supervise = check_box("In a stated goal, leads answer questions and split tasks that keep failing")
+        self._supervise.clicked.connect(self._set_supervise)
+        for key, field in self._caps.items():
+            field.editingFinished.connect(partial(self._set_cap, key))
         self._set_up = Field("Set-up command", face="mono")
         self._set_up_part = labelled(self._set_up, _SET_UP, name="Set-up command for this project")
         group = QButtonGroup(self)
@@ -54,6 +69,7 @@ class RunningSettings(QFrame):
             *(section("Sandbox"), self._sandbox),
             *(section("Autonomy"), card(*self._levels.values(), surface="outline", gap=4), self._overridden),
             Text("No level merges into your folder: that is always your choice.", tone="dim"),
+            *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, self._supervise),
             *(section("Workers and limits"), row(labelled(self._workers), *first), *(row(*line) for line in others)),
             *(8, self._set_up_part),
         ]
@@ -83,6 +99,21 @@ class RunningSettings(QFrame):
             if not number.hasFocus():
                 with QSignalBlocker(number):
                     number.setValue(min(round(value), number.maximum()))
+        for key, field in self._caps.items():
+            if not field.hasFocus():
+                field.setText(f"{cap:,.15g}" if (cap := getattr(settings.limits, key)) else "")
+        self._supervise.setChecked(settings.supervise)
+        if self._prices.is_news(settings.prices):
+            self._prices.fill(
+                row(
+                    Text(
+                        f"{model} costs ${price.input:g} in and ${price.output:g} out, for a million tokens.",
+                        tone="dim",
+                    ),
+                    Button("Forget this price", partial(self._forget_price, model), look="link"),
+                )
+                for model, price in settings.prices.items()
+            )
         self._set_up_part.setVisible(project is not None and sandbox.kind != "bubblewrap")
         if not self._set_up.hasFocus():
             self._set_up.setText(settings.setup_commands.get(str(project), ""))
@@ -95,6 +126,16 @@ class RunningSettings(QFrame):
 
     def _set_limit(self, key: str, value: int) -> None:
         self._session.configure(lambda settings: setattr(settings.limits, key, value))
+
+    def _set_cap(self, key: str) -> None:
+        typed, unit = self._caps[key].text().strip() or "0", key.partition("_")[2]
+        self._session.configure(lambda settings: setattr(settings.limits, key, read_amount(unit, typed)))
+
+    def _set_supervise(self, supervise: bool) -> None:
+        self._session.configure(lambda settings: setattr(settings, "supervise", supervise))
+
+    def _forget_price(self, model: str) -> None:
+        self._session.configure(lambda settings: settings.prices.pop(model, None))
 
     def _save_set_up(self) -> None:
         project, command = str(self._session.project), self._set_up.text().strip()

@@ -102,6 +102,30 @@ class ActionButton(Button):
             self.hide()
 
 
+class MoreButton(Button):
+    """Offers those of its actions that can be used, and shows only while there is one."""
+
+    def __init__(self, name: str, actions: list[QAction]) -> None:
+        super().__init__(name, None, "dots-three-bold", "quiet", icon_only=True)
+        self._actions, self._menu = actions, QMenu(self)
+        self.setMenu(self._menu)
+        self._menu.aboutToShow.connect(self._fill)
+        for action in actions:
+            action.enabledChanged.connect(self._follow)
+        if not self._usable():
+            self.hide()
+
+    def _usable(self) -> list[QAction]:
+        return [action for action in self._actions if action.isEnabled()]
+
+    def _follow(self) -> None:
+        self.setVisible(bool(self._usable()))
+
+    def _fill(self) -> None:
+        self._menu.clear()
+        self._menu.addActions(self._usable())
+
+
 class Pills(QFrame):
     """One of a few, side by side."""
 

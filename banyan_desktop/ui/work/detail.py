@@ -10,22 +10,24 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.marks import task_mark
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import ActionButton
+from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.diff import DiffView
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, column, placeholder, row
 from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.evidence import evidence
+from banyan_desktop.ui.work.fork import retry_from
 from banyan_desktop.ui.work.outline import title_of
 from banyan_desktop.ui.work.steps import Steps
 
 _CONTRACT, _EVIDENCE, _DIFF, _STEPS = range(4)
+_MORE = ("replan_task", "cancel_task", "remove_task")
 
 
 class TaskDetail(QFrame):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._actions = session, actions
         self._goal: GoalView | None = None
         self._view: TaskView | None = None
         self._tab_chosen = False
@@ -44,12 +46,14 @@ class TaskDetail(QFrame):
         for name, page in pages.items():
             self._tabs.addTab(column(10, page, gap=0), name)
         self._tabs.tabBarClicked.connect(self._on_tab_clicked)
+        self._steps.forked.connect(self._fork)
+        more = MoreButton("More task actions", [actions[key] for key in _MORE])
         buttons = row(
             ActionButton(actions["edit_task"], "Edit"),
-            ActionButton(actions["remove_task"], "Remove"),
-            ActionButton(actions["retry_task"]),
-            ActionButton(actions["cancel_task"]),
+            ActionButton(actions["retry_task"], "Retry"),
+            ActionButton(actions["retry_from"], "Retry from…"),
             None,
+            more,
         )
         arrange(QVBoxLayout(self), [row(self._glyph, self._title), self._state, self._tabs, buttons], gap=6, margin=16)
         # A tab is filled only while it shows.
@@ -65,7 +69,8 @@ class TaskDetail(QFrame):
         self._glyph.change(*task_mark(task))
         self._title.setText(title_of(goal, task))
         self._state.setText(view.waiting_on or wording.task_state(task).capitalize())
-        self._steps.present(task.id, streaming=goal.driven and task.state == TaskState.RUNNING)
+        streaming = goal.driven and task.state == TaskState.RUNNING
+        self._steps.present(task.id, streaming=streaming, may_fork=self._actions["retry_from"].isEnabled())
         if self._phase != (phase := (goal.goal.id, goal.goal.stage)):
             self._phase, self._tab_chosen = phase, False
         if not self._tab_chosen and (not earlier or (earlier.task.id, earlier.task.state) != (task.id, task.state)):
@@ -73,11 +78,15 @@ class TaskDetail(QFrame):
         for refresh in self._refreshes:
             refresh()
 
+    def _fork(self, step_id: int) -> None:
+        if self._view:
+            self._session.spawn(retry_from(self._session, self, self._view.task, step_id))
+
     def _on_tab_clicked(self) -> None:
         self._tab_chosen = True
 
     async def _load_contract(self) -> None:
-        if self._goal and self._view and self._contract.is_news((task := self._view.task).id, task.contract):
+        if self._goal and self._view and self._contract.is_news((task := self._view.task).id, task.contract, task.role):
             others = self._goal.tasks if task.contract.after else ()
             self._contract.fill(terms(task, {other.task.key: other.task.title for other in others}))
 

@@ -1,5 +1,6 @@
 """One goal: its story, its live tree and the selected task, side by side."""
 
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -9,14 +10,15 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout
 from banyan_desktop.kernel.records import GoalState, Stage
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import ActionButton
-from banyan_desktop.ui.widgets.layout import Panes, arrange, column, row
+from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.layout import Panes, arrange, column, row, section
 from banyan_desktop.ui.widgets.text import Line
 from banyan_desktop.ui.work.detail import TaskDetail
 from banyan_desktop.ui.work.header import GoalHeader
 from banyan_desktop.ui.work.outline import GOAL_KEY, Outline, key_of, read_outline
 from banyan_desktop.ui.work.steering import Steering
 from banyan_desktop.ui.work.story import Story
+from banyan_desktop.ui.work.timeline import TimelineBar
 from banyan_desktop.ui.work.tree import TaskTree
 
 
@@ -33,7 +35,12 @@ class GoalPanes(QFrame):
         self.box_place = QVBoxLayout(left)
         arrange(self.box_place, [Line("Goal", "strong"), self._story], gap=12, margin=16)
         add = row(ActionButton(actions["add_task"], look="link"), None)
-        middle = column(self._header, self._tree, add, margin=16, gap=10, surface="panel")
+        self._timeline, self._moment = TimelineBar(), Line(face="small", tone="dim", fixed=True)
+        self._back = Button("Back to now", self._timeline.go_live, look="link")
+        heading = row(section("Timeline"), self._moment, self._back)
+        heading.setMinimumHeight(self._back.sizeHint().height())
+        self._history = column(heading, self._timeline, gap=4)
+        middle = column(self._header, self._tree, add, self._history, margin=16, gap=10, surface="panel")
         left.setMinimumWidth(230)
         middle.setMinimumWidth(280)
         arrange(QVBoxLayout(self), [Panes(session.layout, "work", [(left, 330), (middle, 500), (self._detail, 400)])])
@@ -42,7 +49,8 @@ class GoalPanes(QFrame):
         # Clocks move, and a process that dies records nothing.
         self._tick = QTimer(self, singleShot=True, interval=1000)
         session.focus_changed.connect(self._steering.withdraw)
-        changes = (session.focus_changed, session.work_changed, self._tick.timeout)
+        session.focus_changed.connect(self._timeline.go_live)
+        changes = (session.focus_changed, session.work_changed, self._tick.timeout, self._timeline.valueChanged)
         self._refresh = Refresh(session, self, self._load, *changes)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -54,7 +62,7 @@ class GoalPanes(QFrame):
         session, earlier = self._session, self._outline
         if not (goal_id := session.goal_id):
             return
-        outline = await session.call(partial(read_outline, session.banyan, goal_id, earlier))
+        outline = await session.call(partial(read_outline, session.banyan, goal_id, earlier, self._timeline.looking_at))
         await self._tree.present(outline)
         self._outline, view = outline, outline.view
         if not earlier or (earlier.view.goal.id, earlier.view.goal.stage) != (goal_id, view.goal.stage):
@@ -62,8 +70,15 @@ class GoalPanes(QFrame):
         if self._following:
             self._tree.select(_most_telling(outline, self._tree.key))
         self._show_task()
+        self._timeline.present(outline.timeline, outline.bars, outline.now)
+        self._history.setVisible(bool(outline.bars) and view.goal.stage == Stage.APPROVED)
+        self._back.setVisible(outline.past is not None)
+        if outline.past:
+            self._moment.setText(f"as at {datetime.fromtimestamp(outline.past):%H:%M:%S} · {outline.progress}")
+            return
+        self._moment.setText("drag to look back")
         self._header.present(view, outline.progress, outline.shares)
-        self._story.present(view, outline.planning, outline.recalled)
+        self._story.present(view, outline.planning, outline.recalled, outline.decisions)
         if view.goal.state == GoalState.RUNNING:
             self._tick.start()
 
@@ -75,7 +90,10 @@ class GoalPanes(QFrame):
         outline = self._outline
         if outline and outline.view.goal.id == self._session.goal_id and self.isVisible():
             chosen = outline.tasks[self._tree.key]
-            self._steering.present(outline.view, chosen.task)
+            if outline.past:
+                self._steering.withdraw()
+            else:
+                self._steering.present(outline.view, chosen.task)
             self._detail.present(outline.view, chosen)
 
 

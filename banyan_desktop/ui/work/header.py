@@ -5,19 +5,30 @@ from collections import Counter
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import GoalView
 from banyan_desktop.kernel.records import Stage
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.theme import Tone, colour
-from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.layout import arrange, row
 from banyan_desktop.ui.widgets.text import Line
 
 _ORDER: tuple[Tone, ...] = ("accent", "running", "needs_you", "failed")
-_MORE = ("new_plan", "cancel_goal", "merge", "merge_unverified", "keep", "discard", "undo_merge", "commit")
+_MORE = (
+    "change_caps",
+    "new_plan",
+    "report",
+    "cancel_goal",
+    "merge",
+    "merge_unverified",
+    "keep",
+    "discard",
+    "undo_merge",
+    "commit",
+)
 
 
 class _Shares(QWidget):
@@ -43,15 +54,11 @@ class _Shares(QWidget):
 class GoalHeader(QFrame):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._actions = actions
         self._title = Line(face="title")
         self._facts = Line(tone="dim")
         self._facts.setAccessibleName("Progress")
         self._shares = _Shares()
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        self._more = Button("More actions", None, "dots-three-bold", "quiet", icon_only=True)
-        self._more.setMenu(self._menu)
+        more = MoreButton("More actions", [actions[key] for key in _MORE])
         buttons = (
             ActionButton(actions["approve_plan"], "Approve", "primary"),
             ActionButton(actions["pause"]),
@@ -59,7 +66,7 @@ class GoalHeader(QFrame):
             ActionButton(actions["retry_goal"], "Retry"),
             ActionButton(actions["review_result"], "Review", "primary"),
         )
-        top = row(self._title, *buttons, self._more, gap=6)
+        top = row(self._title, *buttons, more, gap=6)
         top.setMinimumHeight(buttons[1].sizeHint().height())
         arrange(QVBoxLayout(self), [top, self._facts, 2, self._shares], gap=4)
 
@@ -71,14 +78,9 @@ class GoalHeader(QFrame):
             wording.goal_state(goal).capitalize(),
             progress,
             wording.duration(round((view.root.task.ended_at or time.time()) - began)) if timed and began else "",
-            wording.spend(goal) if goal.calls else "",
+            wording.spend(view) if goal.calls else "",
         ]
         self._title.setText(goal.title)
         self._facts.setText(" · ".join(filter(None, facts)))
         self._shares.counts = shares
         self._shares.update()
-        self._more.setVisible(any(self._actions[key].isEnabled() for key in _MORE))
-
-    def _fill_menu(self) -> None:
-        self._menu.clear()
-        self._menu.addActions([self._actions[key] for key in _MORE if self._actions[key].isEnabled()])

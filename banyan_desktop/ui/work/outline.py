@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.views import GoalView, TaskView
+from banyan_desktop.app.history import Stint, Timeline, goal_at, read_timeline
+from banyan_desktop.app.views import DecisionView, GoalView, TaskView
 from banyan_desktop.kernel.records import Role, Stage, Task, TaskState
 from banyan_desktop.ui.marks import task_mark
 from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.lists import Row, Words
+from banyan_desktop.ui.work.timeline import bars_of
 
 GOAL_KEY = "goal"
 TOP = ""
@@ -33,6 +35,12 @@ class Outline:
     shares: Counter[Tone]
     planning: Counter[str]
     recalled: int
+    decisions: list[DecisionView]
+    timeline: Timeline
+    bars: list[Stint]
+    now: float
+    # When the tree was like this, if not now.
+    past: float | None
 
 
 def key_of(task: Task) -> str:
@@ -46,8 +54,16 @@ def title_of(goal: GoalView, task: Task) -> str:
     return "Planning" if goal.goal.stage == Stage.PLANNING else "Final result"
 
 
-def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None) -> Outline:
-    view = banyan.views.goal(goal_id, earlier.view if earlier else None)
+def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None, event_id: int | None) -> Outline:
+    """As it was after this event, or else as it is."""
+    same_goal = earlier and earlier.view.goal.id == goal_id
+    timeline = read_timeline(banyan.ledger, goal_id, earlier.timeline if earlier and same_goal else Timeline())
+    if event_id and earlier and same_goal:
+        view, past = goal_at(banyan.ledger, goal_id, event_id)
+        now = max(earlier.now, timeline.clock)
+    else:
+        view, past = banyan.views.goal(goal_id, earlier.view if earlier and not earlier.past else None), None
+        now = timeline.now(driven=view.driven)
     tasks, rows, changed = {}, {}, []
     children: dict[str, list[str]] = {TOP: []}
     keys: dict[str | None, str] = {None: TOP, goal_id: TOP}
@@ -75,6 +91,11 @@ def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None) -> Outli
         Counter(task_mark(task)[1] for task in view.work),
         banyan.views.planning(goal_id),
         len(banyan.views.recalled(goal_id)),
+        banyan.views.decisions(goal_id),
+        timeline,
+        bars_of(timeline, now),
+        now,
+        past,
     )
 
 
@@ -91,15 +112,18 @@ def _row(goal: GoalView, view: TaskView) -> Row:
         checks = task.contract.checks
         icon, state = "flag" if task.is_root else icon, ""
         pills = [(wording.count(len(checks), "check"), "dim")] if checks else []
+        pills += [("sketch", "dim")] * (task.role == Role.SKETCH)
         notes = [(", ".join(task.contract.writes), "dim")] if task.contract.writes else []
-    elif view.activity:
+    elif view.activity and not view.waiting_on:
         notes, pills = [(view.activity, "dim")], []
-    elif task.state == TaskState.WAITING and view.waiting_on:
-        notes, pills = [(view.waiting_on[0].lower() + view.waiting_on[1:].rstrip("."), "dim")], []
+    elif view.waiting_on and (task.state == TaskState.WAITING or view.activity):
+        notes = [(view.waiting_on[0].lower() + view.waiting_on[1:].rstrip("."), "dim")]
+        pills = pills if task.role == Role.SKETCH else []
     elif state == "verified" and view.checks:
         pills = [(f"{sum(bool(check.passed) for check in view.checks)}/{len(view.checks)} checks", tone)]
     if task.attempts + task.state.active > 1 and task.role != Role.LEAD and not view.activity:
         notes.append((f"attempt {task.attempts + task.state.active}", "dim"))
+    notes += [("background", "dim")] * bool(task.sponsor_id)
     strong = task.role == Role.LEAD
     return Row(
         key_of(task), title_of(goal, task), icon, tone, "", tuple(pills), tuple(notes), state=state, strong=strong

@@ -1,4 +1,4 @@
-"""Forms that change a plan before it is approved."""
+"""Forms that change a plan, before it is approved or while it runs."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QVBoxLayout,
 
 from banyan_desktop.app.views import GoalView
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel.records import Contract, Task
+from banyan_desktop.kernel.records import Contract, Role, Stage, Task
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import Area, Button, Field, check_box, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.icons import icon
-from banyan_desktop.ui.widgets.layout import arrange, row
+from banyan_desktop.ui.widgets.layout import arrange, remark, row
 from banyan_desktop.ui.widgets.text import one_line
 
 
@@ -77,12 +77,13 @@ class _After(QListWidget):
 async def edit_task(session: Session, parent: QWidget, goal: GoalView, task: Task | None, beside: Task | None) -> None:
     """Edits `task`, or adds one next to `beside`."""
     contract = task.contract if task else Contract()
+    is_group = task and any(view.task.parent_id == task.id for view in goal.tasks)
     title = Field("Title", task.title if task else "")
     objective = Area("Objective", contract.objective, "What to change, where, and what must stay as it is", lines=3)
     writes = Area("May change", "\n".join(contract.writes), "Any file", "mono")
     protect = Area("May not change", "\n".join(contract.protect), "", "mono")
     checks = _Checks(contract.checks)
-    after = _After([view.task for view in goal.tasks if view.task != task], contract.after)
+    after = _After([view.task for view in goal.tasks if view.task != task and view.task.is_planned], contract.after)
     dependencies = check_box("It may install or upgrade dependencies", contract.changes_dependencies)
     parts = [
         labelled(title),
@@ -94,13 +95,15 @@ async def edit_task(session: Session, parent: QWidget, goal: GoalView, task: Tas
         *([labelled(after)] if after.count() else []),
         dependencies,
     ]
+    if task and task.started_at and goal.goal.stage == Stage.APPROVED:
+        parts.insert(0, remark("info", "It has begun. Any change but to its title starts it again.", "needs_you"))
 
     async def save() -> None:
         if not title.text().strip():
             raise InputError("Give the task a title.")
         fields = {
             "title": title.text(),
-            "objective": objective.value,
+            "sketch" if task and task.role == Role.SKETCH and not is_group else "objective": objective.value,
             "writes": _lines(writes),
             "protect": _lines(protect),
             "checks": checks.commands,
@@ -112,6 +115,7 @@ async def edit_task(session: Session, parent: QWidget, goal: GoalView, task: Tas
             await session.change(partial(draft.change_task, task.key, fields))
         else:
             await session.change(partial(draft.add_task, fields, beside.key if beside else None))
+        session.kernel.drive(goal.goal.id)
 
     await Form(parent, "Edit the task" if task else "Add a task", "Save", *parts, height=660).run(save)
 
@@ -122,6 +126,7 @@ async def edit_final_checks(session: Session, parent: QWidget, goal: GoalView) -
     async def save() -> None:
         commands = checks.commands
         await session.change(lambda: session.banyan.work.edit_plan(goal.goal.id).change_checks(commands))
+        session.kernel.drive(goal.goal.id)
 
     part = labelled(checks, "Every task's own checks run again on the final result as well.", name="Checks")
     await Form(parent, "Checks on the final result", "Save", part, height=360).run(save)
@@ -131,20 +136,21 @@ async def remove_task(session: Session, task: Task) -> None:
     work = session.banyan.work
     draft = await session.call(partial(work.edit_plan, task.goal_id))
     await session.change(partial(draft.remove_task, task.key))
+    session.kernel.drive(task.goal_id)
     session.tell(
         f"Removed “{task.title}”.",
-        ("Undo", lambda: session.do(partial(work.revise_plan, task.goal_id, draft.original))),
+        ("Undo", lambda: session.do(partial(work.revise_plan, task.goal_id, draft.original), then_drive=task.goal_id)),
     )
 
 
-async def ask_for_new_plan(session: Session, parent: QWidget, goal_id: str) -> None:
+async def ask_for_new_plan(session: Session, parent: QWidget, goal_id: str, task_id: str) -> None:
     feedback = Area("What should be different?", lines=4)
 
     async def save() -> None:
-        await session.change(partial(session.banyan.work.replan, goal_id, feedback.value))
+        await session.change(partial(session.banyan.work.replan, task_id, feedback.value))
         session.kernel.drive(goal_id)
 
-    await Form(parent, "Ask for a new plan", "Plan again", labelled(feedback)).run(save)
+    await Form(parent, "Ask for a new plan", "Plan again", labelled(feedback, "What is done stays done.")).run(save)
 
 
 def _lines(area: Area) -> list[str]:

@@ -12,31 +12,15 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.results import ResultOf
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.work import plan_editor
+from banyan_desktop.ui.work.caps import change_caps
+from banyan_desktop.ui.work.fork import retry_from
+from banyan_desktop.ui.work.report import show_report
 
 _STOPPED = (TaskState.FAILED, TaskState.CANCELLED)
 _KEYS = (
-    *(
-        "approve_plan",
-        "new_plan",
-        "add_task",
-        "edit_task",
-        "remove_task",
-        "pause",
-        "resume",
-        "retry_goal",
-        "retry_task",
-    ),
-    *(
-        "cancel_task",
-        "cancel_goal",
-        "review_result",
-        "merge",
-        "merge_unverified",
-        "keep",
-        "discard",
-        "undo_merge",
-        "commit",
-    ),
+    *("approve_plan", "new_plan", "replan_task", "add_task", "edit_task", "remove_task", "change_caps"),
+    *("pause", "resume", "retry_goal", "retry_task", "retry_from", "cancel_task", "cancel_goal"),
+    *("review_result", "report", "merge", "merge_unverified", "keep", "discard", "undo_merge", "commit"),
 )
 
 
@@ -59,20 +43,27 @@ class Steering:
 
     def _on_plan(self, view: GoalView, task: Task) -> dict[str, Callable[[], object]]:
         session, parent, goal_id = self._session, self._parent, view.goal.id
+        goal, possible = view.goal, dict[str, Callable[[], object]]()
+        if goal.result or goal.state in (GoalState.DONE, GoalState.CANCELLED):
+            return possible
+        possible["change_caps"] = lambda: session.spawn(change_caps(session, parent, view.root.task))
+        if goal.stage == Stage.PLANNING:
+            return possible
         # The request names the plan on screen, so one that was replaced meanwhile is not approved by mistake.
-        request = next((request for request in view.requests if request.kind == RequestKind.PLAN), None)
-        if request is None:
-            return {}
-        beside = None if task.is_root else task
-        possible: dict[str, Callable[[], object]] = {
-            "approve_plan": lambda: session.do(partial(session.banyan.inbox.approve, request.id), then_drive=goal_id),
-            "new_plan": lambda: session.spawn(plan_editor.ask_for_new_plan(session, parent, goal_id)),
-            "add_task": lambda: session.spawn(plan_editor.edit_task(session, parent, view, None, beside)),
-            "edit_task": lambda: session.spawn(plan_editor.edit_final_checks(session, parent, view)),
-        }
-        if beside:
+        if goal.stage == Stage.PLANNED and (request := next(iter(view.requests), None)):
+            approve = partial(session.banyan.inbox.approve, request.id)
+            possible["approve_plan"] = lambda: session.do(approve, then_drive=goal_id)
+        beside = task if task.is_planned and not task.is_root else None
+        possible["new_plan"] = lambda: session.spawn(plan_editor.ask_for_new_plan(session, parent, goal_id, goal_id))
+        possible["add_task"] = lambda: session.spawn(plan_editor.edit_task(session, parent, view, None, beside))
+        if task.is_root:
+            possible["edit_task"] = lambda: session.spawn(plan_editor.edit_final_checks(session, parent, view))
+        elif beside and task.state != TaskState.DONE:
             possible["edit_task"] = lambda: session.spawn(plan_editor.edit_task(session, parent, view, task, None))
             possible["remove_task"] = lambda: session.spawn(plan_editor.remove_task(session, task))
+            if goal.stage == Stage.APPROVED:
+                again = partial(plan_editor.ask_for_new_plan, session, parent, goal_id, task.id)
+                possible["replan_task"] = lambda: session.spawn(again())
         return possible
 
     def _on_run(self, view: GoalView, task: Task) -> dict[str, Callable[[], object]]:
@@ -99,6 +90,10 @@ class Steering:
                 possible["retry_task"] = partial(retry, task)
             if task.state not in (TaskState.DONE, TaskState.CANCELLED):
                 possible["cancel_task"] = partial(cancel, task)
+            if task.role.writes and task.started_at and not task.sponsor_id and goal.state != GoalState.CANCELLED:
+                possible["retry_from"] = lambda: session.spawn(retry_from(session, self._parent, task))
+        if goal.snapshot:
+            possible["report"] = lambda: session.spawn(show_report(session, self._parent, goal.id))
         return possible
 
     def _on_result(self, view: GoalView) -> dict[str, Callable[[], object]]:

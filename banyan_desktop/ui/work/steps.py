@@ -1,23 +1,26 @@
 """An agent's steps as they happen, ending with the reply that is still streaming."""
 
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextBrowser
 
 from banyan_desktop.app import wording
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.theme import CODE, Tone, colour, scaled
+from banyan_desktop.ui.theme import CODE, SMALL, Tone, colour, scaled
 
 _FOLDED_LINES = 4
 _FOLDED_CHARACTERS = 400
 
 
 class Steps(QTextBrowser):
+    # The person wants to go back to this step.
+    forked = Signal(int)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._task_id, self._streaming = "", False
+        self._task_id, self._streaming, self._may_fork = "", False, False
         self._steps: list[Step] = []
         self._unfolded: set[int] = set()
         # Where the stored steps end and the streaming text begins.
@@ -29,14 +32,14 @@ class Steps(QTextBrowser):
         self.setOpenLinks(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.document().setDocumentMargin(0)
-        self.anchorClicked.connect(self._unfold)
+        self.anchorClicked.connect(self._follow)
         self.verticalScrollBar().rangeChanged.connect(self._keep_up)
         self.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
         self._refresh = Refresh(session, self, self._load, session.work_changed, session.streamed)
 
-    def present(self, task_id: str, *, streaming: bool) -> None:
-        if task_id != self._task_id:
-            self._task_id, self._steps, self._following = task_id, [], True
+    def present(self, task_id: str, *, streaming: bool, may_fork: bool) -> None:
+        if (task_id, may_fork) != (self._task_id, self._may_fork):
+            self._task_id, self._may_fork, self._steps, self._following = task_id, may_fork, [], True
             self._redraw()
         self._streaming = streaming
         self._refresh()
@@ -86,9 +89,14 @@ class Steps(QTextBrowser):
                 self._write(cursor, "Was told", "dim", bold=True, gap=10)
                 self._write_folded(cursor, step, "dim", mono=False)
             case StepKind.REPLY:
-                self._write(cursor, step.text.strip(), "text", gap=10)
+                self._write(cursor, "Retry from here" * self._may_fork, "dim", gap=12, link=f"fork:{step.id}")
+                self._write(cursor, step.text.strip(), "text", gap=2 if self._may_fork else 10)
+            case StepKind.ASIDE:
+                self._write(cursor, step.text, "needs_you", gap=10)
             case StepKind.INTENT:
-                self._write(cursor, step.text[:1].upper() + step.text[1:], "text", bold=True, gap=10)
+                self._write(
+                    cursor, step.text[:1].upper() + step.text[1:], "text", bold=True, gap=2 if self._may_fork else 10
+                )
             case StepKind.RESULT:
                 self._write_folded(cursor, step, "failed" if "failed" in step.data else "dim", mono=True)
 
@@ -113,10 +121,11 @@ class Steps(QTextBrowser):
         if not text:
             return
         look, block = QTextCharFormat(), QTextBlockFormat()
-        look.setFont(scaled(self.font(), CODE if mono else 1, bold=bold, mono=mono))
+        look.setFont(scaled(self.font(), CODE if mono else SMALL if link else 1, bold=bold, mono=mono))
         look.setForeground(colour(tone))
         look.setAnchor(bool(link))
         look.setAnchorHref(link)
+        look.setFontUnderline(bool(link))
         first, newline, rest = wording.visible(text.replace("\r\n", "\n")).partition("\n")
         if cursor.position():
             block.setTopMargin(gap)
@@ -126,7 +135,10 @@ class Steps(QTextBrowser):
             cursor.insertBlock(QTextBlockFormat())
             cursor.insertText(rest, look)
 
-    def _unfold(self, address: QUrl) -> None:
+    def _follow(self, address: QUrl) -> None:
+        if address.scheme() == "fork":
+            self.forked.emit(int(address.path()))
+            return
         self._unfolded.add(int(address.path()))
         self._following = False
         self._redraw()

@@ -7,13 +7,14 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.views import GoalView
-from banyan_desktop.kernel.records import GoalState, Result, Role, Stage
+from banyan_desktop.app.views import DecisionView, GoalView
+from banyan_desktop.kernel.records import GoalState, Result, Stage
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import REQUESTS, Mark
 from banyan_desktop.ui.session import Session
-from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.controls import ActionButton, Area, Button, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Sheet, Slot, Surface, card, remark, row
 from banyan_desktop.ui.widgets.text import Line, Text
 
@@ -24,14 +25,18 @@ class Story(Sheet):
     def __init__(self, session: Session, actions: Actions) -> None:
         # Each changes at its own pace: in a large goal, the count does with every task.
         course, caveats, more = Slot(gap=10), Slot(gap=10), Line(tone="dim")
-        super().__init__(course, caveats, more, gap=10)
-        self._course, self._caveats, self._more = course, caveats, more
+        decided = Slot(gap=10)
+        super().__init__(course, caveats, more, decided, gap=10)
+        self._course, self._caveats, self._more, self._decided = course, caveats, more, decided
         self._session, self._actions = session, actions
 
-    def present(self, view: GoalView, planning: Counter[str], recalled: int) -> None:
+    def present(self, view: GoalView, planning: Counter[str], recalled: int, decisions: list[DecisionView]) -> None:
         goal = view.goal
         state = (goal.id, goal.state, goal.stage, goal.reason, goal.result, goal.branch, goal.connection, view.driven)
-        if self._course.is_news(state, view.requests, len(view.work), planning, recalled):
+        near = [cap.unit for cap in view.caps if cap.nearly_spent]
+        if self._course.is_news(
+            state, view.root.task.contract.budget, near, view.requests, len(view.work), planning, recalled
+        ):
             self._course.fill(
                 [card(Text(goal.text, most_lines=14)), *_preparation(view, planning, recalled), *self._cards(view)]
             )
@@ -39,21 +44,44 @@ class Story(Sheet):
         if self._caveats.is_news(listed):
             self._caveats.fill(remark("warning", f"{caveat}.", "needs_you", text_tone="dim") for caveat in listed)
         self._more.setText(f"And {unlisted:,} more." if unlisted > 0 else "")
+        self._more.setVisible(unlisted > 0)
+        standing = [one for one in decisions if not one.superseded][-_MOST_LISTED:]
+        if self._decided.is_news(standing, goal.state.ended):
+            self._decided.fill(self._decision(one, may_change=not goal.state.ended) for one in standing)
+
+    def _decision(self, view: DecisionView, *, may_change: bool) -> QWidget:
+        change = [Button("Overrule…", lambda: self._session.spawn(self._overrule(view)), look="link")] * may_change
+        text = f"{view.decision.answer}\n{wording.decider(view)}."
+        return _step(("scales", "dim"), view.decision.question[:300], text, *change)
+
+    async def _overrule(self, view: DecisionView) -> None:
+        session, answer = self._session, Area("Your answer", view.decision.answer, lines=3)
+
+        async def save() -> None:
+            await session.change(partial(session.banyan.work.overrule, view.decision.id, answer.value))
+
+        part = labelled(answer, "Unfinished tasks hear it before their next step. Finished work does not change.")
+        await Form(self, "Overrule a decision", "Save", Text(view.decision.question, most_lines=8), part).run(save)
 
     def _cards(self, view: GoalView) -> Iterator[QWidget]:
-        goal, tasks = view.goal, wording.count(sum(task.role == Role.EXECUTOR for task in view.work), "task")
+        goal, tasks = view.goal, wording.count(sum(task.is_planned for task in view.work), "task")
+        caps = wording.envelope({cap.unit: cap.limit for cap in view.caps if cap.unit != "seconds"})
         if goal.state == GoalState.AWAITING_APPROVAL:
-            advice = "Select a task to read or edit it. Approving the plan approves its checks."
+            advice = f"Select a task to read or edit it. Approving the plan approves its checks.\nCap: {caps}."
             yield _step(
                 ("tree-structure", "needs_you"),
                 f"Plan ready: {tasks}",
                 advice,
-                self._link("new_plan"),
+                self._link("new_plan", "New plan"),
+                self._link("change_caps", "Change the cap"),
                 surface="needs_you",
             )
         elif goal.stage == Stage.APPROVED:
-            yield _step(("tree-structure", "accent"), f"Plan approved: {tasks}")
-        asking = [request for request in view.requests if request.kind in (RequestKind.COMMAND, RequestKind.QUESTION)]
+            yield _step(("tree-structure", "accent"), f"Plan approved: {tasks}", f"Cap: {caps}.")
+        if goal.state == GoalState.RUNNING and any(cap.nearly_spent for cap in view.caps):
+            advice = "At the cap it waits for you, and loses nothing."
+            yield _step(("coin", "needs_you"), "Over 80% of its cap is spent", advice, self._link("change_caps"))
+        asking = [one for one in view.requests if one.kind != RequestKind.MERGE and goal.stage != Stage.PLANNED]
         for request in asking[:_MOST_LISTED]:
             review = Button(
                 "Answer" if request.kind == RequestKind.QUESTION else "Review",
@@ -78,6 +106,7 @@ class Story(Sheet):
             yield _step(("minus-circle", "dim"), "Cancelled")
         if goal.state.ended:
             yield from self._result(view)
+            yield row(self._link("report"), None)
 
     def _result(self, view: GoalView) -> Iterator[QWidget]:
         goal = view.goal

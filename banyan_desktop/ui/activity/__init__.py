@@ -1,0 +1,1 @@
+"""Activity: the journal, and what has been spent."""

@@ -1,0 +1,36 @@
+"""The form that changes a goal's caps."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.kernel.budgets import caps_of
+from banyan_desktop.kernel.records import Task
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.widgets.controls import Field, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.text import Text
+
+_UNITS = {
+    "tokens": ("Tokens", "Such as 500k or 2M"),
+    "usd": ("Dollars", "No cap"),
+    "seconds": ("Seconds of work, over all workers", "No cap"),
+}
+
+
+async def change_caps(session: Session, parent: QWidget, task: Task) -> None:
+    caps = {cap.unit: cap for cap in caps_of(task)}
+    fields = {
+        unit: Field(name, f"{caps[unit].limit:,.15g}" if unit in caps else "", hint)
+        for unit, (name, hint) in _UNITS.items()
+    }
+
+    async def save() -> None:
+        typed = {unit: field.text() for unit, field in fields.items()}
+        await session.change(partial(session.banyan.spending.set_caps, task.id, typed))
+        session.kernel.drive(task.goal_id)
+
+    parts = [labelled(field, wording.against(caps[unit]) if unit in caps else "") for unit, field in fields.items()]
+    advice = Text("At a cap the goal waits for you, and loses nothing. Planning counts too.", tone="dim")
+    await Form(parent, "The goal's caps", "Save", advice, *parts).run(save)

@@ -1,0 +1,32 @@
+"""A goal's report, to read or to save."""
+
+import json
+from functools import partial
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from banyan_desktop.app.report import as_markdown, read_report
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.widgets.controls import Button
+from banyan_desktop.ui.widgets.dialogs import Form, choose_paths
+from banyan_desktop.ui.widgets.layout import row
+from banyan_desktop.ui.widgets.text import Markdown
+
+
+async def show_report(session: Session, parent: QWidget, goal_id: str) -> None:
+    report = await session.call(partial(read_report, session.banyan, goal_id))
+    markdown = as_markdown(report)
+
+    async def save(name: str, text: str) -> None:
+        for path in await choose_paths(form, "Save the report", QFileDialog.FileMode.AnyFile, save_as=name):
+            await session.call(partial(path.write_text, text + "\n", encoding="utf-8"))
+            session.tell(f"Saved {path.name}.")
+
+    buttons = row(
+        Button("Save as Markdown…", lambda: session.spawn(save("report.md", markdown)), "export"),
+        Button("Save as JSON…", lambda: session.spawn(save("report.json", json.dumps(report, indent=2))), "export"),
+        None,
+    )
+    form = Form(parent, "Report", "Close", buttons, Markdown(markdown), height=760, leave="")
+    form.resize(820, form.height())
+    await form.run()

@@ -1,0 +1,54 @@
+"""Real `kill -9` trials. Usage, from the checkout: python -m tests.benchmarks.kills [--kills 200] [--seed 0]
+
+Each goal is a random tree with faults from tests/simulation.py. Its `banyan run` is killed at a random moment after it
+has begun to work, again and again until the goal ends, and the simulation's promises are checked each time.
+"""
+
+import argparse
+import itertools
+import random
+import signal
+import time
+from collections import Counter
+
+import psutil
+
+from banyan_desktop.app.banyan import Banyan
+from tests.benchmarks.kernel import project
+from tests.simulation import HABITS, World
+
+
+def trial(cli, seed, totals):
+    chance = random.Random(seed)
+    world, workers = World(seed, chance.sample(HABITS, 6)), chance.choice((1, 2, 4))
+    world.begin(cli)
+    ledger, in_flight = Banyan().ledger, 0
+    while not world.look_in(cli):
+        seen = ledger.journal.latest()
+        with cli.process("run", "--workers", str(workers)) as process:
+            while process.poll() is None and ledger.journal.latest() < seen + chance.randint(1, 60):
+                time.sleep(0.002)
+            time.sleep(chance.random() * 0.25)
+            children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+            process.kill()
+            assert "unexpected" not in process.communicate()[1]
+        if process.returncode == -signal.SIGKILL:
+            totals["kills"] += 1
+            totals["kills while a child process ran"] += bool(children)
+            in_flight += ledger.database.value("SELECT count(*) FROM holds")
+            left = psutil.wait_procs(children, timeout=2)[1]
+            assert all(child.status() == psutil.STATUS_ZOMBIE for child in left), "A process was left running"
+    world.judge(cli)
+    assert world.repeated_calls <= in_flight, "A call that had been answered and stored was made again"
+    totals.update({"goals": 1, "calls": len(world.asked), "in flight": in_flight, "repeated": world.repeated_calls})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments, totals = parser.parse_args(), Counter()
+    for seed in itertools.takewhile(lambda _: totals["kills"] < arguments.kills, itertools.count(arguments.seed)):
+        with project(None) as cli:
+            trial(cli, seed, totals)
+        print(f"Seed {seed} held.", ", ".join(f"{name}: {count}" for name, count in totals.items()), flush=True)
