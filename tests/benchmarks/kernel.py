@@ -1,7 +1,7 @@
-"""The kernel's speed. Usage: python -m tests.benchmarks.kernel [--scratch DIR] [alone] [chain] [whole] [waves] [restart]
+"""The kernel's speed. Usage: python -m tests.benchmarks.kernel [--scratch DIR] [PART...]
 
-Run it from the checkout. `alone` and `chain` leave out git and the sandbox; the others run the `banyan` command
-against a scripted server in this process, whose own CPU time is not counted.
+Run it from the checkout. The parts `alone` and `chain` leave out git and the sandbox. `whole`, `waves` and `restart`
+run the `banyan` command against a scripted server in this process, whose own CPU time is not counted.
 """
 
 import argparse

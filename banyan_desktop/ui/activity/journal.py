@@ -98,7 +98,7 @@ class JournalView(QFrame):
 
 
 def _sentence(entry: Entry) -> str:
-    return f"{entry.headline[:1].upper()}{entry.headline[1:]} {entry.details.get('command', '')}".strip()
+    return ": ".join(filter(None, (entry.headline[:1].upper() + entry.headline[1:], entry.details.get("command"))))
 
 
 def _row(entry: Entry) -> Row:

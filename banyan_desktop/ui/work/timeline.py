@@ -42,6 +42,8 @@ class TimelineBar(QSlider):
         self.setRange(0, 0)
         self._timeline, self._now, self._workers = Timeline(), _SHORTEST_SECONDS, 1
         self._bars: list[Stint] = []
+        # The moment under the mouse, so that the line follows it between two changes.
+        self._pointed = 0.0
 
     @property
     def looking_at(self) -> int | None:
@@ -74,7 +76,9 @@ class TimelineBar(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - self._left) / (self.width() - self._left - 2)
-        self.setValue(self.maximum() if share >= 1 else self._timeline.mark_at(share * self._now))
+        self._pointed = max(share, 0) * self._now
+        self.setValue(self.maximum() if share >= 1 else self._timeline.mark_at(self._pointed))
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lane, scale = self.height() / self._workers, (self.width() - self._left - 2) / self._now
@@ -92,6 +96,8 @@ class TimelineBar(QSlider):
                 painter.drawRoundedRect(QRectF(self._left + bar.start * scale, top, width, thickness), 3, 3)
             if self.looking_at or self.hasFocus():
                 moment = self._timeline.marks[self.value()][0] if self.looking_at else self._now
+                if self.looking_at and self._timeline.mark_at(self._pointed) == self.value():
+                    moment = self._pointed
                 painter.fillRect(QRectF(self._left + moment * scale, 0, 2, self.height()), colour("text"))
 
     @property
