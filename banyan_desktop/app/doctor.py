@@ -104,9 +104,11 @@ class Doctor:
             return "failed", "There is no sandbox, so commands and checks can touch anything you can.", sandbox.problem
         with tempfile.TemporaryDirectory() as scratch:
             repository = _trial_project(Path(scratch).resolve())
-            async with Office(repository, sandbox, "").desk(Dependencies()) as desk:
+            office = Office(repository, sandbox, "")
+            async with office.desk(Dependencies()) as desk:
                 await desk.reset(await asyncio.to_thread(repository.snapshot))
                 done = await desk.shell.run("cat trial.txt && echo changed > trial.txt", 30, alone=True)
+            office.release_spare()
             if done.exit_code != 0:
                 return "failed", f"A command did not run: {done.output.strip()}", f"Reinstall {sandbox.kind}."
             if (repository.folder / "trial.txt").read_text() != "trial":

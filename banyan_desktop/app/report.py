@@ -10,7 +10,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.views import CheckView, DecisionView
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.kernel.budgets import amount
+from banyan_desktop.kernel.budgets import Cap, amount
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, Result
 from banyan_desktop.kernel.verification import Outcome
@@ -89,9 +89,7 @@ def as_markdown(report: Report) -> str:
         )
     waits = [("The provider", "had to be waited for", report["provider_waits"])] * bool(report["provider_waits"])
     causes = {outcome.value: words for outcome, words in wording.ATTEMPTS.items()} | {"split": "was split"}
-    caps = ", ".join(
-        f"{amount(cap['unit'], cap['spent'])} of {amount(cap['unit'], cap['limit'])}" for cap in report["caps"]
-    )
+    caps = ", ".join(wording.against(Cap(None, **cap)) for cap in report["caps"])
     sections = {
         "Caveats": "\n".join(f"- {_text(caveat)}" for caveat in caveats[:_MOST_ROWS]),
         "Changes": _table(

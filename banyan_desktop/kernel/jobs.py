@@ -59,12 +59,14 @@ class Jobs:
                 meter.charge()
 
     async def clear_desks(self, *, everyone: bool = False) -> None:
+        """For when the goal has no work in hand."""
         for task_id, number in list(self._desks):
             task = self._run.ledger.task(task_id)
             if everyone or task.round != number or task.state.ended:
                 desk = self._desks.pop((task_id, number), None)
                 if desk:
                     await desk.close()
+        self._run.office.release_spare()
 
     async def _work(self, task: Task, meter: Meter) -> None:
         run = self._run

@@ -38,6 +38,12 @@ class Office:
     included: list[str] = field(default_factory=list)
     _installed: list[str] = field(default_factory=list)
     _expected: list[str] = field(default_factory=list)
+    # Still held, and so still known to be as they were left.
+    spare: list[Worktree] = field(default_factory=list)
+
+    def release_spare(self) -> None:
+        while self.spare:
+            self.spare.pop().release()
 
     def survey(self, snapshot: str) -> None:
         folder = self.repository.folder
@@ -88,7 +94,7 @@ class Desk:
     def __init__(self, office: Office, dependencies: Dependencies) -> None:
         self._office = office
         self._mounts = office.mounts(dependencies)
-        self.worktree = Worktree(office.repository)
+        self.worktree = office.spare.pop() if office.spare else Worktree(office.repository)
         self.files = Files(self.worktree)
         self.shell = Shell(office.sandbox, self.worktree, self._mounts)
 
@@ -106,5 +112,7 @@ class Desk:
     async def close(self) -> None:
         try:
             await self.shell.close()
-        finally:
+        except BaseException:
             self.worktree.release()
+            raise
+        self._office.spare.append(self.worktree)

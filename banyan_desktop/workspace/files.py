@@ -115,6 +115,7 @@ class Files:
         return data
 
     def _save(self, path: str, data: bytes) -> None:
+        self._worktree.expect_edit(self.resolve(path))
         with self._open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
             file.write(data)
 

@@ -16,6 +16,8 @@ IDENTITY = {
 }
 # Set when Banyan is started from a git hook or alias; they would point git at another repository.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
+# Threads that look at files ahead of time cost more than they save while several tasks run.
+_OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.preloadIndex=false")
 
 
 class GitError(BanyanError):
@@ -48,7 +50,7 @@ class Git:
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         try:
             return subprocess.run(
-                ["git", "-c", "core.fsmonitor=false", *arguments],
+                ["git", *_OPTIONS, *arguments],
                 cwd=self.folder,
                 env=self.environment,
                 input=stdin,

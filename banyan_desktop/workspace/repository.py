@@ -48,6 +48,7 @@ class Repository:
         self.git = Git.private(self.path)
         # Held while the user's folder is read or written.
         self.folder_lock = FileLock(self.area / "folder.lock")
+        self._trees: dict[str, str] = {}
 
     def snapshot(self, *, also: Sequence[str] = ()) -> str:
         """Commits the user's folder as it is now. `also` names files to take even if they are ignored."""
@@ -62,16 +63,21 @@ class Repository:
 
     def commit(self, tree: str, parent: str | None, message: str) -> str:
         parents = ["-p", parent] if parent else []
-        return self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
+        commit = self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
+        self._trees[commit] = self._trees[tree] = tree
+        return commit
 
     def merge_cleanly(self, *, base: str, ours: str, theirs: str) -> str | None:
         """The merged tree, made without a checkout. None for a conflict, or a git before 2.38."""
-        sides = [self.commit(f"{side}^{{tree}}", base, "One side") for side in (ours, theirs)]
+        sides = [self.commit(self.tree_of(side), base, "One side") for side in (ours, theirs)]
         merged = self.git.attempt("merge-tree", "--write-tree", *sides)
         return None if merged.returncode else merged.stdout.decode().strip()
 
     def tree_of(self, commit: str) -> str:
-        return self.git("rev-parse", f"{commit}^{{tree}}")
+        """Of a commit or a tree, given by its hash."""
+        if commit not in self._trees:
+            self._trees[commit] = self.git("rev-parse", f"{commit}^{{tree}}")
+        return self._trees[commit]
 
     def files(self, tree: str) -> list[str]:
         return self.git.fields("ls-tree", "-r", "-z", "--name-only", tree)

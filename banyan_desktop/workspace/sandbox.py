@@ -106,20 +106,30 @@ class Sandbox:
         mounted = self.kind == "bubblewrap"
         project = worktree.repository.folder if mounted else worktree.path
         local = [str(project / folder) for folder in (".venv/bin", "venv/bin", "node_modules/.bin")]
+        home = os.path.expanduser("~")
         toolchains = {
-            name: os.environ.get(name, str(Path.home() / folder))
+            name: os.environ.get(name, f"{home}/{folder}")
             for name, folder in _TOOLCHAINS.items()
-            if name in os.environ or (Path.home() / folder).is_dir()
+            if name in os.environ or os.path.isdir(f"{home}/{folder}")
         }
         return {
             "LANG": "C.UTF-8",
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **toolchains,
             **_UNATTENDED,
-            "PATH": os.pathsep.join([*local, *map(str, _search_path())]),
+            "PATH": os.pathsep.join([*local, *_search_path()]),
             "HOME": MOUNTED_HOME if mounted else str(worktree.scratch / "home"),
             "TMPDIR": "/tmp" if mounted else str(worktree.scratch / "tmp"),
         }
+
+
+def reachable(worktree: Worktree, mounts: Mapping[str, Mount]) -> dict[str, Mount]:
+    # A link put in the way would carry the mount elsewhere.
+    return {
+        name: mount
+        for name, mount in mounts.items()
+        if mount.source.is_dir() and (worktree.path / name).resolve() == worktree.path / name
+    }
 
 
 def _failure(command: list[str]) -> str:
@@ -130,17 +140,22 @@ def _failure(command: list[str]) -> str:
     return (done.stderr.strip() or f"exit code {done.returncode}") if done.returncode else ""
 
 
-def _search_path() -> list[Path]:
+# These run for every command, and use strings because pathlib took several milliseconds each time.
+def _search_path() -> list[str]:
     # Banyan's own Python comes last, for machines that have no other.
-    folders = [*map(Path, os.get_exec_path()), Path(sys.executable).parent]
-    return [folder for folder in folders if folder.is_absolute()]
+    folders = [*os.get_exec_path(), os.path.dirname(sys.executable)]
+    return [os.path.normpath(folder) for folder in folders if os.path.isabs(folder)]
 
 
-def _hidden(worktree: Worktree) -> list[Path]:
-    private = [worktree.repository.home, *(Path.home() / name for name in _CREDENTIALS)]
-    if runtime := os.environ.get("XDG_RUNTIME_DIR"):
-        private.append(Path(runtime))
-    return sorted({path.resolve() for path in private if os.path.exists(path)})
+def _hidden(worktree: Worktree) -> list[str]:
+    home = os.path.expanduser("~")
+    private = [str(worktree.repository.home), *(f"{home}/{name}" for name in _CREDENTIALS)]
+    private.append(os.environ.get("XDG_RUNTIME_DIR", ""))
+    return sorted({os.path.realpath(path) for path in private if os.path.exists(path)})
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool) -> list[str]:
@@ -150,23 +165,22 @@ def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: boo
         if os.path.isdir(folder):
             arguments += ["--bind", worktree.scratch / "tmp", folder]
     hidden = _hidden(worktree)
-    masked = [*map(Path, _SOCKET_FOLDERS), *hidden]
+    masked = [*_SOCKET_FOLDERS, *hidden]
     for path in hidden:
-        if not any(path != other and path.is_relative_to(other) for other in masked):
-            arguments += ["--tmpfs", path] if path.is_dir() else ["--ro-bind", os.devnull, path]
-    for folder_on_path in dict.fromkeys(_search_path()):
-        tools = folder_on_path.parent if (folder_on_path.parent / "pyvenv.cfg").exists() else folder_on_path
-        covered = any(tools.is_relative_to(path) for path in masked)
-        if covered and tools.is_dir() and not any(path.is_relative_to(tools) for path in masked):
+        if not any(path != other and _is_within(path, other) for other in masked):
+            arguments += ["--tmpfs", path] if os.path.isdir(path) else ["--ro-bind", os.devnull, path]
+    for folder in dict.fromkeys(_search_path()):
+        above = os.path.dirname(folder)
+        tools = above if os.path.exists(f"{above}/pyvenv.cfg") else folder
+        covered = any(_is_within(tools, path) for path in masked)
+        if covered and os.path.isdir(tools) and not any(_is_within(path, tools) for path in masked):
             arguments += ["--ro-bind", tools, tools]
     if network:
         resolver = Path("/etc/resolv.conf").resolve()
         arguments += ["--share-net", "--ro-bind-try", resolver, resolver]
     arguments += ["--bind", worktree.path, project, "--ro-bind", worktree.mounted_pointer, project / ".git"]
-    for name, mount in mounts.items():
-        # A link put in the way would carry the mount elsewhere.
-        if mount.source.is_dir() and (worktree.path / name).resolve() == worktree.path / name:
-            arguments += ["--bind" if mount.writable else "--ro-bind", mount.source, project / name]
+    for name, mount in reachable(worktree, mounts).items():
+        arguments += ["--bind" if mount.writable else "--ro-bind", mount.source, project / name]
     arguments += ["--ro-bind", worktree.repository.path, MOUNTED_REPOSITORY]
     arguments += ["--bind", worktree.scratch / "home", MOUNTED_HOME]
     arguments += ["--ro-bind", worktree.scratch / "channel", MOUNTED_CHANNEL, "--chdir", project]

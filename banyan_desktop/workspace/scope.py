@@ -20,8 +20,8 @@ class Scope:
         within: "Scope | None" = None,
         any_of: Sequence["Scope"] = (),
     ) -> None:
-        self._writes = _compiled(*writes) if writes else None
-        self._protect = _compiled(*protect)
+        self._writes = tuple(writes)
+        self._protect = tuple(protect)
         self._within = within
         self._any_of = any_of
         # The nearest patterns that bound this scope; none means anywhere.
@@ -29,9 +29,9 @@ class Scope:
         self.protect: Sequence[str] = [*(within.protect if within else ()), *protect]
 
     def objection(self, path: str) -> str | None:
-        if self._protect.match_file(path):
+        if _compiled(self._protect).match_file(path):
             return "is protected"
-        if self._writes and not self._writes.match_file(path):
+        if self._writes and not _compiled(self._writes).match_file(path):
             return "is outside the write scope"
         if self._within and (inherited := self._within.objection(path)):
             return inherited
@@ -42,13 +42,13 @@ class Scope:
     def seems_to_hold(self, pattern: str) -> bool:
         """Judged by a sample path. It decides only whether to ask; `objection` judges each real file."""
         sample = re.sub(r"\*+|\?|\[.*?\]", "_", pattern).strip("/")
-        reaches = not self._writes or any(map(self._writes.match_file, (sample, f"{sample}/_")))
+        reaches = not self._writes or any(map(_compiled(self._writes).match_file, (sample, f"{sample}/_")))
         here = reaches or pattern in self.writes or pattern.startswith("!")
         return here and (not self._within or self._within.seems_to_hold(pattern))
 
 
 @lru_cache(512)
-def _compiled(*patterns: str) -> GitIgnoreSpec:
+def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(patterns)
 
 
@@ -93,6 +93,9 @@ def _readings(pattern: str, other: str, places: Mapping[str, Collection[str]]) -
 
 
 def _intersect(a: _Segments, b: _Segments) -> bool:
+    if "**" not in (a[0], b[0]) and not _same_name(a[0], b[0]):
+        return False
+
     @cache
     def meet(i: int, j: int) -> bool:
         if i == len(a) or j == len(b):
@@ -105,8 +108,10 @@ def _intersect(a: _Segments, b: _Segments) -> bool:
 
 
 def _same_name(a: str, b: str) -> bool:
-    if not (_WILDCARDS & set(a) and _WILDCARDS & set(b)):
-        return a == b or fnmatchcase(a, b) or fnmatchcase(b, a)
+    if _WILDCARDS.isdisjoint(a):
+        return a == b or (not _WILDCARDS.isdisjoint(b) and fnmatchcase(a, b))
+    if _WILDCARDS.isdisjoint(b):
+        return fnmatchcase(b, a)
     # Two globs differ for certain only if their fixed beginnings or endings do.
     for x, y in zip(a, b, strict=False):
         if {x, y} & _WILDCARDS:

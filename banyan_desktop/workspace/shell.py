@@ -16,7 +16,7 @@ import psutil
 
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.workspace.output import Output
-from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Mount, Sandbox
+from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Mount, Sandbox, reachable
 from banyan_desktop.workspace.worktree import Worktree
 
 T = TypeVar("T")
@@ -101,6 +101,8 @@ class Shell:
         self, command: str, seconds: float, *, network: bool = False, alone: bool = False
     ) -> tuple[int | None, Output, str]:
         name = new_id()
+        points = [*reachable(self._worktree, self._mounts)] if self._mounted else None
+        await in_thread(lambda: self._worktree.expect_commands(points))
         for folder in ("home", "tmp", "channel"):
             (self._worktree.scratch / folder).mkdir(parents=True, exist_ok=True)
         (self._channel / f"{name}.sh").write_text(command, encoding="utf-8", errors="replace")

@@ -1,9 +1,13 @@
-"""Reusable checkouts of the private repository. One holds no state of its own: any can be reset to any tree."""
+"""Reusable checkouts of the private repository. One holds no state of its own: any can be reset to any tree.
+
+While it is held and knows every change to its files, it visits only those. On any doubt git compares them all.
+"""
 
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -12,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from banyan_desktop.workspace.git import Git, GitError
 from banyan_desktop.workspace.repository import Repository
+from banyan_desktop.workspace.watch import Watch
 
 # Where the private repository appears inside the sandbox.
 MOUNTED_REPOSITORY = "/run/banyan/git"
@@ -46,9 +51,16 @@ class Worktree:
         self._index = self._admin / "kernel-index"
         self._extras = self._admin / "not-work"
         self.git = Git.private(self._admin).on(self.path, self._index)
+        # What the kernel's index holds.
         self._tree = ""
+        # The files that differ from that, or None if they are not known or an ignored file may be about.
+        self._edited: set[str] | None = None
+        self._brought: tuple[Sequence[str], list[Path]] = ((), [])
+        self._has_run_commands = False
+        self._watch = Watch(self.path)
 
     def release(self) -> None:
+        self._watch.close()
         self._lock.release()
 
     def reset(
@@ -59,50 +71,74 @@ class Worktree:
         `copies` come from the user's folder. They and the `mounts` never count as work.
         """
         remove_folder(self.scratch)
-        try:
-            self._check_out(base, tree or base)
-        except (GitError, OSError):
-            # The last user may have left anything, such as a folder that git cannot enter.
-            remove_folder(self.path)
-            remove_folder(self._admin)
-            self._check_out(base, tree or base)
-        self._tree = ""
+        wanted, extras = self.repository.tree_of(tree or base), [*mounts, *copies]
+        intact = self._known_edits() == set() and self._brought[0] == extras
+        self._edited = None
+        if not (intact and self._switch(wanted)):
+            try:
+                self._check_out(base, wanted)
+            except (GitError, OSError):
+                # The last user may have left anything, such as a folder that git cannot enter.
+                remove_folder(self.path)
+                remove_folder(self._admin)
+                self._check_out(base, wanted)
+        self._point_at(base)
+        self._tree, self._brought, self._has_run_commands = wanted, (extras, []), False
         if tree:
             self.git.using(GIT_INDEX_FILE=str(self._admin / "index"))("read-tree", base)
         else:
             shutil.copy2(self._index, self._admin / "index")
-        literal = (re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in [*mounts, *copies])
+        literal = (re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in extras)
         self._extras.write_bytes(os.fsencode("".join(f"/{path}\n" for path in literal)))
         for path in copies:
             target = self.path / path
             if not os.path.lexists(target) and target.resolve() == target and (self.repository.folder / path).is_file():
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(self.repository.folder / path, target)
+                self._brought[1].append(target)
+        self._edited = set()
+
+    def expect_edit(self, path: str) -> None:
+        if self._edited is not None:
+            self._edited.add(path)
+
+    def expect_commands(self, mount_points: Iterable[str] | None) -> None:
+        """`mount_points` are given only for a sandbox in which every write goes through this folder's own mount."""
+        if self._has_run_commands:
+            return
+        self._has_run_commands = True
+        if mount_points is None:
+            self._edited = None
+            return
+        for path in mount_points:
+            # The sandbox would make it, and that would count as a change.
+            with suppress(OSError):
+                (self.path / path).mkdir()
+        self._watch.start()
 
     def snapshot(self) -> str:
         """The tree of the files as they are now."""
-        fields = self.git.fields("diff-files", "-z", "--no-renames", "--ignore-submodules=dirty")
-        modes = {path: info.split()[1] for info, path in zip(fields[::2], fields[1::2], strict=True)}
-        gone = {path for path, mode in modes.items() if mode in ("000000", "160000")}
-        self.git.stage(add=modes.keys() - gone, remove=gone)
-        new = self.git.untracked(f"--exclude-from={self._extras}")
-        self.git.stage(add=new, remove=[])
-        if modes or new or not self._tree:
-            self._tree = self.git("write-tree")
+        edited, self._edited = self._known_edits(), None
+        # An edit that git does not find under its own name was ignored, or spelled in another case.
+        if edited is not None and (not edited or self._stage("--", *edited) == edited):
+            self._edited = set()
+        else:
+            self._stage()
+        self._tree = self._tree or self.git("write-tree")
         return self._tree
 
     def restore(self, path: str) -> None:
         """Puts a file back as it is in the base commit."""
         self.snapshot()
+        self._tree, self._edited = "", None
         self.git("restore", "--source=HEAD", "--staged", "--worktree", "--", path)
-        self._tree = ""
 
     def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
         """Applies the difference from `base` to the tree `theirs` onto `ours`, three-way. Reset before using again."""
         self.reset(ours)
-        picked = self.git.attempt(
-            "cherry-pick", "--no-commit", self.repository.commit(f"{theirs}^{{tree}}", base, "this task")
-        )
+        self._tree, self._edited = "", None
+        commit = self.repository.commit(self.repository.tree_of(theirs), base, "this task")
+        picked = self.git.attempt("cherry-pick", "--no-commit", commit)
         conflicts = sorted({line.split("\t", 1)[1] for line in self.git.fields("ls-files", "-z", "--unmerged")})
         if picked.returncode and not conflicts:
             raise GitError(f"The merge failed: {picked.stderr.decode(errors='replace').strip()}")
@@ -111,20 +147,43 @@ class Worktree:
         self.git("cherry-pick", "--quit")
         return Merge(self.git("write-tree"), conflicts)
 
+    def _known_edits(self) -> set[str] | None:
+        # Any event voids it all: a write through a hard link is reported under the link's name alone.
+        return None if self._has_run_commands and not self._watch.is_quiet() else self._edited
+
+    def _stage(self, *limit: str) -> set[str]:
+        fields = self.git.fields("diff-files", "-z", "--no-renames", "--ignore-submodules=dirty", *limit)
+        modes = {path: info.split()[1] for info, path in zip(fields[::2], fields[1::2], strict=True)}
+        gone = {path for path, mode in modes.items() if mode in ("000000", "160000")}
+        self._tree = "" if modes else self._tree
+        self.git.stage(add=modes.keys() - gone, remove=gone)
+        new = self.git.untracked(f"--exclude-from={self._extras}", *limit)
+        self._tree = "" if new else self._tree
+        self.git.stage(add=new, remove=[])
+        return {*modes, *new}
+
+    def _switch(self, tree: str) -> bool:
+        for copy in self._brought[1]:
+            copy.unlink(missing_ok=True)
+        return tree == self._tree or not self.git.attempt("read-tree", "-m", "-u", self._tree, tree).returncode
+
+    def _point_at(self, base: str) -> None:
+        self.mounted_pointer.write_text(f"gitdir: {MOUNTED_REPOSITORY}/worktrees/{self.area.name}\n")
+        (self._admin / "HEAD").write_text(base + "\n")
+
     def _check_out(self, base: str, tree: str) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         self._admin.mkdir(parents=True, exist_ok=True)
         pointer = self.path / ".git"
         pointer.unlink(missing_ok=True)
         pointer.write_bytes(b"gitdir: " + os.fsencode(self._admin) + b"\n")
-        self.mounted_pointer.write_text(f"gitdir: {MOUNTED_REPOSITORY}/worktrees/{self.area.name}\n")
         (self._admin / "commondir").write_text("../..\n")
-        (self._admin / "HEAD").write_text(base + "\n")
+        self._point_at(base)
         self.git("read-tree", "--reset", "-u", tree)
         self.git("clean", "-ffdxq")
         # `git clean` passes over a repository that was started inside a tracked folder.
-        for folder, folders, files in os.walk(self.path):
-            if ".git" in (*folders, *files) and folder != str(self.path):
+        for folder in self.git.fields("ls-tree", "-r", "-d", "-z", "--name-only", tree):
+            if os.path.lexists(f"{self.path}/{folder}/.git"):
                 raise GitError("A nested repository was left behind.")
 
 

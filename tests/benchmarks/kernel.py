@@ -52,7 +52,7 @@ class Nowhere:
     def changes(self, *_):
         return []
 
-    survey = changes
+    survey = release_spare = changes
 
     async def merge(self, *, theirs, **_):
         return Merge(theirs, [])

@@ -215,3 +215,30 @@ def test_a_task_that_the_provider_failed_goes_on_from_its_last_step(cli):
     cli("retry", "root")
     cli("run")
     assert cli.tasks()["work"]["attempts"] == 1
+
+
+@pytest.mark.parametrize(
+    "spoiling",
+    [
+        "ln src/kept twin; echo spoilt > twin; rm twin",
+        "python -c \"import mmap; f = open('src/kept', 'r+b'); mmap.mmap(f.fileno(), 0)[:1] = b'X'\"",
+        "mv src moved",
+        "chmod +x src/kept",
+        "git init -q src",
+        "touch made/deep/stray.local",
+    ],
+)
+def test_a_reused_worktree_keeps_nothing_of_the_check_before(cli, spoiling):
+    put(cli.folder, {"src/kept": "kept\n", ".gitignore": "*.local\n"})
+    intact = 'test "$(cat src/kept)" = kept -a ! -x src/kept -a "$(ls -A src made/deep | wc -l)" = 5'
+    cli.act(write("made/deep/file", ""), FINISH, checks=[intact, spoiling, f"{intact} # again"])
+    assert cli.json("status")["verified"]
+
+
+def test_an_ignored_file_from_a_file_tool_reaches_no_later_task(cli):
+    put(cli.folder, {".gitignore": "*.local\n"})
+    cli.script("first", write("own/stray.local", "x"), write("real", "x"), FINISH)
+    cli.script("second", shell("ls"), FINISH)
+    cli.start(task("first"), task("second", after=["first"]))
+    cli("run", "--workers", "1")
+    assert cli.heard("second")[0].split()[:2] == ["real", "[exit"]
