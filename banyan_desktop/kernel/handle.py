@@ -148,7 +148,7 @@ class TaskHandle:
                 graph.block(self._ledger, task, helper.id, TaskState.WAITING)
         if (ending := _ending(helper)) is None:
             raise Suspended
-        head = self._run.goal().head
+        head = self._run.head()
         if helper.state != TaskState.DONE or helper.role == Role.SCOUT or head == task.base:
             return ending
         assert head and task.base

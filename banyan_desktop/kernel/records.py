@@ -148,6 +148,7 @@ class Task:
     spent_seconds: float
 
     @classmethod
+    @lru_cache(64)
     def from_row(cls, row: sqlite3.Row) -> Self:
         parsed = {
             "contract": _contract(row["contract"]),
@@ -204,6 +205,7 @@ class Goal:
     created_at: float
 
     @classmethod
+    @lru_cache(64)
     def from_row(cls, row: sqlite3.Row) -> Self:
         parsed = {
             "folder": Path(row["folder"]),

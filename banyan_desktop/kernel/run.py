@@ -48,6 +48,10 @@ class Run:
     def goal(self) -> Goal:
         return self.ledger.goal(self.goal_id)
 
+    def head(self) -> str | None:
+        commit: str | None = self.ledger.database.value("SELECT head FROM goals WHERE id = ?", self.goal_id)
+        return commit
+
     def is_supervised(self) -> bool:
         return self.can_lead and self.goal().supervised
 

@@ -150,10 +150,7 @@ class Scheduler:
         await self._jobs.clear_desks()
         if self._has_ready():
             return self._units_left != 0
-        repository = self._run.office.repository
-        changed = bool(
-            goal.snapshot and goal.head and await in_thread(partial(repository.changes, goal.snapshot, goal.head))
-        )
+        changed = bool(goal.snapshot and goal.head and await self._run.office.changes(goal.snapshot, goal.head))
         with self._run.writing(durable=True):
             if not self._has_ready() and self._run.goal().state == GoalState.RUNNING:
                 graph.settle(self._ledger, goal.id, changed=changed)

@@ -26,13 +26,13 @@ async def take_in_edits(run: Run) -> None:
     goal, repository = run.goal(), run.office.repository
     assert goal.snapshot and goal.head
     now = await in_thread(repository.snapshot)
-    if not await in_thread(partial(repository.changes, goal.snapshot, now)):
+    if not await run.office.changes(goal.snapshot, now):
         columns: dict[str, object] = {"drift": None}
     else:
         merge = await run.office.merge(base=goal.snapshot, ours=now, theirs=goal.head)
         columns = {"drift": json.dumps(merge.conflicts)}
         if not merge.conflicts:
-            head = await in_thread(partial(repository.commit, merge.tree, now, "The work so far"))
+            head = await run.office.commit(merge.tree, now, "The work so far")
             origin = await in_thread(partial(origin_of, goal.folder))
             columns |= {"snapshot": now, "head": head, "origin": json.dumps(asdict(origin))}
     if columns["drift"] or goal.drift:

@@ -60,7 +60,7 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
     assert base
     reject = partial(_reject, run, task, key)
 
-    changes = await in_thread(partial(repository.changes, base, tree))
+    changes = await run.office.changes(base, tree)
     scope = run.ledger.scope(task)
     if breaches := [f"{change.path} {why}" for change in changes if (why := scope.objection(change.path))]:
         return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {_some(breaches)}. Undo those changes with revert_file.")
@@ -70,17 +70,17 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
 
     if not earlier:
         await run_checks(run, task, checks, base, Phase.BEFORE)
-    commit = await in_thread(partial(repository.commit, tree, base, task.title))
+    commit = await run.office.commit(tree, base, task.title)
     if failed := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
         return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failed}")
 
     async with run.merge_queue:
-        head = run.goal().head
+        head = run.head()
         assert head
         if head != base:
-            merge = await run.office.merge(base=base, ours=head, theirs=tree)
+            merge = await run.office.merge(base=base, ours=head, theirs=commit)
             base, tree = head, merge.tree
-            commit = await in_thread(partial(repository.commit, tree, base, task.title))
+            commit = await run.office.commit(tree, base, task.title)
             moved = "Other tasks finished first, and their changes are now in your files."
             if merge.conflicts:
                 outcome = Outcome.CONFLICT
@@ -102,7 +102,7 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
 
 async def verify_lead(run: Run, lead: Task) -> None:
     """Checks everything merged so far. At the root that means every check in the tree, on the final result."""
-    head = run.goal().head
+    head = run.head()
     assert head and lead.base
     below = run.ledger.subtree(lead)[1:]
     commands = list(lead.contract.checks)

@@ -10,7 +10,7 @@ from pathlib import Path
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.workspace.files import Files
 from banyan_desktop.workspace.folder import dependency_folders, included_files
-from banyan_desktop.workspace.repository import Repository
+from banyan_desktop.workspace.repository import Change, Repository
 from banyan_desktop.workspace.sandbox import Mount, Sandbox
 from banyan_desktop.workspace.shell import Shell, in_thread
 from banyan_desktop.workspace.worktree import Merge, Worktree, remove_folder
@@ -78,6 +78,12 @@ class Office:
             yield desk
         finally:
             await desk.close()
+
+    async def changes(self, old: str, new: str) -> list[Change]:
+        return await in_thread(partial(self.repository.changes, old, new))
+
+    async def commit(self, tree: str, parent: str, message: str) -> str:
+        return await in_thread(partial(self.repository.commit, tree, parent, message))
 
     async def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
         """Applies the difference from `base` to `theirs` onto `ours`, three-way."""

@@ -49,6 +49,7 @@ class Repository:
         # Held while the user's folder is read or written.
         self.folder_lock = FileLock(self.area / "folder.lock")
         self._trees: dict[str, str] = {}
+        self._parents: dict[str, str | None] = {}
 
     def snapshot(self, *, also: Sequence[str] = ()) -> str:
         """Commits the user's folder as it is now. `also` names files to take even if they are ignored."""
@@ -65,11 +66,16 @@ class Repository:
         parents = ["-p", parent] if parent else []
         commit = self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
         self._trees[commit] = self._trees[tree] = tree
+        self._parents[commit] = parent
         return commit
 
     def merge_cleanly(self, *, base: str, ours: str, theirs: str) -> str | None:
         """The merged tree, made without a checkout. None for a conflict, or a git before 2.38."""
-        sides = [self.commit(self.tree_of(side), base, "One side") for side in (ours, theirs)]
+        # Git finds the base by itself, so it must be the only commit that the two sides have in common.
+        sides = [
+            ours if self._is_known_to_follow(ours, base) else self.commit(self.tree_of(ours), base, "Ours"),
+            theirs if self._parents.get(theirs) == base else self.commit(self.tree_of(theirs), base, "Theirs"),
+        ]
         merged = self.git.attempt("merge-tree", "--write-tree", *sides)
         return None if merged.returncode else merged.stdout.decode().strip()
 
@@ -104,6 +110,11 @@ class Repository:
         if len(text) > MAX_PATCH_CHARACTERS:
             return text[:MAX_PATCH_CHARACTERS] + "\n\\ The rest of this difference is too long to show.\n"
         return text
+
+    def _is_known_to_follow(self, commit: str | None, base: str) -> bool:
+        while commit and commit != base:
+            commit = self._parents.get(commit)
+        return commit == base
 
     def _create(self) -> None:
         marker = self.path / "info" / "attributes"

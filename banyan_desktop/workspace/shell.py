@@ -55,7 +55,7 @@ class Job:
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but a cancelled caller waits for `work`, so the two never touch the same files."""
-    running = asyncio.ensure_future(asyncio.to_thread(work))
+    running = asyncio.get_running_loop().run_in_executor(None, work)
     try:
         return await asyncio.shield(running)
     finally:

@@ -10,16 +10,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
-from banyan_desktop.workspace.git import Git, GitError
+from banyan_desktop.workspace.git import Git, GitError, nul_separated
 from banyan_desktop.workspace.repository import Repository
 from banyan_desktop.workspace.watch import Watch
 
 # Where the private repository appears inside the sandbox.
 MOUNTED_REPOSITORY = "/run/banyan/git"
+# Git matches each named path against every file, so past this it is quicker to compare them all.
+_MOST_SWITCHED = 50
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,22 @@ class Worktree:
     def _switch(self, tree: str) -> bool:
         for copy in self._brought[1]:
             copy.unlink(missing_ok=True)
-        return tree == self._tree or not self.git.attempt("read-tree", "-m", "-u", self._tree, tree).returncode
+        changes = self.repository.changes(self._tree, tree) if tree != self._tree else []
+        paths = {change.path for change in changes}
+        # `restore` does not put a file in a folder's place, or the reverse.
+        if len(paths) > _MOST_SWITCHED or any(
+            str(above) in paths for path in paths for above in PurePosixPath(path).parents
+        ):
+            return False
+        restore = (
+            "restore",
+            f"--source={tree}",
+            "--staged",
+            "--worktree",
+            "--pathspec-file-nul",
+            "--pathspec-from-file=-",
+        )
+        return not paths or not self.git.attempt(*restore, stdin=nul_separated(paths)).returncode
 
     def _point_at(self, base: str) -> None:
         self.mounted_pointer.write_text(f"gitdir: {MOUNTED_REPOSITORY}/worktrees/{self.area.name}\n")

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -46,13 +47,16 @@ class Nowhere:
     def __init__(self, *_):
         self.repository = self
 
-    def commit(self, *_):
+    def survey(self, *_):
+        return "commit"
+
+    snapshot = release_spare = survey
+
+    async def commit(self, *_):
         return str(next(self._commits))
 
-    def changes(self, *_):
+    async def changes(self, *_):
         return []
-
-    survey = release_spare = changes
 
     async def merge(self, *, theirs, **_):
         return Merge(theirs, [])
@@ -87,7 +91,6 @@ def drive_instantly(cli, tasks):
     """The worker, the CPU seconds that driving took, and the journal."""
     cli.start(*tasks)
     banyan, worker, office = Banyan(), Instant(), Nowhere()
-    office.snapshot = office.commit
     (goal,) = banyan.ledger.goals("1")
     (lease := Lease(banyan.database, goal.id)).acquire()
     settings = banyan.settings.load()
@@ -123,22 +126,21 @@ def chain(scratch):
     print(f"Done to the dependant's worker starting: p50 {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms")
 
 
-def write_own_file(body, seconds=0):
+def write_own_file(body, seconds=0, how=write):
     time.sleep(seconds)
     key = re.search(r"Do (\w+)\.", first_user_message(body))[1]
-    return FINISH if body["messages"][-1]["role"] == "tool" else write(f"out/{key}", key)
+    return FINISH if body["messages"][-1]["role"] == "tool" else how(f"out/{key}", key)
 
 
 def checked(key, **fields):
     return task(key, writes=[f"/out/{key}"], checks=[f"test -f out/{key}"], **fields)
 
 
-def run_command(cli, workers):
+def run_command(cli, workers, prelude="pass"):
     """The CPU seconds of the command and all that it started, and the seconds from first dispatch to the goal's end."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(
-        [sys.executable, "-m", "banyan_desktop", "run", "--workers", workers], check=True, capture_output=True
-    )
+    program = f"{prelude}; from banyan_desktop.entry import main; raise SystemExit(main())"
+    subprocess.run([sys.executable, "-c", program, "run", "--workers", workers], check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert cli.json("status")["verified"]
     moves = [event.at for event in Banyan().ledger.journal.where("kind = 'task.state' AND data LIKE '%worker%'")]
@@ -147,23 +149,25 @@ def run_command(cli, workers):
 
 
 def whole(scratch):
-    for files in (1, 20_000):
+    ways = {"a file tool": write, "a command": lambda path, text: shell(f"mkdir -p out; echo {text} > {path}")}
+    for way, files in itertools.product(ways, (1, 20_000)):
         with project(scratch) as cli:
             repository(cli.folder, {f"src/{n // 500}/{n // 25}/{n}.py": f"number = {n}\n" * 40 for n in range(files)})
-            cli.server.always("", write_own_file)
+            cli.server.always("", partial(write_own_file, how=ways[way]))
             cli.start(*(checked(f"t{n}") for n in range(200)))
             cpu, seconds = run_command(cli, "4")
-            print(f"200 tasks, {files:,} files: {cpu / 200 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
+            print(f"200 tasks, {files:,} files, {way}: {cpu / 200 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
 
 
 def waves(scratch):
-    for _ in range(3):
+    loaded = "import banyan_desktop.models.hosted.client, banyan_desktop.models.hosted.chat_completions"
+    for name, prelude in (("a new process", "pass"), ("the provider's library loaded", loaded)) * 3:
         with project(scratch) as cli:
             cli.server.always("", lambda body: write_own_file(body, 1))
             earlier = [[f"t{n}" for n in range(max(wave - 1, 0) * 8, wave * 8)] for wave in range(4)]
             cli.start(*(checked(f"t{n}", after=earlier[n // 8]) for n in range(32)))
-            seconds = run_command(cli, "8")[1]
-            print(f"32 tasks in four waves: {seconds:.2f} s, {seconds / 8:.2f} times the ideal")
+            seconds = run_command(cli, "8", prelude)[1]
+            print(f"32 tasks in four waves, {name}: {seconds:.2f} s, {seconds / 8:.2f} times the ideal")
 
 
 def restart(scratch):

@@ -242,3 +242,24 @@ def test_an_ignored_file_from_a_file_tool_reaches_no_later_task(cli):
     cli.start(task("first"), task("second", after=["first"]))
     cli("run", "--workers", "1")
     assert cli.heard("second")[0].split()[:2] == ["real", "[exit"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "rm -r src; echo > src",
+        "rm plain; mkdir plain; echo > plain/in",
+        "rm -r src",
+        "chmod +x plain",
+        "ln -sf src plain",
+    ],
+)
+def test_a_check_sees_exactly_the_files_of_the_work(cli, change):
+    put(cli.folder, {"src/kept": "kept\n", "plain": "plain\n"})
+    listing = "find . -name .git -prune -o -printf '%p %y %m\\n' | sort"
+    cli.act(
+        shell(f"{change}; touch listing; {listing} > listing"),
+        FINISH,
+        checks=[f"test -f listing && {listing} | diff - listing"],
+    )
+    assert cli.json("status")["verified"]
