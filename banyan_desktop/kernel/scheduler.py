@@ -208,8 +208,8 @@ class Scheduler:
         del self._active[job.task.id]
         self._known_writes.pop(job.task.id, None)
         self._crew.busy -= 1
-        if not running.cancelled():
-            self._error = self._error or running.exception()
+        if not running.cancelled() and (error := running.exception()):
+            self._error = self._error or error
         if self._units_left and job.writes is not None and self._ledger.task(job.task.id).state.ended:
             self._units_left -= 1
         for look_again in self._crew.on_free:
