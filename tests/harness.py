@@ -1,5 +1,6 @@
 """A project folder, a scripted model, and the command line pointed at both."""
 
+import asyncio
 import io
 import json
 import subprocess
@@ -91,8 +92,14 @@ class Cli:
 
     def __call__(self, *arguments, code=0):
         out, err = io.StringIO(), io.StringIO()
-        with redirect_stdout(out), redirect_stderr(err):
-            actual = run([str(argument) for argument in arguments], open_window=None, serve_mcp=None)
+        # A window's loop may be running on this thread, and a command starts its own.
+        windows = asyncio.events._get_running_loop()
+        asyncio.events._set_running_loop(None)
+        try:
+            with redirect_stdout(out), redirect_stderr(err):
+                actual = run([str(argument) for argument in arguments], open_window=None, serve_mcp=None)
+        finally:
+            asyncio.events._set_running_loop(windows)
         assert code in (actual, None), out.getvalue() + err.getvalue()
         return Done(actual, out.getvalue(), err.getvalue())
 

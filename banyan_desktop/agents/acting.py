@@ -8,6 +8,8 @@ from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.shell import in_thread
 
+MAX_LESSONS = 3
+
 
 def _within_scope(use: Use, path: str) -> str:
     resolved = use.handle.desk.files.resolve(path)
@@ -26,7 +28,7 @@ def begin_command(use: Use, verb: str, command: str, *, network: bool = False) -
         use = replace(use, key=f"{use.key}/{tries}")
         if not use.handle.confirm_repeat(use.key, command):
             raise ToolError("The command was interrupted and its outcome is unknown. It was not run again.")
-    use.begin(f"{verb} {command}", durable=outward)
+    use.begin(f"{verb} {command}", durable=outward, network=network)
 
 
 class WriteFile(Tool):
@@ -102,11 +104,20 @@ class Finish(Tool):
     name = "finish"
     may_write = True
     summary: str = Field(description="What you changed, for the user and for the tasks that follow.")
+    lessons: list[str] = Field(
+        default=[], description="Up to three things that you learnt the hard way, and that will matter again here."
+    )
+    used: list[str] = Field(default=[], description="The ids of the cards that helped.")
+    stale: list[str] = Field(default=[], description="The ids of the cards that are out of date.")
+    wrong: list[str] = Field(default=[], description="The ids of the cards that you found to be false.")
 
     async def use(self, use: Use) -> str | Finished:
         if running := [name for name, ending in use.handle.helpers().items() if ending is None]:
             raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
-        use.begin("handing in the work")
+        use.begin("handing in the work", lessons=[lesson[:1000] for lesson in self.lessons[:MAX_LESSONS]])
+        if use.memory:
+            ratings = {"used": self.used, "stale": self.stale, "wrong": self.wrong}
+            await use.memory.rate(use.handle.assignment.task_id, use.handle.steps, ratings)
         verdict = await use.handle.verify(use.key, self.summary[:4000])
         return Finished() if verdict.final else verdict.feedback
 

@@ -18,7 +18,7 @@ _BYTES_PER_TOKEN, _BYTES_PER_TOKEN_OF_OURS = 2, 3
 
 async def call_model(handle: Handle, model: Model, request: Request) -> Reply:
     """The caller records the reply, in a step that names the model."""
-    listener = _Listener(handle, Call(model.name, await model.price(), _input_tokens(request)), request.max_tokens)
+    listener = _Listener(handle, Call(model.name, await model.price(), input_tokens(request)), request.max_tokens)
     outages = 0
     while True:
         try:
@@ -58,7 +58,7 @@ class _Listener:
         return min(filter(None, (self.cap, self.own_limit)), default=None)
 
 
-def _input_tokens(request: Request) -> int:
+def input_tokens(request: Request) -> int:
     """What the provider counted last time, and a guess for what is new."""
     new = 0
     for message in reversed(request.messages):

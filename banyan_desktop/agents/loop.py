@@ -29,7 +29,9 @@ async def converse(
     model = await models(handle.assignment.tier, handle.assignment.model)
     transcript = Transcript(handle, "full", memory)
     if not transcript.steps:
-        memories, known = await memory.offer(handle.assignment.objective), await news(handle)
+        assignment = handle.assignment
+        memories, known = await memory.offer(assignment.objective, assignment), await news(handle)
+        memories += await memory.template() if assignment.plans_goal else []
         transcript.tell("\n\n".join([brief, *known.values()]), memories=memories, told=list(known))
     while True:
         for key, call in _unanswered(transcript.steps):

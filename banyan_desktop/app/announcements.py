@@ -21,7 +21,7 @@ _MOST_LISTED = 4
 class Announcement:
     title: str
     body: str
-    folder: Path
+    folder: Path | None
     goal_id: str
     request_id: str = ""
     # The body is the whole request, so it may be approved from there.
@@ -66,6 +66,8 @@ class Announcements:
         return list(found.values())
 
     def _of_request(self, request: Request) -> Announcement:
+        if request.is_about_memory:
+            return Announcement("Memory needs you", _shown(request.summary), None, "", request.id)
         goal = self._ledger.goal(request.goal_id)
         body, whole = goal.title, False
         match request.kind:

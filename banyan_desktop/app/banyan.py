@@ -22,6 +22,7 @@ from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.workspace.sandbox import Sandbox
 
 if TYPE_CHECKING:
+    from banyan_desktop.app.learning.knowledge import Knowledge
     from banyan_desktop.app.memory import MemoryService
 
 
@@ -34,7 +35,7 @@ class Banyan:
         self.secrets = Secrets(self.home)
         self.connections = Connections(self.settings, self.secrets)
         self.work = Work(self.ledger, self.settings)
-        self.inbox = Inbox(self.ledger, self.settings)
+        self.inbox = Inbox(self.ledger, self.settings, lambda: self.knowledge.reviews)
         self.views = Views(self.ledger)
         self.spending = Spending(self.ledger, self.settings)
         self._memory: MemoryService | None = None
@@ -67,10 +68,17 @@ class Banyan:
             self._memory = self._memory or MemoryService(self.database, self.settings)
             return self._memory
 
+    @cached_property
+    def knowledge(self) -> "Knowledge":
+        from banyan_desktop.app.learning.knowledge import Knowledge
+
+        return Knowledge(self.ledger, self.settings, self.memory)
+
     def memories_used(self, task_id: str) -> list[MemoryUsed]:
         used = []
         for memory_id, version in self.views.recalled(task_id):
-            text = self.memory.resolve(memory_id, version)
-            changed = text is not None and self.memory.get(memory_id).content != text
-            used.append(MemoryUsed(memory_id, text and text[:300], changed))
+            versions = {event.version: event.memory for event in self.memory.history(memory_id)}
+            then, now = versions[version], versions[max(versions)]
+            changed = bool(then and now and now.content != then.content)
+            used.append(MemoryUsed(memory_id, then.content[:300] if then and now else None, changed))
         return used

@@ -1,21 +1,16 @@
 """Unexpected errors go to a small rotating log in the data folder, without secrets."""
 
 import logging
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from banyan_desktop.settings.redaction import redacted
+
 MAX_BYTES = 1_000_000
 OLDER_FILES = 3
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_SECRET_SHAPE = re.compile(
-    r"\b(?:sk-|gh[pousr]_|hf_|AIza)[\w-]{8,}|(?<=Bearer )\S+|(?<=://)[^/\s@]+(?=@)|(?<=key=)[^&\s]+"
-)
-_SHORTEST_SECRET = 8
 
 
 def log_path(home: Path) -> Path:
@@ -36,11 +31,7 @@ class _Log(RotatingFileHandler):
         self.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        inherited = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
-        for secret in (*self._known_keys(), *(value for value in inherited if len(value) >= _SHORTEST_SECRET)):
-            text = text.replace(secret, "[secret]")
-        return _SECRET_SHAPE.sub("[secret]", text)
+        return redacted(super().format(record), self._known_keys())
 
     def handleError(self, record: logging.LogRecord) -> None:
         # Logging's own report would print the record with its secrets, and a full disk is said elsewhere.

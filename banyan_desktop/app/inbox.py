@@ -1,8 +1,9 @@
 """Use cases for deciding requests, and the rules that such decisions leave behind."""
 
 import shlex
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.spending import read_amount, read_price
@@ -17,14 +18,18 @@ from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.workspace.commands import parse
 from banyan_desktop.workspace.policy import Effect, Rule
 
+if TYPE_CHECKING:
+    from banyan_desktop.app.learning.reviews import Reviews
+
 Reach = Literal["once", "goal", "project"]
 
 
 class Inbox:
     """Deciding returns False if the request had been decided already."""
 
-    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
+    def __init__(self, ledger: Ledger, settings: SettingsFile, reviews: Callable[[], "Reviews"]) -> None:
         self._ledger = ledger
+        self._reviews = reviews
         self._settings = settings
 
     def find(self, reference: str) -> Request | None:
@@ -44,6 +49,8 @@ class Inbox:
 
     def approve(self, request_id: str, reach: Reach = "once") -> bool:
         request = self._ledger.requests.get(request_id)
+        if request.is_about_memory:
+            return self._reviews().approve(request)
         if request.kind == RequestKind.QUESTION:
             raise InputError("This is a question. Answer it, or deny it to let the agent decide.")
         if request.details.get("unit") == budgets.PRICE:
@@ -54,6 +61,8 @@ class Inbox:
 
     def deny(self, request_id: str, reach: Reach = "once", note: str = "") -> bool:
         request = self._ledger.requests.get(request_id)
+        if request.is_about_memory:
+            return self._reviews().deny(request)
         if request.kind == RequestKind.MERGE and request.state == RequestState.OPEN:
             results.discard(self._ledger, request.goal_id)
             return True
@@ -61,6 +70,8 @@ class Inbox:
 
     def answer(self, request_id: str, text: str) -> bool:
         request = self._ledger.requests.get(request_id)
+        if request.is_about_memory:
+            return self._reviews().answer(request, text)
         if request.kind == RequestKind.BUDGET:
             return request.state == RequestState.OPEN and self._answer_budget(request, text)
         if request.kind != RequestKind.QUESTION:
@@ -68,6 +79,9 @@ class Inbox:
         if not text.strip():
             raise InputError("The answer is empty.")
         return self._decide(request, RequestState.ANSWERED, "once", text.strip())
+
+    def particulars(self, request: Request) -> dict[str, str]:
+        return self._reviews().particulars(request) if request.is_about_memory else particulars(request)
 
     def rules(self, folder: Path) -> list[SavedRule]:
         return rules.of_project(

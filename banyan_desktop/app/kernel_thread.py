@@ -4,9 +4,12 @@ One thread lives as long as the window, because a sandbox dies with the thread t
 """
 
 import asyncio
+import math
 import threading
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from banyan_desktop.app.banyan import Banyan
@@ -16,11 +19,13 @@ from banyan_desktop.settings.login_path import LoginPath
 from banyan_desktop.store.journal import FOLLOW_SECONDS
 
 if TYPE_CHECKING:
+    from banyan_desktop.app.learning.curation import Report
     from banyan_desktop.app.runner import Runner
 
 T = TypeVar("T")
 # An embedded model holds gigabytes. It stays long enough for a person to read and approve its plan.
 UNLOAD_SECONDS = 300
+LOOK_SECONDS, IDLE_SECONDS, RETRY_SECONDS = 60, 240, 3600
 _CLAIMS = 4
 _MOST_STREAMED = 20_000
 
@@ -36,6 +41,7 @@ class KernelThread:
         self._driving: dict[str, asyncio.Task[None]] = {}
         self._asked_again: set[str] = set()
         self._live: dict[str, Live] = {}
+        self.learning = 0
         self.login_path = LoginPath()
         self._thread.start()
 
@@ -56,6 +62,20 @@ class KernelThread:
         """Runs the goal for as long as it can move or waits for a person, unless another process does."""
         self._loop.call_soon_threadsafe(self._start, goal_id)
 
+    def start_learning(self) -> None:
+        """The curator then runs by itself: when no agent has worked for a while, and after each night."""
+        self.submit(self._learn_when_due())
+
+    async def learn(self, *, insist: bool) -> "Report":
+        """Await it on this thread's loop."""
+        runner = self._loaded_runner()
+        self.learning += 1
+        try:
+            return await runner.consolidate(await asyncio.to_thread(self._banyan.work.recent_projects), insist=insist)
+        finally:
+            self.learning -= 1
+            self._rest()
+
     def submit(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
@@ -72,11 +92,7 @@ class KernelThread:
             self._driving[goal_id] = asyncio.create_task(self._drive(goal_id))
 
     async def _drive(self, goal_id: str) -> None:
-        from banyan_desktop.app.runner import Overrides, Runner
-
-        if self._unloading and self._runner:
-            self._unloading.cancel()
-        runner = self._runner = self._runner or Runner(self._banyan, Overrides(), self._hear)
+        runner = self._loaded_runner()
         try:
             await asyncio.to_thread(self.login_path.adopt)
             # A decision may arrive just as the last run winds down.
@@ -93,9 +109,36 @@ class KernelThread:
             self._on_error(error)
         finally:
             del self._driving[goal_id]
-        if not self._driving:
+        self._rest()
+
+    def _loaded_runner(self) -> "Runner":
+        from banyan_desktop.app.runner import Overrides, Runner
+
+        if self._unloading and self._runner:
+            self._unloading.cancel()
+        self._runner = self._runner or Runner(self._banyan, Overrides(), self._hear)
+        return self._runner
+
+    def _rest(self) -> None:
+        if not self._driving and not self.learning:
             self._live.clear()
             self._unloading = asyncio.create_task(self._unload(UNLOAD_SECONDS))
+
+    async def _learn_when_due(self) -> None:
+        banyan, worked_at, failed_at = self._banyan, time.monotonic(), -math.inf
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            now = time.monotonic()
+            worked_at = now if self.busy_workers else worked_at
+            if self.learning or now - failed_at < RETRY_SECONDS:
+                continue
+            try:
+                due = await asyncio.to_thread(partial(banyan.knowledge.is_due, idle=now - worked_at >= IDLE_SECONDS))
+                if due and banyan.connections.is_ready() and (await self.learn(insist=False)).failure:
+                    failed_at = now
+            except Exception as error:
+                failed_at = now
+                self._on_error(error)
 
     async def _unload(self, delay: float) -> None:
         await asyncio.sleep(delay)

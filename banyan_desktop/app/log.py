@@ -102,6 +102,8 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             return Entry(
                 event, title, "took in your edits" if data["taken_in"] else "compared your edits with the work"
             )
+        case "goal.template":
+            return Entry(event, title, "planning from a template" if data["planned"] else "counted towards a template")
         case "provider.wait":
             return Entry(event, title, f"waiting {wording.duration(data['seconds'])} for the model's provider")
         case "attempt":

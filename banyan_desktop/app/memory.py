@@ -23,7 +23,6 @@ from banyan_desktop.memory.records import (
     EVERYTHING,
     MAX_HITS,
     MODES,
-    RELEVANT,
     USER,
     Caller,
     Difference,
@@ -37,22 +36,18 @@ from banyan_desktop.memory.records import (
     Memory,
     Mode,
     Progress,
-    Recalled,
     Related,
     Results,
-    Span,
     storable,
 )
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.config import Settings, SettingsFile
-from banyan_desktop.settings.memory import Fusion, MemorySettings
+from banyan_desktop.settings.memory import COMPARER, Fusion, MemorySettings
 from banyan_desktop.store.database import Database
 
 MAX_QUERY = 4000
 _CATCH_UP = 64
 _CATCH_UP_BESIDE_BACKGROUND = 4
-_RECALL_DEPTH = 20
-_TOKENS_TO_FRAME = 20
 
 OnProgress = Callable[[Progress], object]
 
@@ -268,6 +263,7 @@ class MemoryService:
             dimensions=choice.serving.dimensions,
             downloadable=choice.missing,
             reranker_ready=catalog.manifest_of(settings.reranker) is not None,
+            comparer_ready=catalog.manifest_of(COMPARER) is not None,
             notice=choice.notice,
             passages=count_passages(self._database),
             pending=count_pending(self._database, choice.serving),
@@ -287,6 +283,9 @@ class MemoryService:
         if reranker and (models or settings.rerank):
             models["reranker"] = settings.reranker
         catalog.prepare(models, progress, cancel or threading.Event())
+
+    def download_comparer(self, *, progress: OnProgress = _quietly, cancel: threading.Event | None = None) -> None:
+        catalog.prepare({"comparer": COMPARER}, progress, cancel or threading.Event())
 
     def use_embedder(
         self, name: str, *, progress: OnProgress = _quietly, cancel: threading.Event | None = None
@@ -314,7 +313,7 @@ class MemoryService:
 
         self._settings.change(edit)
 
-    # Agents and other tools
+    # Other tools
 
     def mcp_configuration(self) -> str:
         """For a client's settings file. It names this Python, so it works whatever the client's PATH is."""
@@ -322,31 +321,6 @@ class MemoryService:
         environment = {"BANYAN_HOME": str(self._database.path.parent)}
         environment |= {name: os.environ[name] for name in ("BANYAN_EMBEDDER", "XDG_CACHE_HOME") if name in os.environ}
         return json.dumps({"mcpServers": {"banyan": server | {"env": environment}}}, indent=2)
-
-    def recall_for_project(self, project: Path, query: str, token_budget: int) -> list[Recalled]:
-        """The relevant passages that fit the budget, best first, from the namespaces of the project's agents."""
-        recalled = []
-        for hit in self.as_caller(Caller.agents_of(project)).search(query, k=_RECALL_DEPTH).hits:
-            memory = hit.memory
-            # Three bytes a token errs on the safe side for prose, code and CJK alike.
-            tokens = len((memory.title + hit.text).encode()) // 3 + _TOKENS_TO_FRAME
-            if hit.score > RELEVANT and tokens <= token_budget:
-                token_budget -= tokens
-                recalled.append(
-                    Recalled(
-                        memory.id, memory.version, hit.passage, hit.text, memory.title, memory.namespace, hit.score
-                    )
-                )
-        return recalled
-
-    def resolve(self, memory_id: str, version: int, passage: Span | None = None) -> str | None:
-        """The text as it was at that version, or None if the memory has since been forgotten or put out of reach."""
-        try:
-            self._store.get(memory_id)
-            content = self._store.version(memory_id, version).content
-        except InputError:
-            return None
-        return content[slice(*passage)] if passage else content
 
     def _catch_up(self, choice: Choice) -> bool:
         return self._models.catch_up(choice, _CATCH_UP_BESIDE_BACKGROUND if self._background.running else _CATCH_UP)

@@ -1,5 +1,6 @@
 """The JSON that scripts and clients receive. Fields may be added; none may be renamed or removed."""
 
+from dataclasses import asdict
 from typing import Any
 
 from banyan_desktop.memory.records import RRF_K, Event, Hit, Memory, Results
@@ -19,6 +20,7 @@ def memory_json(memory: Memory) -> dict[str, Any]:
         "kind": memory.kind,
         "tags": memory.tags,
         "pinned": memory.pinned,
+        "card": memory.card and asdict(memory.card),
         **{name: getattr(memory, name) or None for name in ("title", "author", "thread", "source", "location")},
     }
 

@@ -2,9 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import AsyncFileLock
 
 from banyan_desktop.agents.compact import CompactWorker
 from banyan_desktop.agents.full import FullWorker
@@ -12,6 +16,7 @@ from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.app.awake import KeepAwake
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.connections import Chosen
+from banyan_desktop.app.learning.shelf import GoalShelf
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.kernel import goals, upkeep
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
@@ -23,6 +28,9 @@ from banyan_desktop.settings.config import Autonomy, Settings
 from banyan_desktop.settings.connections import Tier
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.desk import Office
+
+if TYPE_CHECKING:
+    from banyan_desktop.app.learning.curation import Report, Transcript
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,7 @@ class Runner:
                 moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
                 if goal.state.ended:
                     await asyncio.to_thread(self._banyan.work.clean)
+                    await asyncio.to_thread(self._banyan.knowledge.tend, [])
                 if not moving or (plan_only and goal.stage != Stage.PLANNING):
                     return True
                 await self._drive_stage(goal, lease, max_units, stay)
@@ -89,6 +98,28 @@ class Runner:
         finally:
             lease.release()
             self._ledger.journal.record("goal.released", goal_id)
+
+    async def consolidate(
+        self,
+        projects: Sequence[Path],
+        transcripts: Sequence["Transcript"] = (),
+        tell: Callable[[str], object] = str,
+        *,
+        insist: bool,
+    ) -> "Report":
+        """One pass of the curator, after any that another process has under way."""
+        from banyan_desktop.app.learning.curation import Curation
+
+        opened: dict[str, Model] = {}
+        chosen = self._banyan.connections.choose(self._overrides.connection, self._overrides.model)
+        connection, model = chosen.connection, partial(self._model, chosen, opened, "fast", None)
+        try:
+            async with AsyncFileLock(self._banyan.home / "locks" / "curator"):
+                curation = Curation(self._banyan, model, compact=connection.compact, weak=connection.kind == "embedded")
+                return await curation.run(projects, transcripts, tell, insist=insist)
+        finally:
+            for one in opened.values():
+                await one.close()
 
     async def close(self) -> None:
         self._awake.stop()
@@ -111,7 +142,8 @@ class Runner:
             with run.writing():
                 banyan.database.update("goals", goal.id, connection=banyan.connections.describe(chosen))
                 self._ledger.journal.record("goal.claimed", goal.id)
-            memory = ProjectMemory(partial(banyan.memory.recall_for_project, goal.folder), banyan.memory.resolve)
+            await asyncio.to_thread(banyan.knowledge.tend, [goal.folder])
+            memory = ProjectMemory(GoalShelf(self._ledger, banyan.memory, goal, self.settings))
             worker = (CompactWorker if compact else FullWorker)(models, memory)
             await Scheduler(run, worker, self._crew, max_units=max_units).drive()
         except (BanyanError, OSError) as error:

@@ -78,6 +78,9 @@ class Spending:
             (date.today() - timedelta(days=days)).isoformat(),
         )
         return [
-            Spent(key, self._ledger.goal(key).title if grouping == "goal" else key, calls, Usage(*used))
+            Spent(key, self._title(key) if grouping == "goal" else key, calls, Usage(*used))
             for key, calls, *used in rows
         ]
+
+    def _title(self, goal_id: str) -> str:
+        return "Learning from finished work" if goal_id == budgets.LEARNING else self._ledger.goal(goal_id).title

@@ -16,6 +16,8 @@ from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step
 from banyan_desktop.kernel.verification import Attempt, attempts_of
+from banyan_desktop.memory.records import USER, Memory, project_of
+from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.store.requests import Request
@@ -58,6 +60,8 @@ class GoalView:
     driven: bool
     # The journal's latest event when this was read.
     event: int
+    # The one that its planner started from.
+    template: Memory | None = None
 
     @cached_property
     def work(self) -> list[Task]:
@@ -130,8 +134,19 @@ class DecisionView:
 @dataclass(frozen=True)
 class RequestView:
     request: Request
-    goal: Goal
+    # None for a request about memory.
+    of_goal: Goal | None
     task_title: str
+
+    @property
+    def goal(self) -> Goal:
+        assert self.of_goal
+        return self.of_goal
+
+    @property
+    def folder(self) -> Path | None:
+        """None if it concerns every project."""
+        return self.of_goal.folder if self.of_goal else project_of(self.request.details["namespace"])
 
 
 class Views:
@@ -162,7 +177,7 @@ class Views:
             view if (waiting := waits.of(view.task)) == view.waiting_on else replace(view, waiting_on=waiting)
             for view in known.values()
         )
-        return GoalView(goal, root, views, requests, driven, event)
+        return GoalView(goal, root, views, requests, driven, event, self._template(goal_id))
 
     def detail(self, task_id: str) -> TaskDetail:
         ledger = self._ledger
@@ -197,7 +212,9 @@ class Views:
         queue = self._ledger.requests
         with self._ledger.database.reading():
             return [
-                RequestView(request, self._ledger.goal(request.goal_id), self._ledger.task(request.task_id).title)
+                RequestView(request, None, "")
+                if request.is_about_memory
+                else RequestView(request, self._ledger.goal(request.goal_id), self._ledger.task(request.task_id).title)
                 for request in (queue.decided(limit=200) if decided else queue.open())
             ]
 
@@ -215,6 +232,11 @@ class Views:
         """How often the planner used each tool."""
         results = steps.read(self._ledger, "task_id = ? AND kind = 'result'", goal_id)
         return Counter(step.data["tool"] for step in results if "failed" not in step.data)
+
+    def _template(self, goal_id: str) -> Memory | None:
+        database = self._ledger.database
+        memory_id = database.value("SELECT memory_id FROM template_goals WHERE goal_id = ? AND planned", goal_id)
+        return MemoryStore(database, USER).version(memory_id, 1) if memory_id else None
 
     def _changed_since(self, earlier: GoalView) -> dict[str, TaskView] | None:
         """None if the tree may have another shape now."""

@@ -12,6 +12,8 @@ from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.verification import NO_CHANGES, Outcome
+from banyan_desktop.memory.card import Citation
+from banyan_desktop.memory.records import Memory
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Autonomy
 
@@ -164,3 +166,18 @@ def branch_kept(goal: Goal) -> str:
     included = goal.origin.uncommitted
     warning = f" It includes your uncommitted work in {count(len(included), 'file')}, as a commit of its own."
     return f"Kept as the branch {goal.branch}.{warning if included else ''}"
+
+
+def citation(cited: Citation) -> str:
+    whose = {"user": "You", "agent": "An agent", "check": "A failed check"}.get(cited.voice, "Outside text")
+    return f"{whose}, in “{cited.label}”: “{cited.quote}”" if cited.quote else f"The verified goal “{cited.label}”"
+
+
+def planned_from(template: Memory) -> str:
+    return f"Planned from the template “{template.title}”."
+
+
+def shipped(cards: int, written: int) -> str:
+    if not cards:
+        return "This project has no cards to export."
+    return f".banyan/knowledge has the project's {count(cards, 'card')}; {count(written, 'file')} written."

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.inbox import describe_rule, particulars
+from banyan_desktop.app.inbox import describe_rule
 from banyan_desktop.app.report import decision_json
 from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
 from banyan_desktop.errors import InputError
@@ -29,16 +29,17 @@ def inbox(
     """List the requests that wait for you."""
     session = session_of(context)
     waiting = session.banyan.views.requests()
-    here = [view for view in waiting if everywhere or view.goal.folder == session.existing_folder()]
+    here = [view for view in waiting if everywhere or view.folder in (None, session.existing_folder())]
+    particulars = session.banyan.inbox.particulars
     if as_json:
         show_json(
             [
                 {
                     "id": view.request.id,
                     "kind": view.request.kind,
-                    "task": view.request.task_id,
+                    "task": view.request.task_id or None,
                     "summary": view.request.summary,
-                    "goal": view.goal.id,
+                    "goal": view.request.goal_id or None,
                     "particulars": particulars(view.request),
                 }
                 for view in here
@@ -60,7 +61,7 @@ def inbox(
 
 @commands.command()
 def approve(context: typer.Context, reference: RequestId, reach: For = "once") -> None:
-    """Approve a plan, a command, a higher cap or a merge."""
+    """Approve a plan, a command, a higher cap, a merge or cards."""
     inbox = session_of(context).banyan.inbox
     _decide(context, reference, "Approved", lambda request_id: inbox.approve(request_id, reach))
 
@@ -79,7 +80,7 @@ def deny(
 
 @commands.command()
 def answer(context: typer.Context, reference: RequestId, text: str) -> None:
-    """Answer an agent's question, or give a budget request its new cap or its price."""
+    """Answer an agent's question, give a budget request its cap or price, or say which cards to keep."""
     inbox = session_of(context).banyan.inbox
     _decide(context, reference, "Answered", lambda request_id: inbox.answer(request_id, text))
 

@@ -11,7 +11,18 @@ import typer
 
 from banyan_desktop import __version__
 from banyan_desktop.app.error_log import calm_message, logging_errors
-from banyan_desktop.cli import connections, decisions, desktop, doctor, goals, memory, recovery, running, spending
+from banyan_desktop.cli import (
+    connections,
+    decisions,
+    desktop,
+    doctor,
+    goals,
+    knowledge,
+    memory,
+    recovery,
+    running,
+    spending,
+)
 from banyan_desktop.cli.session import Session, session_of, show, tell
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.settings.paths import data_folder
@@ -54,6 +65,8 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
     app.add_typer(connections.commands, name="connection")
     app.add_typer(connections.models, name="model")
     app.add_typer(memory.memory, name="memory")
+    app.command()(knowledge.consolidate)
+    app.add_typer(knowledge.commands, name="knowledge")
     app.add_typer(memory.embedder, name="embedder")
     app.add_typer(desktop.commands, name="desktop")
     app.command("mcp")(_mcp)

@@ -17,7 +17,7 @@ from typer.core import TyperCommand
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.memory_json import event_json, memory_json, results_json
 from banyan_desktop.cli.session import AsJson, session_of, show, tell
-from banyan_desktop.errors import InputError
+from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory.records import (
     MODES,
     Draft,
@@ -349,11 +349,19 @@ def index(
 
 
 @embedder.command()
-def download(reranker: Annotated[bool, typer.Option(help="Also fetch the reranking model.")] = True) -> None:
+def download(
+    reranker: Annotated[bool, typer.Option(help="Also fetch the reranking model.")] = True,
+    comparer: Annotated[bool, typer.Option(help="Also fetch the model that compares cards.")] = True,
+) -> None:
     """Fetch and prepare the search model. Does nothing when it is there."""
     with _service() as service, _progress() as progress:
         service.download_models(reranker=reranker, progress=progress)
         state = service.embedder_info()
+        try:
+            if comparer and not state.hashing:
+                service.download_comparer(progress=progress)
+        except BanyanError as error:
+            tell(f"{error} Search does not need it. Until it is there, cards are compared by their words.")
     show(state.notice or f"{state.serving} is ready.")
 
 

@@ -29,6 +29,7 @@ def goal_json(view: GoalView) -> dict[str, Any]:
         "budget": view.root.task.contract.budget,
         "checks": [_check_json(check) for check in view.root.checks],
         "caveats": view.caveats,
+        "template": view.template and {"id": view.template.id, "title": view.template.title},
         "tasks": [_task_json(task) for task in view.tasks],
     }
 
@@ -37,6 +38,8 @@ def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
     goal = view.goal
     facts = [wording.goal_state(goal), wording.progress(view), wording.spend(view) if goal.calls else "", goal.id]
     lines = [goal.title, " · ".join(filter(None, facts)), "", *_tree(view)]
+    if view.template:
+        lines += ["", wording.planned_from(view.template)]
     if view.root.checks:
         lines += ["", "Checks on the final result:", *(f"  {_check_line(check)}" for check in view.root.checks)]
     if goal.stage == Stage.PLANNED:

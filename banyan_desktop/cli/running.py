@@ -1,8 +1,6 @@
 """Commands that call a model: planning, running and the demo."""
 
 import asyncio
-import signal
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +18,7 @@ from banyan_desktop.cli.session import (
     Reference,
     Session,
     Yes,
+    cancel_on_signals,
     session_of,
     show,
     show_json,
@@ -175,17 +174,8 @@ def _drive(
     received: list[int] = []
 
     async def drive() -> None:
-        this = asyncio.current_task()
-        assert this
-
-        def stop(number: int) -> None:
-            received.append(number)
-            if len(received) == 1:
-                this.cancel()
-
-        if sys.platform != "win32":
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        nonlocal received
+        received = cancel_on_signals()
         try:
             following = False
             while not await runner.drive(goal_id, plan_only=plan_only, max_units=max_units, stay=stay):

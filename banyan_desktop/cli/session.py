@@ -1,7 +1,9 @@
 """What every command shares: the options that may stand anywhere, the data folder, and the two output streams."""
 
+import asyncio
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -58,6 +60,22 @@ class Session:
 def session_of(context: typer.Context) -> Session:
     session: Session = context.obj
     return session
+
+
+def cancel_on_signals() -> list[int]:
+    """The first SIGINT or SIGTERM cancels the current task. The list gets their numbers."""
+    this = asyncio.current_task()
+    received: list[int] = []
+
+    def stop(number: int) -> None:
+        received.append(number)
+        if this and len(received) == 1:
+            this.cancel()
+
+    if sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop, number)
+    return received
 
 
 def show(text: str) -> None:

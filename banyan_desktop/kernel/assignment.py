@@ -20,6 +20,7 @@ def assignment_of(run: Run, lineage: Sequence[Task], files: Sequence[str]) -> As
     tier: Tier = "heavy" if wanted == envelope.get("tier", "heavy") == "heavy" else "fast"
     leads = [one for one in reversed(above) if one.role == Role.LEAD and goal.supervised and run.can_lead]
     return Assignment(
+        task_id=task.id,
         goal=goal.text,
         title=task.title,
         objective=contract.objective or task.title,
@@ -35,6 +36,7 @@ def assignment_of(run: Run, lineage: Sequence[Task], files: Sequence[str]) -> As
         dependencies=[(other.title, other.summary or "") for other in needed.values()],
         setback=task.reason,
         files=files,
+        plans_goal=task.is_root and task.role == Role.LEAD,
         is_part=task.role == Role.SKETCH,
         must_split=task.replanning == Replanning.SPLIT,
         in_background=task.sponsor_id is not None,

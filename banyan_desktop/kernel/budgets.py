@@ -24,6 +24,8 @@ WARN_AT = 0.8
 SPENDABLE = ("tokens", "usd", "seconds")
 # The unit of a request that asks what a model costs.
 PRICE = "price"
+# Stands for a goal in what the curator spends.
+LEARNING = "learning"
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,11 @@ def daily_caps(ledger: Ledger, limits: Limits) -> list[Cap]:
     return [Cap(None, unit, max(limit, raised.get(unit, 0)), spent) for unit, limit, spent in standing if limit]
 
 
+def learning_cap(ledger: Ledger, tokens: int) -> Cap:
+    query = "SELECT total(input_tokens + output_tokens) FROM spend WHERE day = ? AND goal_id = ?"
+    return Cap(None, "tokens", tokens, ledger.database.value(query, today(), LEARNING))
+
+
 def caps_above(ledger: Ledger, lineage: Sequence[Task], limits: Limits) -> list[Cap]:
     """The outermost first."""
     return daily_caps(ledger, limits) + [cap for task in lineage for cap in caps_of(task)]
@@ -116,6 +123,10 @@ def charge_call(ledger: Ledger, goal_id: str, model: str, usage: Usage) -> None:
             usd = coalesce(usd + ?3, usd, ?3) WHERE id = ?4""",
         *(usage.input_tokens, usage.output_tokens, usage.usd, goal_id),
     )
+    record_spend(ledger, goal_id, model, usage)
+
+
+def record_spend(ledger: Ledger, goal_id: str, model: str, usage: Usage) -> None:
     ledger.database.execute(
         """INSERT INTO spend VALUES (?1, ?2, ?3, 1, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET calls = calls + 1,
             input_tokens = input_tokens + ?4, output_tokens = output_tokens + ?5, cached_tokens = cached_tokens + ?6,

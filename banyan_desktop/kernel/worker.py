@@ -25,6 +25,7 @@ class Lead:
 
 @dataclass(frozen=True)
 class Assignment:
+    task_id: str
     goal: str
     title: str
     objective: str
@@ -45,6 +46,7 @@ class Assignment:
     setback: str | None
     # The project's files: as they are now for a planner, and when the goal was taken up for others.
     files: Sequence[str]
+    plans_goal: bool
     # It plans one part of a goal that is under way.
     is_part: bool
     must_split: bool

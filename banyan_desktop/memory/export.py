@@ -4,12 +4,14 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.card import ANY_STANDING, SHOWN
 from banyan_desktop.memory.importing.notes import body_of
 from banyan_desktop.memory.records import Filters, Memory, Progress
 from banyan_desktop.memory.store import MemoryStore
@@ -19,6 +21,7 @@ _OPTIONAL = ("title", "tags", "author", "thread", "source", "location", "links",
 
 def export(store: MemoryStore, path: Path, filters: Filters, progress: Callable[[Progress], object]) -> int:
     """The result appears whole or not at all."""
+    filters = replace(filters, standings=ANY_STANDING) if filters.standings == SHOWN else filters
     as_lines = path.suffix.lower() == ".jsonl"
     try:
         if not as_lines and path.exists() and (not path.is_dir() or any(path.iterdir())):
@@ -57,6 +60,8 @@ def _row(memory: Memory) -> dict[str, Any]:
         row["metadata"] = memory.metadata
     if origin := memory.origin:
         row["origin"] = [origin.place, origin.likeness, origin.digest]
+    if memory.card:
+        row["card"] = memory.card.stored()
     return row
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
+from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.records import EventType, Memory, Origin, folded, from_micros, to_micros
 from banyan_desktop.store.database import Database
@@ -44,6 +45,7 @@ def memory_from(row: sqlite3.Row) -> Memory:
         links=tuple(details.get("links", ())),
         metadata=details.get("metadata"),
         origin=Origin(*details["origin"]) if "origin" in details else None,
+        card=Card.from_stored(details["card"]) if "card" in details else None,
     )
 
 
@@ -129,11 +131,11 @@ class Writer:
             chunks = self._keep_chunks(number, chunks)
         database.execute(
             """INSERT INTO memories (number, id, version, revision, forgotten, namespace, kind, pinned, created_at,
-            updated_at, text, author, thread, source, location, place, likeness)
-            VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            updated_at, text, author, thread, source, location, place, likeness, standing)
+            VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(number, memory.id, memory.version, self._revision, memory.namespace, memory.kind, memory.pinned),
             *(to_micros(memory.created_at), to_micros(memory.updated_at), text, memory.author, memory.thread),
-            *(memory.source, memory.location, origin and origin.place, origin and origin.likeness),
+            *(memory.source, memory.location, origin and origin.place, origin and origin.likeness, memory.standing),
         )
         for label in _labels(memory):
             database.execute("INSERT INTO memory_labels VALUES (?, ?, ?)", number, *label)
@@ -176,12 +178,16 @@ def _details(memory: Memory) -> str:
         details["metadata"] = memory.metadata
     if origin := memory.origin:
         details["origin"] = (origin.place, origin.likeness, origin.digest)
+    if memory.card:
+        details["card"] = memory.card.stored()
     return json.dumps(details)
 
 
 def _labels(memory: Memory) -> set[tuple[str, str]]:
     labels = {("tag", tag) for tag in memory.tags}
     labels.update(("link", folded(link).rpartition("/")[2].removesuffix(".md")) for link in memory.links)
+    if card := memory.card:
+        labels.update(("anchor", name) for name in (*card.checks, *(anchor.path for anchor in card.anchors)))
     if memory.title and not memory.thread:
         labels.add(("name", folded(memory.title)))
         if memory.location.lower().endswith(".md"):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.card import SHOWN, Card
 
 DEFAULT_NAMESPACE = "default"
 USER_NAMESPACE = "user"
@@ -42,9 +43,13 @@ def project_namespace(project: Path) -> str:
     return storable(f"{_PROJECT_PREFIX}{project.resolve()}")
 
 
+def project_of(namespace: str) -> Path | None:
+    return Path(namespace.removeprefix(_PROJECT_PREFIX)) if namespace.startswith(_PROJECT_PREFIX) else None
+
+
 def namespace_label(namespace: str) -> str:
-    if namespace.startswith(_PROJECT_PREFIX):
-        return Path(namespace.removeprefix(_PROJECT_PREFIX)).name or namespace
+    if project := project_of(namespace):
+        return project.name or namespace
     return {USER_NAMESPACE: "About me", DEFAULT_NAMESPACE: "General"}.get(namespace, namespace)
 
 
@@ -115,6 +120,11 @@ class Draft:
     pinned: bool = False
     metadata: Any = None
     origin: Origin | None = None
+    card: Card | None = None
+
+    @property
+    def standing(self) -> str:
+        return self.card.standing if self.card else ""
 
     def checked(self, **changes: Any) -> "Draft":
         """The draft, with any changes, as it will be stored; or an InputError."""
@@ -206,6 +216,7 @@ class Filters:
     until: datetime | None = None
     """Memories created at this instant are left out."""
     pinned: bool = False
+    standings: tuple[str, ...] = SHOWN
 
 
 EVERYTHING = Filters()
@@ -255,6 +266,7 @@ class Facets:
     kinds: tuple[Facet, ...]
     tags: tuple[Facet, ...]
     sources: tuple[Facet, ...]
+    standings: tuple[Facet, ...]
 
 
 @dataclass(frozen=True)
@@ -300,6 +312,7 @@ class EmbedderInfo:
     downloadable: bool
     """The wanted model is not on this computer yet."""
     reranker_ready: bool
+    comparer_ready: bool
     notice: str
     """For a person, when hashing serves."""
     passages: int
@@ -333,7 +346,3 @@ class Recalled:
     id: str
     version: int
     passage: Span
-    text: str
-    title: str
-    namespace: str
-    score: float

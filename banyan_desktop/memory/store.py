@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
+from banyan_desktop.memory.card import ANY_STANDING, IN_USE
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.records import (
     DRAFT_FIELDS,
@@ -39,6 +40,7 @@ from banyan_desktop.store.database import Database
 BATCH_SECONDS = 0.1
 IMPORT_CACHE_KB = 64_000
 MAX_TAG_FACETS = 200
+_CARDS = "memories m INDEXED BY cards_by_standing WHERE m.standing != ''"
 _SOURCE_GONE = "It is no longer in its linked folder."
 
 Outcome = Literal["added", "updated", "skipped"]
@@ -131,7 +133,7 @@ class MemoryStore:
 
     def forgotten(self, filters: Filters, offset: int, limit: int) -> list[Memory]:
         """Each as it last was, with the version that restores it. The last to be forgotten comes first."""
-        where, values = self._where(filters, forgotten=True)
+        where, values = self._where(replace(filters, standings=ANY_STANDING), forgotten=True)
         rows = self._database.rows(
             f"{log.CURRENT} WHERE {where} ORDER BY m.revision DESC, m.number DESC LIMIT ? OFFSET ?",
             *(*values, max(limit, 0), offset),
@@ -166,7 +168,12 @@ class MemoryStore:
                 WHERE l.type = 'tag' AND {where} GROUP BY label ORDER BY 2 DESC, 1 LIMIT {MAX_TAG_FACETS}""",
                 *values,
             )
+            anywhere, within = self._where(Filters(standings=ANY_STANDING))
+            standings = self._database.rows(
+                f"SELECT standing, count(*) FROM {_CARDS} AND {anywhere} GROUP BY standing", *within
+            )
             return Facets(
+                standings=tuple(Facet(standing, standing, count) for standing, count in standings),
                 total=self.count(filters),
                 pinned=self.count(replace(filters, pinned=True)),
                 namespaces=counted("namespace", replace(filters, namespaces=()), namespace_label),
@@ -191,9 +198,32 @@ class MemoryStore:
         )
         return [log.memory_from(row) for row in rows]
 
+    def pinned(self, filters: Filters, limit: int) -> list[Memory]:
+        where, values = self._where(replace(filters, pinned=True))
+        return self._numbered(f"SELECT number FROM memories m INDEXED BY memories_pinned WHERE {where}", values, limit)
+
+    def cards(self, standings: Sequence[str], namespaces: Sequence[str] = (), limit: int = -1) -> list[Memory]:
+        """The newest first."""
+        where, values = self._where(Filters(namespaces=tuple(namespaces), standings=tuple(standings)))
+        return self._numbered(f"SELECT number FROM {_CARDS} AND {where}", values, limit)
+
+    def anchored_to(self, names: Sequence[str], limit: int) -> list[Memory]:
+        """The cards in use that are about any of these files or checks, the newest first."""
+        where, values = self._where(Filters(standings=IN_USE))
+        sql = f"""SELECT DISTINCT number FROM json_each(?) name
+            CROSS JOIN memory_labels l ON l.type = 'anchor' AND l.label = name.value
+            CROSS JOIN memories m ON m.number = l.memory WHERE {where}"""
+        return self._numbered(sql, [json.dumps(names), *values], limit)
+
+    def known_as(self, origin: Origin) -> tuple[Memory, bool] | None:
+        """The memory that was stored with this origin, and whether it has been forgotten."""
+        row = self._seen_before(origin, anywhere=False)
+        reachable = row and self.caller.reaches(row["namespace"])
+        return (log.memory_from(row), bool(row["forgotten"])) if row and reachable else None
+
     def passages(self, chunks: Sequence[int]) -> dict[int, tuple[Memory, Span]]:
         """What the search index found, by chunk. Text is loaded only here, after the caller is checked again."""
-        where, values = self._where(Filters())
+        where, values = self._where(Filters(standings=ANY_STANDING))
         rows = self._database.rows(
             f"""SELECT m.*, t.details, t.content, c.id AS chunk, c.start, c.stop FROM json_each(?) wanted
             CROSS JOIN memory_chunks c ON c.id = wanted.value CROSS JOIN memories m ON m.number = c.memory
@@ -218,7 +248,7 @@ class MemoryStore:
             draft = before.checked(**changes)
             if _same(draft, before):
                 return before
-            updated_at = before.updated_at if changes.keys() == {"pinned"} else datetime.now(UTC)
+            updated_at = before.updated_at if changes.keys() <= {"pinned", "card"} else datetime.now(UTC)
             return self._update(writer, row, draft, updated_at)
 
     def forget(self, memory_id: str, reason: str = "") -> None:
@@ -274,6 +304,10 @@ class MemoryStore:
         """Projects every memory from the log again. Passages that come out the same keep their vectors."""
         rows = self._database.rows("SELECT memory, namespace, max(version) FROM memory_events GROUP BY memory")
         self._in_batches([row[0] for row in rows if self.caller.reaches(row[1])], log.Writer.project_again)
+
+    def _numbered(self, numbers: str, values: list[object], limit: int) -> list[Memory]:
+        sql = f"{log.CURRENT} WHERE m.number IN ({numbers} ORDER BY number DESC LIMIT ?) ORDER BY m.number DESC"
+        return [log.memory_from(row) for row in self._database.rows(sql, *values, limit)]
 
     def _take(self, writer: log.Writer, arrival: Arrival, mirrored: bool) -> Outcome:
         draft, origin, now = self._permitted(arrival.draft), arrival.draft.origin, datetime.now(UTC)
@@ -378,6 +412,7 @@ class MemoryStore:
             ("namespace", self.readable_namespaces(filters)),
             ("kind", filters.kinds or None),
             ("source", filters.sources or None),
+            ("standing", filters.standings),
         ):
             if allowed is not None:
                 clauses.append(f"m.{column} IN ({', '.join('?' * len(allowed))})")

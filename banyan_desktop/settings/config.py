@@ -44,6 +44,15 @@ class Limits(BaseModel, extra="forbid", allow_inf_nan=False):
     daily_usd: float = Field(default=0, ge=0)
 
 
+class Learning(BaseModel, extra="forbid"):
+    background: bool = True
+    review_all: bool = False
+    daily_tokens: int = Field(default=200_000, ge=1)
+    # Folders.
+    without_recall: list[str] = []
+    without_learning: list[str] = []
+
+
 class Settings(BaseModel, extra="forbid"):
     connection: str = ""
     autonomy: Autonomy = Autonomy.BALANCED
@@ -59,6 +68,7 @@ class Settings(BaseModel, extra="forbid"):
     limits: Limits = Limits()
     setup_commands: dict[str, str] = {}
     memory: MemorySettings = MemorySettings()
+    learning: Learning = Learning()
 
 
 def explain(error: ValidationError) -> str:

@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# Tells whether one card says the same as another, or contradicts it.
+COMPARER = "cross-encoder/nli-deberta-v3-xsmall"
 
 EMBEDDERS = {
     "auto": "English (e5-small-v2)",

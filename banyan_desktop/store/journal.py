@@ -41,7 +41,12 @@ class Journal:
     def record(self, kind: str, goal_id: str | None, task_id: str | None = None, **data: object) -> None:
         with self._database.transaction():
             self._database.insert(
-                "events", at=time.time(), kind=kind, goal_id=goal_id, task_id=task_id, data=json.dumps(data)
+                "events",
+                at=time.time(),
+                kind=kind,
+                goal_id=goal_id or None,
+                task_id=task_id or None,
+                data=json.dumps(data),
             )
             self._database.after_commit(self._announce)
 

@@ -18,6 +18,8 @@ class RequestKind(StrEnum):
     QUESTION = "question"
     BUDGET = "budget"
     MERGE = "merge"
+    REVIEW = "review"
+    DISPUTE = "dispute"
 
 
 class RequestState(StrEnum):
@@ -32,6 +34,7 @@ class RequestState(StrEnum):
 class Request:
     id: str
     kind: RequestKind
+    # Both are empty for a request about memory.
     goal_id: str
     task_id: str
     key: str | None
@@ -41,6 +44,10 @@ class Request:
     answer: str | None
     created_at: float
     decided_at: float | None
+
+    @property
+    def is_about_memory(self) -> bool:
+        return self.kind in (RequestKind.REVIEW, RequestKind.DISPUTE)
 
 
 class RequestQueue:
@@ -62,7 +69,7 @@ class RequestQueue:
                 "requests",
                 id=request_id,
                 kind=kind,
-                goal_id=goal_id,
+                goal_id=goal_id or None,
                 task_id=task_id,
                 key=key,
                 summary=summary,
@@ -119,5 +126,5 @@ class RequestQueue:
 
 
 def _request(row: sqlite3.Row) -> Request:
-    parsed = {"kind": RequestKind(row["kind"]), "state": RequestState(row["state"])}
+    parsed = {"kind": RequestKind(row["kind"]), "state": RequestState(row["state"]), "goal_id": row["goal_id"] or ""}
     return Request(**{**row, **parsed, "details": json.loads(row["details"])})

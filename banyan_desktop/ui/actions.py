@@ -83,6 +83,12 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("forget_memory", "Forget the memory", "Del", "trash"),
         ],
         [
+            Declared("consolidate", "Learn from finished work", "", "lightbulb"),
+            Declared("trust_card", "Trust the card again", "", "check"),
+            Declared("quarantine_card", "Quarantine the card", "", "prohibit"),
+            Declared("export_cards", "Export the project's cards", "", "export"),
+        ],
+        [
             Declared("import_files", "Import files…", "Ctrl+I", "file-plus"),
             Declared("import_folder", "Import a folder…", "", "folder-plus"),
             Declared("link_folder", "Link a folder…", "", "link"),

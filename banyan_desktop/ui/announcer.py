@@ -63,7 +63,8 @@ class Announcer(QObject):
 
     def _open(self, news: Announcement) -> None:
         self._session.summoned.emit()
-        self._session.focus(news.folder, news.goal_id)
+        if news.folder:
+            self._session.focus(news.folder, news.goal_id)
         self._session.go("approvals" if news.request_id else "work", news.request_id)
 
     def _approve(self, news: Announcement) -> None:

@@ -12,6 +12,8 @@ REQUESTS: dict[RequestKind, Mark] = {
     RequestKind.QUESTION: ("question", "running"),
     RequestKind.BUDGET: ("coin", "needs_you"),
     RequestKind.MERGE: ("git-merge", "accent"),
+    RequestKind.REVIEW: ("brain", "running"),
+    RequestKind.DISPUTE: ("scales", "needs_you"),
 }
 CHECKS: dict[bool | None, Mark] = {True: ("check", "accent"), False: ("x", "failed"), None: ("circle", "dim")}
 _UNVERIFIED: Mark = ("circle-wavy-question", "needs_you")

@@ -158,6 +158,7 @@ class Session(QObject):
         self.focus_changed.emit()
         self.do(lambda: self.banyan.memory.start_background())
         self.do(self.kernel.login_path.adopt)
+        self.kernel.start_learning()
 
     async def close(self) -> None:
         self._closed = True

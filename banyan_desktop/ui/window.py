@@ -16,6 +16,7 @@ from banyan_desktop.ui.drops import take_drop
 from banyan_desktop.ui.frame import Frame
 from banyan_desktop.ui.leaving import agrees_to_quit, stays_in_tray
 from banyan_desktop.ui.look import Look
+from banyan_desktop.ui.memory import learning
 from banyan_desktop.ui.memory.editor import write_memory
 from banyan_desktop.ui.memory.quick import QuickSearch, quick_note
 from banyan_desktop.ui.memory.transfers import Transfers
@@ -138,6 +139,8 @@ class Window(QObject):
                 "new_memory": lambda: session.spawn(write_memory(session, frame, None)),
                 "quick_note": lambda: session.spawn(quick_note(session, frame)),
                 "quick_search": lambda: session.spawn(QuickSearch(session, frame).run()),
+                "consolidate": lambda: session.spawn(learning.consolidate(session, actions)),
+                "export_cards": lambda: session.spawn(learning.export_cards(session)),
                 "add_rule": lambda: session.spawn(add_rule(session, frame)),
                 "diagnostics": partial(session.go, "settings", "diagnostics"),
                 "palette": lambda: session.spawn(Palette(frame, actions).run()),
@@ -160,7 +163,9 @@ class Window(QObject):
         project = self.session.project
         # Qt takes [*] in a title for its own mark, unless it is doubled.
         self.frame.setWindowTitle(f"{project.name.replace('[*]', '[*][*]')} — Banyan" if project else "Banyan")
-        self.commands.allow(dict.fromkeys(("show_folder", "add_rule", "new_goal", "load_plan"), project))
+        self.commands.allow(
+            dict.fromkeys(("show_folder", "add_rule", "new_goal", "load_plan", "export_cards"), project)
+        )
 
     def _show_without_tray(self) -> None:
         if not self.tray.isSystemTrayAvailable() and self.frame.isHidden():

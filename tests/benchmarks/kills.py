@@ -24,9 +24,9 @@ def trial(cli, seed, totals):
     world.begin(cli)
     ledger, in_flight = Banyan().ledger, 0
     while not world.look_in(cli):
-        seen = ledger.journal.latest()
+        fatal = ledger.journal.latest() + chance.randint(1, 60)
         with cli.process("run", "--workers", str(workers)) as process:
-            while process.poll() is None and ledger.journal.latest() < seen + chance.randint(1, 60):
+            while process.poll() is None and ledger.journal.latest() < fatal:
                 time.sleep(0.002)
             time.sleep(chance.random() * 0.25)
             children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []

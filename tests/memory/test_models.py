@@ -75,8 +75,9 @@ def test_a_code_is_relevant_wherever_it_stands(notes, memory):
     assert memory.search("QX7741").hits[0].score > RELEVANT
 
 
-def test_a_task_recalls_what_bears_on_it(notes, memory, project):
-    recalled = [[one.text for one in memory.recall_for_project(project, task, 2000)] for _, _, task in NOTES]
+def test_a_task_recalls_what_bears_on_it(notes, memory):
+    found = [memory.search(task, k=20).hits for _, _, task in NOTES]
+    recalled = [[hit.text for hit in hits if hit.score > RELEVANT] for hits in found]
     assert sum(note in texts for (note, _, _), texts in zip(NOTES, recalled, strict=True)) >= 7
     assert sum(map(len, recalled)) <= len(NOTES)
 

@@ -9,7 +9,7 @@ import pytest
 
 from banyan_desktop.api import InputError, Memories, UnknownMemoryError
 from banyan_desktop.memory import records
-from banyan_desktop.memory.records import Caller, Draft, Filters, project_namespace
+from banyan_desktop.memory.records import Caller, Draft, Filters
 
 
 def found(memory, query, **options):
@@ -125,7 +125,6 @@ def test_a_caller_reaches_only_its_namespaces(memory, tmp_path):
     assert guest.search("salary", Filters(namespaces=("private",))).hits == ()
     assert (guest.facets().total, guest.facets().tags, guest.related(own.id)) == (1, (), [])
     assert guest.export(tmp_path / "out.jsonl") == 1
-    assert guest.resolve(closed.id, 1) is None
     for attempt in (guest.get, guest.history, guest.forget, guest.pin, guest.undo):
         with pytest.raises(UnknownMemoryError):
             attempt(closed.id)
@@ -144,22 +143,6 @@ def test_browsing_pages_and_facets_count_under_the_other_filters(memory):
     assert (facets.total, facets.pinned) == (3, 1)
     assert [(facet.label, facet.count) for facet in facets.namespaces] == [("About me", 4), ("work", 3)]
     assert [(facet.value, facet.count) for facet in facets.tags] == [("odd", 3)]
-
-
-def test_agents_recall_from_three_namespaces_within_a_budget(memory, project, tmp_path):
-    places = ["user", "default", project_namespace(project), project_namespace(tmp_path), "diary"]
-    for namespace in places:
-        memory.add(Draft(content="Invoices are numbered without gaps.", namespace=namespace))
-    memory.add(Draft(content="The kettle needs descaling."))
-    recalled = memory.recall_for_project(project, "How are invoices numbered?", 1000)
-    assert sorted(one.namespace for one in recalled) == sorted(places[:3])
-    assert len(memory.recall_for_project(project, "How are invoices numbered?", 40)) == 1
-
-    first = recalled[0]
-    memory.edit(first.id, content="Anything goes.")
-    assert memory.resolve(first.id, first.version, first.passage) == "Invoices are numbered without gaps."
-    memory.forget(first.id)
-    assert memory.resolve(first.id, first.version, first.passage) is None
 
 
 def nested(depth):

@@ -42,3 +42,17 @@ def test_notes_past_the_budget_are_left_out(cli):
     cli.start(task("round", objective=AIM))
     cli("run")
     assert 2000 < len(first_user_message(cli.server.requests[0]).partition(FRAME)[2]) < 4500
+
+
+def test_a_note_that_is_forgotten_leaves_the_prompts_of_a_task_under_way(cli):
+    note = cli.json("memory", "add", AIM)["memoryId"]
+
+    def change(*arguments):
+        return lambda _: cli.process("memory", *arguments).communicate() and call("list_files")
+
+    cli.server.script(
+        AIM, change("update", note, "Anything goes."), change("forget", note), call("finish", summary=".")
+    )
+    cli.start(task("round", objective=AIM))
+    cli("run")
+    assert [json.dumps(AIM) in first_user_message(body) for body in cli.server.requests] == [True, True, False]

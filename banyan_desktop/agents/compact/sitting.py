@@ -40,7 +40,7 @@ class Sitting:
 
     async def begin(self, request: str, background: str = "") -> None:
         if not self._transcript.steps:
-            memories = await self._memory.offer(request, MEMORY_TOKENS)
+            memories = await self._memory.offer(request, self.handle.assignment, MEMORY_TOKENS)
             self._transcript.tell(f"{request}\n\n{background}".strip(), memories=memories)
 
     def recall(self, name: str) -> Step | None:

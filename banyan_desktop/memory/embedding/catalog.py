@@ -19,7 +19,7 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.memory.records import Progress
 from banyan_desktop.settings.paths import model_folder, resource
 
-Role = Literal["embedder", "reranker"]
+Role = Literal["embedder", "reranker", "comparer"]
 
 MANIFEST = "manifest.json"
 _FORMAT = 2

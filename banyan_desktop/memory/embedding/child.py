@@ -34,12 +34,12 @@ def _prepare(models: dict[Role, str], drafts: Path, output: TextIO) -> None:
 
     threading.Thread(target=report_until_orphaned, daemon=True).start()
     try:
-        from banyan_desktop.memory.embedding.export import export_embedder, export_reranker
+        from banyan_desktop.memory.embedding.export import export_cross_encoder, export_embedder
 
         for role, name in models.items():
             draft = drafts / role
             draft.mkdir()
-            (export_embedder if role == "embedder" else export_reranker)(name, draft, step)
+            (export_embedder if role == "embedder" else export_cross_encoder)(name, draft, step)
             draft.rename(folder_of(name))
     except Exception as error:
         send({"error": str(error).strip().partition("\n")[0] or type(error).__name__})

@@ -72,7 +72,7 @@ def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> Non
     (folder / MANIFEST).write_text(json.dumps(dataclasses.asdict(manifest)))
 
 
-def export_reranker(name: str, folder: Path, step: Callable[[str], None]) -> None:
+def export_cross_encoder(name: str, folder: Path, step: Callable[[str], None]) -> None:
     step(f"Downloading {name}")
     model = CrossEncoder(name, device="cpu").float()
     pairs = [*PROBES, *((query, PROBES[0][1]) for query, _ in PROBES[1:])]
@@ -80,7 +80,7 @@ def export_reranker(name: str, folder: Path, step: Callable[[str], None]) -> Non
     step(f"Converting {name}")
     _write_graph(model, folder, lambda features: model.model(**features).logits)
     step(f"Checking {name}")
-    parity = float(np.corrcoef(Graph(folder).run(pairs)[:, 0], expected)[0, 1])
+    parity = float(np.corrcoef(Graph(folder).run(pairs).ravel(), expected.ravel())[0, 1])
     if parity < MIN_PARITY:
         raise ValueError(f"the converted model disagrees with the original (correlation {parity:.3f})")
     manifest = Manifest(name=name, identity=_identity(name, model), runtime="onnx", parity=parity)

@@ -101,9 +101,14 @@ class ModelEmbedder:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         self._model = Graph.named(manifest.name) if manifest.runtime == "onnx" else _TorchChild(manifest.name)
+        self._latest: tuple[str, Floats] | None = None
 
     def query(self, text: str) -> Floats:
-        return unit(self._model.run([self.manifest.query_prefix + text]).ravel())
+        """The same text is often searched for twice, under different filters."""
+        latest = self._latest
+        if latest is None or latest[0] != text:
+            latest = self._latest = text, unit(self._model.run([self.manifest.query_prefix + text]).ravel())
+        return latest[1]
 
     def passages(self, texts: Sequence[str]) -> Floats:
         return unit(self._model.run([self.manifest.passage_prefix + text for text in texts]))

@@ -11,19 +11,24 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
 from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Problem, Progress
+from banyan_desktop.settings.config import explain
 
 _NAMES = ("namespace", "kind", "title", "author", "thread")
 _TIMES = ("created_at", "updated_at")
 _FIELDS = {"content", "tags", "pinned", "metadata", *_TIMES, *_NAMES}
-_EXPORTED = {"id", "source", "location", "links", "origin", "history"}
+_EXPORTED = {"id", "source", "location", "links", "origin", "card", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
 _SLASHED = re.compile(r"^(\d\d?)[/-](\d\d?)[/-](\d{4})")
 _SAMPLE_ROWS = 50
 _REPORT_EVERY = 500
+_CARD = TypeAdapter(Card)
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
@@ -64,6 +69,7 @@ def item_from(row: object, where: str) -> Item:
         names |= {name: str(row.get(name) or "") for name in ("source", "location")}
         origin = names_in(row.get("origin"))
         names |= {"links": names_in(row.get("links")), "origin": Origin(*origin) if len(origin) == 3 else None}
+        names["card"] = _card(row["card"]) if row.get("card") else None
         for step in row["history"]:
             if "forgotten" in step and earlier:
                 earlier.append(Forgetting(str(step["forgotten"])))
@@ -79,6 +85,13 @@ def item_from(row: object, where: str) -> Item:
         id=row["id"] if exported else None,
         earlier=earlier,
     )
+
+
+def _card(stored: object) -> Card:
+    try:
+        return _CARD.validate_python(stored)
+    except ValidationError as error:
+        raise InputError(f"Its “card” is damaged: {explain(error)}.") from error
 
 
 def _is_exported(row: Mapping[str, Any]) -> bool:

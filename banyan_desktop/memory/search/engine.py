@@ -8,7 +8,7 @@ import numpy as np
 
 from banyan_desktop.memory.embedding.catalog import Manifest
 from banyan_desktop.memory.embedding.runtime import Floats, Graph
-from banyan_desktop.memory.records import EVERYTHING, Filters, Hit, Memory
+from banyan_desktop.memory.records import EVERYTHING, RELEVANT, Filters, Hit, Memory
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
@@ -104,9 +104,11 @@ class SearchEngine:
         if meaning:
             cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
             similar = "spelling" if meaning.vectors.manifest.runtime == "hashing" else "meaning"
-        found = store.passages(chunks[:count].tolist())
+        # A stale card goes below the other relevant hits and no further, so the scores still say which those are.
+        order = np.argsort(np.where(scores > RELEVANT, self._outline.are_stale(chunks), 2), kind="stable")[:count]
+        found = store.passages(chunks[order].tolist())
         hits = []
-        for place, chunk in enumerate(chunks[:count].tolist()):
+        for score, place, chunk in zip(scores, order, chunks[order].tolist(), strict=False):
             memory, (start, stop) = found[chunk]
             bm25, vector_rank = float(words.bm25[chunk]), int(ranked.vector_ranks[place])
             reasons = {
@@ -119,7 +121,7 @@ class SearchEngine:
             hits.append(
                 Hit(
                     memory=memory,
-                    score=round(float(scores[place]), 4),
+                    score=round(float(score), 4),
                     passage=(start, stop),
                     spans=self._stemmer.spans(memory.content[start:stop], words.terms, start) if bm25 else (),
                     reasons=tuple(reason for reason, holds in reasons.items() if holds) or (similar,),

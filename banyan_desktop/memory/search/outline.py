@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.records import Filters, folded, to_micros
 from banyan_desktop.memory.words import words_of
 from banyan_desktop.store.database import Database
@@ -18,7 +19,8 @@ Mask = NDArray[np.bool_]
 
 _PAGE = 20_000
 _SELECT = """SELECT c.id, c.memory, c.start, c.length, c.traits, m.created_at, m.pinned,
-    m.namespace, m.kind, m.source, m.author, iif(m.thread = '', '', m.namespace || char(31) || m.thread)"""
+    m.namespace, m.kind, m.source, m.standing, m.author,
+    iif(m.thread = '', '', m.namespace || char(31) || m.thread)"""
 _NUMBERS = {
     "memory": np.int32,
     "start": np.int32,
@@ -27,7 +29,7 @@ _NUMBERS = {
     "created_at": np.int64,
     "pinned": np.bool_,
 }
-_NAMES = ("namespace", "kind", "source", "author", "thread")
+_NAMES = ("namespace", "kind", "source", "standing", "author", "thread")
 
 
 def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
@@ -100,6 +102,10 @@ class Outline:
             ("namespace", namespaces),
             ("kind", filters.kinds or None),
             ("source", filters.sources or None),
+            (
+                "standing",
+                filters.standings if len(self._codes["standing"]) > 1 or "" not in filters.standings else None,
+            ),
         ):
             if names is not None:
                 mask &= _among(self[column], np.array([self._codes[column].get(name, -1) for name in names], np.intp))
@@ -113,6 +119,10 @@ class Outline:
         if filters.pinned:
             mask &= self["pinned"]
         return mask
+
+    def are_stale(self, chunks: Ids) -> Mask:
+        stale: Mask = self["standing"][chunks] == self._codes["standing"].get(Standing.STALE, -1)
+        return stale
 
     def authors_named(self, words: Iterable[str]) -> list[int]:
         return [code for word in words for code in self._authors_by_word.get(word, ())]

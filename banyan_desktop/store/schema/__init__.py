@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.store.schema.m001_work import STATEMENTS as WORK
 from banyan_desktop.store.schema.m002_memory import STATEMENTS as MEMORY
+from banyan_desktop.store.schema.m003_knowledge import STATEMENTS as KNOWLEDGE
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-_MIGRATIONS = {"m001_work": WORK, "m002_memory": MEMORY}
+_MIGRATIONS = {"m001_work": WORK, "m002_memory": MEMORY, "m003_knowledge": KNOWLEDGE}
 VERSION = len(_MIGRATIONS)
 
 

@@ -158,9 +158,10 @@ STATEMENTS = [
         tokens INTEGER NOT NULL,
         usd REAL NOT NULL
     ) WITHOUT ROWID""",
+    # The curator's rows have the word "learning" for a goal.
     """CREATE TABLE spend (
         day TEXT NOT NULL,
-        goal_id TEXT NOT NULL REFERENCES goals,
+        goal_id TEXT NOT NULL,
         model TEXT NOT NULL,
         calls INTEGER NOT NULL,
         input_tokens INTEGER NOT NULL,

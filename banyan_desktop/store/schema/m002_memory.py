@@ -45,17 +45,22 @@ STATEMENTS = [
         source TEXT NOT NULL,
         location TEXT NOT NULL,
         place TEXT,
-        likeness TEXT
+        likeness TEXT,
+        standing TEXT NOT NULL
     )""",
     "CREATE INDEX memories_by_revision ON memories (revision)",
     "CREATE INDEX memories_forgotten ON memories (revision) WHERE forgotten",
     "CREATE INDEX memories_by_update ON memories (updated_at) WHERE NOT forgotten",
     "CREATE INDEX memories_by_file ON memories (source, location) WHERE NOT forgotten",
-    "CREATE INDEX memories_by_facet ON memories (namespace, kind, source, pinned, forgotten) WHERE NOT forgotten",
+    """CREATE INDEX memories_by_facet ON memories (namespace, kind, source, pinned, standing, forgotten)
+        WHERE NOT forgotten""",
+    "CREATE INDEX cards_by_standing ON memories (standing, namespace) WHERE standing != '' AND NOT forgotten",
+    "CREATE INDEX memories_pinned ON memories (namespace) WHERE pinned AND NOT forgotten",
     # A longer place begins with its likeness, and is found through that: one scattered index less to write per row.
     "CREATE INDEX memories_by_place ON memories (place) WHERE length(place) = length(likeness)",
     "CREATE INDEX memories_by_likeness ON memories (likeness) WHERE likeness IS NOT NULL",
-    # A label's type is 'tag', 'link' (a name that it links to) or 'name' (one that links may call it by).
+    # A label's type is 'tag', 'link' (a name that it links to) 'name' (one that links may call it by), or 'anchor'
+    # (a file or check that a card is about).
     """CREATE TABLE memory_labels (
         memory INTEGER NOT NULL, type TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (memory, type, label)
     ) WITHOUT ROWID""",

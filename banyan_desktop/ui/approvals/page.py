@@ -8,6 +8,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.views import RequestView
 from banyan_desktop.store.requests import RequestKind, RequestState
 from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.approvals.cards import DisputePanel, ReviewPanel
 from banyan_desktop.ui.approvals.merge import MergePanel
 from banyan_desktop.ui.approvals.panels import (
     BudgetPanel,
@@ -32,6 +33,8 @@ _PANELS: dict[RequestKind, type[Panel]] = {
     RequestKind.QUESTION: QuestionPanel,
     RequestKind.BUDGET: BudgetPanel,
     RequestKind.MERGE: MergePanel,
+    RequestKind.REVIEW: ReviewPanel,
+    RequestKind.DISPUTE: DisputePanel,
 }
 # When a request takes the place of one just decided, a double click must not decide it unseen.
 SETTLE_MILLISECONDS = 500
@@ -50,7 +53,9 @@ class ApprovalsPage(QFrame):
         self._right.setProperty("surface", "panel")
         self._others: dict[str, QWidget] = {
             "open": placeholder(
-                "tray", "Nothing needs you", "Plans, commands, questions, caps and merges wait here until you decide."
+                "tray",
+                "Nothing needs you",
+                "Plans, commands, questions, caps, merges and cards wait here until you decide.",
             ),
             "decided": placeholder("tray", "Nothing decided yet", "Your latest 200 decisions are kept here."),
             "rules": RulesPanel(session, actions),
@@ -135,6 +140,6 @@ def _row(view: RequestView) -> Row:
     subject = view.task_title if request.task_id != request.goal_id else ""
     when = wording.ago(request.decided_at or request.created_at)
     state = outcome(request) if request.state != RequestState.OPEN else ""
-    detail = " · ".join(filter(None, [state, subject, view.goal.folder.name, when]))
+    detail = " · ".join(filter(None, [state, subject, view.folder.name if view.folder else "", when]))
     icon, tone = REQUESTS[request.kind]
     return Row(request.id, request.summary[:300], icon, "dim" if state else tone, detail, strong=not state)

@@ -95,7 +95,7 @@ class Panel(QFrame):
         when = wording.ago(request.decided_at or request.created_at)
         return row(
             Text(f"{outcome(request).capitalize()} {when}{said}", tone="dim"),
-            Button("Show the goal", self.show_goal, look="link"),
+            *([Button("Show the goal", self.show_goal, look="link")] if self.view.of_goal else []),
         )
 
 
@@ -127,6 +127,7 @@ class PlanPanel(Panel):
                 tone="dim",
             )
         ]
+        parts += [remark("copy", wording.planned_from(goal.template))] if goal.template else []
         root = goal.root.task
         change = Button("Change", lambda: self.session.spawn(self._change_caps()), look="link")
         self._caps = Text(f"At most {wording.envelope(root.contract.budget)}")

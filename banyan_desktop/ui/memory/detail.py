@@ -1,17 +1,21 @@
 """The selected memory: its text, why it matched, where it came from, its history, and what is related."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.learning.knowledge import Trust
+from banyan_desktop.memory.card import IN_USE, SHOWN, Standing
 from banyan_desktop.memory.records import USER, Event, Hit, Memory, Related, UnknownMemoryError, namespace_label
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory import editor
 from banyan_desktop.ui.memory.entries import why
+from banyan_desktop.ui.memory.provenance import provenance
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Button
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
@@ -19,6 +23,13 @@ from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, Markdown, Text
 
 _KEYS = ("edit_memory", "pin_memory", "unpin_memory", "forget_memory")
+_CARD_KEYS = ("trust_card", "quarantine_card")
+_STANDINGS: dict[str, str] = {
+    Standing.CRITICAL: "Put in the critical set",
+    Standing.STALE: "Marked stale",
+    Standing.DISPUTED: "Withheld",
+    Standing.QUARANTINED: "Quarantined",
+}
 _FOLDED = 3000
 _MOST_EVENTS = 30
 
@@ -37,6 +48,7 @@ class MemoryDetail(QFrame):
         self.setMinimumWidth(240)
         handlers = (self._edit, partial(self._pin, True), partial(self._pin, False), self._forget)
         actions.bind(dict(zip(_KEYS, handlers, strict=True)), enabled=False)
+        actions.bind({"trust_card": self._trust, "quarantine_card": self._quarantine}, enabled=False)
         self._refresh = Refresh(session, self, self._load, session.memory_changed)
 
     def present(self, memory_id: str, hit: Hit | None) -> None:
@@ -51,23 +63,26 @@ class MemoryDetail(QFrame):
 
     async def _load(self) -> None:
         memory_id, hit = self._id, self._hit
-        history, related = await self._session.call(partial(_read, self._session.banyan.memory, memory_id))
+        history, related, trust = await self._session.call(partial(_read, self._session.banyan, memory_id))
         if memory_id != self._id or not self.isVisible():
             return
         self._offer(history[-1].memory if history else None)
-        if not self._body.is_news(history, related, hit, self._unfolded):
+        if not self._body.is_news(history, related, trust, hit, self._unfolded):
             return
         memory = next((event.memory for event in reversed(history) if event.memory), None)
         self._title.setText((memory.title or memory.kind.capitalize()) if memory else "")
-        self._body.fill([*self._about(memory, hit), *self._history(history), *self._related(related)] if memory else [])
+        self._body.fill(
+            [*self._about(memory, hit, trust), *self._history(history), *self._related(related)] if memory else []
+        )
 
     def _offer(self, memory: Memory | None) -> None:
         self._memory = memory
-        self._actions.allow(
-            dict(zip(_KEYS, (memory, memory and not memory.pinned, memory and memory.pinned, memory), strict=True))
-        )
+        standing = memory.standing if memory else None
+        pins = (memory and not memory.pinned and standing in SHOWN, memory and memory.pinned)
+        doubts = (standing in (Standing.STALE, Standing.QUARANTINED), standing in IN_USE)
+        self._actions.allow(dict(zip((*_KEYS, *_CARD_KEYS), (memory, *pins, memory, *doubts), strict=True)))
 
-    def _about(self, memory: Memory, hit: Hit | None) -> Iterator[QWidget]:
+    def _about(self, memory: Memory, hit: Hit | None, trust: Trust | None) -> Iterator[QWidget]:
         if self._memory is None:
             bring_back = Button("Bring it back", partial(self._restore, memory, memory.version), look="link")
             yield card(row(Text("This memory is forgotten."), bring_back), surface="needs_you")
@@ -83,7 +98,10 @@ class MemoryDetail(QFrame):
             yield remark("target", f"{why(hit).capitalize()}; relevance {hit.score:.0%}")
             if words := list(dict.fromkeys(memory.content[slice(*span)].casefold() for span in hit.spans)):
                 yield remark("text-aa", ", ".join(words[:12]))
-        yield section("Where it came from")
+        if memory.card and trust:
+            yield from provenance(self._session, self._actions, memory.card, trust)
+        else:
+            yield section("Where it came from")
         facts = {
             "file-text": "/".join(filter(None, [memory.source, memory.location])),
             "user": memory.author,
@@ -142,6 +160,16 @@ class MemoryDetail(QFrame):
     def _pin(self, pinned: bool) -> None:
         self._session.do(partial(self._session.banyan.memory.pin, self._id, pinned))
 
+    def _trust(self) -> None:
+        self._session.do(partial(self._session.banyan.knowledge.trust, self._id))
+
+    def _quarantine(self) -> None:
+        async def quarantine(memory_id: str) -> None:
+            await self._session.change(partial(self._session.banyan.knowledge.quarantine, memory_id))
+            editor.offer_undo(self._session, "Quarantined.", memory_id)
+
+        self._session.spawn(quarantine(self._id))
+
     def _forget(self) -> None:
         async def forget(memory_id: str) -> None:
             await self._session.change(partial(self._session.banyan.memory.forget, memory_id))
@@ -150,12 +178,13 @@ class MemoryDetail(QFrame):
         self._session.spawn(forget(self._id))
 
 
-def _read(service: MemoryService, memory_id: str) -> tuple[list[Event], list[Related]]:
-    history = service.history(memory_id) if memory_id else []
-    try:
-        return history, service.related(memory_id, 6) if history and history[-1].memory else []
-    except UnknownMemoryError:
-        return history, []
+def _read(banyan: Banyan, memory_id: str) -> tuple[list[Event], list[Related], Trust | None]:
+    history = banyan.memory.history(memory_id) if memory_id else []
+    with suppress(UnknownMemoryError):
+        if history and (memory := history[-1].memory):
+            trust = banyan.knowledge.why(memory_id) if memory.card else None
+            return history, banyan.memory.related(memory_id, 6), trust
+    return history, [], None
 
 
 def _happening(earlier: Event | None, event: Event) -> str:
@@ -163,9 +192,11 @@ def _happening(earlier: Event | None, event: Event) -> str:
     if after is None:
         verb = "Forgotten"
     elif before is None:
-        verb = "Brought back" if earlier else "Imported" if after.source else "Written"
+        verb = "Brought back" if earlier else "Learnt" if after.card else "Imported" if after.source else "Written"
+    elif before.content == after.content and before.card != after.card:
+        verb = "Confirmed" if before.standing == after.standing else _STANDINGS.get(after.standing, "Put in use")
     elif before.pinned != after.pinned:
         verb = "Pinned" if after.pinned else "Unpinned"
     else:
         verb = "Edited"
-    return f"{verb} by {'you' if event.caller == USER.name else event.caller}"
+    return f"{verb} by { {USER.name: 'you', 'agent': 'an agent'}.get(event.caller, event.caller) }"

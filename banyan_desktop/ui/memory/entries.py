@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from banyan_desktop.app import wording
+from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.records import RELEVANT, Hit, Memory, Span, namespace_label
 
 _SHOWN = 320
@@ -22,6 +23,8 @@ class Entry:
     pinned: bool
     facts: str
     hit: Hit | None = None
+    # For a card that is not simply in use: its standing in words.
+    standing: str = ""
 
     @property
     def text(self) -> str:
@@ -46,7 +49,12 @@ def entry_of(found: Memory | Hit) -> Entry:
     place = source_of(memory) or namespace_label(memory.namespace)
     facts = [why(hit), place] if hit else [place, wording.day(memory.created_at)]
     pieces = _pieces(memory.content, passage, spans)
-    return Entry(memory.id, memory.version, memory.title, pieces, memory.kind, memory.pinned, " · ".join(facts), hit)
+    standing = {Standing.REVIEW: "to review", Standing.ACTIVE: "", Standing.TEMPLATE: ""}
+    changed = f": {Path(memory.card.changed[0]).name} changed" if memory.card and memory.card.changed else ""
+    words = standing.get(memory.card.standing, memory.standing) if memory.card else ""
+    words += changed * (memory.standing == Standing.STALE)
+    title = "" if memory.card and memory.standing != Standing.TEMPLATE else memory.title
+    return Entry(memory.id, memory.version, title, pieces, memory.kind, memory.pinned, " · ".join(facts), hit, words)
 
 
 def _pieces(content: str, passage: Span, spans: tuple[Span, ...]) -> tuple[tuple[str, bool], ...]:

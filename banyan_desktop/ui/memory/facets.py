@@ -4,10 +4,19 @@ from datetime import UTC, datetime, timedelta
 
 from PySide6.QtCore import Signal
 
+from banyan_desktop.memory.card import SHOWN, Standing
 from banyan_desktop.memory.records import Facet, Facets, Filters
 from banyan_desktop.ui.widgets.lists import Row, RowList
 
 _AGES = {"1": "Past day", "7": "Past week", "31": "Past month", "366": "Past year"}
+_STANDINGS = {
+    Standing.CRITICAL: "Critical set",
+    Standing.STALE: "Stale",
+    Standing.REVIEW: "To review",
+    Standing.DISPUTED: "Disputed",
+    Standing.QUARANTINED: "Quarantined",
+    Standing.TEMPLATE: "Templates",
+}
 _MOST_LISTED = 30
 
 
@@ -34,10 +43,16 @@ class FacetList(RowList):
         self._toggle("show/everything")
 
     def present(self, everything: Facets, narrowed: Facets) -> None:
+        counts = {facet.value: facet.count for facet in everything.standings}
         rows = [
             Row("", "Show"),
             Row("show/everything", "Everything", notes=((f"{everything.total:,}", "dim"),), marked=not self._on),
             self._row("show", Facet("pinned", "Pinned", everything.pinned)),
+            *(
+                self._row("show", Facet(standing, label, counts.get(standing, 0)))
+                for standing, label in _STANDINGS.items()
+                if standing in counts or ("show", standing) in self._on
+            ),
             self._row("show", Facet("forgotten", "Forgotten", 0)),
         ]
         groups = {
@@ -91,5 +106,6 @@ class FacetList(RowList):
             sources=self._values("Sources"),
             since=next((datetime.now(UTC) - timedelta(int(days)) for days in self._values("Created")), None),
             pinned=("show", "pinned") in self._on,
+            standings=tuple(value for value in self._values("show") if value in _STANDINGS) or SHOWN,
         )
         self.changed.emit()

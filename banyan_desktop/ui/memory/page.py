@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QVBoxLayout
 
 from banyan_desktop.app import wording
@@ -101,6 +102,10 @@ class MemoryPage(QFrame):
         changes = (session.memory_changed, session.settings_changed, transfers.changed, self._facets.changed)
         self._refresh = Refresh(session, self, self._load, *changes, self._query.textChanged, self._modes.chosen)
         Refresh(session, self, self._load_facets, *changes)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        banyan, project = self._session.banyan, self._session.project
+        self._session.do(lambda: banyan.knowledge.tend([project] if project else []))
 
     def reveal(self, item: str) -> None:
         if item:

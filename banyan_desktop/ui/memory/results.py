@@ -11,6 +11,7 @@ from banyan_desktop.ui.memory.entries import Entry
 from banyan_desktop.ui.theme import SMALL, colour, scaled
 from banyan_desktop.ui.widgets.controls import Field
 from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Words, draw_backdrop, draw_pill, draw_text, pill_width
+from banyan_desktop.ui.widgets.text import one_line
 
 _PADDING = 10
 
@@ -44,7 +45,9 @@ class EntryModel(QAbstractListModel):
         if not index.isValid() or role != Qt.ItemDataRole.DisplayRole:
             return None
         entry = self.entries[index.row()]
-        return ", ".join(filter(None, [entry.title, entry.text, entry.kind, "pinned" * entry.pinned, entry.facts]))
+        return ", ".join(
+            filter(None, [entry.title, entry.text, entry.kind, "pinned" * entry.pinned, entry.standing, entry.facts])
+        )
 
     def replace(self, entries: Sequence[Entry]) -> None:
         known = len(self.entries)
@@ -83,6 +86,8 @@ class _Delegate(QStyledItemDelegate):
         rect.translate(0, lines * line + 4)
         pills: list[Words] = [(entry.kind[:24], "dim")]
         pills += [("pinned", "accent")] if entry.pinned else []
+        if entry.standing:
+            pills.append((one_line(entry.standing[:40]), "accent" if entry.standing == "critical" else "needs_you"))
         for words in pills:
             draw_pill(painter, QRect(rect.left(), rect.top(), pill_width(font, words[0]), line), font, words)
             rect.setLeft(rect.left() + pill_width(font, words[0]) + 8)

@@ -71,6 +71,10 @@ class Transfers(QObject):
 
         self._session.spawn(self._run("Getting the search model", download))
 
+    def download_comparer(self) -> None:
+        download = self._session.banyan.memory.download_comparer
+        self._session.spawn(self._run("Getting the model that compares cards", download))
+
     def use_embedder(self, name: str) -> None:
         self._session.spawn(
             self._run("Getting the search model", partial(self._session.banyan.memory.use_embedder, name))

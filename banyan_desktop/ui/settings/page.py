@@ -8,6 +8,7 @@ from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.settings.desktop import DesktopSettings
 from banyan_desktop.ui.settings.diagnostics import Diagnostics
 from banyan_desktop.ui.settings.embedded import Download
+from banyan_desktop.ui.settings.learning import LearningSettings
 from banyan_desktop.ui.settings.memory import MemorySettings
 from banyan_desktop.ui.settings.models import ModelSettings
 from banyan_desktop.ui.settings.running import RunningSettings
@@ -23,6 +24,7 @@ class SettingsPage(QFrame):
             Row("models", "Models", "cpu"): ModelSettings(session, download),
             Row("running", "Running", "shield-check"): RunningSettings(session),
             Row("memory", "Memory", "brain"): MemorySettings(session, actions, transfers),
+            Row("learning", "Learning", "lightbulb"): LearningSettings(session, actions, transfers),
             Row("desktop", "Desktop", "monitor"): DesktopSettings(session, actions),
             Row("diagnostics", "Diagnostics", "first-aid"): Diagnostics(session),
         }

@@ -79,6 +79,7 @@ class GoalHeader(QFrame):
             progress,
             wording.duration(round((view.root.task.ended_at or time.time()) - began)) if timed and began else "",
             wording.spend(view) if goal.calls else "",
+            wording.planned_from(view.template) if view.template and goal.stage != Stage.APPROVED else "",
         ]
         self._title.setText(goal.title)
         self._facts.setText(" · ".join(filter(None, facts)))

@@ -1,0 +1,1 @@
+"""The loop from finished work to the next prompt: harvest, curation, review, ratings and templates."""

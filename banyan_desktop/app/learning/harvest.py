@@ -1,0 +1,144 @@
+"""Turns finished tasks into sources, and keeps track of which have been read.
+
+A source has the task's contract, failures, lessons and the user's words. It never has the agent's transcript.
+"""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from banyan_desktop.errors import BanyanError, InputError
+from banyan_desktop.kernel import checks, decisions, steps
+from banyan_desktop.kernel.checks import Phase
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Goal, Result, Task, TaskState
+from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice
+from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.workspace.repository import Repository
+
+# After this many replies that could not be used, only `banyan consolidate` tries a source again.
+MAX_TRIES = 3
+SUMMARY = "The agent's summary"
+_MOST_FAILURES = 3
+_SAID = re.compile(r"(?s)(?:\nThey said: |\AThe user had you go back to this point, and says: )(.*?)(?=\n\n# |\Z)")
+_LASTING = re.compile(r"(?i)\b(?:remember|always|never|prefer|from now on)\b")
+
+
+@dataclass(frozen=True)
+class Finished:
+    key: str
+    task_id: str
+    folder: Path
+    ended_at: float
+    tries: int
+
+
+def unread(ledger: Ledger) -> list[Finished]:
+    """Oldest first. A goal that is running is left alone, since its files are still changing."""
+    rows = ledger.database.rows(
+        """SELECT printf('task:%s:%.3f', tasks.id, ended_at) AS mark, tasks.id, path, ended_at, coalesce(tries, 0)
+            FROM goals JOIN projects ON projects.id = project_id
+            CROSS JOIN tasks ON goal_id = goals.id AND tasks.state IN ('done', 'failed')
+            LEFT JOIN curated ON source = mark
+            WHERE goals.state != 'running' AND ended_at AND done IS NOT 1 AND (role != 'lead' OR parent_id IS NULL)
+            ORDER BY ended_at"""
+    )
+    return [Finished(key, task_id, Path(path), ended_at, tries) for key, task_id, path, ended_at, tries in rows]
+
+
+def is_read(ledger: Ledger, key: str) -> bool:
+    return bool(ledger.database.value("SELECT done FROM curated WHERE source = ?", key))
+
+
+def mark(ledger: Ledger, key: str, problem: str = "", *, counts: bool = False) -> None:
+    """With no problem, the source is never read again."""
+    with ledger.database.transaction(durable=True):
+        ledger.database.execute(
+            """INSERT INTO curated VALUES (?1, ?2 = '', ?3, ?2, ?4)
+                ON CONFLICT DO UPDATE SET done = ?2 = '', tries = tries + ?3, problem = ?2, at = ?4""",
+            *(key, problem, counts, time.time()),
+        )
+        ledger.journal.record("learning", None)
+
+
+def latest_problem(ledger: Ledger) -> str:
+    return ledger.database.value("SELECT problem FROM curated ORDER BY at DESC") or ""
+
+
+def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int) -> Source:
+    """Its passages take about `room` characters at most."""
+    task = ledger.task(finished.task_id)
+    goal, taken = ledger.goal(task.goal_id), steps.read(ledger, "task_id = ? AND kind != 'reply'", task.id)
+    runs = checks.read(ledger, "task_id = ? AND phase != ?", task.id, Phase.BEFORE)
+    failures = [run for run in runs if not run.passed]
+    proven = task.state == TaskState.DONE and task.verified
+    said = list(_user_words(ledger, task, taken))
+    if task.is_root:
+        said += [Passage(Voice.USER, "User", goal.text[: room // 2])] * bool(said or _LASTING.search(goal.text))
+        passages = said
+    else:
+        distinct = list({run.output: run for run in failures}.values())[-_MOST_FAILURES:]
+        lessons = dict.fromkeys(lesson for step in taken for lesson in step.data.get("lessons", ()))
+        passages = [
+            Passage(None, "Task", task.contract.objective[: room // 6]),
+            *(Passage(Voice.CHECK, "A check failed", _ends(run.report(), room // 8)) for run in distinct),
+            *said,
+            Passage(None, "Outcome", "Verified by its checks." if proven else "Not verified."),
+            Passage(Voice.AGENT, SUMMARY, (task.summary or "")[: room // 6]),
+            *(Passage(Voice.AGENT, "The agent's lesson", lesson) for lesson in list(lessons)[-6:]),
+        ]
+    return Source(
+        key=finished.key,
+        label=task.title,
+        project=goal.folder,
+        passages=passages,
+        task_id=task.id,
+        tested=tuple(dict.fromkeys(run.command for run in failures)) if proven and not task.is_root else (),
+        doubt=_doubt(goal, task, taken),
+        recalled=list(_recalled(store, taken)),
+        read_file=partial(_read_file, ledger.repository(goal), goal.head),
+    )
+
+
+def _user_words(ledger: Ledger, task: Task, taken: Sequence[Step]) -> Iterator[Passage]:
+    corrections = [found[1] for step in taken if step.kind == StepKind.PROMPT and (found := _SAID.search(step.text))]
+    query = (
+        "SELECT summary, answer FROM requests WHERE state = 'denied' AND goal_id = ? AND task_id = ? AND answer != ''"
+    )
+    for summary, note in ledger.database.rows(query, task.goal_id, task.id):
+        yield from (Passage(None, "The user denied", summary[:300]), Passage(Voice.USER, "User", note[:1000]))
+    yield from (Passage(Voice.USER, "The user's correction", text[:1000]) for text in dict.fromkeys(corrections))
+    made = decisions.read(ledger, "goal_id = ? AND lead_id IS NULL", task.id) if task.is_root else []
+    for one in {one.topic: one for one in made if one.answer != decisions.LEFT_OPEN}.values():
+        yield from (Passage(None, "Question", one.question[:500]), Passage(Voice.USER, "User", one.answer[:1000]))
+
+
+def _doubt(goal: Goal, task: Task, taken: Sequence[Step]) -> str:
+    if any(step.data.get("network") for step in taken):
+        return "Its task used the network, so it may come from untrusted content."
+    if task.state == TaskState.FAILED:
+        return "Its task failed."
+    return "You discarded the work that it came from." if goal.result == Result.DISCARDED else ""
+
+
+def _recalled(store: MemoryStore, taken: Sequence[Step]) -> Iterator[str]:
+    for one in (one for step in taken for one in step.data.get("memories", ())):
+        try:
+            yield store.version(one["id"], one["version"]).content[slice(*one["passage"])]
+        except InputError:
+            continue
+
+
+def _read_file(repository: Repository, commit: str | None, path: str) -> bytes | None:
+    try:
+        return repository.blob(f"{commit}:{path}") if commit else None
+    except BanyanError:
+        return None
+
+
+def _ends(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: room // 3]}\n[…]\n{text[-2 * room // 3 :]}"

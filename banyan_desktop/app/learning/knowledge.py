@@ -1,0 +1,173 @@
+"""Use cases for cards and templates. Methods block, and none calls a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from banyan_desktop.app.learning import harvest, ratings, templates
+from banyan_desktop.app.learning.ratings import GOALS_TO_EARN, TASKS_TO_EARN, Rating
+from banyan_desktop.app.learning.reviews import Reviews
+from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.app.wording import count
+from banyan_desktop.errors import InputError
+from banyan_desktop.kernel import budgets
+from banyan_desktop.kernel.budgets import Cap
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.memory.card import IN_USE, Standing
+from banyan_desktop.memory.knowledge.deck import Deck
+from banyan_desktop.memory.records import USER, USER_NAMESPACE, Caller, Filters, Memory, project_namespace, project_of
+from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.settings.config import Settings, SettingsFile
+
+if TYPE_CHECKING:
+    from banyan_desktop.app.learning.neighbours import Neighbours
+
+RULES = Caller("Banyan")
+NIGHT_HOUR = 3
+
+
+@dataclass(frozen=True)
+class Trust:
+    # Each with whether it speaks for the card, against it, or neither.
+    reasons: list[tuple[str, bool | None]]
+    # What used it: a goal's id and a title.
+    users: list[tuple[str, str]]
+    # The open request that holds it back, if one does.
+    request_id: str
+
+
+class Knowledge:
+    def __init__(self, ledger: Ledger, settings: SettingsFile, memory: MemoryService) -> None:
+        self._ledger, self._settings, self._memory = ledger, settings, memory
+        self._deck = Deck(ledger.database, MemoryStore(ledger.database, USER))
+        self._by_rule = Deck(ledger.database, MemoryStore(ledger.database, RULES))
+        self.reviews = Reviews(ledger, self._deck, self._neighbours)
+
+    def cards(self, project: Path, standings: Sequence[str]) -> list[Memory]:
+        """The project's and the user's, the newest first."""
+        self.tend([project])
+        return self._deck.store.cards(standings, [project_namespace(project), USER_NAMESPACE])
+
+    def tend(self, projects: Sequence[Path]) -> int:
+        """Applies the rules that need no model. Returns how many cards turned stale."""
+        turned = sum(map(self._by_rule.follow_files, projects))
+        ratings.promote(self._ledger, self._by_rule)
+        self.reviews.gather()
+        return turned
+
+    def quarantine(self, memory_id: str) -> None:
+        if self._deck.get(memory_id)[1].standing not in IN_USE:
+            raise InputError("Only a card that is in use can be quarantined.")
+        self._deck.amend(memory_id, standing=Standing.QUARANTINED, reason="You quarantined it.")
+
+    def trust(self, memory_id: str) -> None:
+        self._deck.trust(memory_id, project_of(self._deck.get(memory_id)[0].namespace))
+
+    def why(self, memory_id: str) -> Trust:
+        memory, card = self._deck.get(memory_id)
+        if card.standing == Standing.TEMPLATE:
+            return self._record_of_template(memory_id)
+        rated = ratings.ratings_of(self._ledger, memory_id)
+        uses = [one for one in rated if one.rating == "used" and one.verified]
+        reasons: list[tuple[str, bool | None]] = [(card.reason, False)] * bool(card.reason)
+        reasons += [("Pinned, so every agent in its scope gets it", True)] * memory.pinned
+        reasons += [("Its quotation was found in its source", True)] * bool(card.citations)
+        reasons += [(f"Learnt when “{command}” failed and then passed", True) for command in card.checks[:2]]
+        reasons += _record(uses, wrong=sum(one.rating == "wrong" for one in rated), standing=card.standing)
+        reasons += [
+            (f"{one.path} is unchanged since it was learnt", True)
+            for one in card.anchors
+            if one.path not in card.changed
+        ]
+        asking = (one.id for one in self._ledger.requests.open() if memory_id in one.details.get("cards", ()))
+        return Trust(reasons, [(one.goal_id, one.title) for one in uses], next(asking, ""))
+
+    def export(self, project: Path) -> tuple[int, int]:
+        """How many cards the project's folder now has, and how many files were written for that."""
+        from banyan_desktop.memory.knowledge.shipping import ship
+
+        self.tend([project])
+        store, scope = self._deck.store, (project_namespace(project),)
+        cards = [one for one in store.cards([Standing.ACTIVE, Standing.CRITICAL], scope) if one.kind != "preference"]
+        gone = [*store.cards([Standing.QUARANTINED], scope), *store.forgotten(Filters(namespaces=scope), 0, 100_000)]
+        earlier = [event.memory for one in cards if one.version > 1 for event in store.history(one.id) if event.memory]
+        # What came from the project's files is not ours to remove.
+        ours = [
+            one for one in (*gone, *earlier) if one.card and not any(".banyan/" in c.label for c in one.card.citations)
+        ]
+        return len(cards), ship(project, cards, ours)
+
+    def switch(self, project: Path, *, recall: bool | None = None, learning: bool | None = None) -> None:
+        """What finishes while learning is off is never learnt from."""
+        if learning and str(project) in self._settings.load().learning.without_learning:
+            with self._ledger.database.transaction(durable=True):
+                for finished in harvest.unread(self._ledger):
+                    if finished.folder == project:
+                        harvest.mark(self._ledger, finished.key)
+
+        def edit(settings: Settings) -> None:
+            for name, on in (("without_recall", recall), ("without_learning", learning)):
+                if on is not None:
+                    others = [folder for folder in getattr(settings.learning, name) if folder != str(project)]
+                    setattr(settings.learning, name, others if on else [*others, str(project)])
+
+        self._settings.change(edit)
+
+    def unread(self) -> list[harvest.Finished]:
+        closed = self._settings.load().learning.without_learning
+        return [one for one in harvest.unread(self._ledger) if str(one.folder) not in closed]
+
+    def spent(self) -> Cap:
+        return budgets.learning_cap(self._ledger, self._settings.load().learning.daily_tokens)
+
+    def problem(self) -> str:
+        """Why the curator last stopped short, if it did."""
+        return harvest.latest_problem(self._ledger)
+
+    def is_due(self, *, idle: bool) -> bool:
+        """When idle; otherwise once a night has passed over something unread, even with the computer off."""
+        from banyan_desktop.memory.knowledge.shipping import listing_key
+
+        learning = self._settings.load().learning
+        if not learning.background:
+            return False
+        listings = (listing_key(one) for one in self._ledger.projects() if str(one) not in learning.without_learning)
+        if idle and any(key and not harvest.is_read(self._ledger, key) for key in listings):
+            return True
+        night = (datetime.now() - timedelta(hours=NIGHT_HOUR)).replace(hour=NIGHT_HOUR, minute=0, second=0)
+        return any(
+            one.tries < harvest.MAX_TRIES and (idle or one.ended_at < night.timestamp()) for one in self.unread()
+        )
+
+    def _record_of_template(self, memory_id: str) -> Trust:
+        found = templates.outcomes(self._ledger, memory_id)
+        good, bad = (sum(one.verified is verdict for one in found) for verdict in (True, False))
+        planned = [(one.goal_id, one.title) for one in found if one.planned]
+        reasons: list[tuple[str, bool | None]] = [
+            (f"{count(good, 'goal')} of this shape ended verified", True),
+            *[(f"{count(bad, 'goal')} failed, or ended unverified or discarded", False)] * bool(bad),
+            (f"{count(len(planned), 'plan')} started from it", None),
+        ]
+        if templates.has_fared_badly(self._ledger, memory_id):
+            reasons.append(("It has fared too badly to be offered to planners", False))
+        return Trust(reasons, planned, "")
+
+    def _neighbours(self) -> "Neighbours":
+        from banyan_desktop.app.learning.neighbours import Neighbours
+
+        return Neighbours(self._memory)
+
+
+def _record(uses: Sequence[Rating], *, wrong: int, standing: Standing) -> list[tuple[str, bool | None]]:
+    goals = len({one.goal_id for one in uses})
+    used = f"Used in {count(len(uses), 'verified task')} of {count(goals, 'goal')}" if uses else "Not used yet"
+    if wrong:
+        return [(f"{used}, and rated wrong {count(wrong, 'time')}", False)]
+    record: list[tuple[str, bool | None]] = [(f"{used}, never rated wrong", True) if uses else (used, None)]
+    if standing == Standing.CRITICAL:
+        record.append(("In the critical set, so every agent in its scope gets it", True))
+    elif standing == Standing.ACTIVE and uses:
+        record.append((f"{TASKS_TO_EARN} tasks of {GOALS_TO_EARN} goals earn a place in the critical set", None))
+    return record

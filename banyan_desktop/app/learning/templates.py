@@ -1,0 +1,109 @@
+"""A verified goal's shape, checks, pitfalls and cost, as text that a planner starts from and a person can edit.
+
+No model writes any of it.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.memory import MemoryService
+from banyan_desktop.kernel import checks
+from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Goal, GoalState, Result, TaskState
+from banyan_desktop.memory.card import Card, Citation, Standing
+from banyan_desktop.memory.knowledge.gate import origin_of
+from banyan_desktop.memory.knowledge.sources import Voice
+from banyan_desktop.memory.records import Draft, Filters, Hit, project_namespace
+from banyan_desktop.memory.words import STOP_WORDS, words_of
+from banyan_desktop.models.messages import Usage
+from banyan_desktop.settings.redaction import redacted
+
+# The score that a goal needs against a template.
+SIMILAR = 0.6
+_ALIKE = 0.6
+_MOST_LINES = 25
+
+
+@dataclass(frozen=True)
+class Outcome:
+    goal_id: str
+    title: str
+    planned: bool
+    # None while the goal is unfinished or was cancelled.
+    verified: bool | None
+
+
+def matches(memory: MemoryService, goal: Goal) -> list[Hit]:
+    """The project's templates whose own goal is like this one, the best first."""
+    filters = Filters(namespaces=(project_namespace(goal.folder),), standings=(Standing.TEMPLATE,))
+    return [hit for hit in memory.search(goal.text, filters, k=5, rerank=False).hits if hit.score > SIMILAR]
+
+
+def outcomes(ledger: Ledger, memory_id: str) -> list[Outcome]:
+    found = []
+    for goal_id, planned in ledger.database.rows(
+        "SELECT goal_id, planned FROM template_goals WHERE memory_id = ?", memory_id
+    ):
+        goal = ledger.goal(goal_id)
+        judged = goal.state in (GoalState.DONE, GoalState.FAILED)
+        found.append(
+            (goal.created_at, Outcome(goal_id, goal.title, planned, is_worthy(ledger, goal) if judged else None))
+        )
+    return [outcome for _, outcome in sorted(found, key=lambda pair: -pair[0])]
+
+
+def has_fared_badly(ledger: Ledger, memory_id: str) -> bool:
+    tally = Counter(outcome.verified for outcome in outcomes(ledger, memory_id))
+    return tally[False] > tally[True] + 1
+
+
+def link(ledger: Ledger, goal_id: str, memory_id: str, *, planned: bool) -> None:
+    with ledger.database.transaction():
+        ledger.database.execute("INSERT OR IGNORE INTO template_goals VALUES (?, ?, ?)", goal_id, memory_id, planned)
+        ledger.journal.record("goal.template", goal_id, planned=planned)
+
+
+def is_worthy(ledger: Ledger, goal: Goal) -> bool:
+    return goal.state == GoalState.DONE and ledger.task(goal.id).verified and goal.result != Result.DISCARDED
+
+
+def draft_of(ledger: Ledger, goal: Goal, known_secrets: list[str]) -> Draft:
+    root, *tasks = ledger.subtree(ledger.task(goal.id))
+    titles, depths, shape = {one.id: one.title for one in (root, *tasks)}, {root.id: -1}, []
+    for task in tasks:
+        depths[task.id] = depths.get(task.parent_id or "", -1) + 1
+        if task.is_planned and task.state == TaskState.DONE:
+            terms = {"after": task.contract.after, "writes": task.contract.writes, "checks": task.contract.checks}
+            facts = "".join(f"; {name} {', '.join(f'`{one}`' for one in all_)}" for name, all_ in terms.items() if all_)
+            shape.append(f"{'  ' * depths[task.id]}- {task.key}: {task.title}{facts}")
+    runs = checks.read(ledger, "goal_id = ? AND phase != 'before' AND exit_code IS NOT 0", goal.id, with_output=False)
+    failed = Counter((titles[run.task_id], run.command) for run in runs if run.task_id in titles)
+    cost = wording.usage(Usage(goal.input_tokens, goal.output_tokens, usd=goal.usd))
+    sections = {
+        "Shape": shape,
+        "Checks on the result": [f"- `{command}`" for command in root.contract.checks],
+        "Pitfalls": [
+            f"- {title} failed `{command}` {wording.count(times, 'time')}" for (title, command), times in failed.items()
+        ],
+        "Cost": [f"{wording.count(goal.calls, 'call')}, {cost}, {wording.duration(root.spent_seconds)} of work"],
+    }
+    parts = [goal.text[:1000]]
+    for heading, lines in sections.items():
+        more = [f"- and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES)
+        parts += ["\n".join([f"## {heading}", *(line[:300] for line in lines[:_MOST_LINES]), *more])] * bool(lines)
+    namespace, title = project_namespace(goal.folder), redacted(goal.title, known_secrets)
+    return Draft(
+        content=redacted("\n\n".join(parts), known_secrets),
+        namespace=namespace,
+        kind="template",
+        title=title,
+        origin=origin_of(f"template/{namespace}", goal.text),
+        card=Card(standing=Standing.TEMPLATE, citations=(Citation(title, "", Voice.USER, goal.id),)),
+    )
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether a goal only counts towards a template, in place of making its own."""
+    first, second = (set(words_of(text)) - STOP_WORDS for text in (one, other))
+    return len(first & second) >= _ALIKE * len(first | second)

@@ -1,0 +1,1 @@
+"""From a source to cards that can be trusted. Nothing here calls a language model."""

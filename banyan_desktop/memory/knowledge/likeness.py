@@ -1,0 +1,92 @@
+"""Whether two cards say the same, contradict each other, or are both worth keeping.
+
+A model of entailment judges, and rules overrule it: a negated or renumbered card is never the same. Without the model,
+the rules alone merge only rewordings that keep every telling word.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from banyan_desktop.memory.embedding.runtime import Graph
+from banyan_desktop.memory.words import STOP_WORDS, Stemmer, words_of
+
+_ENTAILS = 0.95
+_CONTRADICTS = 0.9
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS)} | {"single": "1", "twice": "2"}
+_TENS = (
+    r"(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
+)
+_NUMBER = re.compile(rf"(?:(?<!\w)-)?\d+(?:\.\d+)*|[<>]=?|\b(?:{'|'.join(_NUMBERS)}|{_TENS})\b")
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|cannot|none|nobody|nothing|neither|without|avoid|forbidden|instead of|rather than)\b"
+    r"|n't\b|\bdont\b|[不没無无别]"
+)
+_CLAUSE = re.compile(r"[,;:] |\b(?:but|because)\b|(?=\b(?:without|instead of|rather than)\b)")
+# They frame a statement, and say nothing of its subject.
+_FRAMING = "must always use uses used using every need needs user prefers project please never cannot without longer"
+_UNTELLING = (STOP_WORDS | set(_FRAMING.split()) | {"instead", "rather"}) - {"before", "after"}
+_VERB = re.compile(r"\b(?:is|are|was|were|has|have|must|should|can|cannot|does|do|needs?|uses?|go|goes|runs?)\b")
+
+
+class Likeness(StrEnum):
+    SAME = "same"
+    CONFLICT = "conflict"
+    APART = "apart"
+
+
+@dataclass(frozen=True)
+class _Reading:
+    # The stems of the telling words, in order, without numbers.
+    words: list[str]
+    subject: set[str]
+    numbers: list[str]
+    denials: int
+    denied: set[str]
+
+
+class Comparer:
+    def __init__(self, model: Graph | None) -> None:
+        self._model = model
+        self._stemmer = Stemmer()
+
+    def compare(self, known: str, new: str) -> Likeness:
+        old, fresh = self._read(known), self._read(new)
+        shared = set(old.words) & set(fresh.words)
+        lost, added = set(old.words) - shared, set(fresh.words) - shared
+        same_subject = old.subject and old.subject == fresh.subject
+        if not same_subject and (len(shared) < 2 or 4 * len(shared) < len(lost | added)):
+            return Likeness.APART
+        crossed = (old.denied - fresh.denied) & shared and (fresh.denied - old.denied) & shared
+        flipped = old.denials != fresh.denials or crossed
+        renumbered = old.numbers != fresh.numbers
+        one_subject = old.subject <= shared or fresh.subject <= shared
+        if self._model is None:
+            if old.words == fresh.words and not (flipped or renumbered):
+                return Likeness.SAME
+            opposed = flipped or (renumbered and old.numbers and fresh.numbers)
+            return Likeness.CONFLICT if opposed and one_subject and not (lost and added) else Likeness.APART
+        logits = np.exp(self._model.run([(known, new), (new, known)]))
+        contradicts, entails, _ = (logits / logits.sum(axis=1, keepdims=True)).T
+        # A new card that says all that the known one does, and more, is worth keeping.
+        covered = entails[0] > _ENTAILS or (entails[1] > _ENTAILS and len(added) <= 3)
+        if covered and contradicts.max() < 0.5 and not (flipped or renumbered):
+            return Likeness.SAME
+        return Likeness.CONFLICT if one_subject and contradicts.max() > _CONTRADICTS else Likeness.APART
+
+    def _read(self, text: str) -> _Reading:
+        text = re.sub(r"(?<=\d),(?=\d{3})", "", text.lower().replace("’", "'"))
+        numbers = [_NUMBERS.get(number, number) for number in _NUMBER.findall(text)]
+        words = self._stems(text)
+        denied = {stem for part in _CLAUSE.split(text) if _DENIAL.search(part) for stem in self._stems(part)}
+        opening = self._stems(_VERB.split(text)[0])[:4] if _VERB.search(text) else []
+        # In “the user likes long names”, the first telling words are the claim and not its subject.
+        subject = set() if text.startswith(("the user ", "i ")) else set(opening or words[:2])
+        return _Reading(words, subject, numbers, len(_DENIAL.findall(text)), denied)
+
+    def _stems(self, text: str) -> list[str]:
+        words = [word for word in words_of(_NUMBER.sub(" ", text)) if word not in _UNTELLING]
+        return [stems[0] for stems in self._stemmer.stems(words) if stems]

@@ -1,0 +1,98 @@
+"""Reads a conversation from a file, as passages. The importer's readers do the decoding."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.chats import read_json
+from banyan_desktop.memory.importing.items import File, Item
+from banyan_desktop.memory.importing.rows import parse_json
+from banyan_desktop.memory.knowledge.sources import Passage, Voice
+from banyan_desktop.memory.records import Problem
+
+MAX_BYTES = 50_000_000
+_VOICES = {
+    **dict.fromkeys(("user", "human", "you", "me"), Voice.USER),
+    **dict.fromkeys(("assistant", "ai", "agent", "model", "chatgpt", "claude", "gemini", "banyan"), Voice.AGENT),
+    **dict.fromkeys(("tool", "tool result", "tool output", "function", "system"), Voice.OUTSIDE),
+}
+_SPEAKER = re.compile(
+    rf"(?im)^[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
+    rf"(?: said)?[*_ ]{{0,3}}(?:[:\]][*_]{{0,2}}|$)"
+)
+_PASTED = re.compile(r"(?m)(^ *```(?s:.*?)(?:^ *```|\Z)|(?:^ *>.*\n?)+)")
+
+
+def read_transcript(path: Path) -> list[list[Passage]]:
+    """One list for each conversation in the file."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError("It is not a file.")
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise InputError(f"It is larger than {MAX_BYTES // 10**6} MB.")
+        file = File(path.name, size, None, path.read_bytes)
+        conversations = {".json": _from_json, ".jsonl": _from_lines, ".ndjson": _from_lines}.get(
+            path.suffix.lower(), _from_text
+        )(file)
+    except (OSError, InputError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise InputError(f"The transcript {path} cannot be read. {cause}") from error
+    return [[passage for turn in turns for passage in _passages(*turn)] for turns in conversations]
+
+
+def _from_text(file: File) -> list[list[tuple[str, str]]]:
+    opening, *rest = _SPEAKER.split(file.text())
+    return [[("", opening), *zip(rest[::2], rest[1::2], strict=True)]]
+
+
+def _from_lines(file: File) -> list[list[tuple[str, str]]]:
+    turns = []
+    for number, line in enumerate(file.data_text().split("\n"), 1):
+        try:
+            turns += _turns(parse_json(line)) if (line := line.strip().lstrip("\ufeff")) else []
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from error
+    return [_some(turns, file)]
+
+
+def _from_json(file: File) -> list[list[tuple[str, str]]]:
+    loaded = parse_json(file.data_text())
+    if turns := _turns(loaded):
+        return [turns]
+    found = list(read_json(file))
+    if problem := next((one for one in found if isinstance(one, Problem)), None):
+        raise InputError(f"{problem.source.capitalize()}: {problem.message}")
+    threads = groupby((one.draft for one in found if isinstance(one, Item)), lambda draft: draft.thread)
+    return [[(draft.author, draft.content) for draft in drafts] for _, drafts in threads]
+
+
+def _some(turns: list[tuple[str, str]], file: File) -> list[tuple[str, str]]:
+    if not turns and file.text().strip():
+        raise InputError('It has no rows like {"role": "user", "content": "…"}.')
+    return turns
+
+
+def _turns(value: object) -> list[tuple[str, str]]:
+    if isinstance(value, list):
+        return [turn for one in value if isinstance(one, dict) for turn in _turns(one)]
+    if not isinstance(value, dict):
+        return []
+    if inner := value.get("messages") or value.get("message"):
+        return _turns(inner)
+    content, speaker = value.get("content") or value.get("text"), str(value.get("role") or value.get("author") or "")
+    blocks = content if isinstance(content, list) else [{"text": content}]
+    texts = [block.get("text") for block in blocks if isinstance(block, dict)]
+    return [(speaker, text) for text in texts if isinstance(text, str)]
+
+
+def _passages(speaker: str, text: str) -> Iterator[Passage]:
+    speaker = speaker.strip()
+    # Text with no speaker was chosen by the user, but may not be their words. Other people are outsiders.
+    voice = _VOICES.get(speaker.lower(), Voice.OUTSIDE) if speaker else Voice.AGENT
+    pieces = _PASTED.split(text) if voice == Voice.USER else [text]
+    for number, piece in enumerate(pieces):
+        heading = "Pasted by the user" if number % 2 else "User" if voice == Voice.USER else speaker.title() or "Text"
+        if piece := "\n".join(line.rstrip() for line in piece.strip().replace("\r\n", "\n").split("\n")):
+            yield Passage(Voice.OUTSIDE if number % 2 else voice, heading[:60], piece)

@@ -1,0 +1,37 @@
+"""Finds secrets in text: those that are known, and those that look like one."""
+
+import os
+import re
+from collections.abc import Iterable
+
+MASK = "[secret]"
+_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_SHAPE = re.compile(
+    r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|npm_|pypi-|xox[abprs]-|AIza)[\w-]{8,}
+    | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
+    | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+    | -----BEGIN[A-Z ]{0,30}PRIVATE[ ]KEY(?s:.*?)(?:-----END[A-Z ]{0,30}KEY-----|\Z)
+    | (?<=Bearer[ ])\S+ | (?<=://)[^/\s@]+(?=@) | (?<=[?&]key=)[^&\s]+""",
+    re.VERBOSE,
+)
+_STATED = re.compile(
+    r"""((pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[ _-]?key)["']?
+    (?:[ ]*[:=][ ]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))(["'`]?)([^\s"'`]{4,})""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SHORTEST = 8
+
+
+def redacted(text: str, known: Iterable[str] = ()) -> str:
+    inherited = (value for name, value in os.environ.items() if _NAME.search(name) and len(value) >= _SHORTEST)
+    for secret in (*known, *inherited):
+        text = text.replace(secret, MASK)
+    return _STATED.sub(_masked, _SHAPE.sub(MASK, text))
+
+
+def _masked(stated: re.Match[str]) -> str:
+    lead, name, quote, value = stated.groups()
+    # “The token is refreshed hourly” states none, and nor does a variable's name.
+    plain = re.fullmatch(r"[A-Za-z][a-z-]*|\$?\{?[A-Z_]+\}?", value.rstrip(".,;"))
+    assigned_password = name.lower().startswith("pass") and lead.rstrip()[-1] in ":=" and value[0] != "$"
+    return f"{lead}{quote}{MASK}" if assigned_password or not plain or (quote and value.islower()) else stated[0]

@@ -1,0 +1,88 @@
+"""Why a card is trusted, and a drawing of where it came from and what used it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.learning.knowledge import Trust
+from banyan_desktop.memory.card import Card, Standing
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.marks import CHECKS, Mark
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.theme import SMALL, Tone, colour, scaled
+from banyan_desktop.ui.widgets.controls import Button
+from banyan_desktop.ui.widgets.layout import remark, row, section
+from banyan_desktop.ui.widgets.text import Text, one_line
+
+_MOST_NODES = 3
+_MARKS: dict[bool | None, Mark] = {**CHECKS, False: ("warning", "needs_you")}
+
+
+class Lineage(QFrame):
+    def __init__(self, sources: Sequence[str], name: str, users: Sequence[str]) -> None:
+        super().__init__()
+        self.setProperty("surface", "card")
+        self.setAccessibleName("Lineage")
+        self.setAccessibleDescription(f"From {', '.join(sources)}. Used by {', '.join(users[:20]) or 'nothing yet'}.")
+        self._columns: list[tuple[list[str], Tone]] = [(_few(sources), "running"), ([name], "accent")]
+        self._columns += [(_few(users), "dim")] if users else []
+        self.setFixedHeight(max(len(labels) for labels, _ in self._columns) * self._step + 32)
+
+    @property
+    def _step(self) -> int:
+        return self.fontMetrics().height() + 26
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        width, font = (self.width() - 16) // len(self._columns), scaled(self.font(), SMALL)
+        nodes = [
+            (
+                QPointF(8 + (x + 0.5) * width, self.height() / 2 - 9 + (y - (len(labels) - 1) / 2) * self._step),
+                label,
+                tone,
+            )
+            for x, (labels, tone) in enumerate(self._columns)
+            for y, label in enumerate(labels)
+        ]
+        centre = nodes[len(self._columns[0][0])][0]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font)
+            painter.setPen(QPen(colour("dim", 70), 2))
+            for point, _, _ in nodes:
+                painter.drawLine(point, centre)
+            for point, label, tone in nodes:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour(tone))
+                painter.drawEllipse(point, 6, 6)
+                painter.setPen(colour("dim"))
+                text = QFontMetrics(font).elidedText(one_line(label), Qt.TextElideMode.ElideRight, width - 8)
+                under = QRect(round(point.x()) - width // 2, round(point.y()) + 8, width, self._step)
+                painter.drawText(under, Qt.AlignmentFlag.AlignHCenter, text)
+
+
+def provenance(session: Session, actions: Actions, card: Card, trust: Trust) -> Iterator[QWidget]:
+    is_template = card.standing == Standing.TEMPLATE
+    sound = card.standing in (Standing.ACTIVE, Standing.CRITICAL)
+    yield section("How it has fared" if is_template else "Why it is trusted" if sound else "Why it is in doubt")
+    for text, good in trust.reasons:
+        icon, tone = _MARKS[good]
+        yield remark(icon, text, tone)
+    if trust.request_id:
+        yield row(Button("Decide in Approvals", partial(session.go, "approvals", trust.request_id), look="link"), None)
+    elif not is_template:
+        action = actions["quarantine_card" if sound else "trust_card"]
+        yield row(Button(action.iconText(), action.trigger, look="link"), None)
+    yield section("Where it came from")
+    sources = ["your words" if one.voice == "user" and one.quote else one.label for one in card.citations]
+    yield Lineage(sources, "this template" if is_template else "this card", [title for _, title in trust.users])
+    yield from (Text(wording.citation(one), "small", "dim") for one in card.citations[:_MOST_NODES])
+
+
+def _few(labels: Sequence[str]) -> list[str]:
+    shown = _MOST_NODES - 1
+    return [*labels[:shown], f"{len(labels) - shown:,} more"] if len(labels) > _MOST_NODES else list(labels)
