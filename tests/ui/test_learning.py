@@ -59,7 +59,11 @@ def test_a_batch_is_reviewed_and_a_contradiction_is_rewritten(person, cli):
     plant(cli, CENTS, PORT.replace("8080", "9090"), speaker="Tool")
     person.open(cli.folder).go("Approvals")
     person.sees("2 cards to review", CENTS, "untrusted content")
+    tick = person.control("1. Invoice amounts are")
+    tick.setFocus()
+    ticked = tick.grab().toImage()
     person.click("1. Invoice amounts are")
+    assert tick.grab().toImage() != ticked
     person.click("Keep the ticked")
     person.sees("Two cards contradict each other", "8080", "9090")
     person.type("Or write what is true, in place of both", "The API listens on $PORT.")

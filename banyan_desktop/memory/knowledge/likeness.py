@@ -14,13 +14,15 @@ from banyan_desktop.memory.embedding.runtime import Graph
 from banyan_desktop.memory.words import STOP_WORDS, Stemmer, words_of
 
 _ENTAILS = 0.95
-_CONTRADICTS = 0.9
+# One way, or else both.
+_CONTRADICTS, _BOTH_CONTRADICT = 0.985, 0.9
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS)} | {"single": "1", "twice": "2"}
 _TENS = (
     r"(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
 )
 _NUMBER = re.compile(rf"(?:(?<!\w)-)?\d+(?:\.\d+)*|[<>]=?|\b(?:{'|'.join(_NUMBERS)}|{_TENS})\b")
+_CODE = re.compile(r"\b(?:[A-Z]{2,}|\w+(?:[._]\w+)+)")
 _DENIAL = re.compile(
     r"\b(?:not|no|never|cannot|none|nobody|nothing|neither|without|avoid|forbidden|instead of|rather than)\b"
     r"|n't\b|\bdont\b|[不没無无别]"
@@ -29,6 +31,7 @@ _CLAUSE = re.compile(r"[,;:] |\b(?:but|because)\b|(?=\b(?:without|instead of|rat
 # They frame a statement, and say nothing of its subject.
 _FRAMING = "must always use uses used using every need needs user prefers project please never cannot without longer"
 _UNTELLING = (STOP_WORDS | set(_FRAMING.split()) | {"instead", "rather"}) - {"before", "after"}
+_COMMANDS = ("write ", "run ", "name ", "put ", "keep ", "set ", "add ")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|must|should|can|cannot|does|do|needs?|uses?|go|goes|runs?)\b")
 
 
@@ -67,15 +70,18 @@ class Comparer:
         if self._model is None:
             if old.words == fresh.words and not (flipped or renumbered):
                 return Likeness.SAME
-            opposed = flipped or (renumbered and old.numbers and fresh.numbers)
-            return Likeness.CONFLICT if opposed and one_subject and not (lost and added) else Likeness.APART
+            altered = flipped or (renumbered and old.numbers and fresh.numbers)
+            return Likeness.CONFLICT if altered and one_subject and not (lost and added) else Likeness.APART
         logits = np.exp(self._model.run([(known, new), (new, known)]))
         contradicts, entails, _ = (logits / logits.sum(axis=1, keepdims=True)).T
         # A new card that says all that the known one does, and more, is worth keeping.
         covered = entails[0] > _ENTAILS or (entails[1] > _ENTAILS and len(added) <= 3)
-        if covered and contradicts.max() < 0.5 and not (flipped or renumbered):
+        # The model makes little of names and codes, and may let another word stand for one.
+        renamed = lost and added and set(_CODE.findall(known)) != set(_CODE.findall(new))
+        if covered and contradicts.max() < 0.5 and not (flipped or renumbered or renamed):
             return Likeness.SAME
-        return Likeness.CONFLICT if one_subject and contradicts.max() > _CONTRADICTS else Likeness.APART
+        opposed = contradicts.max() > _CONTRADICTS or contradicts.min() > _BOTH_CONTRADICT
+        return Likeness.CONFLICT if one_subject and opposed else Likeness.APART
 
     def _read(self, text: str) -> _Reading:
         text = re.sub(r"(?<=\d),(?=\d{3})", "", text.lower().replace("’", "'"))
@@ -83,8 +89,9 @@ class Comparer:
         words = self._stems(text)
         denied = {stem for part in _CLAUSE.split(text) if _DENIAL.search(part) for stem in self._stems(part)}
         opening = self._stems(_VERB.split(text)[0])[:4] if _VERB.search(text) else []
+        first = words[1:2] if text.startswith(_COMMANDS) else words[:1]
         # In “the user likes long names”, the first telling words are the claim and not its subject.
-        subject = set() if text.startswith(("the user ", "i ")) else set(opening or words[:2])
+        subject = set() if text.startswith(("the user ", "i ")) else set(opening or first)
         return _Reading(words, subject, numbers, len(_DENIAL.findall(text)), denied)
 
     def _stems(self, text: str) -> list[str]:

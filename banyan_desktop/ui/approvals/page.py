@@ -140,6 +140,6 @@ def _row(view: RequestView) -> Row:
     subject = view.task_title if request.task_id != request.goal_id else ""
     when = wording.ago(request.decided_at or request.created_at)
     state = outcome(request) if request.state != RequestState.OPEN else ""
-    detail = " · ".join(filter(None, [state, subject, view.folder.name if view.folder else "", when]))
+    detail = " · ".join(filter(None, [state, subject, view.goal.folder.name if view.of_goal else "", when]))
     icon, tone = REQUESTS[request.kind]
     return Row(request.id, request.summary[:300], icon, "dim" if state else tone, detail, strong=not state)

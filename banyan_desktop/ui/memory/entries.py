@@ -46,6 +46,8 @@ def entry_of(found: Memory | Hit) -> Entry:
     heading = re.match(rf"\s*#* *{re.escape(memory.title)}[ \t]*\r?\n\s*", memory.content) if memory.title else None
     if heading and passage[0] < heading.end() < passage[1]:
         passage = (heading.end(), passage[1])
+    if memory.standing == Standing.TEMPLATE and (shape := re.search(r"(?<=## Shape\n- ).+", memory.content)):
+        passage = shape.span()
     place = source_of(memory) or namespace_label(memory.namespace)
     facts = [why(hit), place] if hit else [place, wording.day(memory.created_at)]
     pieces = _pieces(memory.content, passage, spans)

@@ -262,16 +262,25 @@ class Area(QPlainTextEdit):
 def check_box(text: str, checked: bool = False) -> QCheckBox:
     box = QCheckBox(f" {caption(text)}")
     box.setAccessibleName(one_line(text))
-    box.setIcon(icon("square", "dim", checked="check-square-fill"))
     box.setChecked(checked)
+    _mark(box, "square")
     return box
 
 
 def radio(text: str) -> QRadioButton:
     button = QRadioButton(f" {caption(text)}")
     button.setAccessibleName(one_line(text))
-    button.setIcon(icon("circle", "dim", checked="check-circle-fill"))
+    _mark(button, "circle")
     return button
+
+
+def _mark(button: QAbstractButton, shape: str) -> None:
+    # Qt draws a check box's icon in its Off state, whether it is checked or not.
+    def follow(checked: bool) -> None:
+        button.setIcon(icon(f"check-{shape}-fill", "accent") if checked else icon(shape, "dim"))
+
+    button.toggled.connect(follow)
+    follow(button.isChecked())
 
 
 def labelled(control: QWidget, hint: str = "", *, name: str = "") -> QFrame:

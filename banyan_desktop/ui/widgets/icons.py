@@ -32,16 +32,15 @@ def draw_icon(painter: QPainter, rect: QRect, name: str, tone: Tone) -> None:
 
 
 class _Engine(QIconEngine):
-    def __init__(self, off: tuple[str, Tone], on: tuple[str, Tone]) -> None:
+    def __init__(self, name: str, tone: Tone) -> None:
         super().__init__()
-        self._off, self._on = off, on
+        self._name, self._tone = name, tone
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._off, self._on)
+        return _Engine(self._name, self._tone)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        name, tone = self._on if state == QIcon.State.On else self._off
-        draw_icon(painter, rect, name, "dim" if mode == QIcon.Mode.Disabled else tone)
+        draw_icon(painter, rect, self._name, "dim" if mode == QIcon.Mode.Disabled else self._tone)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)
@@ -51,8 +50,8 @@ class _Engine(QIconEngine):
         return pixmap
 
 
-def icon(name: str, tone: Tone = "text", *, checked: str = "") -> QIcon:
-    return QIcon(_Engine((name, tone), (checked, "accent") if checked else (name, tone)))
+def icon(name: str, tone: Tone = "text") -> QIcon:
+    return QIcon(_Engine(name, tone))
 
 
 class Glyph(QWidget):
