@@ -10,7 +10,7 @@ from typing import Any
 from mcp import Client, StdioServerParameters
 
 from installers.project import PROJECT, TARGET, VERSION, BuildError, Job, draw_icon, remove, say, write
-from installers.runtime import Parts, Runtime, apart
+from installers.runtime import SEARCH_MODELS, Parts, Runtime, apart
 
 # The window and the language models.
 WITHOUT = (
@@ -20,7 +20,7 @@ WITHOUT = (
 
 
 def bundle(job: Job, parts: Parts) -> Path:
-    runtime = parts.assemble("mcpb/server", without=WITHOUT)
+    runtime = parts.assemble("mcpb/server", without=WITHOUT, models=SEARCH_MODELS)
     root = runtime.root.parent
     _keep_only_the_server(runtime)
     say("Trying the memory server.")

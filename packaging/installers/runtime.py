@@ -22,11 +22,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, DEFAULT_RERANKER
+from banyan_desktop.settings.memory import COMPARER, DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from installers import notices, trimming
 from installers.project import FILES, LOCK, PREFIX, PROJECT, BuildError, run, say, write
 
 PYTHON = "3.13"
+SEARCH_MODELS: dict[catalog.Role, str] = {"embedder": DEFAULT_EMBEDDER, "reranker": DEFAULT_RERANKER}
 WINDOWS = sys.platform == "win32"
 # It brings PyTorch, and only prepares search models, which the packages carry ready-made.
 LEFT_OUT = ("sentence-transformers",)
@@ -68,12 +69,12 @@ class Parts:
 
     @cached_property
     def desktop(self) -> Runtime:
-        runtime = self.assemble("desktop", without=())
+        runtime = self.assemble("desktop", without=(), models=SEARCH_MODELS | {"comparer": COMPARER})
         say("Trying the runtime.")
         run(runtime.python, FILES / "trial.py", env=apart(self._work / "trial"))
         return runtime
 
-    def assemble(self, name: str, *, without: Collection[str]) -> Runtime:
+    def assemble(self, name: str, *, without: Collection[str], models: dict[catalog.Role, str]) -> Runtime:
         runtime = Runtime(self._work / name)
         _copy_python(self._conda, runtime)
         say(f"Installing the locked libraries ({name}).")
@@ -86,7 +87,9 @@ class Parts:
         if sys.platform == "linux" and (qt := runtime.packages / "PySide6" / "Qt" / "lib").is_dir():
             for library in _XCB_LIBRARIES:
                 shutil.copy(min(self._conda.glob(f"lib/libxcb-{library}.so.?")), qt)
-        for model in self._models:
+        say("Preparing the models.")
+        catalog.prepare(models, lambda progress: None, threading.Event())
+        for model in map(catalog.folder_of, models.values()):
             shutil.copytree(model, runtime.packages / "banyan_desktop" / "resources" / "models" / model.name)
         write_programs(runtime)
         notices.write_notices(runtime.root, runtime.packages, self._conda)
@@ -111,13 +114,6 @@ class Parts:
     def _wheel(self) -> Path:
         run(sys.executable, "-P", "-m", "hatchling", "build", "-t", "wheel", "-d", self._work / "wheel")
         return next((self._work / "wheel").glob("*.whl"))
-
-    @cached_property
-    def _models(self) -> list[Path]:
-        say("Preparing the search models.")
-        models: dict[catalog.Role, str] = {"embedder": DEFAULT_EMBEDDER, "reranker": DEFAULT_RERANKER}
-        catalog.prepare(models, lambda progress: None, threading.Event())
-        return [catalog.folder_of(name) for name in models.values()]
 
 
 def requirements(without: Collection[str]) -> list[str]:
