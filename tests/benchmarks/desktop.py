@@ -1,7 +1,7 @@
 """The window's speed. Usage: python tests/benchmarks/desktop.py [--scratch DIR] [launch] [commands] [idle] [stall]
 
-It needs a display and the downloaded search model. The 100,000 memories are random words with random vectors, and the
-model server is a script in another process.
+It needs a display with a window manager, and the downloaded search model. The 100,000 memories are random words with
+random vectors, and the model server is a script in another process.
 """
 
 import argparse

@@ -132,7 +132,6 @@ class Curation:
                     yield replace(whole, key=key, passages=part)
 
     def _without_model(self, projects: Sequence[Path], finished: Sequence[harvest.Finished]) -> None:
-        self._banyan.memory.embed_pending()
         for project in projects:
             if str(project) in self._settings.learning.without_learning:
                 continue

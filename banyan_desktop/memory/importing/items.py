@@ -27,7 +27,7 @@ class File:
     def text(self) -> str:
         data = self.read()
         found = chardet.detect(
-            data, max_bytes=len(data), prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=_MISTAKEN
+            data, max_bytes=len(data) or 1, prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=_MISTAKEN
         )
         try:
             text = data.decode(found["encoding"] or "utf-8")

@@ -12,6 +12,7 @@ from banyan_desktop.memory.importing.items import digest
 from banyan_desktop.memory.knowledge.anchors import anchors_for, paths_in
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
 from banyan_desktop.memory.records import USER_NAMESPACE, Draft, Origin, project_namespace
+from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.config import explain
 from banyan_desktop.settings.redaction import MASK, redacted
 
@@ -93,10 +94,17 @@ def admit(proposed: object, source: Source, doubt: str, known_secrets: Sequence[
 
 
 def _doubt(candidate: Candidate, passage: Passage, source: Source) -> str:
-    if source.doubt and passage.voice != Voice.USER:
-        return source.doubt
-    if passage.voice == Voice.OUTSIDE:
-        return "It comes from untrusted content."
+    def is_suspect(one: Passage) -> bool:
+        return one.voice == Voice.OUTSIDE or (bool(source.doubt) and one.voice != Voice.USER)
+
+    suspect, sound = (
+        {word for one in source.passages if is_suspect(one) == side for word in words_of(one.text)}
+        for side in (True, False)
+    )
+    # A model can be talked into pinning an outsider's claim to a harmless quotation.
+    borrowed = (set(words_of(candidate.text)) & suspect) - sound - STOP_WORDS
+    if is_suspect(passage) or len(borrowed) > 1:
+        return source.doubt or "It comes from untrusted content."
     if candidate.kind == "preference" and passage.voice != Voice.USER:
         return "It states your preference, but the words are not yours."
     if (candidate.cause or _CAUSE.search(candidate.text)) and not source.tested:

@@ -10,7 +10,7 @@ from banyan_desktop.memory.importing.chats import read_json
 from banyan_desktop.memory.importing.items import File, Item
 from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.knowledge.sources import Passage, Voice
-from banyan_desktop.memory.records import Problem
+from banyan_desktop.memory.records import Problem, storable
 
 MAX_BYTES = 50_000_000
 _VOICES = {
@@ -22,6 +22,7 @@ _SPEAKER = re.compile(
     rf"(?im)^[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
     rf"(?: said)?[*_ ]{{0,3}}(?:[:\]][*_]{{0,2}}|$)"
 )
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PASTED = re.compile(r"(?m)(^ *```(?s:.*?)(?:^ *```|\Z)|(?:^ *>.*\n?)+)")
 
 
@@ -43,13 +44,15 @@ def read_transcript(path: Path) -> list[list[Passage]]:
 
 
 def _from_text(file: File) -> list[list[tuple[str, str]]]:
-    opening, *rest = _SPEAKER.split(file.text())
+    opening, *rest = _SPEAKER.split(_COLOURS.sub("", file.text()))
     return [[("", opening), *zip(rest[::2], rest[1::2], strict=True)]]
 
 
 def _from_lines(file: File) -> list[list[tuple[str, str]]]:
-    turns = []
-    for number, line in enumerate(file.data_text().split("\n"), 1):
+    turns, text = [], file.data_text()
+    if re.match(r"\s*\[\s*\n", text):
+        return _from_json(file)
+    for number, line in enumerate(text.split("\n"), 1):
         try:
             turns += _turns(parse_json(line)) if (line := line.strip().lstrip("\ufeff")) else []
         except InputError as error:
@@ -88,7 +91,7 @@ def _turns(value: object) -> list[tuple[str, str]]:
 
 
 def _passages(speaker: str, text: str) -> Iterator[Passage]:
-    speaker = speaker.strip()
+    speaker, text = storable(speaker).strip(), storable(_COLOURS.sub("", text))
     # Text with no speaker was chosen by the user, but may not be their words. Other people are outsiders.
     voice = _VOICES.get(speaker.lower(), Voice.OUTSIDE) if speaker else Voice.AGENT
     pieces = _PASTED.split(text) if voice == Voice.USER else [text]
