@@ -71,6 +71,7 @@ async def shoot(window: Window, name: str) -> None:
 async def main() -> None:
     banyan = Banyan()
     banyan.settings.change(lambda settings: setattr(settings, "theme", "forest"))
+    banyan.connections.use("embedded")
     folder, fix = banyan.work.copy_sample(banyan.home.parent / "spending")
     for title, content in NOTES.items():
         banyan.memory.add(Draft(content=content, title=title, namespace=project_namespace(folder)))
