@@ -128,6 +128,12 @@ class MemoryService:
         hits = self._models.engine().search(self._store, asked, reranker)
         return Results(mode, tuple(hits), " ".join(filter(None, notices)))
 
+    def closeness(self, one: str, other: str) -> float:
+        """About 0 for other subjects, 1 for a question and its answer, and 2 for two wordings of one request."""
+        embedder = self._models.embedder(self._models.choice())
+        model, cosine = embedder.manifest, embedder.query(one[:MAX_QUERY]) @ embedder.query(other[:MAX_QUERY])
+        return (float(cosine) - model.unrelated) / max(model.related - model.unrelated, 0.01)
+
     def browse(self, filters: Filters = EVERYTHING, *, offset: int = 0, limit: int = 100) -> list[Memory]:
         """Latest update first."""
         return self._store.browse(filters, offset, limit)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 MASK = "[secret]"
 _NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
@@ -23,10 +23,20 @@ _SHORTEST = 8
 
 
 def redacted(text: str, known: Iterable[str] = ()) -> str:
+    return redactor(known)(text)
+
+
+def redactor(known: Iterable[str]) -> Callable[[str], str]:
+    """For many texts: it reads the environment once."""
     inherited = (value for name, value in os.environ.items() if _NAME.search(name) and len(value) >= _SHORTEST)
-    for secret in (*known, *inherited):
-        text = text.replace(secret, MASK)
-    return _STATED.sub(_masked, _SHAPE.sub(MASK, text))
+    secrets = (*known, *inherited)
+
+    def redact(text: str) -> str:
+        for secret in secrets:
+            text = text.replace(secret, MASK)
+        return _STATED.sub(_masked, _SHAPE.sub(MASK, text))
+
+    return redact
 
 
 def _masked(stated: re.Match[str]) -> str:

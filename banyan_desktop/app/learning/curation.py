@@ -21,7 +21,7 @@ from banyan_desktop.memory.knowledge import gate
 from banyan_desktop.memory.knowledge.anchors import read_from
 from banyan_desktop.memory.knowledge.deck import Deck
 from banyan_desktop.memory.knowledge.likeness import Likeness
-from banyan_desktop.memory.knowledge.shipping import listing_key, read_shipped
+from banyan_desktop.memory.knowledge.shipping import Shipped, listing_key, read_shipped
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, cleaned, in_parts, plain
 from banyan_desktop.memory.records import Caller, Draft, Problem
 from banyan_desktop.memory.store import MemoryStore
@@ -96,7 +96,7 @@ class Curation:
         waiting += [partial(harvest.source_of, self._ledger, self._deck.store, one, self._room) for one in finished]
         report.remaining = len(waiting)
         try:
-            await in_thread(partial(self._without_model, projects, finished))
+            await self._without_model(projects, finished)
             for read in waiting:
                 source = await in_thread(read)
                 try:
@@ -131,22 +131,24 @@ class Curation:
                     seen.add(key)
                     yield replace(whole, key=key, passages=part)
 
-    def _without_model(self, projects: Sequence[Path], finished: Sequence[harvest.Finished]) -> None:
+    async def _without_model(self, projects: Sequence[Path], finished: Sequence[harvest.Finished]) -> None:
+        """One file or goal at a time, since a cancellation waits for the thread."""
         for project in projects:
             if str(project) in self._settings.learning.without_learning:
                 continue
             listing = listing_key(project)
-            for shipped in read_shipped(project):
+            found: list[Shipped | Problem] = await in_thread(partial(list, read_shipped(project)))
+            for shipped in found:
                 if isinstance(shipped, Problem):
                     self.report.errors.append(shipped)
                 elif not harvest.is_read(self._ledger, shipped[0].key):
-                    self._store(self._clean(shipped[0]), [shipped[1]], "")
+                    await in_thread(partial(self._store, self._clean(shipped[0]), [shipped[1]], ""))
                     harvest.mark(self._ledger, shipped[0].key)
             if listing and not harvest.is_read(self._ledger, listing):
                 harvest.mark(self._ledger, listing)
         for task in (self._ledger.task(one.task_id) for one in finished):
             if task.is_root:
-                self._mine(task.id)
+                await in_thread(partial(self._mine, task.id))
 
     def _mine(self, goal_id: str) -> None:
         ledger, store = self._ledger, self._deck.store

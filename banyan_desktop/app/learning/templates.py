@@ -19,8 +19,8 @@ from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.redaction import redacted
 
-# The score that a goal needs against a template.
-SIMILAR = 0.6
+# The closeness that two goals need. A search's score is too lenient: it only says that they share a subject.
+SIMILAR = 1.75
 _ALIKE = 0.6
 _MOST_LINES = 25
 
@@ -37,7 +37,9 @@ class Outcome:
 def matches(memory: MemoryService, goal: Goal) -> list[Hit]:
     """The project's templates whose own goal is like this one, the best first."""
     filters = Filters(namespaces=(project_namespace(goal.folder),), standings=(Standing.TEMPLATE,))
-    return [hit for hit in memory.search(goal.text, filters, k=5, rerank=False).hits if hit.score > SIMILAR]
+    hits = memory.search(goal.text, filters, k=5, rerank=False).hits
+    opening = goal.text[:1000].partition("\n\n")[0]
+    return [hit for hit in hits if memory.closeness(opening, hit.memory.content.partition("\n\n")[0]) > SIMILAR]
 
 
 def outcomes(ledger: Ledger, memory_id: str) -> list[Outcome]:

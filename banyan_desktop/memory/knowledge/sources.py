@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from banyan_desktop.settings.redaction import redacted
+from banyan_desktop.settings.redaction import redactor
 
 # What Banyan's MCP server answers, and what its agents are given, as they appear in a pasted conversation.
 _RECALLED = re.compile(
@@ -56,17 +56,17 @@ def plain(text: str) -> str:
 
 
 def cleaned(source: Source, known_secrets: Iterable[str]) -> Source:
-    secrets, recalled = list(known_secrets), plain("\n".join(source.recalled))
+    redact, recalled = redactor(known_secrets), plain("\n".join(source.recalled))
 
     def own_words(passage: Passage) -> str:
-        text = redacted(_RECALLED.sub("", passage.text), secrets)
+        text = redact(_RECALLED.sub("", passage.text))
         if passage.voice != Voice.AGENT or not recalled:
             return text.strip()
         sentences = re.split(r"(?<=[.!?\n])(?=\s)", text)
         return "".join(one for one in sentences if len(one) < _SHORTEST_ECHO or plain(one) not in recalled).strip()
 
-    passages = [replace(one, text=own_words(one), heading=redacted(one.heading, secrets)) for one in source.passages]
-    return replace(source, label=redacted(source.label, secrets), passages=[one for one in passages if one.text])
+    passages = [replace(one, text=own_words(one), heading=redact(one.heading)) for one in source.passages]
+    return replace(source, label=redact(source.label), passages=[one for one in passages if one.text])
 
 
 def in_parts(passages: Iterable[Passage], size: int) -> Iterator[list[Passage]]:

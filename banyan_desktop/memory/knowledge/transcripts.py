@@ -12,7 +12,9 @@ from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.knowledge.sources import Passage, Voice
 from banyan_desktop.memory.records import Problem, storable
 
-MAX_BYTES = 50_000_000
+MAX_BYTES, MAX_TURNS = 50_000_000, 200_000
+# In one turn. All that follows them counts as pasted too.
+_MOST_PASTES = 100
 _VOICES = {
     **dict.fromkeys(("user", "human", "you", "me"), Voice.USER),
     **dict.fromkeys(("assistant", "ai", "agent", "model", "chatgpt", "claude", "gemini", "banyan"), Voice.AGENT),
@@ -37,6 +39,8 @@ def read_transcript(path: Path) -> list[list[Passage]]:
         conversations = {".json": _from_json, ".jsonl": _from_lines, ".ndjson": _from_lines}.get(
             path.suffix.lower(), _from_text
         )(file)
+        if sum(map(len, conversations)) > MAX_TURNS:
+            raise InputError(f"It has more than {MAX_TURNS:,} turns.")
     except (OSError, InputError) as error:
         cause = f"{error.strerror}." if isinstance(error, OSError) else error
         raise InputError(f"The transcript {path} cannot be read. {cause}") from error
@@ -94,8 +98,9 @@ def _passages(speaker: str, text: str) -> Iterator[Passage]:
     speaker, text = storable(speaker).strip(), storable(_COLOURS.sub("", text))
     # Text with no speaker was chosen by the user, but may not be their words. Other people are outsiders.
     voice = _VOICES.get(speaker.lower(), Voice.OUTSIDE) if speaker else Voice.AGENT
-    pieces = _PASTED.split(text) if voice == Voice.USER else [text]
+    pieces = _PASTED.split(text, _MOST_PASTES) if voice == Voice.USER else [text]
     for number, piece in enumerate(pieces):
-        heading = "Pasted by the user" if number % 2 else "User" if voice == Voice.USER else speaker.title() or "Text"
+        pasted = number % 2 or number == 2 * _MOST_PASTES
+        heading = "Pasted by the user" if pasted else "User" if voice == Voice.USER else speaker.title() or "Text"
         if piece := "\n".join(line.rstrip() for line in piece.strip().replace("\r\n", "\n").split("\n")):
-            yield Passage(Voice.OUTSIDE if number % 2 else voice, heading[:60], piece)
+            yield Passage(Voice.OUTSIDE if pasted else voice, heading[:60], piece)
