@@ -5,6 +5,8 @@ import os
 import re
 import shlex
 import shutil
+import signal
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -55,7 +57,10 @@ class Job:
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but a cancelled caller waits for `work`, so the two never touch the same files."""
-    running = asyncio.get_running_loop().run_in_executor(None, work)
+    return await _seen_through(asyncio.get_running_loop().run_in_executor(None, work))
+
+
+async def _seen_through(running: asyncio.Future[T]) -> T:
     try:
         return await asyncio.shield(running)
     finally:
@@ -134,6 +139,10 @@ class Shell:
             if process.returncode is None:
                 with suppress(psutil.Error):
                     doomed += [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+                # A child forked since that list was made would outlive bubblewrap, and keep its pipes open.
+                if sys.platform != "win32":
+                    with suppress(OSError):
+                        os.killpg(process.pid, signal.SIGKILL)
         if processes and not self._mounted:
             everyone = psutil.process_iter(["environ"])
             doomed += [other for other in everyone if (other.info["environ"] or {}).get(_MARK) == self._mark]
@@ -158,6 +167,10 @@ class Shell:
         return 1
 
     async def _start(self, arguments: list[str], output: int | None, *, network: bool) -> asyncio.subprocess.Process:
+        # Cancelled halfway, asyncio kills only the outer process, and then waits for ever for the inner one's pipes.
+        return await _seen_through(asyncio.create_task(self._spawn(arguments, output, network=network)))
+
+    async def _spawn(self, arguments: list[str], output: int | None, *, network: bool) -> asyncio.subprocess.Process:
         # Started from the loop's own thread, because bubblewrap dies with the thread that started it.
         process = await asyncio.create_subprocess_exec(
             *self._sandbox.prefix(self._worktree, self._mounts, network=network),
