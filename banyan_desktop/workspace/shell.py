@@ -5,8 +5,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
-import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -30,6 +28,8 @@ done"""
 # Marks every descendant, so that one which left its process group is still found.
 _MARK = "BANYAN_SHELL"
 _JOB_CONTROL_SECONDS = 30
+_STOP_SECONDS = 0.2
+_STILL = (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
 
 
 @dataclass(frozen=True)
@@ -138,11 +138,13 @@ class Shell:
         for process in processes:
             if process.returncode is None:
                 with suppress(psutil.Error):
-                    doomed += [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
-                # A child forked since that list was made would outlive bubblewrap, and keep its pipes open.
-                if sys.platform != "win32":
-                    with suppress(OSError):
-                        os.killpg(process.pid, signal.SIGKILL)
+                    doomed.append(outer := psutil.Process(process.pid))
+                    # A child forked while they are listed would outlive bubblewrap, and keep its pipes open.
+                    outer.suspend()
+                    deadline = time.monotonic() + _STOP_SECONDS
+                    while outer.status() not in _STILL and time.monotonic() < deadline:
+                        time.sleep(0.001)
+                    doomed += outer.children(recursive=True)
         if processes and not self._mounted:
             everyone = psutil.process_iter(["environ"])
             doomed += [other for other in everyone if (other.info["environ"] or {}).get(_MARK) == self._mark]

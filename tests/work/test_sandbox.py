@@ -1,10 +1,13 @@
+import asyncio
 import os
 import socket
 import uuid
 
 import pytest
 
-from tests.harness import FINISH, left_running, put, repository, shell
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.workspace.desk import Dependencies, Office
+from tests.harness import FINISH, left_running, put, repository, shell, task
 
 
 @pytest.fixture
@@ -133,3 +136,22 @@ def test_files_named_in_worktreeinclude_are_there_but_never_delivered(cli):
     put(cli.folder, {"local.cfg": "mine", "other.cfg": "", ".git/info/exclude": "*.cfg\n"})
     cli.act(shell("echo changed > local.cfg"), FINISH, checks=["grep mine local.cfg && test ! -e other.cfg"])
     assert cli.tasks()["work"]["notes"] == ["changed no files"]
+
+
+def test_a_command_that_is_cancelled_while_its_sandbox_starts_still_ends(cli, mark):
+    cli.start(task("work"))
+    banyan = Banyan()
+    repository = banyan.ledger.repository(banyan.ledger.goals("1")[0])
+
+    async def cancel_at_every_turn():
+        async with Office(repository, banyan.sandbox, "").desk(Dependencies()) as desk:
+            await desk.reset(repository.snapshot())
+            for turns in range(150):
+                running = asyncio.create_task(desk.shell.run(f"sleep {mark}", 600))
+                for _ in range(turns):
+                    await asyncio.sleep(0)
+                running.cancel()
+                assert (await asyncio.wait([running], timeout=60))[0]
+
+    asyncio.run(cancel_at_every_turn())
+    assert not left_running(mark)
