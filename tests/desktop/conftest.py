@@ -28,7 +28,7 @@ class Desktop:
         self.folder, self.processes = folder, []
         monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-        screen = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1500x950x24", "-nolisten", "tcp")
+        screen = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1500x950x24", "-nolisten", "tcp", "-noreset")
         monkeypatch.setenv("DISPLAY", f":{screen.stdout.readline().strip()}")
         (folder / "bus.xml").write_text(BUS.format(folder=folder))
         bus = self.start("dbus-daemon", f"--config-file={folder}/bus.xml", "--print-address", "--nofork")
@@ -70,9 +70,19 @@ class Desktop:
         self.ask("xdotool", "windowactivate", "--sync", window, "key", keys)
 
     def tray(self):
-        tray = self.start("trayer", "--edge", "top", "--align", "left", "--height", "32", "--SetPartialStrut", "true")
-        self.until(lambda: self.ask("xdotool", "search", "--class", "trayer"))
-        return tray
+        """Now and then trayer shows no window, and is started again."""
+
+        def started():
+            tray = self.start(
+                "trayer", "--edge", "top", "--align", "left", "--height", "32", "--SetPartialStrut", "true"
+            )
+            if self.ask("timeout", "15", "xdotool", "search", "--sync", "--class", "trayer"):
+                return tray
+            tray.kill()
+            tray.wait()
+            return None
+
+        return self.until(started)
 
     def notifications(self):
         """Its menu presses Approve if that is offered, and otherwise Open."""
