@@ -16,12 +16,8 @@ from banyan_desktop.ui.widgets.text import Line, Text
 
 
 class _CardsPanel(Panel):
-    async def load(self) -> Build:
-        banyan = self.session.banyan
-        return partial(self._build, await self.session.call(lambda: banyan.knowledge.reviews.cards_of(self.request)))
-
-    def _build(self, cards: dict[int, Memory]) -> list[QWidget]:
-        raise NotImplementedError
+    async def _cards(self) -> dict[int, Memory]:
+        return await self.session.call(lambda: self.session.banyan.knowledge.reviews.cards_of(self.request))
 
     def _keep(self, numbers: Collection[int]) -> None:
         self.decide(partial(self.session.banyan.knowledge.reviews.keep, self.request, numbers))
@@ -37,6 +33,9 @@ class ReviewPanel(_CardsPanel):
 
     def approve(self) -> None:
         self._keep([number for number, tick in self._ticks.items() if tick.isChecked()])
+
+    async def load(self) -> Build:
+        return partial(self._build, await self._cards())
 
     def _build(self, cards: dict[int, Memory]) -> list[QWidget]:
         parts: list[QWidget] = [Text("No agent sees these until you keep them.", tone="dim")] if self.is_open else []
@@ -59,6 +58,9 @@ class DisputePanel(_CardsPanel):
             Button("Keep the later", partial(self._keep, [2])),
             Button("Keep both", self.approve),
         ]
+
+    async def load(self) -> Build:
+        return partial(self._build, await self._cards())
 
     def _build(self, cards: dict[int, Memory]) -> list[QWidget]:
         parts: list[QWidget] = [Text("Both are withheld from agents until you decide.", tone="dim")] * self.is_open
