@@ -3,12 +3,14 @@
 import asyncio
 import io
 import json
+import re
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
 import uuid
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 import psutil
@@ -17,7 +19,7 @@ import pytest
 from banyan_desktop.cli.main import run
 from banyan_desktop.models.hosted import retries
 from banyan_desktop.settings.config import SettingsFile
-from tests.scripted_server import ScriptedServer, call, first_user_message
+from tests.scripted_server import ScriptedServer, call, first_user_message, say
 
 FINISH = call("finish", summary="Finished.")
 
@@ -50,6 +52,12 @@ def meeting(barrier, turn):
         return turn
 
     return arrive
+
+
+def results(body):
+    """What tools answered in a request, without the frames."""
+    texts = [message["content"] for message in body["messages"] if message["role"] == "tool"]
+    return [re.sub(r"(?s)\A<(data-\w+) step=\d+>\n(.*)\n</\1>", r"\2", text) for text in texts]
 
 
 def git(folder, *arguments):
@@ -138,7 +146,17 @@ class Cli:
         return [body for body in self.server.requests if f"Do {key}." in first_user_message(body)]
 
     def heard(self, key):
-        return [message["content"] for message in self.requests(key)[-1]["messages"] if message["role"] == "tool"]
+        return results(self.requests(key)[-1])
+
+    def say(self, prompt, *options, code=0):
+        """One headless turn. Returns its result."""
+        return json.loads(self("-p", prompt, "--output-format", "json", *options, code=code).out)
+
+    def talk(self, *turns, options=(), code=0):
+        """A new conversation whose assistant takes these turns and then answers. Returns what its tools answered."""
+        self.script("work", *turns, say("Done."))
+        self.turn = self.say("Do work.", *options, code=code)
+        return self.heard("work")
 
     def tasks(self):
         return {one["key"]: one for one in self.json("status")["tasks"]}
@@ -154,6 +172,10 @@ class Cli:
         """Merges, and returns the folder's files."""
         self("recovery", "merge")
         return {path.name: path.read_text() for path in self.folder.iterdir() if path.is_file()}
+
+    def stored_texts(self):
+        with closing(sqlite3.connect(self.home / "banyan.db")) as database:
+            return "\n".join(body for (body,) in database.execute("SELECT body FROM texts"))
 
     def limit(self, **limits):
         self.home.mkdir(exist_ok=True)

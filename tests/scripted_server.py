@@ -118,6 +118,12 @@ class ScriptedServer:
         # What each turn reports as used.
         self.input_tokens = 100
         self.output_tokens = 20
+        # With a window, it counts four bytes of a request as a token, and refuses one that does not fit.
+        self.window = None
+        self.refused = 0
+        # What other paths answer: a `status`, or a function from what was posted to one.
+        self.routes = {}
+        self.fetched = []
         self._scripts = []
         self._call_numbers = itertools.count(1)
         self._lock = threading.Lock()
@@ -151,6 +157,12 @@ class ScriptedServer:
         with self._lock:
             self.requests.append(body)
             self.headers.append(headers)
+            if self.window:
+                self.input_tokens = len(json.dumps([body.get("tools"), body["messages"]])) // 4
+                if self.input_tokens + body.get("max_tokens", 0) > self.window:
+                    self.refused += 1
+                    error = {"message": f"This model's maximum context length is {self.window} tokens."}
+                    return status(400, {"error": error})
             for match, turns in self._scripts:
                 if match in prompt:
                     for turn in turns:
@@ -223,8 +235,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         models = self.server.scripted.models
+        self.server.scripted.fetched.append(self.path)
         if self.path.partition("?")[0] != "/v1/models":
-            self._answer(status(404, "404 page not found"))
+            self._route(None)
         elif isinstance(models, Status):
             self._answer(models)
         else:
@@ -239,7 +252,7 @@ class _Handler(BaseHTTPRequestHandler):
         formats = {"/v1/chat/completions": scripted._openai_events, "/v1/messages": scripted._anthropic_events}
         events_of = formats.get(self.path.partition("?")[0])
         if events_of is None:
-            return self._answer(status(404, "404 page not found"))
+            return self._route(body)
         turn = scripted._next_turn(body, {name.lower(): value for name, value in self.headers.items()})
         try:
             while callable(turn):
@@ -257,6 +270,10 @@ class _Handler(BaseHTTPRequestHandler):
             return self._stream(start + ending)
         done = ["[DONE]"] if turn.ending == "end" and ending[-1] == "[DONE]" else []
         return self._stream(start + done, turn.ending)
+
+    def _route(self, body):
+        answer = self.server.scripted.routes.get(self.path, status(404, "404 page not found"))
+        self._answer(answer(body) if callable(answer) else answer)
 
     def _answer(self, turn):
         is_text = isinstance(turn.body, str)

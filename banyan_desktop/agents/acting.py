@@ -1,4 +1,4 @@
-"""Tools that change files, run commands, or hand the work in."""
+"""Tools that run commands, or hand the work in."""
 
 from dataclasses import replace
 
@@ -6,17 +6,8 @@ from pydantic import Field
 
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.workspace.policy import Effect
-from banyan_desktop.workspace.shell import in_thread
 
 MAX_LESSONS = 3
-
-
-def _within_scope(use: Use, path: str) -> str:
-    resolved = use.handle.desk.files.resolve(path)
-    scope = use.handle.assignment.scope
-    if objection := scope.objection(resolved):
-        raise ToolError(f"Rejected: {resolved} {objection}. You may write: {', '.join(scope.writes) or 'other files'}.")
-    return resolved
 
 
 def begin_command(use: Use, verb: str, command: str, *, network: bool = False) -> None:
@@ -31,58 +22,11 @@ def begin_command(use: Use, verb: str, command: str, *, network: bool = False) -
     use.begin(f"{verb} {command}", durable=outward, network=network)
 
 
-class WriteFile(Tool):
-    """Create a file, or replace all of one."""
-
-    name = "write_file"
-    may_write = True
-    path: str
-    content: str
-
-    async def use(self, use: Use) -> str:
-        path = _within_scope(use, self.path)
-        use.require(Effect.EDIT, path, self.content)
-        use.begin(f"writing {path}")
-        await in_thread(lambda: use.handle.desk.files.write(path, self.content))
-        return f"Wrote {path}."
-
-
-class EditFile(Tool):
-    """Replace the text `old` in a file with `new`. It must occur exactly once, unless replace_all is set."""
-
-    name = "edit_file"
-    may_write = True
-    path: str
-    old: str
-    new: str
-    replace_all: bool = False
-
-    async def use(self, use: Use) -> str:
-        path = _within_scope(use, self.path)
-        use.require(Effect.EDIT, path, f"Replace:\n{self.old}\n\nWith:\n{self.new}")
-        use.begin(f"editing {path}")
-        await in_thread(lambda: use.handle.desk.files.edit(path, self.old, self.new, everywhere=self.replace_all))
-        return f"Edited {path}."
-
-
-class RevertFile(Tool):
-    """Put a file or folder back as it was before this task. One that is new is removed."""
-
-    name = "revert_file"
-    may_write = True
-    path: str
-
-    async def use(self, use: Use) -> str:
-        use.require(Effect.EDIT, self.path, "Undo this task's changes to it.")
-        use.begin(f"reverting {self.path}")
-        await in_thread(lambda: use.handle.desk.worktree.restore(self.path))
-        return f"Reverted {self.path}."
-
-
 class Run(Tool):
     """Run a shell command from the project's root, and get its output and exit code."""
 
     name = "run"
+    essential = True
     may_write = True
     command: str = Field(min_length=1)
     network: bool = Field(default=False, description="Ask for internet access for this command.")
@@ -102,6 +46,7 @@ class Finish(Tool):
     """Hand in the work. The kernel runs the checks; you hear back only if something is wrong."""
 
     name = "finish"
+    essential = True
     may_write = True
     summary: str = Field(description="What you changed, for the user and for the tasks that follow.")
     lessons: list[str] = Field(
@@ -114,12 +59,11 @@ class Finish(Tool):
     async def use(self, use: Use) -> str | Finished:
         if running := [name for name, ending in use.handle.helpers().items() if ending is None]:
             raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
+        if not use.intent and use.handle.mail():
+            raise ToolError("The user has written to you. Read that first.")
         use.begin("handing in the work", lessons=[lesson[:1000] for lesson in self.lessons[:MAX_LESSONS]])
         if use.memory:
             ratings = {"used": self.used, "stale": self.stale, "wrong": self.wrong}
             await use.memory.rate(use.handle.assignment.task_id, use.handle.steps, ratings)
         verdict = await use.handle.verify(use.key, self.summary[:4000])
         return Finished() if verdict.final else verdict.feedback
-
-
-ACTING: list[type[Tool]] = [WriteFile, EditFile, RevertFile, Run]

@@ -28,6 +28,8 @@ class Ask(Tool):
     """Ask for a decision, and wait for it. Whoever answers sees only what you write here."""
 
     name = "ask"
+    plain = True
+    essential = True
     question: str = Field(min_length=1, max_length=4000)
     recommendation: str = Field(default="", max_length=1000)
     alternatives: list[Annotated[str, Field(max_length=500)]] = Field(default=[], max_length=5)

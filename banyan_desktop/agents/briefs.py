@@ -1,6 +1,7 @@
 """What each role is told. An executor hears of other tasks only through objectives above it and summaries before it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.kernel.decisions import Decision, Question
@@ -10,6 +11,7 @@ from banyan_desktop.settings.paths import resource
 _FILES_SHOWN = 300
 
 
+@cache
 def system_prompt(role: str) -> str:
     return resource(f"prompts/{role}.md").read_text(encoding="utf-8")
 

@@ -4,10 +4,11 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from banyan_desktop.agents.context.measure import IMAGE_TOKENS
 from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import Handle
-from banyan_desktop.models.messages import Message, Model, OutageError, Reply, Request, Usage
+from banyan_desktop.models.messages import Message, Model, OutageError, Prompt, Reply, Request, Usage
 from banyan_desktop.settings.connections import Tier
 
 # Opens the model of this name, or with no name that of the tier.
@@ -71,4 +72,6 @@ def input_tokens(request: Request) -> int:
 
 def _size(message: Message) -> int:
     calls = message.calls if isinstance(message, Reply) else ()
-    return sum(len(text.encode(errors="replace")) + 16 for text in (message.text, *(one.arguments for one in calls)))
+    images = len(message.images) * IMAGE_TOKENS * _BYTES_PER_TOKEN if isinstance(message, Prompt) else 0
+    texts = (message.text, *(one.arguments for one in calls))
+    return images + sum(len(text.encode(errors="replace")) + 16 for text in texts)

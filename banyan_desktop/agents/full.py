@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from banyan_desktop.agents.acting import ACTING, Finish
+from banyan_desktop.agents.acting import Finish, Run
 from banyan_desktop.agents.asking import Ask
 from banyan_desktop.agents.background import JOBS, RequestTask
 from banyan_desktop.agents.briefs import executor_brief, planner_brief, system_prompt
 from banyan_desktop.agents.calls import Models
-from banyan_desktop.agents.loop import converse
+from banyan_desktop.agents.editing import EDITING
+from banyan_desktop.agents.inspecting import INSPECTING
+from banyan_desktop.agents.loop import Agent, Role
 from banyan_desktop.agents.planner import Split, SubmitPlan
 from banyan_desktop.agents.reading import READING
 from banyan_desktop.agents.remembering import ProjectMemory
@@ -21,13 +23,11 @@ class FullWorker:
     memory: ProjectMemory
 
     async def plan(self, handle: Handle) -> GaveUp | None:
-        return await self._converse(handle, "planner", planner_brief(handle), [Ask, SubmitPlan])
+        role = Role(system_prompt("planner"), [*READING, *INSPECTING, Ask, SubmitPlan], SubmitPlan)
+        return await Agent(handle, self.models, self.memory).work(role, planner_brief(handle))
 
     async def execute(self, handle: Handle) -> GaveUp | None:
         delegating: list[type[Tool]] = [] if handle.assignment.in_background else [RequestTask, Split]
-        tools: list[type[Tool]] = [*ACTING, *JOBS, *delegating, Ask, Finish]
-        return await self._converse(handle, "executor", executor_brief(handle.assignment), tools)
-
-    async def _converse(self, handle: Handle, role: str, brief: str, tools: list[type[Tool]]) -> GaveUp | None:
-        system = system_prompt(role)
-        return await converse(handle, self.models, self.memory, system=system, brief=brief, tools=[*READING, *tools])
+        tools: list[type[Tool]] = [*READING, *INSPECTING, *EDITING, Run, *JOBS, *delegating, Ask, Finish]
+        role = Role(system_prompt("executor"), tools, Finish)
+        return await Agent(handle, self.models, self.memory).work(role, executor_brief(handle.assignment))

@@ -32,6 +32,8 @@ class SubmitPlan(Tool):
     """Submit the plan."""
 
     name = "submit_plan"
+    plain = True
+    essential = True
     model_config = ConfigDict(extra="allow")
     reason: str = ""
 
@@ -41,6 +43,8 @@ class SubmitPlan(Tool):
         return {"type": "object", "properties": properties, "required": ["goal", "tasks"]}
 
     async def use(self, use: Use) -> Finished:
+        if not use.intent and use.handle.mail():
+            raise ToolError("The user has written to you. Read that first.")
         use.begin("submitting the plan")
         plan = plan_from({"goal": use.handle.assignment.title, **(self.model_extra or {})})
         use.handle.delegate(use.key, plan, self.reason)
@@ -51,6 +55,7 @@ class Split(SubmitPlan):
     """If the task is too big for one agent, hand it to two or more smaller ones. Your changes so far are dropped."""
 
     name = "split"
+    essential = False
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:

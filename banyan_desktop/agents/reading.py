@@ -2,36 +2,51 @@
 
 from pydantic import Field
 
-from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Noted, Tool, ToolError, Use, listing
+from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Noted, Tool, ToolError, Touched, Use, listing
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.workspace.files import Files
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.shell import in_thread
+
+
+def read_part(files: Files, path: str, start_line: int) -> Noted:
+    """Its step keeps what the file was like, so that an edit can tell whether it still is."""
+    path = files.resolve(path)
+    data = {"saw": {path: files.digest(path)}, "read": f"{path}:{start_line}"}
+    rest = "\n".join(files.read(path).split("\n")[start_line - 1 :])
+    if len(rest) <= MAX_RESULT_CHARACTERS:
+        return Noted(rest or "[Nothing is there.]", data)
+    part = rest[:MAX_RESULT_CHARACTERS].rsplit("\n", 1)[0]
+    following = start_line + part.count("\n") + 1
+    return Noted(f"{part}\n[The file goes on. Read it again with start_line={following}.]", data)
 
 
 class ReadFile(Tool):
     """Read a text file. A long one comes in parts."""
 
     name = "read_file"
+    essential = True
     path: str
     start_line: int = Field(default=1, ge=1)
 
-    async def use(self, use: Use) -> str:
+    def touches(self) -> Touched:
+        return Touched([self.path])
+
+    async def use(self, use: Use) -> str | Noted:
         use.require(Effect.READ, self.path)
         use.begin(f"reading {self.path}")
-        text = await in_thread(lambda: use.handle.desk.files.read(self.path))
-        rest = "\n".join(text.split("\n")[self.start_line - 1 :])
-        if len(rest) <= MAX_RESULT_CHARACTERS:
-            return rest or "[Nothing is there.]"
-        part = rest[:MAX_RESULT_CHARACTERS].rsplit("\n", 1)[0]
-        following = self.start_line + part.count("\n") + 1
-        return f"{part}\n[The file goes on. Read it again with start_line={following}.]"
+        return await in_thread(lambda: read_part(use.handle.desk.files, self.path, self.start_line))
 
 
 class ListFiles(Tool):
     """List a folder."""
 
     name = "list_files"
+    essential = True
     path: str = "."
+
+    def touches(self) -> Touched:
+        return Touched([self.path])
 
     async def use(self, use: Use) -> str:
         use.require(Effect.READ, f"the list of files in {self.path}")
@@ -45,6 +60,9 @@ class Glob(Tool):
     name = "glob"
     pattern: str
 
+    def touches(self) -> Touched:
+        return Touched(["."])
+
     async def use(self, use: Use) -> str:
         use.require(Effect.READ, f"the names of files like {self.pattern}")
         use.begin(f"finding {self.pattern}")
@@ -57,8 +75,13 @@ class Grep(Tool):
     """Find lines that match a Perl-style regular expression, in a folder or a file. Ignored files are left out."""
 
     name = "grep"
+    essential = True
     pattern: str
     path: str = "."
+
+    def touches(self) -> Touched:
+        # It stages every file before it searches.
+        return Touched(["."])
 
     async def use(self, use: Use) -> str:
         use.require(Effect.READ, f"lines in {self.path} that match {self.pattern}")
@@ -71,7 +94,11 @@ class Recall(Tool):
     """Search the user's memory: their notes, and facts and decisions about this project."""
 
     name = "recall"
+    plain = True
     query: str = Field(min_length=1)
+
+    def touches(self) -> Touched:
+        return Touched()
 
     async def use(self, use: Use) -> Noted:
         assert use.memory

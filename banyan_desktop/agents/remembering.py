@@ -47,6 +47,8 @@ class Shelf(Protocol):
 @dataclass(frozen=True)
 class ProjectMemory:
     shelf: Shelf
+    # Its agent may cite notes, and so needs their ids.
+    cited: bool = False
 
     async def recall(self, query: str) -> list[Reference]:
         return [asdict(one) for one in await in_thread(lambda: self.shelf.search(query, TOKEN_BUDGET))]
@@ -77,7 +79,8 @@ class ProjectMemory:
                 is_template = memory.standing == Standing.TEMPLATE
                 stale = {"stale": memory.card.reason} if memory.card and memory.standing == Standing.STALE else {}
                 card = {"card": memory.id[:_LABEL], memory.kind: text, **stale}
-                line = json.dumps(card if memory.card and not is_template else text, ensure_ascii=False)
+                note = {"note": memory.id[:_LABEL], "text": text} if self.cited else text
+                line = json.dumps(card if memory.card and not is_template else note, ensure_ascii=False)
                 framed.setdefault(_TEMPLATE if is_template else _FRAME, []).append(line)
         return "".join("\n".join(["\n", frame, *lines]) for frame, lines in framed.items())
 

@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -47,8 +48,7 @@ class Use:
     @property
     def intent(self) -> Step | None:
         """There is one before `begin` only if this call was interrupted, or had to wait."""
-        intents = (step for step in reversed(self.handle.steps) if step.kind == StepKind.INTENT)
-        return next((step for step in intents if step.data["key"] == self.key), None)
+        return self.handle.steps.intents.get(self.key)
 
     def begin(self, activity: str, *, durable: bool = False, **data: object) -> None:
         if not self.intent:
@@ -59,10 +59,26 @@ class Use:
             raise ToolError(f"Not allowed: {refusal.rstrip('.')}.")
 
 
+@dataclass(frozen=True)
+class Touched:
+    """The files or folders of a call that may run beside others."""
+
+    reads: Sequence[str] = ()
+    writes: Sequence[str] = ()
+
+
 class Tool(BaseModel, ABC):
     name: ClassVar[str]
     # The worktree is snapshotted after it.
     may_write: ClassVar[bool] = False
+    # Its results are Banyan's words or the user's. Any other's are framed as data.
+    plain: ClassVar[bool] = False
+    # It is offered even to a model whose window is small.
+    essential: ClassVar[bool] = False
+
+    def touches(self) -> Touched | None:
+        """None for one that has to run alone."""
+        return None
 
     @abstractmethod
     async def use(self, use: Use) -> str | Finished | Noted: ...
@@ -70,10 +86,19 @@ class Tool(BaseModel, ABC):
     @classmethod
     def parameters(cls) -> dict[str, Any]:
         schema = cls.model_json_schema()
-        fields = {
-            name: {k: v for k, v in field.items() if k != "title"} for name, field in schema["properties"].items()
-        }
+        return _spelled_out(schema, schema.get("$defs", {}))
+
+
+def _spelled_out(schema: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
+    """Without references, which several providers refuse, and without what only costs tokens."""
+    schema = named[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if "properties" in schema:
+        fields = {name: _spelled_out(field, named) for name, field in schema["properties"].items()}
         return {"type": "object", "properties": fields, "required": schema.get("required", [])}
+    kept = {
+        key: value for key, value in schema.items() if key not in ("title", "minLength") and (value or key != "default")
+    }
+    return kept | ({"items": _spelled_out(kept["items"], named)} if "items" in kept else {})
 
 
 @cache

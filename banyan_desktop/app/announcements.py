@@ -6,6 +6,7 @@ from pathlib import Path
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.log import entry_of
+from banyan_desktop.kernel.conversations import STOPPED
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, GoalState
 from banyan_desktop.store.requests import Request, RequestKind
@@ -104,6 +105,12 @@ def grouped(news: Sequence[Announcement]) -> Announcement:
 
 def _of_goal(goal: Goal) -> Announcement | None:
     titles = {GoalState.DONE: "Done", GoalState.FAILED: "A goal failed", GoalState.PAUSED: "A goal had to pause"}
+    if goal.is_conversation and goal.state.ended:
+        title = "The assistant stopped" if goal.reason else "The assistant has answered"
+        news = Announcement(
+            f"{title} ({_shown(goal.folder.name)})", _shown(goal.reason or goal.title), goal.folder, goal.id
+        )
+        return None if goal.reason == STOPPED else news
     # A pause without a reason was the person's own.
     if goal.state not in titles or goal.result or (goal.state == GoalState.PAUSED and not goal.reason):
         return None
@@ -115,6 +122,8 @@ def _wish(request: Request) -> str:
     effect = Effect(request.details["effect"])
     if effect in (Effect.READ, Effect.EDIT):
         return f"May an agent {effect} this?"
+    if effect == Effect.FETCH:
+        return "May an agent fetch this page?"
     if not request.details["sandboxed"]:
         return "Run with no sandbox?"
     return "Run with network?" if effect == Effect.NETWORK else "Run in the sandbox?"

@@ -6,7 +6,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from banyan_desktop.app.connections import Connections
+from banyan_desktop.app.connections import Chosen, Connections
+from banyan_desktop.app.conversations import Conversations
 from banyan_desktop.app.inbox import Inbox
 from banyan_desktop.app.spending import Spending
 from banyan_desktop.app.views import MemoryUsed, Views
@@ -14,6 +15,7 @@ from banyan_desktop.app.work import Work
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.kernel import budgets, goals
 from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.memory.records import Draft, project_namespace
 from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.settings.secrets import Secrets
@@ -34,7 +36,8 @@ class Banyan:
         self.ledger = Ledger(self.database)
         self.secrets = Secrets(self.home)
         self.connections = Connections(self.settings, self.secrets)
-        self.work = Work(self.ledger, self.settings)
+        self.work = Work(self.ledger, self.settings, self.secrets.redact)
+        self.conversations = Conversations(self.ledger, self.settings, self.work, self.secrets.redact)
         self.inbox = Inbox(self.ledger, self.settings, lambda: self.knowledge.reviews)
         self.views = Views(self.ledger)
         self.spending = Spending(self.ledger, self.settings)
@@ -73,6 +76,19 @@ class Banyan:
         from banyan_desktop.app.learning.knowledge import Knowledge
 
         return Knowledge(self.ledger, self.settings, self.memory)
+
+    def choose_for(self, goal_id: str, connection: str | None, model: str | None) -> Chosen:
+        """A flag comes before a conversation's own choice, which also holds for the goals that it starts."""
+        conversation_id, _ = self.conversations.around(goal_id)
+        if conversation_id and not (connection or model):
+            choice = self.conversations.get(conversation_id).choice
+            connection, model = choice.connection, choice.model
+        return self.connections.choose(connection, model)
+
+    def remember(self, folder: Path, text: str) -> str:
+        """A note for the project's agents. Returns its id."""
+        draft = Draft(content=self.secrets.redact(text.strip()), namespace=project_namespace(folder))
+        return self.memory.add(draft).id
 
     def memories_used(self, task_id: str) -> list[MemoryUsed]:
         used = []

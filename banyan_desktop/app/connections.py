@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from banyan_desktop.errors import ConfigurationError, InputError
-from banyan_desktop.models import embedded
+from banyan_desktop.models import embedded, listing
 from banyan_desktop.models.messages import Model, ModelError, Prompt, Request, ToolSpec, Usage
 from banyan_desktop.settings.config import Settings, SettingsFile, explain
-from banyan_desktop.settings.connections import EMBEDDED, EMBEDDED_MODEL, Connection, Tier
+from banyan_desktop.settings.connections import EMBEDDED, EMBEDDED_MODEL, Connection, ModelFacts, Price, Tier
 from banyan_desktop.settings.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -30,6 +30,11 @@ _PROBE = ToolSpec(
 class Chosen:
     name: str
     connection: Connection
+
+    @property
+    def saved_as(self) -> str:
+        """The name by which to choose it again."""
+        return "" if self.name == FROM_ENVIRONMENT else self.name
 
     @property
     def models(self) -> list[str]:
@@ -77,10 +82,10 @@ class Connections:
     def is_overridden(self) -> bool:
         return bool(_variable("BANYAN_LLM_BASE_URL") or _variable("BANYAN_PROVIDER"))
 
-    def is_ready(self) -> bool:
+    def is_ready(self, name: str = "", model: str = "") -> bool:
         """A model has been chosen, and needs no download."""
         try:
-            return bool(self.in_use()) and not self.choose().missing_downloads
+            return bool(name or self.in_use()) and not self.choose(name, model).missing_downloads
         except ConfigurationError:
             return False
 
@@ -157,7 +162,35 @@ class Connections:
             return embedded.EmbeddedModel(connection.model(tier))
         from banyan_desktop.models.hosted import HostedModel
 
-        return HostedModel(connection, connection.model(tier), await self._key(chosen, key), cool_down)
+        name, home = connection.model(tier).strip(), self._settings.path.parent
+        listed, stated = listing.look_up(home, connection.base_url, name), self._settings.load().models.get(name)
+        return HostedModel(connection, name, await self._key(chosen, key), cool_down, listed=listed, stated=stated)
+
+    async def facts(self, chosen: Chosen) -> tuple[ModelFacts, Price | None]:
+        """Of its heavy model."""
+        model = await self.open(chosen, "heavy")
+        try:
+            return await model.facts(), self._settings.load().prices.get(model.name) or await model.price()
+        finally:
+            await model.close()
+
+    def state_facts(self, model: str, price: Price | None, **facts: object) -> None:
+        """Replaces all that the user said of this model. What is None is left to the listing and the server."""
+        try:
+            stated = ModelFacts.model_validate(facts)
+        except ValidationError as error:
+            raise InputError(f"This cannot be said of a model. {explain(error)}.") from error
+
+        def edit(settings: Settings) -> None:
+            settings.models.pop(model, None)
+            settings.prices.pop(model, None)
+            settings.models |= {model: stated} if stated != ModelFacts() else {}
+            settings.prices |= {model: price} if price else {}
+
+        self._settings.change(edit)
+
+    def renew_listing(self, source: str = listing.SOURCE) -> int:
+        return listing.renew(self._settings.path.parent, source)
 
     async def offered_models(self, chosen: Chosen, key: str = "") -> list[str]:
         from banyan_desktop.models.hosted import list_models

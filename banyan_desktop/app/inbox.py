@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.spending import read_amount, read_price
@@ -98,6 +99,15 @@ class Inbox:
         rule = Rule(allow, Effect.NETWORK if network else Effect.COMMAND, script.parts[0])
         rules.save(self._ledger, self._ledger.open_project(folder), None, rule)
 
+    def add_fetch_rule(self, folder: Path, domain: str, *, allow: bool) -> None:
+        from banyan_desktop.workspace import web
+
+        try:
+            host = urlsplit(web.normalised(domain if "://" in domain else f"https://{domain.strip()}")).hostname or ""
+        except web.WebError as error:
+            raise InputError(str(error)) from error
+        rules.save(self._ledger, self._ledger.open_project(folder), None, Rule(allow, Effect.FETCH, (host,)))
+
     def remove_rule(self, rule_id: int) -> None:
         if not rules.remove(self._ledger, rule_id):
             raise InputError(f"There is no rule {rule_id}.")
@@ -157,5 +167,6 @@ def describe_rule(rule: Rule) -> str:
         Effect.EDIT: "editing files within the write scope",
         Effect.COMMAND: f"commands that start with {command}",
         Effect.NETWORK: f"network for commands that start with {command}",
+        Effect.FETCH: f"fetching pages from {' '.join(rule.words)}",
     }[rule.effect]
     return f"{'Allow' if rule.allow else 'Deny'} {subject}"

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.kernel.records import GoalState
 from banyan_desktop.kernel.run import Live
 from banyan_desktop.settings.login_path import LoginPath
 from banyan_desktop.store.journal import FOLLOW_SECONDS
@@ -53,6 +54,10 @@ class KernelThread:
     def busy_workers(self) -> int:
         runner = self._runner
         return runner.busy_workers if runner else 0
+
+    @property
+    def streaming(self) -> bool:
+        return any(live.text for live in list(self._live.values()))
 
     def saying(self, task_id: str) -> Live | None:
         """The reply that a task's model is in the middle of."""
@@ -103,12 +108,16 @@ class KernelThread:
                     if await runner.drive(goal_id, stay=True):
                         break
                     await asyncio.sleep(FOLLOW_SECONDS)
+            for started in self._banyan.conversations.started(goal_id):
+                if started.state == GoalState.RUNNING and started.id not in self._driving:
+                    self._start(started.id)
         except Exception as error:
             if not isinstance(error, BanyanError | OSError):
                 self._banyan.work.pause(goal_id)
             self._on_error(error)
         finally:
             del self._driving[goal_id]
+            self._live.pop(goal_id, None)
         self._rest()
 
     def _loaded_runner(self) -> "Runner":

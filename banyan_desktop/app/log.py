@@ -19,6 +19,9 @@ _PLAIN = {
     "goal.committed": "committed",
     "rule.saved": "rule saved",
     "goal.revised": "plan changed by you",
+    "message.queued": "a message from you is queued",
+    "message.withdrawn": "you took a message back",
+    "conversation.changed": "conversation changed by you",
     "task.split": "too big for one agent, so it is being split",
 }
 # What the journal can be narrowed to, as patterns of its events' kinds.

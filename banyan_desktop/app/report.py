@@ -1,6 +1,5 @@
 """A goal's completion report, from what the kernel recorded. No model writes any of it. Its JSON is public."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -91,7 +90,7 @@ def as_markdown(report: Report) -> str:
     causes = {outcome.value: words for outcome, words in wording.ATTEMPTS.items()} | {"split": "was split"}
     caps = ", ".join(wording.against(Cap(None, **cap)) for cap in report["caps"])
     sections = {
-        "Caveats": "\n".join(f"- {_text(caveat)}" for caveat in caveats[:_MOST_ROWS]),
+        "Caveats": "\n".join(f"- {wording.literal(caveat)}" for caveat in caveats[:_MOST_ROWS]),
         "Changes": _table(
             ("File", "Added", "Removed"),
             [
@@ -121,7 +120,7 @@ def as_markdown(report: Report) -> str:
         )
         + f"\n\nAgainst its caps: {caps}.",
     }
-    parts = [f"# {_text(report['goal'][:300])}", " · ".join(filter(None, facts))]
+    parts = [f"# {wording.literal(report['goal'][:300])}", " · ".join(filter(None, facts))]
     return "\n\n".join(parts + [f"## {name}\n\n{body.strip()}" for name, body in sections.items() if body])
 
 
@@ -149,12 +148,7 @@ def _cost_row(cost: Report) -> Sequence[object]:
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    body = [[f"{cell:,}" if isinstance(cell, int) else _text(str(cell)) for cell in row] for row in rows]
+    body = [[f"{cell:,}" if isinstance(cell, int) else wording.literal(str(cell)) for cell in row] for row in rows]
     lines = [f"| {' | '.join(cells)} |" for cells in (heads, [":--"] * len(heads), *body[:_MOST_ROWS])]
     more = f"\n\nAnd {len(body) - _MOST_ROWS:,} more, in the JSON report." if len(body) > _MOST_ROWS else ""
     return "\n".join(lines) + more if body else ""
-
-
-def _text(text: str) -> str:
-    """One line that Markdown shows as it is."""
-    return re.sub(r"([\\`*_\[\]<>|#&~]|^[-+]|(?<=\d)[.)](?= ))", r"\\\1", wording.visible(" ".join(text.split())))

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,10 +22,12 @@ from banyan_desktop.kernel import goals, upkeep
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
 from banyan_desktop.kernel.scheduler import Crew, Scheduler
+from banyan_desktop.kernel.turns import Seat, Turns
+from banyan_desktop.kernel.worker import GaveUp, Turn
 from banyan_desktop.models.hosted.retries import CoolDown
 from banyan_desktop.models.messages import Model
 from banyan_desktop.settings.config import Autonomy, Settings
-from banyan_desktop.settings.connections import Tier
+from banyan_desktop.settings.connections import ModelChoice, Tier
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.desk import Office
 
@@ -41,6 +43,8 @@ class Overrides:
     model: str | None = None
     autonomy: Autonomy | None = None
     workers: int | None = None
+    # Any other changes to the settings.
+    adjust: Callable[[Settings], object] | None = None
 
 
 class Runner:
@@ -54,6 +58,7 @@ class Runner:
         self._cool_downs: dict[str, CoolDown] = defaultdict(CoolDown)
         self._settings: tuple[object, Settings] | None = None
         self._awake = KeepAwake(self._should_stay_awake)
+        self._seats: dict[str, Seat] = {}
 
     @property
     def busy_workers(self) -> int:
@@ -64,6 +69,8 @@ class Runner:
         if self._settings is None or self._settings[0] != revision:
             settings = self._banyan.effective_settings(self._overrides.autonomy)
             settings.workers = self._overrides.workers or settings.workers
+            if self._overrides.adjust:
+                self._overrides.adjust(settings)
             self._settings = revision, settings
         return self._settings[1]
 
@@ -79,6 +86,9 @@ class Runner:
             return False
         try:
             upkeep.close_lapsed_requests(self._ledger, goal_id, self.settings())
+            if (goal := self._ledger.goal(goal_id)).is_conversation:
+                await self._converse(goal, lease, stay)
+                return True
             while True:
                 goal = self._ledger.goal(goal_id)
                 if goal.state == GoalState.AWAITING_APPROVAL and self.settings().autonomy.at_least(
@@ -123,6 +133,8 @@ class Runner:
 
     async def close(self) -> None:
         self._awake.stop()
+        while self._seats:
+            await self._seats.popitem()[1].clear()
         for model in self._embedded.values():
             await model.close()
 
@@ -130,15 +142,12 @@ class Runner:
         banyan = self._banyan
         opened: dict[str, Model] = {}
         try:
-            chosen = banyan.connections.choose(self._overrides.connection, self._overrides.model)
+            chosen = self._choose(goal)
             models = partial(self._model, chosen, opened)
             # A missing key or download stops the goal here, before any task is started.
             await models("heavy", None)
-            sandbox = await asyncio.to_thread(lambda: banyan.sandbox)
-            setup_command = self.settings().setup_commands.get(str(goal.folder), "")
-            office = Office(self._ledger.repository(goal), sandbox, setup_command)
             compact = chosen.connection.compact
-            run = Run(self._ledger, goal.id, lease, office, self.settings, self._on_live, stay, can_lead=not compact)
+            run = replace(self._run(goal, lease, await self._office(goal), stay), can_lead=not compact)
             with run.writing():
                 banyan.database.update("goals", goal.id, connection=banyan.connections.describe(chosen))
                 self._ledger.journal.record("goal.claimed", goal.id)
@@ -155,6 +164,45 @@ class Runner:
             for model in opened.values():
                 await model.close()
 
+    async def _converse(self, goal: Goal, lease: Lease, stay: bool) -> None:
+        from banyan_desktop.agents.assistant import Assistant
+
+        banyan, seat = self._banyan, self._seats.get(goal.id) or Seat(await self._office(goal))
+        self._seats[goal.id] = seat
+        known: dict[ModelChoice, tuple[Chosen, dict[str, Model]]] = {}
+
+        def current() -> tuple[Chosen, dict[str, Model]]:
+            choice = banyan.conversations.get(goal.id).choice
+            if choice not in known:
+                known[choice] = self._choose(goal), {}
+            return known[choice]
+
+        async def models(tier: Tier, name: str | None) -> Model:
+            return await self._model(*current(), tier, name)
+
+        async def assistant(turn: Turn) -> GaveUp | None:
+            await asyncio.to_thread(banyan.knowledge.tend, [goal.folder])
+            memory = ProjectMemory(GoalShelf(self._ledger, banyan.memory, goal, self.settings), cited=True)
+            return await Assistant(turn, models, memory, lambda: current()[0].connection.compact).converse()
+
+        try:
+            await Turns(self._run(goal, lease, seat.office, stay), seat, assistant).drive()
+        finally:
+            for _, opened in known.values():
+                for model in opened.values():
+                    await model.close()
+
+    def _choose(self, goal: Goal) -> Chosen:
+        return self._banyan.choose_for(goal.id, self._overrides.connection, self._overrides.model)
+
+    async def _office(self, goal: Goal) -> Office:
+        sandbox = await asyncio.to_thread(lambda: self._banyan.sandbox)
+        return Office(self._ledger.repository(goal), sandbox, self.settings().setup_commands.get(str(goal.folder), ""))
+
+    def _run(self, goal: Goal, lease: Lease, office: Office, stay: bool) -> Run:
+        redact = self._banyan.secrets.redact
+        return Run(self._ledger, goal.id, lease, office, self.settings, self._on_live, stay, redact=redact)
+
     def _should_stay_awake(self) -> bool:
         try:
             return self._crew.busy > 0 and self._banyan.settings.load().keep_awake
@@ -166,7 +214,7 @@ class Runner:
         # An embedded model takes gigabytes, so every goal and tier uses the same one.
         known = self._embedded if chosen.connection.kind == "embedded" else opened
         if (name or chosen.connection.model(tier)) not in known:
-            wanted = connections.choose(self._overrides.connection, name) if name else chosen
+            wanted = connections.choose(chosen.saved_as, name) if name else chosen
             model = await connections.open(wanted, tier, cool_down=self._cool_downs[chosen.name])
             return known.setdefault(wanted.connection.model(tier), model)
         return known[name or chosen.connection.model(tier)]

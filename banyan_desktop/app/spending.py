@@ -83,4 +83,6 @@ class Spending:
         ]
 
     def _title(self, goal_id: str) -> str:
-        return "Learning from finished work" if goal_id == budgets.LEARNING else self._ledger.goal(goal_id).title
+        if goal_id == budgets.LEARNING:
+            return "Learning from finished work"
+        return next((goal.title for goal in self._ledger.goals("goals.id = ?", goal_id)), "A deleted conversation")

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from banyan_desktop.app.waits import Waits
-from banyan_desktop.kernel import budgets, checks, decisions, steps
+from banyan_desktop.kernel import budgets, checks, decisions, mail, steps
 from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.checks import CheckRun, Phase
 from banyan_desktop.kernel.decisions import Decision
 from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.records import Goal, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step
 from banyan_desktop.kernel.verification import Attempt, attempts_of
@@ -79,6 +80,10 @@ class GoalView:
         caveats = [
             f"Your later edits to {path} conflict with the work, which has not seen them" for path in self.goal.drift
         ]
+        if self.goal.is_conversation:
+            return caveats + ["No check has passed on these changes"] * bool(
+                self.goal.head and not self.root.task.verified
+            )
         for view in views.values():
             task = view.task
             own = [check for check in view.checks if check.command in task.contract.checks]
@@ -153,8 +158,8 @@ class Views:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def goals(self, folder: Path) -> list[Goal]:
-        return self._ledger.goals("path = ?", str(folder))
+    def goals(self, folder: Path, *, conversations_too: bool = False) -> list[Goal]:
+        return self._ledger.goals("path = ? AND (? OR stage != 'conversation')", str(folder), conversations_too)
 
     def unfinished_goals(self) -> list[Goal]:
         return self._ledger.goals("state = 'running'")
@@ -228,6 +233,10 @@ class Views:
             views.append(DecisionView(one, lead, any(other.scope_id in scopes for other in later)))
         return views
 
+    def mail(self, goal_id: str) -> list[Mail]:
+        """What no agent of the goal has read yet."""
+        return mail.waiting(self._ledger, "goal_id = ?", goal_id)
+
     def planning(self, goal_id: str) -> Counter[str]:
         """How often the planner used each tool."""
         results = steps.read(self._ledger, "task_id = ? AND kind = 'result'", goal_id)
@@ -262,7 +271,8 @@ class Views:
 
     def _difference(self, task: Task) -> Difference | None:
         goal = self._ledger.goal(task.goal_id)
-        old, new = (goal.snapshot, goal.head) if task.is_root else (task.base, task.tree)
+        in_hand = not task.is_root or (goal.is_conversation and task.base)
+        old, new = (task.base, task.tree) if in_hand else (goal.snapshot, goal.head)
         return Difference(goal.id, old, new, self._ledger.repository(goal).sizes(old, new)) if old and new else None
 
     def _activity(self, task: Task) -> str | None:

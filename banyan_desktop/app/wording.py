@@ -1,5 +1,6 @@
 """States, sizes and evidence in a person's words."""
 
+import re
 import time
 import unicodedata
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from banyan_desktop.memory.card import Citation
 from banyan_desktop.memory.records import Memory
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Autonomy
+from banyan_desktop.settings.connections import ModelFacts, Price
 
 AUTONOMY = {
     Autonomy.ASK: "Asks before everything, even reading a file",
@@ -23,6 +25,10 @@ AUTONOMY = {
     Autonomy.BALANCED: "Edits within scope and runs sandboxed commands; asks for plans and network",
     Autonomy.AUTO_ACCEPT: "Also approves plans and network by itself",
     Autonomy.YOLO: "Asks only before merging; the sandbox stays on",
+}
+ISOLATION = {
+    True: "The assistant's changes wait in a worktree until you merge them.",
+    False: "The assistant's changes go into your folder as it makes them. Those of its last turn can be undone.",
 }
 DISK = {"worktrees": "Worktrees", "dependencies": "Copies of dependencies", "history": "Snapshots and results"}
 ATTEMPTS = {
@@ -81,6 +87,16 @@ def usage(used: Usage) -> str:
     return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}"
 
 
+def model_facts(facts: ModelFacts, price: Price | None) -> str:
+    able = {"images": facts.images, "a reasoning effort": facts.reasoning}
+    parts = [f"a window of {tokens(facts.window)} tokens" if facts.window else "window unknown"]
+    parts += [f"{'takes' if yes else 'does not take'} {what}" for what, yes in able.items() if yes is not None]
+    parts.append(
+        f"up to ${price.input:g} in and ${price.output:g} out for a million tokens" if price else "price unknown"
+    )
+    return "; ".join(parts) + "."
+
+
 def against(cap: Cap) -> str:
     if cap.unit == "tokens":
         return f"{tokens(round(cap.spent))} of {tokens(round(cap.limit))} tokens"
@@ -133,7 +149,11 @@ def task_state(task: Task) -> str:
 
 
 def goal_state(goal: Goal) -> str:
-    if goal.result:
+    if goal.is_conversation and goal.state == GoalState.RUNNING:
+        return "answering"
+    if goal.is_conversation and goal.state == GoalState.DONE and not goal.result:
+        return "changes to merge" if goal.head else "stopped" if goal.reason else "answered"
+    if goal.result and goal.state.ended:
         return {Result.MERGING: "partly merged", Result.KEPT: "kept as a branch"}.get(goal.result, goal.result.value)
     if goal.state == GoalState.RUNNING and goal.stage == Stage.PLANNING:
         return "planning"
@@ -181,3 +201,8 @@ def shipped(cards: int, written: int) -> str:
     if not cards:
         return "This project has no cards to export."
     return f".banyan/knowledge has the project's {count(cards, 'card')}; {count(written, 'file')} written."
+
+
+def literal(text: str) -> str:
+    """One line that Markdown shows as it is."""
+    return re.sub(r"([\\`*_\[\]<>|#&~]|^[-+]|(?<=\d)[.)](?= ))", r"\\\1", visible(" ".join(text.split())))

@@ -1,17 +1,18 @@
 """Use cases for projects, goals and their results."""
 
 import shutil
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from banyan_desktop.app.plan_draft import PlanDraft
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import decisions, goals, results, revision, tree
+from banyan_desktop.kernel import conversations, decisions, goals, mail, results, revision, tree
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import Plan, parse_budget, read_plan
-from banyan_desktop.kernel.records import Goal, Stage, Task
+from banyan_desktop.kernel.records import Goal, Role, Stage, Task
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.paths import resource
 from banyan_desktop.workspace import storage
@@ -23,7 +24,8 @@ KEEP_WORKTREES_SECONDS = 7 * 24 * 3600
 
 
 class Work:
-    def __init__(self, ledger: Ledger, settings: SettingsFile) -> None:
+    def __init__(self, ledger: Ledger, settings: SettingsFile, redact: Callable[[str], str]) -> None:
+        self._redact = redact
         self._ledger = ledger
         self._settings = settings
 
@@ -65,7 +67,7 @@ class Work:
         """A task or a goal's root task: by id, the start of one, a key of the project's newest goal, or `root`."""
         newest = self._ledger.database.value(
             """SELECT goals.id FROM goals JOIN projects ON projects.id = project_id
-                WHERE path = ? ORDER BY goals.rowid DESC""",
+                WHERE path = ? ORDER BY stage = 'conversation', goals.rowid DESC""",
             str(folder),
         )
         if reference == "root" and newest is None:
@@ -125,7 +127,20 @@ class Work:
         goals.resume(self._ledger, goal_id)
 
     def cancel(self, task_id: str) -> None:
-        goals.cancel(self._ledger, task_id)
+        goal = self._ledger.goal(self._ledger.task(task_id).goal_id)
+        if goal.is_conversation:
+            conversations.end_turn(self._ledger, goal.id, conversations.STOPPED)
+        else:
+            goals.cancel(self._ledger, task_id)
+
+    def tell(self, task_id: str, text: str, images: Sequence[str] = ()) -> None:
+        """The task's agent reads it at its next step."""
+        send = conversations.send if self._ledger.task(task_id).role == Role.ASSISTANT else mail.post
+        send(self._ledger, task_id, mail.Kind.SAY, self._redact(text), images)
+
+    def take_back(self, mail_id: int) -> None:
+        if not mail.take_back(self._ledger, mail_id):
+            raise InputError("The agent has read it already.")
 
     def retry(self, task_id: str) -> None:
         goals.retry(self._ledger, task_id)
@@ -142,8 +157,8 @@ class Work:
     def discard(self, goal_id: str) -> None:
         results.discard(self._ledger, goal_id)
 
-    def commit(self, goal_id: str) -> str:
-        return results.commit(self._ledger, goal_id)
+    def commit(self, goal_id: str, message: str = "") -> str:
+        return results.commit(self._ledger, goal_id, message)
 
     def disk_use(self) -> storage.DiskUse:
         return storage.disk_use(self._ledger.database.path.parent)
@@ -163,6 +178,4 @@ class Work:
         return self._ledger.goal(goal_id).stage == Stage.APPROVED
 
     def _default_budget(self) -> Envelope:
-        limits = self._settings.load().limits
-        money = {"usd": limits.goal_usd} if limits.goal_usd else {}
-        return {"tokens": limits.goal_tokens, **money, "seconds": limits.goal_seconds, "depth": limits.goal_depth}
+        return goals.default_budget(self._settings.load().limits)

@@ -8,16 +8,17 @@ import typer
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.connections import Chosen, make_connection
-from banyan_desktop.cli.session import Session, Yes, session_of, show, tell
+from banyan_desktop.app.spending import read_amount, read_price
+from banyan_desktop.cli.session import AsJson, Session, Yes, session_of, show, show_json, tell
 from banyan_desktop.errors import ConfigurationError, InputError
-from banyan_desktop.models import embedded
+from banyan_desktop.models import embedded, listing
 from banyan_desktop.settings.connections import EMBEDDED, PRESETS, KeySource
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
 commands = typer.Typer(help="Named connections to language models.", no_args_is_help=True)
-models = typer.Typer(help="The embedded language model.", no_args_is_help=True)
+models = typer.Typer(help="The embedded model, and what is known of others.", no_args_is_help=True)
 
 EmbeddedName = Annotated[str | None, typer.Argument(metavar="MODEL", help="Default: that of the embedded connection.")]
 
@@ -105,6 +106,40 @@ def remove_model(context: typer.Context, name: EmbeddedName = None) -> None:
     """Delete an embedded model's files."""
     for model in _embedded(session_of(context), name).models:
         embedded.remove(model)
+
+
+@models.command("info")
+def show_facts(context: typer.Context, as_json: AsJson = False) -> None:
+    """Show the window, abilities and price of the model in use, or of the one named with --model."""
+    session = session_of(context)
+    chosen = session.banyan.connections.choose(session.connection, session.model)
+    facts, price = asyncio.run(session.banyan.connections.facts(chosen))
+    if as_json:
+        show_json({"model": chosen.models[0], **facts.model_dump(), "price": price and price.model_dump()})
+    else:
+        show(f"{chosen.models[0]}: {wording.model_facts(facts, price)}")
+
+
+@models.command("set")
+def set_facts(
+    context: typer.Context,
+    name: str,
+    window: Annotated[str | None, typer.Option(metavar="N", help="Tokens of request and reply together.")] = None,
+    output: Annotated[str | None, typer.Option(metavar="N", help="Tokens of a reply.")] = None,
+    images: Annotated[bool | None, typer.Option(help="Whether it takes images.")] = None,
+    reasoning: Annotated[bool | None, typer.Option(help="Whether it takes a reasoning effort.")] = None,
+    price: Annotated[str | None, typer.Option(metavar="'IN OUT'", help="Dollars for a million tokens.")] = None,
+) -> None:
+    """Override what is known of a model. This replaces what you set before, so with no option it takes that back."""
+    sizes = {key: text and read_amount("tokens", text) for key, text in (("window", window), ("output", output))}
+    cost = read_price(price) if price else None
+    session_of(context).banyan.connections.state_facts(name, cost, images=images, reasoning=reasoning, **sizes)
+
+
+@models.command()
+def refresh(context: typer.Context, source: Annotated[str, typer.Option(metavar="URL")] = listing.SOURCE) -> None:
+    """Get the limits, prices and abilities of hosted models from models.dev."""
+    show(f"{wording.count(session_of(context).banyan.connections.renew_listing(source), 'model')} listed.")
 
 
 def install_missing(chosen: Chosen, *, yes: bool) -> None:

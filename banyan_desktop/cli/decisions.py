@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from banyan_desktop.app import wording
-from banyan_desktop.app.inbox import describe_rule
+from banyan_desktop.app.inbox import Reach, describe_rule
 from banyan_desktop.app.report import decision_json
 from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
 from banyan_desktop.errors import InputError
@@ -16,7 +16,9 @@ commands = typer.Typer()
 rules = typer.Typer(help="Commands that this project always allows or denies.", no_args_is_help=True)
 
 RequestId = Annotated[str, typer.Argument(metavar="ID", help="A request, the task that asked, or root for the plan.")]
-For = Annotated[Literal["once", "goal", "project"], typer.Option("--for", help="Also save a rule for such commands.")]
+Lasting = Literal["once", "goal", "conversation", "project"]
+For = Annotated[Lasting, typer.Option("--for", help="Also save a rule for such commands, or for the domain.")]
+Fetch = Annotated[bool, typer.Option("--fetch", help="The rule is about fetching pages from this domain.")]
 Network = Annotated[bool, typer.Option("--network", help="The rule is about network access for the command.")]
 
 
@@ -63,7 +65,7 @@ def inbox(
 def approve(context: typer.Context, reference: RequestId, reach: For = "once") -> None:
     """Approve a plan, a command, a higher cap, a merge or cards."""
     inbox = session_of(context).banyan.inbox
-    _decide(context, reference, "Approved", lambda request_id: inbox.approve(request_id, reach))
+    _decide(context, reference, "Approved", lambda request_id: inbox.approve(request_id, _reach(reach)))
 
 
 @commands.command()
@@ -75,7 +77,7 @@ def deny(
 ) -> None:
     """Deny a request. Denying a plan cancels its goal, and denying a merge discards the result."""
     inbox = session_of(context).banyan.inbox
-    _decide(context, reference, "Denied", lambda request_id: inbox.deny(request_id, reach, note))
+    _decide(context, reference, "Denied", lambda request_id: inbox.deny(request_id, _reach(reach), note))
 
 
 @commands.command()
@@ -109,6 +111,18 @@ def overrule(context: typer.Context, number: int, text: str) -> None:
     show("Decided. Work that is already done does not change.")
 
 
+def _reach(lasting: Lasting) -> Reach:
+    return "goal" if lasting == "conversation" else lasting
+
+
+def _add_rule(context: typer.Context, subject: str, *, allow: bool, network: bool, fetch: bool) -> None:
+    session = session_of(context)
+    if fetch:
+        session.banyan.inbox.add_fetch_rule(session.existing_folder(), subject, allow=allow)
+    else:
+        session.banyan.inbox.add_rule(session.existing_folder(), subject, allow=allow, network=network)
+
+
 def _decide(context: typer.Context, reference: str, verb: str, decide: Callable[[str], bool]) -> None:
     session = session_of(context)
     inbox = session.banyan.inbox
@@ -134,17 +148,15 @@ def list_rules(context: typer.Context) -> None:
 
 
 @rules.command("allow")
-def allow_rule(context: typer.Context, command: str, network: Network = False) -> None:
+def allow_rule(context: typer.Context, command: str, network: Network = False, fetch: Fetch = False) -> None:
     """Allow commands that start with these words."""
-    session = session_of(context)
-    session.banyan.inbox.add_rule(session.existing_folder(), command, allow=True, network=network)
+    _add_rule(context, command, allow=True, network=network, fetch=fetch)
 
 
 @rules.command("deny")
-def deny_rule(context: typer.Context, command: str, network: Network = False) -> None:
+def deny_rule(context: typer.Context, command: str, network: Network = False, fetch: Fetch = False) -> None:
     """Deny commands that start with these words, at every autonomy level."""
-    session = session_of(context)
-    session.banyan.inbox.add_rule(session.existing_folder(), command, allow=False, network=network)
+    _add_rule(context, command, allow=False, network=network, fetch=fetch)
 
 
 @rules.command("remove")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from banyan_desktop.app.context import read_context
 from banyan_desktop.app.log import Entry, read_log
 from banyan_desktop.app.report import as_markdown, read_report
 from banyan_desktop.cli import reports
@@ -115,6 +116,26 @@ def retry(
     else:
         session.banyan.work.retry(task.id)
     show(f"“{task.title}” is queued again. Go on with “banyan run {task.goal_id}”.")
+
+
+@commands.command()
+def send(context: typer.Context, reference: Reference, text: str) -> None:
+    """Write to a task's agent, or to a conversation's. It reads the message at its next step."""
+    session = session_of(context)
+    task = session.task(reference)
+    session.banyan.work.tell(task.id, text)
+    show(f"Queued for “{task.title}”.")
+
+
+@commands.command("context")
+def show_context(context: typer.Context, reference: Reference = "root", as_json: AsJson = False) -> None:
+    """Chart the latest request of a task or a conversation."""
+    session = session_of(context)
+    sent = read_context(session.banyan.ledger, session.task(reference).id)
+    if as_json:
+        show_json(sent and vars(sent))
+    else:
+        show(reports.context_text(sent))
 
 
 @commands.command()

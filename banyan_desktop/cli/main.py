@@ -13,6 +13,7 @@ from banyan_desktop import __version__
 from banyan_desktop.app.error_log import calm_message, logging_errors
 from banyan_desktop.cli import (
     connections,
+    conversations,
     decisions,
     desktop,
     doctor,
@@ -39,7 +40,7 @@ def _start(
 ) -> None:
     """State a goal for a folder, approve the plan, and get work that its checks have proven.
 
-    With no command, opens the window.
+    With no command, opens the window. With -p, takes one turn of a conversation: see “banyan -p --help”.
     """
     session = session_of(context)
     session.directory, session.connection, session.model = directory or session.directory, connection, model
@@ -64,6 +65,8 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
     app.add_typer(decisions.rules, name="rules")
     app.add_typer(connections.commands, name="connection")
     app.add_typer(connections.models, name="model")
+    app.add_typer(conversations.commands, name="conversation")
+    app.command()(conversations.project)
     app.add_typer(memory.memory, name="memory")
     app.command()(knowledge.consolidate)
     app.add_typer(knowledge.commands, name="knowledge")
@@ -73,7 +76,16 @@ def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve
     app.command()(doctor.doctor)
     session = Session(open_window, serve_mcp)
     with logging_errors(data_folder(), session.known_keys):
-        return _exit_code(lambda: app(_shared_options_first(arguments), prog_name="banyan", obj=session))
+        shared, rest = _shared_options_and_rest(arguments)
+        if rest and rest[0].startswith("-") and {"-p", "--print"} & set(rest):
+            return _exit_code(lambda: _headless(session, [*shared, *rest]))
+        return _exit_code(lambda: app([*shared, *rest], prog_name="banyan", obj=session))
+
+
+def _headless(session: Session, arguments: list[str]) -> None:
+    from banyan_desktop.cli.headless import take_turn
+
+    sys.exit(take_turn(session, arguments))
 
 
 def _exit_code(command: Callable[[], object]) -> int:
@@ -99,7 +111,7 @@ def _exit_code(command: Callable[[], object]) -> int:
     return 0
 
 
-def _shared_options_first(arguments: list[str]) -> list[str]:
+def _shared_options_and_rest(arguments: list[str]) -> tuple[list[str], list[str]]:
     """Lets `-C`, `--connection` and `--model` stand after the command as well as before it."""
     shared: list[str] = []
     rest: list[str] = []
@@ -111,4 +123,4 @@ def _shared_options_first(arguments: list[str]) -> list[str]:
             shared += [word, value]
         else:
             (shared if word.startswith(("--connection=", "--model=")) else rest).append(word)
-    return [*shared, *rest]
+    return shared, rest

@@ -13,9 +13,10 @@ commands = typer.Typer(help="The result of a goal: inspect, merge, keep, discard
 
 @commands.command("list")
 def list_results(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the project's goals that have a result."""
+    """List the project's goals and conversations that have a result."""
     session = session_of(context)
-    goals = [goal for goal in session.banyan.views.goals(session.existing_folder()) if goal.head and goal.state.ended]
+    every = session.banyan.views.goals(session.existing_folder(), conversations_too=True)
+    goals = [goal for goal in every if goal.head and goal.state.ended]
     if as_json:
         show_json([{"id": goal.id, "goal": goal.text, "state": goal.state, "result": goal.result} for goal in goals])
     else:

@@ -7,6 +7,7 @@ from typing import Any
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.context import PARTS, Context
 from banyan_desktop.app.views import CheckView, GoalView, TaskView
 from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, TaskState
 from banyan_desktop.store.requests import Request, RequestKind
@@ -48,7 +49,7 @@ def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
         lines += ["", *(f"Note: {caveat}." for caveat in view.caveats)]
     if goal.reason and with_reason:
         lines += ["", goal.reason]
-    return "\n".join([*lines, *(["", advice] if (advice := _next_step(view)) else [])])
+    return "\n".join([*lines, *(["", advice] if (advice := next_step(view)) else [])])
 
 
 def result_text(banyan: Banyan, goal_id: str) -> str:
@@ -63,6 +64,18 @@ def result_text(banyan: Banyan, goal_id: str) -> str:
     if detail.difference:
         parts.append(banyan.views.patch(detail.difference).rstrip("\n") or "No file was changed.")
     return "\n\n".join(parts)
+
+
+def context_text(sent: Context | None) -> str:
+    if sent is None:
+        return "Nothing has been sent to a model yet."
+    bars = [
+        f"{name:<22} {sent.parts[part]:>8,}  {'█' * round(40 * sent.parts[part] / sent.tokens)}".rstrip()
+        for part, name in PARTS.items()
+        if sent.parts[part]
+    ]
+    largest = [f"{size:>8,}  {label}" for label, size in sent.largest]
+    return "\n".join([sent.headline, sent.method, "", *bars, "", "The largest messages:", *largest])
 
 
 def goal_line(goal: Goal) -> str:
@@ -137,7 +150,7 @@ def _tree(goal: GoalView) -> Iterator[str]:
     return below(goal.goal.id, "")
 
 
-def _next_step(view: GoalView) -> str:
+def next_step(view: GoalView) -> str:
     goal = view.goal
     advice = {
         RequestKind.PLAN: "Approve with “banyan approve {goal}”, then “banyan run {goal}”.",
@@ -160,6 +173,6 @@ def _next_step(view: GoalView) -> str:
     lines = [advise(one).format(goal=goal.id, id=one.id, summary=one.summary) for one in view.requests]
     if goal.state == GoalState.FAILED and not goal.result:
         lines.append(f"Try again with “banyan retry {goal.id}”, then “banyan run {goal.id}”.")
-    elif goal.state in (GoalState.PAUSED, GoalState.RUNNING) and not view.driven:
+    elif goal.state in (GoalState.PAUSED, GoalState.RUNNING) and not (view.driven or goal.is_conversation):
         lines.append(f"Go on with “banyan run {goal.id}”.")
     return "\n".join(lines)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.connections import Chosen
 from banyan_desktop.app.log import entry_of
 from banyan_desktop.app.spending import read_amount
 from banyan_desktop.cli import reports
@@ -33,7 +34,7 @@ commands = typer.Typer()
 
 Level = Annotated[Autonomy | None, typer.Option("--autonomy", help="What runs without asking.")]
 _TOLD = ("check", "budget.warning", "goal.grown", "task.split", "decision", "request.opened")
-_EXIT_CODES = {
+EXIT_CODES = {
     GoalState.FAILED: 1,
     GoalState.CANCELLED: 1,
     GoalState.AWAITING_APPROVAL: WAITING_FOR_PERSON,
@@ -57,7 +58,7 @@ def chat(
     folder = session.banyan.work.project(session.folder)
     typed = {"tokens": max_tokens, "usd": max_usd}
     caps = {unit: read_amount(unit, text) for unit, text in typed.items() if text is not None}
-    _prepare_model(session, yes)
+    prepare_model(session, yes)
     _plan(session, session.banyan.work.state_goal(folder, goal, caps), autonomy, as_json)
 
 
@@ -72,7 +73,7 @@ def replan(
     """Ask for a new plan. Once a goal is under way, “run” plans again what is unfinished of it, or of one task."""
     session = session_of(context)
     task = session.task(reference)
-    _prepare_model(session, yes)
+    prepare_model(session, yes)
     session.banyan.work.replan(task.id, feedback)
     _plan(session, task.goal_id, None, as_json)
 
@@ -95,11 +96,11 @@ def run(
     banyan = session.banyan
     goal_id = session.goal_id(reference)
     if banyan.ledger.goal(goal_id).state in (GoalState.RUNNING, GoalState.PAUSED, GoalState.BLOCKED):
-        _prepare_model(session, yes)
+        prepare_model(session, yes, banyan.choose_for(goal_id, session.connection, session.model))
     banyan.work.resume(goal_id)
     _drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units, stay=wait)
     state = banyan.ledger.goal(goal_id).state
-    code = _EXIT_CODES.get(state, 0)
+    code = EXIT_CODES.get(state, 0)
     if state == GoalState.RUNNING:
         # Stopped by --max-units. Left as running, the window would take it up.
         banyan.work.pause(goal_id)
@@ -117,7 +118,7 @@ def demo(
     """Take the sample project from its goal to a verified result, on the configured model."""
     session = session_of(context)
     banyan = session.banyan
-    _prepare_model(session, yes)
+    prepare_model(session, yes)
     folder, goal = banyan.work.copy_sample(directory)
     tell(f"The sample is in {folder}.\nGoal: {goal}")
     goal_id = banyan.work.state_goal(folder, goal)
@@ -127,12 +128,12 @@ def demo(
         banyan.inbox.approve(banyan.inbox.of_task(goal_id).id)
     _drive(session, goal_id)
     show(reports.result_text(banyan, goal_id))
-    raise typer.Exit(_EXIT_CODES.get(banyan.ledger.goal(goal_id).state, 0))
+    raise typer.Exit(EXIT_CODES.get(banyan.ledger.goal(goal_id).state, 0))
 
 
-def _prepare_model(session: Session, yes: bool) -> None:
+def prepare_model(session: Session, yes: bool, chosen: Chosen | None = None) -> None:
     connections = session.banyan.connections
-    chosen = connections.choose(session.connection, session.model)
+    chosen = chosen or connections.choose(session.connection, session.model)
     install_missing(chosen, yes=yes)
     tell(f"Model: {connections.describe(chosen)}.")
     if not session.banyan.sandbox.working:
@@ -143,7 +144,7 @@ def _plan(session: Session, goal_id: str, autonomy: Autonomy | None, as_json: bo
     _drive(session, goal_id, autonomy=autonomy, plan_only=True)
     goal = session.banyan.ledger.goal(goal_id)
     _report(session.banyan, goal_id, as_json)
-    raise typer.Exit(_EXIT_CODES.get(goal.state, 0) if goal.stage == Stage.PLANNING else 0)
+    raise typer.Exit(EXIT_CODES.get(goal.state, 0) if goal.stage == Stage.PLANNING else 0)
 
 
 def _report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
@@ -169,7 +170,7 @@ def _drive(
     from banyan_desktop.app.runner import Overrides, Runner
 
     banyan = session.banyan
-    narrator = _Narrator(banyan, goal_id)
+    narrator = Narrator(banyan, goal_id)
     runner = Runner(banyan, Overrides(session.connection, session.model, autonomy, workers), narrator.on_live)
     received: list[int] = []
 
@@ -199,7 +200,7 @@ def _drive(
         raise typer.Exit(128 + received[0])
 
 
-class _Narrator:
+class Narrator:
     """Tells on standard error what the journal records."""
 
     def __init__(self, banyan: Banyan, goal_id: str) -> None:
@@ -212,11 +213,12 @@ class _Narrator:
             self._seen = event.id
             ended = event.kind == "task.state" and event.data["state"] in ("done", "failed")
             rejected = event.kind == "attempt" and event.data["outcome"] != "passed"
-            telling = ended or rejected or event.kind in _TOLD or event.data.get("step_kind") == "intent"
+            telling = ended or rejected or event.kind in _TOLD or event.data.get("step_kind") in ("intent", "aside")
             if telling and event.goal_id == self._goal_id and event.task_id:
                 entry = entry_of(self._ledger, event, self._name(event.task_id))
                 line = " ".join(f"{entry.headline} {entry.details.get('command', '')}".split())
-                tell(f"[{entry.title}] {line[:160]}")
+                if line:
+                    tell(f"[{entry.title}] {line if line.startswith('Warning') else line[:160]}")
 
     def on_live(self, live: Live) -> None:
         if live.is_notice and live.text:

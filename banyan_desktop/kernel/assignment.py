@@ -16,7 +16,7 @@ def assignment_of(run: Run, lineage: Sequence[Task], files: Sequence[str]) -> As
     if task.role == Role.SKETCH:
         needed |= {one.id: one for one in ledger.tasks("parent_id = ? AND state = 'done'", task.id)}
     # Planning gets the best tier that is allowed. Other work gets the heavy one only if its own budget says so.
-    wanted = "heavy" if task.role in (Role.LEAD, Role.SKETCH) else contract.budget.get("tier", "fast")
+    wanted = "heavy" if task.role in (Role.LEAD, Role.SKETCH, Role.ASSISTANT) else contract.budget.get("tier", "fast")
     tier: Tier = "heavy" if wanted == envelope.get("tier", "heavy") == "heavy" else "fast"
     leads = [one for one in reversed(above) if one.role == Role.LEAD and goal.supervised and run.can_lead]
     return Assignment(
@@ -40,4 +40,5 @@ def assignment_of(run: Run, lineage: Sequence[Task], files: Sequence[str]) -> As
         is_part=task.role == Role.SKETCH,
         must_split=task.replanning == Replanning.SPLIT,
         in_background=task.sponsor_id is not None,
+        converses=task.role == Role.ASSISTANT,
     )

@@ -10,8 +10,14 @@ from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_DEPTH, MAX_TEXT, Plan
 from banyan_desktop.kernel.records import Contract, GoalState, Role, Stage, Task, TaskState
+from banyan_desktop.settings.config import Limits
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
+
+
+def default_budget(limits: Limits) -> Envelope:
+    money = {"usd": limits.goal_usd} if limits.goal_usd else {}
+    return {"tokens": limits.goal_tokens, **money, "seconds": limits.goal_seconds, "depth": limits.goal_depth}
 
 
 def create(ledger: Ledger, folder: Path, text: str, budget: Envelope, *, supervised: bool) -> str:
@@ -50,7 +56,7 @@ def propose(ledger: Ledger, goal_id: str, plan: Plan) -> None:
     """Replaces the plan, and asks for approval of exactly this one."""
     with ledger.database.transaction(durable=True):
         goal = ledger.goal(goal_id)
-        if goal.stage == Stage.APPROVED or goal.state.ended:
+        if goal.stage not in (Stage.PLANNING, Stage.PLANNED) or goal.state.ended:
             raise InputError("This plan has been decided, so it can no longer be changed.")
         _drop_plan(ledger, goal_id)
         take_terms(ledger, ledger.task(goal_id), plan)

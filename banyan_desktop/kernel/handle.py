@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
-from banyan_desktop.kernel import decisions, envelopes, failures, goals, graph, growth, rules, steps
+from banyan_desktop.kernel import decisions, envelopes, failures, goals, graph, growth, mail, rules, steps
 from banyan_desktop.kernel.assignment import assignment_of
 from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.decisions import Decision, Question
 from banyan_desktop.kernel.growth import Objection
+from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.meter import Meter
 from banyan_desktop.kernel.plan import Budget, Plan
 from banyan_desktop.kernel.records import Role, Task, TaskState
 from banyan_desktop.kernel.run import Live, Run, Suspended, TaskWithdrawn
-from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.kernel.steps import Step, StepKind, Trail
 from banyan_desktop.kernel.verification import verify_work
 from banyan_desktop.kernel.worker import Lead, Verdict
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
@@ -26,41 +27,66 @@ from banyan_desktop.workspace.shell import in_thread
 
 # How long a request for a background task waits for the user.
 BACKGROUND_SECONDS = 600
-_VERBS = {Effect.READ: "Read", Effect.EDIT: "Edit", Effect.COMMAND: "Run", Effect.NETWORK: "Run with network"}
+_VERBS = {
+    Effect.READ: "Read",
+    Effect.EDIT: "Edit",
+    Effect.COMMAND: "Run",
+    Effect.NETWORK: "Run with network",
+    Effect.FETCH: "Fetch",
+}
 
 
 class TaskHandle:
-    def __init__(self, run: Run, task: Task, desk: Desk, meter: Meter, files: Sequence[str]) -> None:
+    def __init__(
+        self, run: Run, task: Task, desk: Desk, meter: Meter, files: Sequence[str], known: Trail | None = None
+    ) -> None:
         self._run, self._ledger, self._task, self._meter = run, run.ledger, task, meter
         lineage = run.ledger.lineage(task)
         self._above = {one.id for one in lineage}
         self.desk = desk
         self.assignment = assignment_of(run, lineage, files)
-        self.steps = steps.of_round(run.ledger, task.id, task.round)
+        self.steps = Trail(steps.of_round(run.ledger, task.id, task.round)) if known is None else known
 
     async def reserve(self, call: Call) -> int | None:
         self.notice("")
         self._meter.release()
-        limits, own = self._run.settings().limits, [step for step in self.steps if step.round == self._task.round]
-        if self._ledger.database.value("SELECT calls FROM goals WHERE id = ?", self._run.goal_id) >= limits.goal_steps:
-            raise failures.Stuck(f"the goal reached its limit of {limits.goal_steps:,} steps. Limits are in Settings")
-        failures.check_limits(own, limits)
-        failures.check_progress(own, writes=self._task.role.writes)
-        return await self._meter.reserve(call, own[-1].data.get("cut_at", 0) if own else 0)
+        self._check_limits()
+        return await self._meter.reserve(call, self.steps[-1].data.get("cut_at", 0) if self.steps else 0)
 
-    def record(self, step: Step, *, durable: bool = False) -> None:
-        step = replace(step, usage=self._meter.priced(step.model, step.usage)) if step.model else step
+    def record(self, *steps: Step, durable: bool = False) -> None:
+        priced = [replace(one, usage=self._meter.priced(one.model, one.usage)) if one.model else one for one in steps]
+        calls = [step for step in priced if step.model]
         try:
             with self._run.writing_for(self._task, durable=durable) as task:
-                self._store(task, step)
+                for step in priced:
+                    self._store(task, step)
         except TaskWithdrawn:
-            if step.model:
-                # Nobody wants the reply any more, but it was paid for.
+            # Nobody wants the reply any more, but it was paid for.
+            for step in calls:
                 with self._run.writing():
                     self._store(self._task, replace(step, kind=StepKind.ASIDE))
             raise
-        if step.model:
-            self.notice("")
+        finally:
+            if calls:
+                self.notice("")
+
+    def redact(self, text: str) -> str:
+        return self._run.redact(text)
+
+    def mail(self) -> list[Mail]:
+        return mail.waiting(self._ledger, "tasks.id = ?", self._task.id)
+
+    def image(self, image_id: int) -> str:
+        return self._ledger.journal.text(image_id)
+
+    async def keep_in_step(self) -> None:
+        """A task's changes never go straight to the folder."""
+
+    def private_hosts(self) -> Sequence[str]:
+        return self._run.settings().private_hosts
+
+    def is_unasked(self, effect: Effect) -> bool:
+        return not isinstance(self._judge(effect, ""), NeedsApproval)
 
     def waiting(self, seconds: float, why: str) -> None:
         self._meter.idle(seconds)
@@ -92,8 +118,7 @@ class TaskHandle:
     def permit(self, key: str, effect: Effect, subject: str, preview: str = "") -> str | None:
         run = self._run
         sandboxed = run.office.sandbox.working
-        in_force = rules.in_force(run.ledger, run.goal())
-        match judge(effect, subject, autonomy=run.settings().autonomy, sandboxed=sandboxed, rules=in_force):
+        match self._judge(effect, subject):
             case Refused(reason):
                 return reason
             case Allowed():
@@ -138,7 +163,7 @@ class TaskHandle:
         return started.data["helper"] if started else self._grow(key, plan, reason, beside=True)[0]
 
     def helpers(self) -> dict[str, str | None]:
-        names = {step.data["helper"] for step in self.steps if "helper" in step.data}
+        names = {step.data["helper"] for step in self.steps.having("helper")}
         return {one.key: _ending(one) for one in self._ledger.helpers(self._task) if one.key in names} if names else {}
 
     async def wait_for(self, name: str) -> str:
@@ -172,7 +197,20 @@ class TaskHandle:
     def notice(self, message: str) -> None:
         self._run.on_live(Live(self._task.id, message, is_notice=True))
 
+    def _check_limits(self) -> None:
+        limits, own = self._run.settings().limits, [step for step in self.steps if step.round == self._task.round]
+        if self._ledger.database.value("SELECT calls FROM goals WHERE id = ?", self._run.goal_id) >= limits.goal_steps:
+            raise failures.Stuck(f"the goal reached its limit of {limits.goal_steps:,} steps. Limits are in Settings")
+        failures.check_limits(own, limits)
+        failures.check_progress(own, writes=self._task.role.writes)
+
+    def _judge(self, effect: Effect, subject: str) -> Allowed | Refused | NeedsApproval:
+        run = self._run
+        sandboxed, in_force = run.office.sandbox.working, rules.in_force(run.ledger, run.goal())
+        return judge(effect, subject, autonomy=run.settings().autonomy, sandboxed=sandboxed, rules=in_force)
+
     def _store(self, task: Task, step: Step) -> None:
+        step = replace(step, text=self.redact(step.text))
         self.steps.append(replace(step, id=steps.record(self._ledger, task, step), round=task.round))
         if step.model:
             self._meter.charge(step.model, step.usage)

@@ -72,8 +72,7 @@ class Meter:
 
     def priced(self, model: str, usage: Usage) -> Usage:
         """A price that the user gave comes before the known one."""
-        price = self._run.settings().prices.get(model)
-        return replace(usage, usd=price.of(usage.input_tokens, usage.output_tokens)) if price else usage
+        return usage.at(self._run.settings().prices.get(model))
 
     def charge(self, model: str | None = None, usage: Usage | None = None) -> None:
         """Charges the time since the last charge, and a call if there was one. Call it in a transaction."""

@@ -29,6 +29,8 @@ class Stage(StrEnum):
     PLANNING = "planning"
     PLANNED = "planned"
     APPROVED = "approved"
+    # It has no plan and no end: it is running during a turn, and done between turns.
+    CONVERSATION = "conversation"
 
 
 class Result(StrEnum):
@@ -68,6 +70,7 @@ class Role(StrEnum):
     SKETCH = "sketch"
     # A background task that may change nothing.
     SCOUT = "scout"
+    ASSISTANT = "assistant"
 
     @property
     def writes(self) -> bool:
@@ -203,6 +206,8 @@ class Goal:
     # Files in which the user's later edits conflict with the work, so that the goal has not seen them.
     drift: list[str]
     created_at: float
+    # The conversation that started it.
+    conversation_id: str | None
 
     @classmethod
     @lru_cache(64)
@@ -217,6 +222,10 @@ class Goal:
             "drift": json.loads(row["drift"] or "[]"),
         }
         return cls(**_columns(row) | parsed)
+
+    @property
+    def is_conversation(self) -> bool:
+        return self.stage == Stage.CONVERSATION
 
     @property
     def title(self) -> str:

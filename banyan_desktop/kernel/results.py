@@ -64,12 +64,12 @@ def discard(ledger: Ledger, goal_id: str) -> None:
         _record(ledger, goal, Result.DISCARDED, RequestState.DENIED)
 
 
-def commit(ledger: Ledger, goal_id: str) -> str:
+def commit(ledger: Ledger, goal_id: str, message: str = "") -> str:
     goal, snapshot, head = _finished(ledger, goal_id)
     if goal.result != Result.MERGED:
         raise InputError("Merge this goal before committing it.")
     paths = [change.path for change in ledger.repository(goal).changes(snapshot, head)]
-    name = delivery.commit_merged(goal.folder, paths, goal.title)
+    name = delivery.commit_merged(goal.folder, paths, message.strip() or goal.title)
     ledger.journal.record("goal.committed", goal.id, commit=name)
     return name
 

@@ -43,6 +43,8 @@ class Run:
     stays: bool = False
     # The worker's model is fit to answer as a lead, and to split a task.
     can_lead: bool = True
+    # Takes the known secrets out of a text.
+    redact: Callable[[str], str] = str
     merge_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def goal(self) -> Goal:

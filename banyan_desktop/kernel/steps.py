@@ -2,6 +2,9 @@
 
 import json
 import time
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -37,6 +40,44 @@ class Step:
     at: float = 0
 
 
+class Trail(list[Step]):
+    """Steps in order, indexed so that nothing done at every step has to go through them all. Only append to it."""
+
+    def __init__(self, steps: Iterable[Step] = ()) -> None:
+        self._having: dict[str, list[Step]] = defaultdict(list)
+        self._last_reply: int | None = None
+        self.intents: dict[str, Step] = {}
+        for step in steps:
+            self.append(step)
+
+    def append(self, step: Step) -> None:
+        if step.kind == StepKind.REPLY:
+            self._last_reply = len(self)
+        elif step.kind == StepKind.INTENT:
+            self.intents[step.data["key"]] = step
+        for fact in step.data:
+            self._having[fact].append(step)
+        super().append(step)
+
+    def having(self, fact: str) -> list[Step]:
+        """Those with this key in their data."""
+        return self._having[fact]
+
+    def latest(self, fact: str) -> Step | None:
+        return next(reversed(self._having[fact]), None)
+
+    def at(self, step_id: int) -> Step:
+        """That step, or the next if it is not one of these."""
+        return self[min(bisect_left(self, step_id, key=lambda step: step.id), len(self) - 1)]
+
+    def since(self, step_id: int, most: int | None = None) -> list[Step]:
+        start = bisect_left(self, step_id, key=lambda step: step.id)
+        return self[start if most is None else max(start, len(self) - most) :]
+
+    def from_last_reply(self) -> list[Step]:
+        return [] if self._last_reply is None else self[self._last_reply :]
+
+
 def record(ledger: Ledger, task: Task, step: Step) -> int:
     usage = step.usage
     step_id = ledger.database.insert(
@@ -52,6 +93,8 @@ def record(ledger: Ledger, task: Task, step: Step) -> int:
         model=step.model,
         **vars(usage),
     )
+    if "message" in step.data:
+        ledger.database.update("messages", step.data["message"], step_id=step_id)
     if step.tree:
         ledger.database.update("tasks", task.id, tree=step.tree)
     ledger.journal.record("step", task.goal_id, task.id, step=step_id, step_kind=step.kind)

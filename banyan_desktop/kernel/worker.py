@@ -1,15 +1,18 @@
 """All that the kernel knows about agents. A worker gets a handle, and only the kernel can call its work done."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun
+from banyan_desktop.kernel.conversations import Conversation
 from banyan_desktop.kernel.decisions import Decision, Question
 from banyan_desktop.kernel.envelopes import Envelope
+from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.plan import Plan
-from banyan_desktop.kernel.steps import Step
+from banyan_desktop.kernel.records import Goal, Task
+from banyan_desktop.kernel.steps import Step, Trail
 from banyan_desktop.settings.connections import Tier
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.policy import Effect
@@ -51,6 +54,7 @@ class Assignment:
     is_part: bool
     must_split: bool
     in_background: bool
+    converses: bool
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,12 @@ class GaveUp:
     too_big: bool = False
 
 
+@dataclass(frozen=True)
+class Started:
+    goal: Goal
+    root: Task
+
+
 class Handle(Protocol):
     """A `key` names one action within the task's round, so that repeating it after a restart has no second effect.
 
@@ -75,7 +85,7 @@ class Handle(Protocol):
 
     assignment: Assignment
     desk: Desk
-    steps: list[Step]
+    steps: Trail
 
     async def reserve(self, call: Call) -> int | None:
         """Comes before each model call, and gives the most tokens that the reply may have.
@@ -83,7 +93,23 @@ class Handle(Protocol):
         What it sets aside is freed when a step with a `model` is recorded.
         """
 
-    def record(self, step: Step, *, durable: bool = False) -> None: ...
+    def record(self, *steps: Step, durable: bool = False) -> None:
+        """All of them or none. Their texts are redacted."""
+
+    def redact(self, text: str) -> str: ...
+
+    def mail(self) -> list[Mail]:
+        """What the user wrote, until a step with its id as `message` is recorded."""
+
+    def image(self, image_id: int) -> str: ...
+
+    async def keep_in_step(self) -> None:
+        """Comes before and after tools are used, for work whose changes go straight to the user's folder."""
+
+    def private_hosts(self) -> Sequence[str]: ...
+
+    def is_unasked(self, effect: Effect) -> bool:
+        """Whether every read, or every edit, is decided without the person."""
 
     def waiting(self, seconds: float, why: str) -> None:
         """The provider is being left alone for this long."""
@@ -127,6 +153,30 @@ class Handle(Protocol):
     def text(self, delta: str) -> None: ...
 
     def notice(self, message: str) -> None: ...
+
+
+class Turn(Handle, Protocol):
+    """The assistant's handle."""
+
+    def conversation(self) -> Conversation: ...
+
+    def goal(self) -> Goal: ...
+
+    def profile(self) -> Sequence[str]:
+        """The checks that the user set for the project."""
+
+    async def test(self, commands: Sequence[str]) -> list[CheckRun]:
+        """Runs checks on a clean checkout of the files, as for any task."""
+
+    def save_plan(self, text: str) -> int: ...
+
+    def start_goal(self, key: str, text: str) -> str: ...
+
+    def started(self) -> list[Started]:
+        """The goals that it started, once they have ended."""
+
+    async def consult(self, key: str, objective: str, work: Callable[[Handle], Awaitable[GaveUp | None]]) -> str:
+        """The last words of an agent that works at the same desk, from the same budget, and may write nothing."""
 
 
 class Worker(Protocol):

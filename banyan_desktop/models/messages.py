@@ -1,11 +1,11 @@
 """What agents and models exchange. The journal stores these shapes, so they depend on no provider's library."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.settings.connections import Price
+from banyan_desktop.settings.connections import Effort, ModelFacts, Price
 
 
 class ModelError(BanyanError):
@@ -21,6 +21,11 @@ class OutageError(ModelError):
 
 class ContextOverflowError(ModelError):
     """The request is longer than the model can read."""
+
+    def __init__(self, message: str, window: int | None = None) -> None:
+        super().__init__(message)
+        # If the server named it.
+        self.window = window
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,15 @@ class Usage:
     cached_tokens: int = 0
     usd: float | None = None
 
+    def at(self, price: Price | None) -> "Usage":
+        return replace(self, usd=price.of(self.input_tokens, self.output_tokens, self.cached_tokens)) if price else self
+
 
 @dataclass(frozen=True)
 class Prompt:
     text: str
+    # PNG, in base64.
+    images: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,7 @@ class Request:
     shape: JsonShape | FenceShape | None = None
     max_tokens: int | None = None
     temperature: float | None = None
+    effort: Effort = ""
 
 
 class Listener(Protocol):
@@ -117,6 +128,11 @@ class Model(Protocol):
 
     async def price(self) -> Price | None:
         """The most that it charges, if that is known."""
+
+    async def facts(self) -> ModelFacts: ...
+
+    async def count(self, text: str) -> int | None:
+        """Its tokens, if the model's own tokenizer is at hand."""
 
     async def reply(self, request: Request, listener: Listener) -> Reply:
         """One complete reply. Safe to call concurrently, and to cancel."""

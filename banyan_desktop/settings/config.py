@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from banyan_desktop.errors import ConfigurationError
-from banyan_desktop.settings.connections import Connection, Price
+from banyan_desktop.settings.connections import Connection, ModelChoice, ModelFacts, Price
 from banyan_desktop.settings.memory import MemorySettings
 
 MAX_WORKERS = 64
@@ -40,6 +40,8 @@ class Limits(BaseModel, extra="forbid", allow_inf_nan=False):
     goal_tokens: int = Field(default=10_000_000, ge=1)
     goal_usd: float = Field(default=0, ge=0)
     goal_depth: int = Field(default=4, ge=1, le=16)
+    turn_steps: int = Field(default=1000, ge=1)
+    conversation_tokens: int = Field(default=20_000_000, ge=1)
     daily_tokens: int = Field(default=50_000_000, ge=1)
     daily_usd: float = Field(default=0, ge=0)
 
@@ -51,6 +53,13 @@ class Learning(BaseModel, extra="forbid"):
     # Folders.
     without_recall: list[str] = []
     without_learning: list[str] = []
+
+
+class ProjectSettings(BaseModel, frozen=True, extra="forbid"):
+    # The assistant's changes wait in a worktree until they are merged.
+    isolated: bool = True
+    # The verification profile. With none, the project's test command is found by rule.
+    checks: list[str] = []
 
 
 class Settings(BaseModel, extra="forbid"):
@@ -65,10 +74,19 @@ class Settings(BaseModel, extra="forbid"):
     keep_awake: bool = True
     connections: dict[str, Connection] = {}
     prices: dict[str, Price] = {}
+    models: dict[str, ModelFacts] = {}
+    # By the keys that switch to it.
+    model_shortcuts: dict[str, ModelChoice] = {}
+    # Hosts, each with or without a port, that agents may fetch from although their addresses are private.
+    private_hosts: list[str] = []
+    projects: dict[str, ProjectSettings] = {}
     limits: Limits = Limits()
     setup_commands: dict[str, str] = {}
     memory: MemorySettings = MemorySettings()
     learning: Learning = Learning()
+
+    def of_project(self, folder: Path) -> ProjectSettings:
+        return self.projects.get(str(folder)) or ProjectSettings()
 
 
 def explain(error: ValidationError) -> str:

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, model_validator
 
 Tier = Literal["heavy", "fast"]
+# How hard a model reasons. Empty leaves that to the model.
+Effort = Literal["", "low", "medium", "high"]
 KeySource = Literal["none", "keyring", "environment", "file", "memory"]
 
 EMBEDDED = "embedded"
@@ -46,9 +48,33 @@ class Price(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    # For input that is read from the provider's cache.
+    cached: float | None = Field(default=None, ge=0)
 
-    def of(self, input_tokens: float, output_tokens: float) -> float:
-        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+    def of(self, input_tokens: float, output_tokens: float, cached_tokens: float = 0) -> float:
+        saved = 0 if self.cached is None else cached_tokens * (self.input - self.cached)
+        return (input_tokens * self.input - saved + output_tokens * self.output) / 1e6
+
+
+class ModelFacts(BaseModel, frozen=True, extra="forbid"):
+    """None stands for what is not known."""
+
+    # Tokens of request and reply together, and of the reply alone.
+    window: int | None = Field(default=None, ge=512)
+    output: int | None = Field(default=None, ge=1)
+    images: bool | None = None
+    reasoning: bool | None = None
+
+    def over(self, other: "ModelFacts") -> "ModelFacts":
+        return other.model_copy(update=self.model_dump(exclude_none=True))
+
+
+class ModelChoice(BaseModel, frozen=True, extra="forbid"):
+    """What answers in a conversation. An empty connection or model stands for the one in use."""
+
+    connection: str = ""
+    model: str = ""
+    effort: Effort = ""
 
 
 class Preset(BaseModel, frozen=True):

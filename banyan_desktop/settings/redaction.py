@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 
 MASK = "[secret]"
-_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD)S?(?![A-Z])", re.IGNORECASE)
 _SHAPE = re.compile(
     r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|npm_|pypi-|xox[abprs]-|AIza)[\w-]{8,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
@@ -28,15 +28,19 @@ def redacted(text: str, known: Iterable[str] = ()) -> str:
 
 def redactor(known: Iterable[str]) -> Callable[[str], str]:
     """For many texts: it reads the environment once."""
-    inherited = (value for name, value in os.environ.items() if _NAME.search(name) and len(value) >= _SHORTEST)
-    secrets = (*known, *inherited)
+    secrets = (*known, *inherited_secrets())
+    return lambda text: _STATED.sub(_masked, _SHAPE.sub(MASK, without(secrets, text)))
 
-    def redact(text: str) -> str:
-        for secret in secrets:
-            text = text.replace(secret, MASK)
-        return _STATED.sub(_masked, _SHAPE.sub(MASK, text))
 
-    return redact
+def inherited_secrets() -> list[str]:
+    found = (value for name, value in os.environ.items() if _NAME.search(name))
+    return [value for value in found if len(value) >= _SHORTEST and not os.path.isabs(value)]
+
+
+def without(secrets: Iterable[str], text: str) -> str:
+    for secret in secrets:
+        text = text.replace(secret, MASK)
+    return text
 
 
 def _masked(stated: re.Match[str]) -> str:

@@ -12,10 +12,12 @@ from typing import Any
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.settings.connections import Connection
+from banyan_desktop.settings.redaction import inherited_secrets, without
 
 # Time for a person to type the keyring's password.
 UNLOCK_SECONDS = 60.0
 _SERVICE = "banyan-desktop"
+_SHORTEST_SECRET = 10
 _OTHER_PLACES = "in an environment variable, in memory until Banyan quits, or in a file that only you can read."
 
 
@@ -60,6 +62,12 @@ class Secrets:
         # Every key that this process has handled, so that the error log can leave them out.
         self.seen: set[str] = set()
         self._in_memory: dict[str, str] = {}
+        self._inherited = inherited_secrets()
+
+    def redact(self, text: str) -> str:
+        """Only what is known to be secret: code that merely looks so has to reach an agent as it is."""
+        # A local server's key is often a word such as “ollama”.
+        return without([*(key for key in list(self.seen) if len(key) >= _SHORTEST_SECRET), *self._inherited], text)
 
     def save(self, name: str, connection: Connection, key: str) -> None:
         self.seen.add(key)

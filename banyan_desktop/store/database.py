@@ -104,6 +104,9 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Several reads that see one moment."""
+        if self.connection.in_transaction:
+            yield
+            return
         self.execute("BEGIN")
         try:
             yield

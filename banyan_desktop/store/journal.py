@@ -78,6 +78,10 @@ class Journal:
         known: int | None = self._database.value("SELECT id FROM texts WHERE digest = ?", digest)
         return known or self._database.insert("texts", digest=digest, body=encoded.decode())
 
+    def text(self, text_id: int) -> str:
+        body: str = self._database.value("SELECT body FROM texts WHERE id = ?", text_id)
+        return body
+
     def _announce(self) -> None:
         for listener in list(self._listeners):
             listener()

@@ -10,6 +10,7 @@ from pathlib import Path
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.workspace.files import Files
 from banyan_desktop.workspace.folder import dependency_folders, included_files
+from banyan_desktop.workspace.language_servers import LanguageServers
 from banyan_desktop.workspace.repository import Change, Repository
 from banyan_desktop.workspace.sandbox import Mount, Sandbox
 from banyan_desktop.workspace.shell import Shell, in_thread
@@ -103,6 +104,7 @@ class Desk:
         self.worktree = office.spare.pop() if office.spare else Worktree(office.repository)
         self.files = Files(self.worktree)
         self.shell = Shell(office.sandbox, self.worktree, self._mounts)
+        self.language_servers = LanguageServers(self.shell, self.worktree, self.files)
 
     async def reset(self, base: str, tree: str | None = None) -> None:
         await self.shell.close()

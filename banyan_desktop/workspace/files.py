@@ -1,9 +1,10 @@
 """File access for agents, with the sandbox's bounds: nothing outside the worktree, and no byte changed by accident."""
 
+import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -55,6 +56,42 @@ class Files:
         if guess is None or "\0" in str(guess):
             raise FileError(f"{path} is not a text file.")
         return str(guess).replace("\r\n", "\n")
+
+    def digest(self, path: str) -> str:
+        """Empty if there is no such file."""
+        return hashlib.sha256(self._bytes(path)).hexdigest()[:16] if self.exists(path) else ""
+
+    def is_ignored(self, path: str) -> bool:
+        # This command takes paths, and refuses to be told that they are literal.
+        git = self._worktree.git.using(GIT_LITERAL_PATHSPECS="0")
+        return git.attempt("check-ignore", "-q", "--", f"./{self.resolve(path)}").returncode == 0
+
+    @contextmanager
+    def all_or_nothing(self, paths: Iterable[str]) -> Iterator[None]:
+        """After an error, these files are as they were."""
+        before = {path: (self._bytes(path), self._mode(path)) if self.exists(path) else None for path in paths}
+        try:
+            yield
+        except BaseException:
+            for path, kept in sorted(before.items(), key=lambda item: item[1] is not None):
+                if kept:
+                    self._save(path, *kept)
+                elif self.exists(path):
+                    self.remove(path)
+            raise
+
+    def remove(self, path: str) -> None:
+        if not self.exists(path) or os.path.islink(self._root / path):
+            raise FileError(f"{path} is not a file.")
+        self._worktree.expect_edit(self.resolve(path))
+        with self._folder_of(path) as (folder, name):
+            os.unlink(name, dir_fd=folder)
+
+    def move(self, path: str, target: str) -> None:
+        if self.exists(target):
+            raise FileError(f"{target} is there already.")
+        self._save(target, self._bytes(path), self._mode(path))
+        self.remove(path)
 
     def write(self, path: str, content: str) -> None:
         """Replacing a file keeps its byte-order mark, line endings and mode."""
@@ -114,16 +151,31 @@ class Files:
             raise FileError(f"{path} is larger than {MAX_FILE_BYTES // 1024**2} MB. Use a command on it.")
         return data
 
-    def _save(self, path: str, data: bytes) -> None:
+    def _mode(self, path: str) -> int:
+        return stat.S_IMODE((self._root / self.resolve(path)).stat().st_mode)
+
+    def _save(self, path: str, data: bytes, mode: int | None = None) -> None:
         self._worktree.expect_edit(self.resolve(path))
         with self._open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
             file.write(data)
+            if mode is not None:
+                os.fchmod(file.fileno(), mode)
 
     @contextmanager
     def _open(self, path: str, flags: int) -> Iterator[BinaryIO]:
+        creating = bool(flags & os.O_CREAT)
+        with self._folder_of(path, creating=creating) as (folder, name):
+            descriptor = os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666, dir_fd=folder)
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                os.close(descriptor)
+                raise FileError(f"{path} is not a file.")
+            with open(descriptor, "wb" if creating else "rb") as file:
+                yield file
+
+    @contextmanager
+    def _folder_of(self, path: str, *, creating: bool = False) -> Iterator[tuple[int, str]]:
         # One folder at a time and refusing links: a background command may swap one in after `resolve`.
         *parents, name = self.resolve(path).split("/")
-        creating = flags & os.O_CREAT
         folder = os.open(self._root, os.O_RDONLY)
         try:
             for parent in parents:
@@ -133,12 +185,7 @@ class Files:
                 inner = os.open(parent, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY, dir_fd=folder)
                 os.close(folder)
                 folder = inner
-            descriptor = os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666, dir_fd=folder)
-            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-                os.close(descriptor)
-                raise FileError(f"{path} is not a file.")
-            with open(descriptor, "wb" if creating else "rb") as file:
-                yield file
+            yield folder, name
         except OSError as error:
             raise FileError(f"{path}: {error.strerror}.") from error
         finally:

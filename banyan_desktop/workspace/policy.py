@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.workspace.commands import SHELLS, Script, Words, parse
@@ -22,11 +23,16 @@ class Effect(StrEnum):
     EDIT = "edit"
     COMMAND = "command"
     NETWORK = "network"
+    # Its subject is a web address.
+    FETCH = "fetch"
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Matches a command that starts with these whole words. A rule about reads or edits has none."""
+    """Matches a command that starts with these whole words. A rule about reads or edits has none.
+
+    The one word of a rule about fetching is a host.
+    """
 
     allow: bool
     effect: Effect
@@ -54,17 +60,19 @@ _UNASKED_FROM = {
     Effect.EDIT: Autonomy.BALANCED,
     Effect.COMMAND: Autonomy.BALANCED,
     Effect.NETWORK: Autonomy.AUTO_ACCEPT,
+    Effect.FETCH: Autonomy.AUTO_ACCEPT,
 }
 
 
 def judge(
     effect: Effect, command: str, *, autonomy: Autonomy, sandboxed: bool, rules: Sequence[Rule]
 ) -> Allowed | Refused | NeedsApproval:
-    if effect in (Effect.READ, Effect.EDIT):
-        verdicts = {rule.allow for rule in rules if rule.effect == effect}
+    if effect in (Effect.READ, Effect.EDIT, Effect.FETCH):
+        words = (urlsplit(command).hostname or "",) if effect == Effect.FETCH else ()
+        verdicts = {rule.allow for rule in rules if rule.effect == effect and rule.words == words}
         if False in verdicts:
-            return Refused(f"a rule denies every {effect}")
-        return Allowed() if verdicts or autonomy.at_least(_UNASKED_FROM[effect]) else NeedsApproval([()])
+            return Refused(f"a rule denies every {effect}" + "".join(f" from {host}" for host in words))
+        return Allowed() if verdicts or autonomy.at_least(_UNASKED_FROM[effect]) else NeedsApproval([words])
     if reason := refusal(command, rules, effect):
         return Refused(reason)
     if autonomy.at_least(_UNASKED_FROM[effect] if sandboxed else Autonomy.YOLO):

@@ -92,19 +92,22 @@ class Sandbox:
             )
         return cls("bubblewrap")
 
-    def prefix(self, worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool) -> list[str]:
+    def prefix(self, worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool, writes: bool) -> list[str]:
         """The arguments that put a command inside the sandbox. `mounts` are dependency folders, by project path."""
         match self.kind:
             case "bubblewrap":
-                return _bubblewrap(worktree, mounts, network=network)
+                return _bubblewrap(worktree, mounts, network=network, writes=writes)
             case "seatbelt":
-                return _seatbelt(worktree, network=network)
+                return _seatbelt(worktree, network=network, writes=writes)
             case "none":
                 return []
 
+    def root(self, worktree: Worktree) -> Path:
+        """Where commands see the worktree."""
+        return worktree.repository.folder if self.kind == "bubblewrap" else worktree.path
+
     def environment(self, worktree: Worktree) -> dict[str, str]:
-        mounted = self.kind == "bubblewrap"
-        project = worktree.repository.folder if mounted else worktree.path
+        mounted, project = self.kind == "bubblewrap", self.root(worktree)
         local = [str(project / folder) for folder in (".venv/bin", "venv/bin", "node_modules/.bin")]
         home = os.path.expanduser("~")
         toolchains = {
@@ -158,7 +161,7 @@ def _is_within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
-def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool) -> list[str]:
+def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool, writes: bool) -> list[str]:
     project = worktree.repository.folder
     arguments: list[str | Path] = ["bwrap", *_ISOLATION, *_SYSTEM, "--tmpfs", "/run"]
     for folder in _SOCKET_FOLDERS[1:]:
@@ -181,13 +184,14 @@ def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: boo
     arguments += ["--bind", worktree.path, project, "--ro-bind", worktree.mounted_pointer, project / ".git"]
     for name, mount in reachable(worktree, mounts).items():
         arguments += ["--bind" if mount.writable else "--ro-bind", mount.source, project / name]
+    arguments += [] if writes else ["--remount-ro", project]
     arguments += ["--ro-bind", worktree.repository.path, MOUNTED_REPOSITORY]
     arguments += ["--bind", worktree.scratch / "home", MOUNTED_HOME]
     arguments += ["--ro-bind", worktree.scratch / "channel", MOUNTED_CHANNEL, "--chdir", project]
     return [str(argument) for argument in arguments]
 
 
-def _seatbelt(worktree: Worktree, *, network: bool) -> list[str]:
+def _seatbelt(worktree: Worktree, *, network: bool, writes: bool) -> list[str]:
     # Paths go in as parameters, so none can change the profile's meaning. The last rule that matches wins.
     hidden = {f"HIDDEN{number}": path for number, path in enumerate(_hidden(worktree))}
     parameters = {
@@ -205,7 +209,7 @@ def _seatbelt(worktree: Worktree, *, network: bool) -> list[str]:
         *(f'(deny file-read-data (subpath (param "{name}")))' for name in hidden),
         f'(allow file-read-data {own} (subpath (param "GIT")))',
         f'(allow file-write* {own} (literal "/dev/null") (subpath "/dev/fd"))',
-        '(deny file-write* (literal (param "POINTER")))',
+        '(deny file-write* (literal (param "POINTER")))' if writes else '(deny file-write* (subpath (param "FILES")))',
         '(allow network-bind network-inbound (local ip "localhost:*"))',
         '(allow network-outbound (remote ip "localhost:*"))',
         '(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))' if network else "",

@@ -76,6 +76,7 @@ class Shell:
         self._worktree = worktree
         self._mounts = mounts
         self.contained = sandbox.working
+        self.root = sandbox.root(worktree)
         self._mounted = sandbox.kind == "bubblewrap"
         self._channel = worktree.scratch / "channel"
         self._program = shutil.which("bash") or "/bin/sh"
@@ -102,14 +103,26 @@ class Shell:
         group = f'"$TMPDIR/{self.jobs[name].mark}"'
         await self.run(f"until [ -s {group} ]; do sleep 0.01; done; kill -KILL -$(cat {group})", _JOB_CONTROL_SECONDS)
 
-    async def _execute(
-        self, command: str, seconds: float, *, network: bool = False, alone: bool = False
-    ) -> tuple[int | None, Output, str]:
-        name = new_id()
+    def has_program(self, name: str) -> bool:
+        # Before the project's own folders are mounted, they are found in the user's folder.
+        return bool(shutil.which(name, path=self._sandbox.environment(self._worktree)["PATH"]))
+
+    async def serve(self, command: str) -> asyncio.subprocess.Process:
+        """Starts a program to talk to through its pipes. In the sandbox it can change no file of the project."""
+        await self._prepare()
+        return await self._start(["-c", command], None, network=False, writes=False)
+
+    async def _prepare(self) -> None:
         points = [*reachable(self._worktree, self._mounts)] if self._mounted else None
         await in_thread(lambda: self._worktree.expect_commands(points))
         for folder in ("home", "tmp", "channel"):
             (self._worktree.scratch / folder).mkdir(parents=True, exist_ok=True)
+
+    async def _execute(
+        self, command: str, seconds: float, *, network: bool = False, alone: bool = False
+    ) -> tuple[int | None, Output, str]:
+        name = new_id()
+        await self._prepare()
         (self._channel / f"{name}.sh").write_text(command, encoding="utf-8", errors="replace")
         visible = Path(MOUNTED_CHANNEL) if self._mounted else self._channel
         shared = self._mounted and not (alone or network)
@@ -168,15 +181,16 @@ class Shell:
         os.write(errors, b"The sandbox ended. " + await resident.stderr.read(2000))
         return 1
 
-    async def _start(self, arguments: list[str], output: int | None, *, network: bool) -> asyncio.subprocess.Process:
+    async def _start(
+        self, arguments: list[str], output: int | None, *, network: bool, writes: bool = True
+    ) -> asyncio.subprocess.Process:
+        prefix = self._sandbox.prefix(self._worktree, self._mounts, network=network, writes=writes)
         # Cancelled halfway, asyncio kills only the outer process, and then waits for ever for the inner one's pipes.
-        return await _seen_through(asyncio.create_task(self._spawn(arguments, output, network=network)))
+        return await _seen_through(asyncio.create_task(self._spawn([*prefix, self._program, *arguments], output)))
 
-    async def _spawn(self, arguments: list[str], output: int | None, *, network: bool) -> asyncio.subprocess.Process:
+    async def _spawn(self, arguments: list[str], output: int | None) -> asyncio.subprocess.Process:
         # Started from the loop's own thread, because bubblewrap dies with the thread that started it.
         process = await asyncio.create_subprocess_exec(
-            *self._sandbox.prefix(self._worktree, self._mounts, network=network),
-            self._program,
             *arguments,
             cwd=self._worktree.path,
             env={**self._sandbox.environment(self._worktree), _MARK: self._mark},

@@ -6,6 +6,7 @@ While it is held and knows every change to its files, it visits only those. On a
 import os
 import re
 import shutil
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -60,6 +61,8 @@ class Worktree:
         self._brought: tuple[Sequence[str], list[Path]] = ((), [])
         self._has_run_commands = False
         self._watch = Watch(self.path)
+        # Tools that run together share the index.
+        self._indexing = threading.Lock()
 
     def release(self) -> None:
         self._watch.close()
@@ -120,14 +123,23 @@ class Worktree:
 
     def snapshot(self) -> str:
         """The tree of the files as they are now."""
-        edited, self._edited = self._known_edits(), None
-        # An edit that git does not find under its own name was ignored, or spelled in another case.
-        if edited is not None and (not edited or self._stage("--", *edited) == edited):
-            self._edited = set()
-        else:
-            self._stage()
-        self._tree = self._tree or self.git("write-tree")
-        return self._tree
+        with self._indexing:
+            edited, self._edited = self._known_edits(), None
+            # An edit that git does not find under its own name was ignored, or spelled in another case.
+            if edited is not None and (not edited or self._stage("--", *edited) == edited):
+                self._edited = set()
+            else:
+                self._stage()
+            self._tree = self._tree or self.git("write-tree")
+            return self._tree
+
+    def follow(self, base: str, tree: str) -> None:
+        """Like `reset`, but ignored files and the scratch folder stay, and so can processes that use them."""
+        if self.snapshot() != tree:
+            self._tree, self._edited = "", None
+            self.git("read-tree", "--reset", "-u", tree)
+        self._point_at(base)
+        self.git.using(GIT_INDEX_FILE=str(self._admin / "index"))("read-tree", base)
 
     def restore(self, path: str) -> None:
         """Puts a file back as it is in the base commit."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import count
 
-from banyan_desktop.agents.acting import Finish, WriteFile
+from banyan_desktop.agents.acting import Finish
 from banyan_desktop.agents.compact.checks import syntax_check
 from banyan_desktop.agents.compact.choice import MAX_WRITES, Choice, choose, current_paths
 from banyan_desktop.agents.compact.drafts import Draft
@@ -12,6 +12,7 @@ from banyan_desktop.agents.compact.material import digest, paragraphs, read_file
 from banyan_desktop.agents.compact.paths import mentioned, path_in, sources_of
 from banyan_desktop.agents.compact.planner import ACCOUNT, READS
 from banyan_desktop.agents.compact.sitting import CannotGoOn, Sitting, failure_of
+from banyan_desktop.agents.editing import WriteFile
 from banyan_desktop.kernel.worker import Assignment, Handle
 
 _MAX_HELPFUL = 4

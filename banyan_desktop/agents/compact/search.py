@@ -32,10 +32,10 @@ class Shortlist(Tool):
     async def use(self, use: Use) -> str:
         use.require(Effect.READ, "the lines that share words with the task")
         use.begin("looking for the files")
-        return await in_thread(lambda: _shortlist(use.handle.desk, self.task, self.paths))
+        return await in_thread(lambda: shortlist(use.handle.desk, self.task, self.paths))
 
 
-def _shortlist(desk: Desk, task: str, paths: Sequence[str]) -> str:
+def shortlist(desk: Desk, task: str, paths: Sequence[str]) -> str:
     words = [word for word in re.findall(r"\w{3,}", task.lower()) if not _COMMON.fullmatch(word)]
     stems = list(dict.fromkeys(word[:_STEM] if word.isalpha() else word for word in words))[:_MAX_WORDS]
     scores: Counter[str] = Counter()

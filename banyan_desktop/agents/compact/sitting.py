@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from banyan_desktop.agents.briefs import system_prompt
-from banyan_desktop.agents.loop import perform
+from banyan_desktop.agents.context.entries import reply_of
 from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.agents.tools import Tool, Use
-from banyan_desktop.agents.transcript import Transcript, reply_of
+from banyan_desktop.agents.transcript import Transcript
+from banyan_desktop.agents.using import Call, perform
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import Handle
@@ -59,7 +60,7 @@ class Sitting:
     async def use_to_end(self, name: str, tool: Tool) -> Step | None:
         """The tool's result, or None if it ended the task."""
         if not self.recall(name):
-            await perform(Use(self.handle, self._key(name)), tool)
+            await perform(Call(Use(self.handle, self._key(name)), tool))
         return self.recall(name)
 
     async def ask(
@@ -78,8 +79,10 @@ class Sitting:
         """
         complaint = ""
         # The notes come first, as a weak model does what it read last.
-        notes = self._memory.quote(self._transcript.steps[0].data.get("memories", ())).strip()
-        # What the user said on going back to a step.
+        notes = self.handle.redact(self._memory.quote(self._transcript.steps[0].data.get("memories", ())).strip())
+        for mail in self.handle.mail():
+            self._transcript.tell(mail.text, said=mail.kind.value, message=mail.id, note=True)
+        # What the user wrote to it, or said on going back to a step.
         prompt = "\n\n".join([prompt, *(step.text for step in self._transcript.steps if "note" in step.data)])
         for number in range(MAX_TRIES):
             key = self._key(f"{name}/{number}")

@@ -58,7 +58,6 @@ class Allowance:
         pass
 
     def _charge(self, usage: Usage) -> None:
-        if price := self._settings.prices.get(self._model.name):
-            usage = replace(usage, usd=price.of(usage.input_tokens, usage.output_tokens))
+        usage = usage.at(self._settings.prices.get(self._model.name))
         with self._ledger.database.transaction():
             budgets.record_spend(self._ledger, budgets.LEARNING, self._model.name, usage)

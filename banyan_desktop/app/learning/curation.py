@@ -16,6 +16,7 @@ from banyan_desktop.app.learning.allowance import Allowance
 from banyan_desktop.app.learning.neighbours import Kin, Neighbours
 from banyan_desktop.app.wording import count
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.kernel.records import Role
 from banyan_desktop.memory.importing.items import digest
 from banyan_desktop.memory.knowledge import gate
 from banyan_desktop.memory.knowledge.anchors import read_from
@@ -147,7 +148,7 @@ class Curation:
             if listing and not harvest.is_read(self._ledger, listing):
                 harvest.mark(self._ledger, listing)
         for task in (self._ledger.task(one.task_id) for one in finished):
-            if task.is_root:
+            if task.is_root and task.role != Role.ASSISTANT:
                 await in_thread(partial(self._mine, task.id))
 
     def _mine(self, goal_id: str) -> None:

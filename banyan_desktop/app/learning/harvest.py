@@ -1,4 +1,4 @@
-"""Turns finished tasks into sources, and keeps track of which have been read.
+"""Turns finished tasks and the user's messages into sources, and keeps track of which have been read.
 
 A source has the task's contract, failures, lessons and the user's words. It never has the agent's transcript.
 """
@@ -14,9 +14,11 @@ from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel import checks, decisions, steps
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Goal, Result, Task, TaskState
+from banyan_desktop.kernel.records import Goal, Result, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.memory.knowledge.anchors import read_from
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice
+from banyan_desktop.memory.knowledge.transcripts import passages_of
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.workspace.repository import Repository
 
@@ -26,6 +28,7 @@ SUMMARY = "The agent's summary"
 _MOST_FAILURES = 3
 _SAID = re.compile(r"(?s)(?:\nThey said: |\AThe user had you go back to this point, and says: )(.*?)(?=\n\n# |\Z)")
 _LASTING = re.compile(r"(?i)\b(?:remember|always|never|prefer|from now on)\b")
+_CORRECTS = re.compile(r"(?i)^(?:no|wrong|actually)\b|\b(?:don['’]t|do not|instead|we (?:use|decided|agreed|keep))\b")
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,12 @@ def unread(ledger: Ledger) -> list[Finished]:
             CROSS JOIN tasks ON goal_id = goals.id AND tasks.state IN ('done', 'failed')
             LEFT JOIN curated ON source = mark
             WHERE goals.state != 'running' AND ended_at AND done IS NOT 1 AND (role != 'lead' OR parent_id IS NULL)
+                AND stage != 'conversation'
+        UNION ALL SELECT 'message:' || messages.id AS mark, task_id, path, messages.at AS ended_at, coalesce(tries, 0)
+            FROM goals JOIN projects ON projects.id = project_id
+            CROSS JOIN messages ON task_id = goals.id AND kind = 'say' AND step_id
+            LEFT JOIN curated ON source = mark
+            WHERE stage = 'conversation' AND goals.state != 'running' AND done IS NOT 1
             ORDER BY ended_at"""
     )
     return [Finished(key, task_id, Path(path), ended_at, tries) for key, task_id, path, ended_at, tries in rows]
@@ -72,6 +81,8 @@ def latest_problem(ledger: Ledger) -> str:
 def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int) -> Source:
     """Its passages take about `room` characters at most."""
     task = ledger.task(finished.task_id)
+    if task.role == Role.ASSISTANT:
+        return _message(ledger, task, finished, room)
     goal, taken = ledger.goal(task.goal_id), steps.read(ledger, "task_id = ? AND kind != 'reply'", task.id)
     runs = checks.read(ledger, "task_id = ? AND phase != ?", task.id, Phase.BEFORE)
     failures = [run for run in runs if not run.passed]
@@ -104,8 +115,30 @@ def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int)
     )
 
 
+def _message(ledger: Ledger, root: Task, finished: Finished, room: int) -> Source:
+    """Most of what is said in a conversation is about the moment, and is not worth a model's reading."""
+    step_id = ledger.database.value("SELECT step_id FROM messages WHERE id = ?", finished.key.partition(":")[2])
+    (said,) = steps.read(ledger, "steps.id = ?", step_id)
+    passages = list(passages_of("user", said.text[: room // 2]))
+    if not any(
+        one.voice == Voice.USER and (_LASTING.search(one.text) or _CORRECTS.search(one.text)) for one in passages
+    ):
+        passages = []
+    latest = "steps.id = (SELECT max(id) FROM steps WHERE task_id = ? AND round = 1 AND kind = 'reply' AND id < ?)"
+    for reply in steps.read(ledger, latest, root.id, step_id) if passages else ():
+        passages.insert(0, Passage(None, "The assistant had said", _ends(reply.text, room // 4)))
+    return Source(
+        key=finished.key,
+        label=root.title,
+        project=finished.folder,
+        passages=passages,
+        read_file=partial(read_from, finished.folder),
+    )
+
+
 def _user_words(ledger: Ledger, task: Task, taken: Sequence[Step]) -> Iterator[Passage]:
     corrections = [found[1] for step in taken if step.kind == StepKind.PROMPT and (found := _SAID.search(step.text))]
+    corrections += [step.text for step in taken if "said" in step.data]
     query = (
         "SELECT summary, answer FROM requests WHERE state = 'denied' AND goal_id = ? AND task_id = ? AND answer != ''"
     )

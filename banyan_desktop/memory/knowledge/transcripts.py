@@ -44,7 +44,7 @@ def read_transcript(path: Path) -> list[list[Passage]]:
     except (OSError, InputError) as error:
         cause = f"{error.strerror}." if isinstance(error, OSError) else error
         raise InputError(f"The transcript {path} cannot be read. {cause}") from error
-    return [[passage for turn in turns for passage in _passages(*turn)] for turns in conversations]
+    return [[passage for turn in turns for passage in passages_of(*turn)] for turns in conversations]
 
 
 def _from_text(file: File) -> list[list[tuple[str, str]]]:
@@ -94,7 +94,7 @@ def _turns(value: object) -> list[tuple[str, str]]:
     return [(speaker, text) for text in texts if isinstance(text, str)]
 
 
-def _passages(speaker: str, text: str) -> Iterator[Passage]:
+def passages_of(speaker: str, text: str) -> Iterator[Passage]:
     speaker, text = storable(speaker).strip(), storable(_COLOURS.sub("", text))
     # Text with no speaker was chosen by the user, but may not be their words. Other people are outsiders.
     voice = _VOICES.get(speaker.lower(), Voice.OUTSIDE) if speaker else Voice.AGENT

@@ -57,12 +57,12 @@ class Chat:
 
     def _open(self, role: str, text: str) -> list[int]:
         no_thoughts = "<think>\n\n</think>\n" if role == "assistant" and self._can_think else ""
-        return [self._start, *self._encode(f"{role}\n{no_thoughts}{text}")]
+        return [self._start, *self.encode(f"{role}\n{no_thoughts}{text}")]
 
     def _close(self) -> list[int]:
-        return [self.end_token, *self._encode("\n")]
+        return [self.end_token, *self.encode("\n")]
 
-    def _encode(self, text: str) -> list[int]:
+    def encode(self, text: str) -> list[int]:
         # A file name that is not UTF-8 holds lone surrogates, which the tokenizer refuses.
         return list(self._tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids)
 

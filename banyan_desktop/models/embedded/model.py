@@ -4,6 +4,8 @@ import asyncio
 import json
 import uuid
 from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.models.embedded.catalogue import CONTEXT_TOKENS, look_up
@@ -21,8 +23,11 @@ from banyan_desktop.models.messages import (
     ToolResult,
     Usage,
 )
-from banyan_desktop.settings.connections import Price
+from banyan_desktop.settings.connections import ModelFacts, Price
 from banyan_desktop.settings.paths import model_folder
+
+if TYPE_CHECKING:
+    from banyan_desktop.models.embedded.chat import Chat
 
 _DEFAULT_MAX_TOKENS = 2048
 # Far more than real text fits in the window, and still quick to count in tokens.
@@ -41,6 +46,20 @@ class EmbeddedModel:
 
     async def price(self) -> Price:
         return Price(input=0, output=0)
+
+    async def facts(self) -> ModelFacts:
+        return ModelFacts(window=CONTEXT_TOKENS, output=_DEFAULT_MAX_TOKENS, images=False, reasoning=False)
+
+    async def count(self, text: str) -> int | None:
+        if len(text) > _MAX_CHARACTERS or not is_complete(self._folder):
+            return None
+        return await asyncio.to_thread(lambda: len(self._chat.encode(text)))
+
+    @cached_property
+    def _chat(self) -> "Chat":
+        from banyan_desktop.models.embedded.chat import Chat
+
+        return Chat(self._folder)
 
     async def reply(self, request: Request, listener: Listener) -> Reply:
         job = _job(request)

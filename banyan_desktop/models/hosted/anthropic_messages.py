@@ -33,9 +33,12 @@ class AnthropicMessages:
 
     def settings(self, request: Request) -> ModelSettings:
         # This version of the API takes no temperature.
-        return AnthropicModelSettings(
+        settings = AnthropicModelSettings(
             anthropic_cache_tool_definitions=True, anthropic_cache_instructions=True, anthropic_cache_messages=True
         )
+        if request.effort:
+            settings["thinking"] = request.effort
+        return settings
 
     async def model_names(self) -> list[str]:
         with map_api_errors(self.model.model_name, "anthropic"):

@@ -10,7 +10,7 @@ from openai import AsyncOpenAI
 from openai.types.chat import ChatCompletionChunk, ChatCompletionMessageParam
 from openai.types.chat.chat_completion_chunk import ChoiceDelta, ChoiceDeltaToolCall, ChoiceDeltaToolCallFunction
 from pydantic_ai.messages import ModelResponse
-from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings, OpenAIStreamedResponse
 from pydantic_ai.models.openai._errors import map_api_errors
 from pydantic_ai.models.openai._reasoning import supports_reasoning_effort_none
 from pydantic_ai.profiles import ModelProfile, merge_profile
@@ -37,11 +37,17 @@ class ChatCompletions:
             "hosted", openai_client=self._sdk, profile=lambda name: _profile(endpoint.host, name)
         )
         self.model = _ChatModel(model_name, provider=provider)
+        # Other providers cache a repeated prefix unasked.
+        self._marks_cache = endpoint.host == "openrouter.ai" and model_name.startswith("anthropic/")
         # The library imports these on first use, which would otherwise happen on the event loop.
         _ = self._sdk.chat.completions, self._sdk.models, self.model.profile
 
     def settings(self, request: Request) -> ModelSettings:
-        settings = ModelSettings() if request.temperature is None else ModelSettings(temperature=request.temperature)
+        settings = OpenAIChatModelSettings()
+        if request.temperature is not None:
+            settings["temperature"] = request.temperature
+        if self._marks_cache:
+            settings["extra_body"] = {"cache_control": {"type": "ephemeral"}}
         if request.tools and self.model.profile.get("openai_chat_function_tools_require_reasoning_off"):
             if not supports_reasoning_effort_none(self.model.profile):
                 raise ConfigurationError(
@@ -49,6 +55,10 @@ class ChatCompletions:
                     "which Banyan does not use: choose another model in Settings."
                 )
             settings["thinking"] = False
+        elif request.effort and self.model.profile.get("supports_thinking"):
+            settings["thinking"] = request.effort
+        elif request.effort:
+            settings["openai_reasoning_effort"] = request.effort
         return settings
 
     async def model_names(self) -> list[str]:

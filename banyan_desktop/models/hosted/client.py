@@ -14,9 +14,11 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.conversation import to_history, to_reply
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.failures import UnreachableError, explain
-from banyan_desktop.models.hosted.prices import highest_price, priced
+from banyan_desktop.models.hosted.prices import highest_price, priced, priced_window
 from banyan_desktop.models.hosted.retries import LostServerError, TransientError
+from banyan_desktop.models.hosted.served import Served
 from banyan_desktop.models.hosted.transport import http_client
+from banyan_desktop.models.listing import Listed
 from banyan_desktop.models.messages import Listener, ModelError, Reply, Request, Usage
 
 MAX_REPLY_CHARACTERS = 2_000_000
@@ -40,7 +42,7 @@ class Dialect(Protocol):
 
 
 class Client:
-    def __init__(self, endpoint: Endpoint, model_name: str) -> None:
+    def __init__(self, endpoint: Endpoint, model_name: str, listed: Listed | None) -> None:
         self._endpoint = endpoint
         self._model_name = model_name
         self._has_answered = False
@@ -51,7 +53,11 @@ class Client:
             raise ConfigurationError(
                 f"Cannot use {endpoint.address} ({endpoint.quote(str(error))}): correct the connection in Settings."
             ) from None
-        self.price = highest_price(model_name, endpoint.address)
+        price = highest_price(model_name, endpoint.address)
+        self._listed_price = listed.price if listed and (listed.renewed or price is None) else None
+        self.price = self._listed_price or price
+        self.window = priced_window(model_name, endpoint.address)
+        self.served = Served(self._http, endpoint, model_name)
 
     async def ask(self, request: Request, listener: Listener) -> Reply:
         model = self._dialect.model
@@ -147,7 +153,8 @@ class Client:
         )
 
     def _usage(self, response: wire.ModelResponse) -> Usage:
-        return priced(response.usage, response.model_name or self._model_name, self._endpoint.address)
+        usage = priced(response.usage, response.model_name or self._model_name, self._endpoint.address)
+        return usage.at(self._listed_price) if usage.input_tokens or usage.output_tokens else usage
 
 
 def _dialect(endpoint: Endpoint, model_name: str, http: httpx2.AsyncClient) -> Dialect:

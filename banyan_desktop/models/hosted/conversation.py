@@ -9,6 +9,7 @@
                        count the characters and calls that precede the block, since its place must not change
 """
 
+import base64
 import json
 import uuid
 from collections.abc import Iterator
@@ -28,7 +29,8 @@ def to_history(request: Request, address: str, system: str) -> list[wire.ModelMe
     for message in request.messages:
         match message:
             case Prompt():
-                parts.append(wire.UserPromptPart(message.text))
+                images = [wire.BinaryContent(base64.b64decode(one), media_type="image/png") for one in message.images]
+                parts.append(wire.UserPromptPart([message.text, *images] if images else message.text))
             case ToolResult():
                 parts.append(wire.ToolReturnPart(message.name, message.text, message.call_id))
             case Reply():

@@ -15,7 +15,14 @@ from banyan_desktop.models.messages import ContextOverflowError, ModelError
 _NO_CREDIT = re.compile(r'insufficient[_ ](quota|balance|credits)|credit balance is too low|"code": "?1113\b', re.I)
 _WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid|pass a valid API key")
 _OVERFLOW = re.compile(
-    r"context[_ ](length|size|window)|prompt is too long|input token count.*exceeds|prompt exceeds max length", re.I
+    r"context[_ ](length|size|window)|prompt is too long|input token count.*exceeds|prompt exceeds max length"
+    r"|maximum (model|prompt) length|exceeded model token limit|reduce the length of the messages",
+    re.I,
+)
+_WINDOW = re.compile(
+    r"""(?:"n_ctx":[ ]|context[ ](?:length|size|window)[ ](?:is[ ]|of[ ])?(?:only[ ])?\(?|tokens[ ]>[ ]
+    |(?:model|prompt)[ ]length[ ](?:is|of)[ ]|tokens[ ]allowed[ ]\(|token[ ]limit:[ ])(\d{3,8})\b""",
+    re.I | re.VERBOSE,
 )
 
 
@@ -60,7 +67,8 @@ def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_n
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
         return ThrottledError(f"{address} is limiting requests. {said}", retry_after=error.retry_after)
     if status == 413 or _OVERFLOW.search(body):
-        return ContextOverflowError(f"The request was too long for {address}. {said}")
+        window = _WINDOW.search(body)
+        return ContextOverflowError(f"The request was too long for {address}. {said}", window and int(window[1]))
     if isinstance(error, exceptions.ModelRequestRejectedError) or (status and 400 <= status < 500 and status != 408):
         return ModelError(f"{address} refused the request. {said}")
     return TransientError(f"{address} failed to answer. {said}", retry_after=error.retry_after)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.retries import CoolDown, ThrottledError, TransientError, delay_before_retry
+from banyan_desktop.models.listing import Listed
 from banyan_desktop.models.messages import Listener, Message, ModelError, Reply, Request, ToolResult
-from banyan_desktop.settings.connections import Connection, Price
+from banyan_desktop.settings.connections import Connection, ModelFacts, Price
 
 if TYPE_CHECKING:
     from banyan_desktop.models.hosted.client import Client
@@ -19,8 +20,18 @@ if TYPE_CHECKING:
 
 class HostedModel:
     def __init__(
-        self, connection: Connection, model_name: str, key: str | None, cool_down: CoolDown | None = None
+        self,
+        connection: Connection,
+        model_name: str,
+        key: str | None,
+        cool_down: CoolDown | None = None,
+        *,
+        listed: Listed | None = None,
+        stated: ModelFacts | None = None,
     ) -> None:
+        """What the user `stated` comes before what the provider has `listed`, or its server says."""
+        self._listed, self._stated = listed, stated or ModelFacts()
+        self._facts: ModelFacts | None = None
         self.name = model_name.strip()
         self._endpoint = Endpoint.of(connection, key)
         self._cool_down = cool_down or CoolDown()
@@ -29,6 +40,18 @@ class HostedModel:
 
     async def price(self) -> Price | None:
         return (await self._opened()).price
+
+    async def facts(self) -> ModelFacts:
+        client = await self._opened()
+        async with self._opening:
+            if self._facts is None:
+                known = self._listed.facts if self._listed else await client.served.facts()
+                self._facts = self._stated.over(known.over(ModelFacts(window=client.window)))
+            return self._facts
+
+    async def count(self, text: str) -> int | None:
+        await self.facts()
+        return await (await self._opened()).served.count(text)
 
     async def reply(self, request: Request, listener: Listener) -> Reply:
         _check_pairing(request.messages)
@@ -64,7 +87,7 @@ class HostedModel:
     async def _opened(self) -> "Client":
         async with self._opening:
             if self._client is None:
-                self._client = await asyncio.to_thread(_open, self._endpoint, self.name)
+                self._client = await asyncio.to_thread(_open, self._endpoint, self.name, self._listed)
             return self._client
 
 
@@ -76,12 +99,12 @@ async def list_models(connection: Connection, key: str | None) -> list[str]:
         await client.close()
 
 
-def _open(endpoint: Endpoint, model_name: str) -> "Client":
+def _open(endpoint: Endpoint, model_name: str, listed: Listed | None = None) -> "Client":
     """Takes seconds the first time, because of the imports."""
     os.environ["PYDANTIC_AI_NO_BANNER"] = os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
     from banyan_desktop.models.hosted.client import Client
 
-    return Client(endpoint, model_name)
+    return Client(endpoint, model_name, listed)
 
 
 def _check_pairing(messages: Sequence[Message]) -> None:

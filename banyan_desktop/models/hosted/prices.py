@@ -1,5 +1,7 @@
 """Prices come from the table that ships with genai-prices. An address that it does not know has no price."""
 
+from contextlib import suppress
+
 from genai_prices import calc_price
 from pydantic_ai.usage import RequestUsage
 
@@ -26,3 +28,9 @@ def highest_price(model_name: str, address: str) -> Price | None:
     both = RequestUsage(input_tokens=_MILLION, cache_write_tokens=_MILLION, output_tokens=_MILLION)
     read, total = (priced(usage, model_name, address).usd for usage in (reading, both))
     return None if read is None or total is None else Price(input=read, output=total - read)
+
+
+def priced_window(model_name: str, address: str) -> int | None:
+    with suppress(LookupError, ValueError):
+        return calc_price(RequestUsage(input_tokens=1), model_name, provider_api_url=address).model.context_window
+    return None

@@ -44,7 +44,7 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
                 "correct the server address in Settings."
             )
         media_type = response.headers.get("content-type", "").partition(";")[0]
-        expects_stream = response.request.method == "POST"
+        expects_stream = response.request.url.path.endswith(("/completions", "/messages"))
         if response.is_success and (media_type == "text/html" or (expects_stream and media_type == "application/json")):
             await response.aread()
             raise ConfigurationError(

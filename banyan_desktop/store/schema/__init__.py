@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING
 from banyan_desktop.store.schema.m001_work import STATEMENTS as WORK
 from banyan_desktop.store.schema.m002_memory import STATEMENTS as MEMORY
 from banyan_desktop.store.schema.m003_knowledge import STATEMENTS as KNOWLEDGE
+from banyan_desktop.store.schema.m004_conversations import STATEMENTS as CONVERSATIONS
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-_MIGRATIONS = {"m001_work": WORK, "m002_memory": MEMORY, "m003_knowledge": KNOWLEDGE}
+_MIGRATIONS = {
+    "m001_work": WORK,
+    "m002_memory": MEMORY,
+    "m003_knowledge": KNOWLEDGE,
+    "m004_conversations": CONVERSATIONS,
+}
 VERSION = len(_MIGRATIONS)
 
 

@@ -30,7 +30,11 @@ class RulesPanel(Sheet):
         session, project = self._session, self._session.project
         inbox = session.banyan.inbox
         rules, goals = await session.call(
-            lambda: (inbox.rules(project), session.banyan.views.goals(project)) if project else ([], [])
+            lambda: (
+                (inbox.rules(project), session.banyan.views.goals(project, conversations_too=True))
+                if project
+                else ([], [])
+            )
         )
         if not self.is_news(project, rules):
             return

@@ -1,0 +1,74 @@
+"""The assistant: the agent loop with a person at the other end. A turn ends with a plain reply."""
+
+from collections.abc import Callable
+
+from banyan_desktop.agents.acting import Run
+from banyan_desktop.agents.asking import Ask
+from banyan_desktop.agents.assistant import compact, happenings
+from banyan_desktop.agents.assistant.tools import Explore, SavePlan, SetTodos, StartGoal, Verify, report, test_commands
+from banyan_desktop.agents.background import JOBS
+from banyan_desktop.agents.briefs import system_prompt
+from banyan_desktop.agents.calls import Models
+from banyan_desktop.agents.editing import EDITING
+from banyan_desktop.agents.inspecting import INSPECTING
+from banyan_desktop.agents.loop import Agent, Role
+from banyan_desktop.agents.reading import READING
+from banyan_desktop.agents.remembering import ProjectMemory
+from banyan_desktop.agents.tools import Tool
+from banyan_desktop.agents.using import answer_calls
+from banyan_desktop.kernel.conversations import Mode
+from banyan_desktop.kernel.mail import Kind, Mail
+from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.kernel.worker import GaveUp, Turn
+
+__all__ = ["Assistant"]
+
+_ALWAYS: list[type[Tool]] = [*READING, *INSPECTING, Explore, SetTodos, Ask]
+# A tool that is not listed for the mode cannot be called, whatever the model was offered earlier.
+_TOOLS: dict[Mode, list[type[Tool]]] = {
+    Mode.PLAN: [*_ALWAYS, SavePlan],
+    Mode.BUILD: [*_ALWAYS, *EDITING, Run, *JOBS, Verify, StartGoal],
+    Mode.REVIEW: _ALWAYS,
+}
+
+
+class Assistant(Agent):
+    profile = "conversation"
+
+    def __init__(self, turn: Turn, models: Models, memory: ProjectMemory, is_compact: Callable[[], bool]) -> None:
+        super().__init__(turn, models, memory)
+        self._turn, self._is_compact = turn, is_compact
+
+    async def converse(self) -> GaveUp | None:
+        """The mode and the model are looked up at each step, since the user may switch either at any time."""
+        while True:
+            conversation = self._turn.conversation()
+            parts = (system_prompt("assistant"), system_prompt(f"mode-{conversation.mode}"))
+            system = "\n".join([*parts, f"The project is the folder “{self._turn.goal().folder.name}”."])
+            role = Role(system, _TOOLS[conversation.mode], effort=conversation.choice.effort)
+            outcome = await (self._compact_step(role) if self._is_compact() else self.step(role))
+            if outcome is not True:
+                return outcome or None
+
+    async def mail(self) -> list[Mail]:
+        """Does what needs no model, and leaves the rest."""
+        for mail in self._turn.mail():
+            if mail.kind == Kind.TEST:
+                commands = await test_commands(self._turn)
+                self._turn.notice("Running the checks…" * bool(commands))
+                runs = await self._turn.test(commands) if commands else []
+                self._turn.notice("")
+                data = {"message": mail.id, "checks": [run.passed for run in runs]}
+                self._turn.record(Step(StepKind.ASIDE, report(runs), data))
+            elif mail.kind == Kind.ARCHIVE:
+                saved = await self.transcript.archive_all(await self.model())
+                text = "" if saved else "There is too little here for archiving to save any room."
+                self._turn.record(Step(StepKind.ASIDE, text, {"message": mail.id}))
+        return [mail for mail in self._turn.mail() if mail.kind in (Kind.SAY, Kind.ORDER)]
+
+    async def news(self, *, wait: bool) -> dict[str, str]:
+        return await super().news(wait=wait) | happenings.untold(self._turn)
+
+    async def _compact_step(self, role: Role) -> bool:
+        await answer_calls(self._turn, self.use, role.tools)
+        return await compact.step(self._turn, self.transcript, self.memory, await self.model(), await self.mail())

@@ -1,0 +1,68 @@
+"""The files of a conversation's turn: the folder as it is, with the changes that the user has not dealt with.
+
+With isolation off, the work is still done in a worktree and a sandbox, and each change is at once merged.
+"""
+
+import json
+from dataclasses import asdict
+from functools import partial
+
+from banyan_desktop.kernel import conversations, steps
+from banyan_desktop.kernel.records import Task
+from banyan_desktop.kernel.run import Run
+from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.workspace import delivery
+from banyan_desktop.workspace.desk import Desk
+from banyan_desktop.workspace.folder import origin_of
+from banyan_desktop.workspace.shell import in_thread
+
+
+async def begin(run: Run, root: Task, *, isolated: bool) -> None:
+    goal, repository = run.goal(), run.office.repository
+    base = await in_thread(repository.snapshot)
+    origin = await in_thread(partial(origin_of, goal.folder))
+    tree, waiting = repository.tree_of(base), conversations.has_changes(goal)
+    conflicts: list[str] = []
+    if waiting:
+        assert goal.snapshot and goal.head
+        merge = await run.office.merge(base=goal.snapshot, ours=base, theirs=goal.head)
+        base, tree, conflicts = (
+            (goal.snapshot, goal.head, merge.conflicts) if merge.conflicts else (base, merge.tree, [])
+        )
+    with run.writing_for(root):
+        update = run.ledger.database.update
+        update("tasks", root.id, base=base, tree=tree)
+        update(
+            "goals", root.id, drift=json.dumps(conflicts), **{} if conflicts else {"origin": json.dumps(asdict(origin))}
+        )
+        update("conversations", root.id, delivered=None if isolated or waiting else base)
+        if waiting and not isolated:
+            note = "Isolation stays on until the earlier changes are merged or discarded."
+            steps.record(run.ledger, root, Step(StepKind.ASIDE, note))
+
+
+async def keep_in_step(run: Run, root: Task, desk: Desk) -> None:
+    """With isolation off, makes the folder and the worktree the same. Repeating it after a crash changes nothing."""
+    delivered, repository = conversations.read(run.ledger, root.id).delivered, run.office.repository
+    if not delivered:
+        return
+    root = run.current(root)
+    assert root.base and root.tree
+    base, tree = root.base, root.tree
+
+    def deliver() -> delivery.Delivery:
+        with repository.folder_lock:
+            if tree == repository.tree_of(delivered):
+                return delivery.Delivery(now := repository.snapshot(), now)
+            delivery.apply(repository, planned := delivery.prepare(repository, delivered, tree))
+            return planned
+
+    done = await in_thread(deliver)
+    if repository.tree_of(done.before) != repository.tree_of(delivered):
+        # The user's own edits join the starting point, so that undoing the turn leaves them alone.
+        merge = await run.office.merge(base=delivered, ours=done.before, theirs=base)
+        base = done.before if merge.conflicts else await run.office.commit(merge.tree, done.before, "Before the turn")
+        await in_thread(partial(desk.worktree.follow, base, repository.tree_of(done.after)))
+    with run.writing_for(root):
+        run.ledger.database.update("tasks", root.id, base=base, tree=repository.tree_of(done.after))
+        run.ledger.database.update("conversations", root.id, delivered=done.after)

@@ -1,0 +1,146 @@
+"""Drives one conversation, turn by turn. It takes no worker slot, so it answers while goals fill them all."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
+from banyan_desktop.kernel import conversations, graph, mail, steps, turn_files, upkeep
+from banyan_desktop.kernel.failures import Stuck
+from banyan_desktop.kernel.meter import Meter
+from banyan_desktop.kernel.records import GoalState, Task, TaskState
+from banyan_desktop.kernel.run import Run, Suspended, TaskWithdrawn
+from banyan_desktop.kernel.steps import Step, StepKind, Trail
+from banyan_desktop.kernel.turn_handle import TurnHandle
+from banyan_desktop.kernel.worker import GaveUp, Turn
+from banyan_desktop.store.journal import FOLLOW_SECONDS
+from banyan_desktop.store.leases import LeaseLostError
+from banyan_desktop.workspace.desk import Dependencies, Desk, Office
+from banyan_desktop.workspace.shell import in_thread
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Seat:
+    """What a process keeps of a conversation between turns, so that its jobs go on and its steps are read once."""
+
+    office: Office
+    desk: Desk | None = None
+    steps: Trail = field(default_factory=Trail)
+
+    async def clear(self) -> None:
+        desk, self.desk, self.steps = self.desk, None, Trail()
+        if desk:
+            await desk.close()
+        self.office.release_spare()
+
+
+class Turns:
+    def __init__(self, run: Run, seat: Seat, assistant: Callable[[Turn], Awaitable[GaveUp | None]]) -> None:
+        self._run, self._ledger, self._seat, self._assistant = run, run.ledger, seat, assistant
+        self._handle: TurnHandle | None = None
+
+    async def drive(self) -> None:
+        run = self._run
+        upkeep.recover(run)
+        while (state := run.goal().state) == GoalState.RUNNING or (run.stays and state == GoalState.BLOCKED):
+            if state == GoalState.RUNNING:
+                await self._take()
+            else:
+                await asyncio.sleep(FOLLOW_SECONDS)
+                upkeep.close_lapsed_requests(self._ledger, run.goal_id, run.settings())
+
+    async def _take(self) -> None:
+        run, root = self._run, self._ledger.task(self._run.goal_id)
+        with run.writing():
+            if run.goal().state != GoalState.RUNNING:
+                return
+            self._ledger.move_task(root, TaskState.RUNNING)
+        meter, self._handle = Meter(run, root), None
+        working = asyncio.create_task(self._work(root, meter))
+        try:
+            while not working.done() and self._is_wanted():
+                await asyncio.wait([working], timeout=FOLLOW_SECONDS / 2)
+        finally:
+            working.cancel()
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([working])
+            with suppress(LeaseLostError), run.writing():
+                meter.charge()
+                graph.requeue(self._ledger, root.id)
+        if not working.cancelled():
+            working.result()
+
+    def _is_wanted(self) -> bool:
+        # After a stop and a new message it is running again, but its task is then only ready.
+        root = self._ledger.task(self._run.goal_id)
+        going = root.state in (TaskState.RUNNING, TaskState.BLOCKED)
+        return going and self._run.goal().state in (GoalState.RUNNING, GoalState.BLOCKED)
+
+    async def _work(self, root: Task, meter: Meter) -> None:
+        intact = False
+        try:
+            self._handle = await self._sit_down(root, meter)
+            gave_up = await self._assistant(self._handle)
+            intact = True
+            self._end(root, gave_up.reason if gave_up else None)
+        except Suspended:
+            intact = True
+            with self._run.writing():
+                if self._run.goal().state == GoalState.RUNNING and self._ledger.tasks(
+                    "goal_id = ? AND state = 'blocked'", root.id
+                ):
+                    self._ledger.move_goal(root.id, GoalState.BLOCKED)
+        except TaskWithdrawn:
+            pass
+        except LeaseLostError:
+            raise
+        except Stuck as breaker:
+            self._end(root, f"The assistant was stopped: {breaker}.")
+        except (BanyanError, OSError) as error:
+            self._end(root, str(error))
+            if isinstance(error, ConfigurationError | InputError):
+                raise
+        except Exception as error:
+            _log.exception("A turn stopped unexpectedly")
+            self._end(root, f"Banyan met an unexpected error: {error!r}")
+        finally:
+            self._keep_partial(root)
+            if not intact:
+                # Whatever a tool left half done is in no step, and goes with the desk.
+                await self._seat.clear()
+            self._seat.office.release_spare()
+
+    async def _sit_down(self, root: Task, meter: Meter) -> TurnHandle:
+        run, seat = self._run, self._seat
+        if root.base is None:
+            await turn_files.begin(run, root, isolated=run.settings().of_project(run.goal().folder).isolated)
+        root = run.current(root)
+        assert root.base and root.tree
+        mounts = run.office.mounts(Dependencies())
+        await in_thread(partial(run.office.survey, root.tree))
+        if seat.desk and mounts == run.office.mounts(Dependencies()):
+            await in_thread(partial(seat.desk.worktree.follow, root.base, root.tree))
+        else:
+            await seat.clear()
+            seat.desk = Desk(run.office, Dependencies())
+            await seat.desk.reset(root.base, root.tree)
+        known = seat.steps[-1].id if seat.steps else 0
+        for step in await in_thread(partial(conversations.steps_after, self._ledger, root.id, known)):
+            seat.steps.append(step)
+        return TurnHandle(run, root, seat.desk, meter, run.office.files, seat.steps)
+
+    def _end(self, root: Task, problem: str | None) -> None:
+        with suppress(TaskWithdrawn), self._run.writing_for(root, durable=True):
+            if problem or not mail.waiting(self._ledger, "tasks.id = ?", root.id):
+                conversations.end_turn(self._ledger, root.id, problem)
+
+    def _keep_partial(self, root: Task) -> None:
+        if self._handle and (text := self._handle.partial.strip()):
+            with suppress(LeaseLostError), self._run.writing():
+                steps.record(self._ledger, root, Step(StepKind.ASIDE, self._run.redact(text), {"partial": True}))
+            self._handle.notice("")

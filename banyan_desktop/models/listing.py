@@ -1,0 +1,108 @@
+"""Limits, prices and abilities of hosted models, from models.dev. A copy ships here, and is renewed on request."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.connections import PRESETS, ModelFacts, Price
+from banyan_desktop.settings.paths import resource
+
+SOURCE = "https://models.dev/api.json"
+MAX_BYTES = 64 * 1024**2
+
+_SECONDS = 60
+# The listing gives no address for the providers that have a client library of their own.
+_ADDRESSES = {"openai": "openai", "anthropic": "anthropic", "google": "gemini"}
+_LOCAL = ("localhost", "127.0.0.1")
+
+
+@dataclass(frozen=True)
+class Listed:
+    facts: ModelFacts
+    price: Price | None = None
+    # It is from a listing that the user asked for, and so newer than any price that ships with Banyan.
+    renewed: bool = False
+
+
+def look_up(home: Path, base_url: str, model: str) -> Listed | None:
+    """None if the server is not a listed provider."""
+    renewed = home / "models.json"
+    for path in (renewed, resource("models.json")):
+        with suppress(FileNotFoundError):
+            if (models := _read(path, path.stat().st_mtime_ns).get(_place(base_url))) is not None:
+                fields = dict(models.get(model, {}))
+                price = fields.pop("price", None)
+                return Listed(ModelFacts(**fields), price and Price(**price), path == renewed)
+    return None
+
+
+def renew(home: Path, source: str = SOURCE) -> int:
+    """Blocks. Returns how many models are now listed."""
+    import httpx2
+
+    data = bytearray()
+    try:
+        with httpx2.stream("GET", source, timeout=_SECONDS, follow_redirects=True) as response:
+            for chunk in response.raise_for_status().iter_bytes():
+                data += chunk
+                if len(data) > MAX_BYTES:
+                    raise ValueError(f"it is larger than {MAX_BYTES // 1024**2} MB")
+        providers = condense(json.loads(data))
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, RecursionError) as error:
+        raise BanyanError(f"The list of models at {source} cannot be used: {error}. Nothing was changed.") from error
+    draft = home / "models.draft"
+    draft.write_text(json.dumps({"source": source, "date": date.today().isoformat(), "providers": providers}))
+    draft.replace(home / "models.json")
+    return sum(map(len, providers.values()))
+
+
+def condense(listing: Any) -> dict[str, dict[str, Any]]:
+    """By the provider's address and the model's name. An entry that makes no sense is left out."""
+    providers: dict[str, dict[str, Any]] = {}
+    for key, provider in listing.items() if isinstance(listing, dict) else ():
+        with suppress(AttributeError, KeyError, TypeError, ValueError):
+            address = PRESETS[_ADDRESSES[key]].base_url if key in _ADDRESSES else provider["api"]
+            # What a local server offers depends on how it was started.
+            if urlsplit(address).hostname not in _LOCAL:
+                entries = {name: entry for name, model in provider["models"].items() if (entry := _entry(model))}
+                providers.setdefault(_place(address), {}).update(entries)
+    if not any(providers.values()):
+        raise ValueError("it lists no models")
+    return providers
+
+
+def _entry(model: Any) -> dict[str, Any] | None:
+    try:
+        limit, cost = model["limit"], model.get("cost")
+        facts = ModelFacts(
+            window=limit.get("input") or limit["context"],
+            output=limit.get("output") or None,
+            images="image" in model["modalities"]["input"],
+            reasoning=model.get("reasoning"),
+        )
+        # Writing to a cache can cost more than plain input, and a cap must not be passed by that.
+        price = cost and Price(
+            input=max(cost["input"], cost.get("cache_write", 0)), output=cost["output"], cached=cost.get("cache_read")
+        )
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    return facts.model_dump(exclude_none=True) | ({"price": price.model_dump(exclude_none=True)} if price else {})
+
+
+def _place(address: str) -> str:
+    parts = urlsplit(address.strip())
+    return f"{parts.hostname}{parts.path.rstrip('/').removesuffix('/v1')}"
+
+
+@lru_cache(2)
+def _read(path: Path, _changed_at: int) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes())["providers"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise BanyanError(f"{path} is damaged. Delete it, or run “banyan model refresh”.") from error

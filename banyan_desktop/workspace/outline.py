@@ -1,0 +1,59 @@
+"""The definitions in a source file, found by each grammar's own query for tags."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from tree_sitter import Language, Parser, Query, QueryCursor
+
+from banyan_desktop.workspace.files import FileError
+
+MAX_CHARACTERS = 2_000_000
+
+# By suffix: the grammar's package, and its function that gives the language.
+_GRAMMARS = {
+    **dict.fromkeys((".py", ".pyi"), ("python", "language")),
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), ("javascript", "language")),
+    **dict.fromkeys((".ts", ".mts"), ("typescript", "language_typescript")),
+    **dict.fromkeys((".c", ".h"), ("c", "language")),
+    ".tsx": ("typescript", "language_tsx"),
+    ".rs": ("rust", "language"),
+    ".go": ("go", "language"),
+    ".java": ("java", "language"),
+}
+_DEEPEST = 8
+
+
+def outline(path: str, text: str) -> list[str]:
+    """The lines and the first line of each definition, indented under those that hold it."""
+    grammar = _GRAMMARS.get(PurePosixPath(path).suffix)
+    if grammar is None:
+        raise FileError(f"Only these kinds of file have an outline: {' '.join(_GRAMMARS)}. Use grep.")
+    if len(text) > MAX_CHARACTERS:
+        raise FileError(f"{path} has more than {MAX_CHARACTERS:,} characters. Use grep.")
+    language, query = _load(*grammar)
+    tree = Parser(language).parse(text.encode(errors="replace"))
+    # From the line that has its name to its last. Rust's `impl` counts as a reference, but holds the methods.
+    spans = {
+        (captured["name"][0].start_point.row, nodes[0].end_point.row)
+        for _, captured in QueryCursor(query).matches(tree.root_node)
+        for tag, nodes in captured.items()
+        if (tag.startswith("definition.") or tag == "reference.implementation") and "name" in captured
+    }
+    lines, listed = text.split("\n"), []
+    holders: list[int] = []
+    for first, last in sorted(spans, key=lambda span: (span[0], -span[1])):
+        while holders and holders[-1] < first:
+            holders.pop()
+        listed.append(f"{'  ' * min(len(holders), _DEEPEST)}{first + 1}-{last + 1} {lines[first][:400].strip()[:160]}")
+        holders.append(last)
+    return list(dict.fromkeys(listed))
+
+
+@cache
+def _load(package: str, function: str) -> tuple[Language, Query]:
+    module = import_module(f"tree_sitter_{package}")
+    language = Language(getattr(module, function)())
+    # TypeScript's query lists only what it adds to JavaScript.
+    inherited = import_module("tree_sitter_javascript").TAGS_QUERY if package == "typescript" else ""
+    return language, Query(language, f"{inherited}\n{module.TAGS_QUERY}")
