@@ -17,7 +17,7 @@ ASSUMED_WINDOW = 128_000
 
 # Shares of what a request may take. Each rewrite costs the cached prefix, so it makes room for many steps.
 _ENOUGH_AFTER_TRIMS, _LEFT_AFTER_ARCHIVING, _SPARED = 0.6, 0.45, 0.25
-_AFTER_A_REFUSAL = 0.75
+_AFTER_A_REFUSAL = 0.6
 _REPLY_TOKENS, _LONG_REPLY_TOKENS = 8192, 32_768
 # No tokenizer gets this many bytes into a token, and no window is as small as the second.
 _MOST_BYTES_PER_TOKEN, _LEAST_WINDOW = 7, 512
@@ -54,9 +54,9 @@ class Transcript:
         while True:
             window = await self.window(model)
             for_reply = min(window // 4, facts.output or _REPLY_TOKENS, _LONG_REPLY_TOKENS)
-            limit = min(window - for_reply, (await self._learnt(model)).get("limit") or window)
-            found, measure = await self._fitted(model, system, tools, limit, window)
-            if measure.total > limit:
+            learnt, limit = await self._learnt(model), window - for_reply
+            found, measure = await self._fitted(model, system, tools, min(limit, learnt.get("aim", limit)), window)
+            if measure.total > limit or measure.total >= learnt.get("too_many", window):
                 raise ContextOverflowError(
                     refusal
                     or f"The request needs about {measure.total:,} tokens, and the window of {model.name} has room for "
@@ -71,7 +71,7 @@ class Transcript:
                 )
             except ContextOverflowError as error:
                 refusal = str(error)
-                self._learn(model, facts.window, error.window or window, measure.total)
+                self._learn(model, facts.window, error.window or window, measure)
 
     async def hear(self, model: Model, request: Request) -> Step:
         """Sends a request that stands alone, and follows the prompt that was last told."""
@@ -205,10 +205,11 @@ class Transcript:
             (step.data for step in reversed(self._trail.having("refused")) if step.data["refused"] == about), {}
         )
 
-    def _learn(self, model: Model, believed: int | None, window: int, sent: int) -> None:
-        # If the window that the server names explains the refusal, it is enough. Otherwise our count was too low.
-        explained = window < sent
-        data = {"refused": [model.name, believed], "limit": None if explained else int(sent * _AFTER_A_REFUSAL)}
+    def _learn(self, model: Model, believed: int | None, window: int, sent: Measure) -> None:
+        data: dict[str, object] = {"refused": [model.name, believed], "too_many": sent.total}
+        if sent.total <= window:
+            # The window does not explain the refusal: it is not known, or our count was too low.
+            data["aim"] = sent.total - round(sum(sent.sizes) * (1 - _AFTER_A_REFUSAL))
         data |= {"window": window} if window != ASSUMED_WINDOW or believed else {}
         text = "The request was too long for the model, and is sent again smaller."
         self._handle.record(Step(StepKind.ASIDE, text, data))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from banyan_desktop.app.views import Views
 from banyan_desktop.app.work import Work
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel import budgets, conversations, goals, mail, results, steps
@@ -129,8 +130,8 @@ class Conversations:
         spent = {"tokens": root.spent_tokens, "usd": root.spent_usd}
         budgets.change(self._ledger, root.id, {unit: spent[unit] + limit for unit, limit in parse_budget(more).items()})
 
-    def start(self, conversation_id: str, goal: str = "") -> None:
-        """With a `goal`, has that planned as a task tree. Otherwise switches to Build, and starts the plan."""
+    def start(self, conversation_id: str, goal: str = "") -> str:
+        """Has the `goal` planned as a task tree, or else starts the plan in Build. Returns what to drive."""
         ledger, settings = self._ledger, self._settings.load()
         with ledger.database.transaction(durable=True):
             conversation = self.get(conversation_id)
@@ -140,7 +141,7 @@ class Conversations:
                 steps.record(
                     ledger, ledger.task(conversation_id), Step(StepKind.ASIDE, "Started a goal.", {"goal": made})
                 )
-                return
+                return made
             plan = conversation.plan.strip() or (
                 self._last_reply(conversation_id) if conversation.mode == Mode.PLAN else ""
             )
@@ -148,6 +149,7 @@ class Conversations:
                 raise InputError("There is no plan to start. Ask for one in Plan mode, or name a goal after /start.")
             self.set_mode(conversation_id, Mode.BUILD)
             conversations.send(ledger, conversation_id, Kind.ORDER, f"Carry out this plan.\n\n{plan}")
+        return conversation_id
 
     def commit(self, conversation_id: str, message: str) -> str:
         """Merges first, if need be."""
@@ -214,6 +216,12 @@ class Conversations:
         if path not in repository.files(tree):
             raise InputError(f"The assistant cited {path}, which is not among the project's files.")
         return repository.blob(f"{tree}:{path}")[:MAX_SHOWN_BYTES].decode("utf-8-sig", errors="replace")
+
+    def cited_memory(self, conversation_id: str, label: str) -> str:
+        given = (memory_id for memory_id, _ in Views(self._ledger).recalled(conversation_id))
+        if memory_id := next((one for one in given if label and one.startswith(label)), None):
+            return memory_id
+        raise InputError("The assistant cited a memory that it was not given.")
 
     def _last_reply(self, conversation_id: str) -> str:
         latest = "steps.id = (SELECT max(id) FROM steps WHERE task_id = ? AND kind = 'reply')"

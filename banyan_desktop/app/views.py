@@ -149,6 +149,10 @@ class RequestView:
         return self.of_goal
 
     @property
+    def whose(self) -> str:
+        return "conversation" if self.of_goal and self.of_goal.is_conversation else "goal"
+
+    @property
     def folder(self) -> Path | None:
         """None if it concerns every project."""
         return self.of_goal.folder if self.of_goal else project_of(self.request.details["namespace"])
@@ -195,6 +199,9 @@ class Views:
         evidence = check_views(task, checks.read(ledger, "task_id = ?", task_id))
         return TaskDetail(evidence, attempts_of(ledger, task_id), usage, self._difference(task))
 
+    def between(self, goal_id: str, old: str, new: str) -> Difference:
+        return Difference(goal_id, old, new, self._ledger.repository(self._ledger.goal(goal_id)).sizes(old, new))
+
     def patch(self, difference: Difference, path: str | None = None) -> str:
         return self._ledger.repository(self._ledger.goal(difference.goal_id)).patch(
             difference.old, difference.new, path
@@ -233,9 +240,15 @@ class Views:
             views.append(DecisionView(one, lead, any(other.scope_id in scopes for other in later)))
         return views
 
-    def mail(self, goal_id: str) -> list[Mail]:
+    def mail(self, goal_id: str) -> list[tuple[Mail, Task]]:
         """What no agent of the goal has read yet."""
-        return mail.waiting(self._ledger, "goal_id = ?", goal_id)
+        return [(one, self._ledger.task(one.task_id)) for one in mail.waiting(self._ledger, "goal_id = ?", goal_id)]
+
+    def listeners(self, goal_id: str) -> list[Task]:
+        """The first tasks that can be written to."""
+        working = "goal_id = ? AND state IN ('running', 'blocked', 'ready') AND open_children = 0"
+        planning = "(SELECT stage FROM goals WHERE id = goal_id) = 'planning'"
+        return self._ledger.tasks(f"{working} AND (role != 'lead' OR {planning})", goal_id, limit=20)
 
     def planning(self, goal_id: str) -> Counter[str]:
         """How often the planner used each tool."""
@@ -273,7 +286,7 @@ class Views:
         goal = self._ledger.goal(task.goal_id)
         in_hand = not task.is_root or (goal.is_conversation and task.base)
         old, new = (task.base, task.tree) if in_hand else (goal.snapshot, goal.head)
-        return Difference(goal.id, old, new, self._ledger.repository(goal).sizes(old, new)) if old and new else None
+        return self.between(goal.id, old, new) if old and new else None
 
     def _activity(self, task: Task) -> str | None:
         if task.state != TaskState.RUNNING or task.open_children:

@@ -17,7 +17,7 @@ from banyan_desktop.memory.card import Citation
 from banyan_desktop.memory.records import Memory
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Autonomy
-from banyan_desktop.settings.connections import ModelFacts, Price
+from banyan_desktop.settings.connections import ModelChoice, ModelFacts, Price
 
 AUTONOMY = {
     Autonomy.ASK: "Asks before everything, even reading a file",
@@ -26,6 +26,11 @@ AUTONOMY = {
     Autonomy.AUTO_ACCEPT: "Also approves plans and network by itself",
     Autonomy.YOLO: "Asks only before merging; the sandbox stays on",
 }
+SANDBOXED = (
+    "Commands and checks run in a sandbox. They can write only to their own copy of the folder, cannot see your "
+    "credentials, and have no network unless it is granted."
+)
+NO_SANDBOX = "There is no sandbox, so commands and checks can touch anything you can."
 ISOLATION = {
     True: "The assistant's changes wait in a worktree until you merge them.",
     False: "The assistant's changes go into your folder as it makes them. Those of its last turn can be undone.",
@@ -87,14 +92,22 @@ def usage(used: Usage) -> str:
     return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}"
 
 
-def model_facts(facts: ModelFacts, price: Price | None) -> str:
+def model_facts(facts: ModelFacts, price: Price | None, *, stated: bool = False) -> str:
+    """Of what the user `stated`, nothing is called unknown."""
     able = {"images": facts.images, "a reasoning effort": facts.reasoning}
-    parts = [f"a window of {tokens(facts.window)} tokens" if facts.window else "window unknown"]
-    parts += [f"{'takes' if yes else 'does not take'} {what}" for what, yes in able.items() if yes is not None]
-    parts.append(
-        f"up to ${price.input:g} in and ${price.output:g} out for a million tokens" if price else "price unknown"
-    )
-    return "; ".join(parts) + "."
+    cost = price and f"up to ${price.input:g} in and ${price.output:g} out for a million tokens"
+    parts = [
+        f"a window of {tokens(facts.window)} tokens" if facts.window else "window unknown" * (not stated),
+        f"replies of up to {tokens(facts.output)}" if facts.output else "",
+        *(f"{'takes' if yes else 'does not take'} {what}" for what, yes in able.items() if yes is not None),
+        cost or "price unknown" * (not stated),
+    ]
+    return "; ".join(filter(None, parts)) + "."
+
+
+def choice(chosen: ModelChoice) -> str:
+    where, effort = chosen.connection and f" on {chosen.connection}", chosen.effort and f", at {chosen.effort} effort"
+    return f"{chosen.model or 'the usual model'}{where}{effort}"
 
 
 def against(cap: Cap) -> str:

@@ -13,7 +13,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel import envelopes, graph
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Task
+from banyan_desktop.kernel.records import Role, Task
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Limits
 from banyan_desktop.settings.connections import Price
@@ -162,7 +162,9 @@ def ask_for_more(ledger: Ledger, goal_id: str, cap: Cap, needed: float) -> Reque
     if request := ledger.requests.with_key(key):
         return request
     offer = float(f"{max(2 * cap.limit, cap.spent + 10 * needed):.2g}")
-    whose = "Today" if not cap.holder else "The goal" if cap.holder.is_root else f"“{cap.holder.title}”"
+    whose = "Today" if not cap.holder else f"“{cap.holder.title}”"
+    if cap.holder and cap.holder.is_root:
+        whose = "The conversation" if cap.holder.role == Role.ASSISTANT else "The goal"
     summary = (
         f"{whose} has too little left of its {amount(cap.unit, cap.limit)}. Raise that to {amount(cap.unit, offer)}?"
     )

@@ -1,7 +1,8 @@
 """Every action, declared once. Menus, shortcuts, buttons, the palette and the reference page come from this list."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
@@ -15,6 +16,8 @@ class Declared:
     text: str
     keys: str = ""
     icon: str = ""
+    # The command that does it from the message box, and what may follow that.
+    slash: str = ""
 
 
 # Each menu is a list of groups.
@@ -26,6 +29,38 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("show_folder", "Show the project's folder", "", "arrow-square-out"),
         ],
         [Declared("close", "Close the window", "Ctrl+W"), Declared("quit", "Quit", "Ctrl+Q", "sign-out")],
+    ],
+    "&Conversation": [
+        [
+            Declared("new_conversation", "New conversation", "Ctrl+Shift+N", "plus"),
+            Declared("find_conversation", "Search conversations…", "Ctrl+H", "magnifying-glass"),
+        ],
+        [
+            Declared("mode_plan", "Plan mode", "Alt+1", "list-checks"),
+            Declared("mode_build", "Build mode", "Alt+2", "wrench"),
+            Declared("mode_review", "Review mode", "Alt+3", "eye"),
+            Declared("stop_turn", "Stop the assistant", "Ctrl+.", "stop"),
+        ],
+        [
+            Declared(
+                "choose_model", "Switch the model…", "Ctrl+Shift+K", "cpu", "/model [CONNECTION] [MODEL] [EFFORT]"
+            ),
+            Declared("choose_autonomy", "Change the autonomy…", "", "hand", "/autonomy [LEVEL]"),
+            Declared("show_sandbox", "Sandbox and isolation…", "", "shield-check", "/sandbox"),
+            Declared("start_plan", "Start the plan", "", "play", "/start [GOAL]"),
+            Declared("run_checks", "Run the project's checks", "Ctrl+Shift+T", "flask", "/test"),
+            Declared("commit_changes", "Merge and commit the changes", "", "git-commit", "/commit [MESSAGE]"),
+            Declared("show_context", "Show the context", "", "chart-bar", "/ctx"),
+            Declared("archive_context", "Archive what is finished", "", "archive", "/smol"),
+            Declared("remember", "Remember for this project…", "", "brain", "/remember [TEXT]"),
+        ],
+        [
+            Declared("quiet", "Show only prose", "Ctrl+Shift+O", "eye-slash"),
+            Declared("copy_reply", "Copy the last reply", "Ctrl+Shift+C", "copy"),
+            Declared("rename_conversation", "Rename the conversation…", "", "pencil-simple"),
+            Declared("export_conversation", "Export the conversation…", "", "export"),
+            Declared("delete_conversation", "Delete the conversation…", "", "trash"),
+        ],
     ],
     "&Goal": [
         [
@@ -117,10 +152,14 @@ MENUS: dict[str, list[list[Declared]]] = {
     ],
 }
 
+SLASHED = {one.slash.split()[0]: one for groups in MENUS.values() for group in groups for one in group if one.slash}
+
 
 class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self.all: dict[str, QAction] = {}
+        # For slash commands, which get the text that follows them.
+        self.typed: dict[str, Callable[[str], Coroutine[Any, Any, object]]] = {}
         for title, groups in MENUS.items():
             menu = window.menuBar().addMenu(title)
             for group in groups:
@@ -154,5 +193,6 @@ def reference() -> str:
     lines = ["| Menu | Action | Keys |", "|---|---|---|"]
     for title, groups in MENUS.items():
         declared = (one for group in groups for one in group)
-        lines += [f"| {title.replace('&', '')} | {one.text.rstrip('…')} | {one.keys} |" for one in declared]
+        ways = ((one, ", ".join(filter(None, [one.keys, one.slash and f"`{one.slash}`"]))) for one in declared)
+        lines += [f"| {title.replace('&', '')} | {one.text.rstrip('…')} | {keys} |" for one, keys in ways]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from banyan_desktop.ui.memory.transfers import Transfers
 from banyan_desktop.ui.session import Session
-from banyan_desktop.ui.work.goal_box import load_plan
+from banyan_desktop.ui.work.plan_file import load_plan
 
 
 def take_drop(session: Session, transfers: Transfers, page: str, paths: list[Path]) -> None:

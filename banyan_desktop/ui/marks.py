@@ -50,4 +50,6 @@ def task_mark(task: Task) -> Mark:
 
 
 def goal_mark(goal: Goal) -> Mark:
-    return _GOALS[goal.result or goal.state]
+    if goal.is_conversation and goal.state.ended and (goal.result or not goal.head):
+        return "chat-circle", "dim"
+    return _GOALS[goal.result if goal.result and goal.state.ended else goal.state]

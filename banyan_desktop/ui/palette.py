@@ -13,30 +13,39 @@ from banyan_desktop.ui.widgets.lists import Row, RowList
 _NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
-class Palette(QDialog):
-    def __init__(self, parent: QWidget, actions: Actions) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Commands")
-        self._actions = {key: action for key, action in actions.all.items() if action.isEnabled() and key != "palette"}
-        self._words = Field("Command", hint="Type a command")
-        self._matches = RowList("Matching commands")
-        self._matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        arrange(QVBoxLayout(self), [self._words, self._matches], margin=12)
-        self.resize(520, 420)
-        self._words.textChanged.connect(self._filter)
-        self._words.returnPressed.connect(self.accept)
-        self._matches.opened.connect(self.accept)
-        self._filter("")
+class Picker(QDialog):
+    """A field over a list that it narrows. The arrow keys move in the list, and Enter chooses."""
 
-    async def run(self) -> None:
-        if await answered(self) and self._matches.key:
-            self._actions[self._matches.key].trigger()
+    def __init__(self, parent: QWidget, title: str, words: Field, listed: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.words, self.matches = words, RowList(listed)
+        self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        arrange(QVBoxLayout(self), [self.words, self.matches], margin=12)
+        self.resize(520, 420)
+        self.words.returnPressed.connect(self.accept)
+        self.matches.opened.connect(self.accept)
+
+    def offer(self, rows: list[Row], otherwise: str) -> None:
+        self.matches.fill(rows or [Row("", otherwise)], rows[0].key if rows else "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            self._matches.keyPressEvent(event)
+            self.matches.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+
+class Palette(Picker):
+    def __init__(self, parent: QWidget, actions: Actions) -> None:
+        super().__init__(parent, "Commands", Field("Command", hint="Type a command"), "Matching commands")
+        self._actions = {key: action for key, action in actions.all.items() if action.isEnabled() and key != "palette"}
+        self.words.textChanged.connect(self._filter)
+        self._filter("")
+
+    async def run(self) -> None:
+        if await answered(self) and self.matches.key:
+            self._actions[self.matches.key].trigger()
 
     def _filter(self, typed: str) -> None:
         words = typed.casefold().split()
@@ -46,4 +55,4 @@ class Palette(QDialog):
             if all(word in action.text().casefold() for word in words)
         ]
         rows.sort(key=lambda row: not row.title.casefold().startswith(typed.casefold()))
-        self._matches.fill(rows or [Row("", "No command matches")], rows[0].key if rows else "")
+        self.offer(rows, "No command matches")

@@ -1,4 +1,4 @@
-"""The left rail: the project, the pages, and the project's goals."""
+"""The left rail: the project, the pages, and the project's goals and conversations."""
 
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, caption, tooltip
 
 PAGES = ("work", "approvals", "memory", "activity", "settings")
-_RECENT_PROJECTS = 12
+_RECENT_PROJECTS, _RECENT_TALKS = 12, 50
 
 
 class Rail(QFrame):
@@ -28,24 +28,29 @@ class Rail(QFrame):
         self._offered: list[Path] | None = None
         self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
-        self._goals = RowList("Goals")
+        self._goals, self._talks = RowList("Goals"), RowList("Conversations")
         brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
         heading = row(8, section("Goals"), ActionButton(actions["new_goal"], look="quiet", icon_only=True), gap=0)
-        arrange(QVBoxLayout(self), [brand, self._project, self._pages, heading, self._goals], margin=8)
+        keys = ("find_conversation", "new_conversation")
+        buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in keys)
+        lists = [heading, self._goals, row(8, section("Conversations"), *buttons, gap=0), self._talks]
+        arrange(QVBoxLayout(self), [brand, self._project, self._pages, *lists], margin=8)
         self.setMinimumWidth(150)
         self._show_pages(0)
         self._pages.chosen.connect(self._go)
-        self._goals.chosen.connect(self._open_goal)
-        self._goals.opened.connect(self._open_goal)
+        for listed in (self._goals, self._talks):
+            listed.chosen.connect(self._open_goal)
+            listed.opened.connect(self._open_goal)
         session.navigated.connect(self._on_navigated)
         Refresh(session, self, self._load, session.work_changed, session.focus_changed)
 
     async def _load(self) -> None:
         banyan, project = self._session.banyan, self._session.project
-        projects, goals, waiting = await self._session.call(
+        projects, goals, talks, waiting = await self._session.call(
             lambda: (
                 banyan.work.recent_projects()[:_RECENT_PROJECTS],
                 banyan.views.goals(project) if project else [],
+                [one.goal for one in banyan.conversations.listed(project)[:_RECENT_TALKS]] if project else [],
                 len(banyan.ledger.requests.open()),
             )
         )
@@ -54,8 +59,9 @@ class Rail(QFrame):
         if projects != self._offered and not self._projects.isVisible():
             self._offer(projects)
         self._show_pages(waiting)
-        rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in goals]
-        self._goals.fill(rows, self._session.goal_id if self._page == "work" else "")
+        for listed, found in ((self._goals, goals), (self._talks, talks)):
+            rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in found]
+            listed.fill(rows, self._session.goal_id if self._page == "work" else "")
 
     def _offer(self, projects: list[Path]) -> None:
         self._offered = projects
@@ -86,4 +92,5 @@ class Rail(QFrame):
     def _on_navigated(self, page: str) -> None:
         self._page = page
         self._pages.select(page)
-        self._goals.select(self._session.goal_id if page == "work" else "")
+        for listed in (self._goals, self._talks):
+            listed.select(self._session.goal_id if page == "work" else "")

@@ -59,6 +59,7 @@ class Session(QObject):
         self.banyan = banyan
         self.layout = layout
         self.project: Path | None = None
+        # A conversation has an id among the goals, and is shown by it too.
         self.goal_id = ""
         self._loop = asyncio.get_running_loop()
         self.kernel = KernelThread(banyan, lambda error: self._loop.call_soon_threadsafe(self.report, error))
@@ -137,10 +138,15 @@ class Session(QObject):
     async def open_project(self, folder: str | Path) -> None:
         project = await self.change(lambda: self.banyan.work.open_project(folder))
         goals = await self.call(lambda: self.banyan.views.goals(project))
-        self.focus(project, goals[0].id if goals and not goals[0].result else "")
+        talks = await self.call(lambda: self.banyan.conversations.listed(project))
+        if talks and (not goals or (goals[0].state.ended and talks[0].active_at > goals[0].created_at)):
+            self.focus(project, talks[0].goal.id)
+        else:
+            self.focus(project, goals[0].id if goals and not goals[0].result else "")
 
     async def open_sample(self) -> None:
         project, goal = await self.change(self.banyan.work.copy_sample)
+        self.layout.setValue("recipient", "goal")
         self.focus(project)
         self.suggested.emit(goal)
         self.go("work")
@@ -188,7 +194,7 @@ class Session(QObject):
                     if before != after:
                         signal.emit()
                 seen = now
-            was_working, working = working, self.kernel.busy_workers
+            was_working, working = working, self.kernel.busy_workers or self.kernel.streaming
             if working or was_working:
                 self.streamed.emit()
             self._look_now.wait(_BATCH_SECONDS if working else FOLLOW_SECONDS)

@@ -164,7 +164,19 @@ class Window(QObject):
         # Qt takes [*] in a title for its own mark, unless it is doubled.
         self.frame.setWindowTitle(f"{project.name.replace('[*]', '[*][*]')} — Banyan" if project else "Banyan")
         self.commands.allow(
-            dict.fromkeys(("show_folder", "add_rule", "new_goal", "load_plan", "export_cards"), project)
+            dict.fromkeys(
+                (
+                    "show_folder",
+                    "add_rule",
+                    "new_goal",
+                    "load_plan",
+                    "export_cards",
+                    "new_conversation",
+                    "find_conversation",
+                    "remember",
+                ),
+                project,
+            )
         )
 
     def _show_without_tray(self) -> None:

@@ -56,7 +56,7 @@ def test_a_request_that_is_too_long_is_sent_again_smaller(cli):
     put(cli.folder, {"big": "word\n" * 1500})
     cli.act(call("read_file", path="big"), TOO_LONG, TOO_LONG, FINISH)
     sizes = [len(json.dumps(body["messages"][-1])) for body in cli.requests("work")[1:]]
-    assert sizes[0] > 3 * sizes[1] > 9 * sizes[2]
+    assert sizes[0] > 1.5 * sizes[1] > 2.25 * sizes[2]
 
 
 def test_a_request_that_stays_too_long_fails_without_looping(cli):

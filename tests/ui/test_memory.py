@@ -4,7 +4,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
-from banyan_desktop.ui.widgets.text import Markdown
+from banyan_desktop.ui.widgets.markdown import Markdown
 from tests.harness import FINISH, put, task
 from tests.scripted_server import first_user_message
 

@@ -52,7 +52,9 @@ class MergePanel(Panel):
             )
         else:
             covered = (
-                f"{wording.count(passed, 'check')} passed, but some work has none" if passed else "no check covers it"
+                f"{wording.count(passed, 'check')} passed, but some work has none"
+                if passed and not view.goal.is_conversation
+                else "no check covers it"
             )
             proof = _tile(("circle-wavy-question", "needs_you"), "Not verified", covered)
         retries = sum(max(task.attempts - 1, 0) for task in view.work)
@@ -67,6 +69,9 @@ class MergePanel(Panel):
                 )
             )
         effort = f"{took}, {wording.count(len(view.work), 'task')}, {wording.count(retries, 'retry', 'retries')}"
+        effort = (
+            f"{wording.count(view.goal.calls, 'step')} in this conversation" if view.goal.is_conversation else effort
+        )
         tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
         diff = DiffView(self.session, Qt.Orientation.Horizontal)
         diff.present(detail.difference)

@@ -95,7 +95,7 @@ class Panel(QFrame):
         when = wording.ago(request.decided_at or request.created_at)
         return row(
             Text(f"{outcome(request).capitalize()} {when}{said}", tone="dim"),
-            *([Button("Show the goal", self.show_goal, look="link")] if self.view.of_goal else []),
+            *([Button(f"Show the {self.view.whose}", self.show_goal, look="link")] if self.view.of_goal else []),
         )
 
 
@@ -161,6 +161,7 @@ class CommandPanel(Panel):
             Effect.EDIT: "change a file",
             Effect.COMMAND: "run a command",
             Effect.NETWORK: "run a command with network access",
+            Effect.FETCH: "fetch a web page",
         }
         return f"“{self.view.task_title}” asks to {wishes[self._effect]}"
 
@@ -168,7 +169,7 @@ class CommandPanel(Panel):
         buttons = [Button("Allow once", self.approve, "check", "primary")]
         if self.request.details["rule_words"]:
             buttons += [
-                Button("Allow for this goal", partial(self._allow, "goal")),
+                Button(f"Allow for this {self.view.whose}", partial(self._allow, "goal")),
                 Button("Allow for this project", partial(self._allow, "project")),
             ]
         return [*buttons, Button("Deny", self.deny)]
@@ -189,6 +190,10 @@ class CommandPanel(Panel):
     def _build(self) -> list[QWidget]:
         details = self.request.details
         parts: list[QWidget] = [card(Text(details["subject"], "mono"))]
+        if self._effect == Effect.FETCH:
+            parts.append(
+                remark("globe", "That server is sent the whole address, and whatever is written in it.", "needs_you")
+            )
         if self._effect in (Effect.COMMAND, Effect.NETWORK):
             if not details["sandboxed"]:
                 parts.append(
@@ -219,7 +224,11 @@ class CommandPanel(Panel):
         if self.is_open:
             rules = [describe_rule(Rule(True, self._effect, tuple(words))) for words in details["rule_words"]]
             parts += [
-                remark("list-bullets", f"For the goal or project, it saves this rule: {rule}.", text_tone="dim")
+                remark(
+                    "list-bullets",
+                    f"For the {self.view.whose} or project, it saves this rule: {rule}.",
+                    text_tone="dim",
+                )
                 for rule in rules
             ]
             parts.append(labelled(self._note))

@@ -20,7 +20,8 @@ from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Button
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
 from banyan_desktop.ui.widgets.lists import Row, RowList
-from banyan_desktop.ui.widgets.text import Line, Markdown, Text
+from banyan_desktop.ui.widgets.markdown import Markdown
+from banyan_desktop.ui.widgets.text import Line, Text
 
 _KEYS = ("edit_memory", "pin_memory", "unpin_memory", "forget_memory")
 _CARD_KEYS = ("trust_card", "quarantine_card")

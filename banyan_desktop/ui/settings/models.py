@@ -10,6 +10,7 @@ from banyan_desktop.settings.connections import EMBEDDED
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.settings.connection_form import ConnectionForm
 from banyan_desktop.ui.settings.embedded import Download, EmbeddedPanel
+from banyan_desktop.ui.settings.model_facts import ModelFactsSettings
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.icons import Glyph
@@ -27,7 +28,15 @@ class ModelSettings(QFrame):
         embedded = card(EmbeddedPanel(session, download), surface="outline")
         arrange(
             QVBoxLayout(self),
-            [section("Connections"), self._connections, add, about, section("Embedded model"), embedded],
+            [
+                section("Connections"),
+                self._connections,
+                add,
+                about,
+                section("Embedded model"),
+                embedded,
+                ModelFactsSettings(session),
+            ],
         )
         Refresh(session, self, self._load, session.settings_changed, download.changed)
 

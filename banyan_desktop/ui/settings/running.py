@@ -18,6 +18,7 @@ _LIMITS = (
     {"attempts": "Attempts at a task", "command_seconds": "Seconds for a command or check"},
     {"task_steps": "Steps of a task", "task_seconds": "Seconds of a task", "task_tokens": "Tokens of a task"},
     {"goal_steps": "Steps of a goal", "goal_seconds": "Seconds of work in a goal", "goal_depth": "Levels of a goal"},
+    {"turn_steps": "Steps of the assistant's turn", "conversation_tokens": "Tokens of a new conversation"},
 )
 _CAPS = {
     "goal_tokens": "Tokens of a new goal",
@@ -25,10 +26,6 @@ _CAPS = {
     "daily_tokens": "Tokens in a day",
     "daily_usd": "Dollars in a day",
 }
-_SANDBOXED = (
-    "Commands and checks run in a sandbox. They can write only to their own copy of the folder, cannot see your "
-    "credentials, and have no network unless it is granted."
-)
 _SET_UP = (
     "Installs dependencies in each task's copy of the folder, such as “npm ci”. It is needed where Banyan cannot "
     "share the installed ones, as on this computer."
@@ -56,6 +53,10 @@ class RunningSettings(QFrame):
             field.editingFinished.connect(partial(self._set_cap, key))
         self._set_up = Field("Set-up command", face="mono")
         self._set_up_part = labelled(self._set_up, _SET_UP, name="Set-up command for this project")
+        self._private = Field(
+            "Private hosts that agents may fetch pages from", hint="Such as localhost:8000", face="mono"
+        )
+        self._private.editingFinished.connect(self._save_private_hosts)
         group = QButtonGroup(self)
         for level, button in self._levels.items():
             group.addButton(button)
@@ -66,7 +67,7 @@ class RunningSettings(QFrame):
         self._set_up.editingFinished.connect(self._save_set_up)
         first, *others = ([labelled(self._limits[key]) for key in line] for line in _LIMITS)
         parts: list[Part] = [
-            *(section("Sandbox"), self._sandbox),
+            *(section("Sandbox"), self._sandbox, labelled(self._private)),
             *(section("Autonomy"), card(*self._levels.values(), surface="outline", gap=4), self._overridden),
             Text("No level merges into your folder: that is always your choice.", tone="dim"),
             *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, self._supervise),
@@ -83,9 +84,9 @@ class RunningSettings(QFrame):
             lambda: (banyan.settings.load(), banyan.effective_settings(), banyan.sandbox)
         )
         if self._sandbox.is_news(sandbox):
-            problem = f"There is no sandbox, so commands and checks can touch anything you can. {sandbox.problem}"
+            problem = f"{wording.NO_SANDBOX} {sandbox.problem}"
             state = (
-                remark("shield-check", _SANDBOXED, "accent")
+                remark("shield-check", wording.SANDBOXED, "accent")
                 if sandbox.working
                 else remark("shield-warning", problem, "failed")
             )
@@ -102,6 +103,8 @@ class RunningSettings(QFrame):
         for key, field in self._caps.items():
             if not field.hasFocus():
                 field.setText(f"{cap:,.15g}" if (cap := getattr(settings.limits, key)) else "")
+        if not self._private.hasFocus():
+            self._private.setText(" ".join(settings.private_hosts))
         self._supervise.setChecked(settings.supervise)
         if self._prices.is_news(settings.prices):
             self._prices.fill(
@@ -136,6 +139,11 @@ class RunningSettings(QFrame):
 
     def _forget_price(self, model: str) -> None:
         self._session.configure(lambda settings: settings.prices.pop(model, None))
+
+    def _save_private_hosts(self) -> None:
+        words = self._private.text().lower().replace(",", " ").split()
+        hosts = [word.rpartition("://")[2].partition("/")[0] for word in words]
+        self._session.configure(lambda settings: setattr(settings, "private_hosts", hosts))
 
     def _save_set_up(self) -> None:
         project, command = str(self._session.project), self._set_up.text().strip()

@@ -26,10 +26,10 @@ from PySide6.QtWidgets import (
 from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.icons import draw_icon, icon
 from banyan_desktop.ui.widgets.layout import arrange, column
-from banyan_desktop.ui.widgets.lists import Row, draw_row
+from banyan_desktop.ui.widgets.lists import Row, draw_row, draw_text
 from banyan_desktop.ui.widgets.text import Face, Line, Text, caption, one_line, tooltip
 
-Look = Literal["plain", "primary", "quiet", "link", "pill", "wide"]
+Look = Literal["plain", "primary", "quiet", "link", "pill", "wide", "fold"]
 _ICON_TONES: dict[Look, Tone] = {"primary": "on_accent", "quiet": "dim", "link": "accent"}
 
 
@@ -49,7 +49,8 @@ class Button(QPushButton):
         self.setAutoDefault(False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(
-            QSizePolicy.Policy.Ignored if look == "wide" else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
+            QSizePolicy.Policy.Ignored if look in ("wide", "fold") else QSizePolicy.Policy.Fixed,
+            QSizePolicy.Policy.Fixed,
         )
         if glyph:
             self.setIcon(icon(glyph, _ICON_TONES.get(look, "text")))
@@ -88,6 +89,26 @@ class Switcher(Button):
         with QPainter(self) as painter:
             draw_row(painter, inside, self.font(), Row("", self.accessibleName(), self._glyph))
             draw_icon(painter, QRect(self.width() - 24, 0, 14, self.height()), "caret-down", "dim")
+
+
+class Fold(Button):
+    """One dim line that takes the room there is, and opens or closes something."""
+
+    def __init__(self, text: str, on_click: Callable[[], object], glyph: str = "caret-right") -> None:
+        super().__init__(text, on_click, look="fold")
+        self.glyph = glyph
+
+    def relabel(self, text: str) -> None:
+        self.setAccessibleName(one_line(text))
+        self.setToolTip(tooltip(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        side = self.fontMetrics().height() - 2
+        with QPainter(self) as painter:
+            draw_icon(painter, QRect(1, 0, side, self.height()), self.glyph, "dim")
+            draw_text(painter, self.rect().adjusted(side + 7, 0, 0, 0), self.accessibleName(), self.font(), "dim")
 
 
 class ActionButton(Button):

@@ -74,7 +74,7 @@ class _LineDelegate(QStyledItemDelegate):
             left += metrics.horizontalAdvance(text)
 
 
-class _PatchView(QListView):
+class PatchView(QListView):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Difference")
@@ -102,7 +102,7 @@ class DiffView(QSplitter):
         self._session = session
         self._difference: Difference | None = None
         self._files = RowList("Changed files", fitted=orientation == Qt.Orientation.Vertical)
-        self._patch = _PatchView()
+        self._patch = PatchView()
         self.setProperty("seam", "none")
         self.setHandleWidth(8)
         self.setChildrenCollapsible(False)

@@ -5,21 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from banyan_desktop.app.wording import visible
-from banyan_desktop.ui.theme import Tone
+from banyan_desktop.ui.widgets.code import Spans, highlight
 
 # Longer lines continue on the next row, so that nothing sits out of reach.
 WIDEST = 240
-_MOST_HIGHLIGHTED = 300_000
 _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
-_TONES: dict[str, Tone] = {
-    "Keyword": "running",
-    "String": "accent",
-    "Number": "needs_you",
-    "Comment": "dim",
-    "Tag": "running",
-}
-
-Spans = list[tuple[str, Tone]]
 
 
 @dataclass(frozen=True)
@@ -50,7 +40,9 @@ def read_patch(patch: str, path: str) -> list[PatchLine]:
             lines.append(("+" if line.startswith("+") else " ", number, line[1:]))
             number += 1
     texts = [visible(text.removesuffix("\r")).expandtabs(4) for _, _, text in lines]
-    coloured = _highlight(["" if mark == "@" else text for (mark, _, _), text in zip(lines, texts, strict=True)], path)
+    coloured = highlight(
+        ["" if mark == "@" else text for (mark, _, _), text in zip(lines, texts, strict=True)], path=path
+    )
     result = []
     for (mark, shown_number, _), text, spans in zip(lines, texts, coloured, strict=True):
         if len(text) > WIDEST:
@@ -61,6 +53,10 @@ def read_patch(patch: str, path: str) -> list[PatchLine]:
         else:
             result.append(PatchLine(mark, shown_number, [(text, "dim")] if mark == "@" else spans))
     return result
+
+
+def read_file(text: str, path: str) -> list[PatchLine]:
+    return read_patch("@@ -1 +1\n" + "".join(f" {line}\n" for line in text.removesuffix("\n").split("\n")), path)
 
 
 def _note(header: str) -> str:
@@ -75,20 +71,3 @@ def _note(header: str) -> str:
         "\\": header[2:],
     }
     return next((note for start, note in notes.items() if header.startswith(start)), "")
-
-
-def _highlight(texts: list[str], path: str) -> list[Spans]:
-    from pygments.lexers import find_lexer_class_for_filename
-
-    source = "\n".join(texts) + "\n"
-    lexer = find_lexer_class_for_filename(path) if len(source) <= _MOST_HIGHLIGHTED else None
-    lines: list[Spans] = [[]]
-    for kind, value in lexer(stripnl=False).get_tokens(source) if lexer else ():
-        tone: Tone = next((_TONES[part] for part in kind if part in _TONES), "text")
-        for place, piece in enumerate(value.split("\n")):
-            lines += [[]] if place else []
-            lines[-1] += [(piece, tone)] if piece else []
-    # What is shown must be the patch itself, whatever a lexer made of it.
-    if ["".join(piece for piece, _ in spans) for spans in lines[:-1]] != texts:
-        return [[(text, "text")] for text in texts]
-    return lines[:-1]

@@ -4,11 +4,11 @@ import html
 from typing import Literal
 
 from PySide6.QtCore import QSize, QSizeF, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QEnterEvent, QPainter, QPaintEvent, QTextOption
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QTextBrowser, QWidget
 
 from banyan_desktop.app.wording import visible
-from banyan_desktop.ui.theme import Tone, colour
+from banyan_desktop.ui.theme import Tone
 
 Face = Literal["plain", "strong", "title", "hero", "section", "small", "mono"]
 # Laying out more than this at once would be felt.
@@ -110,32 +110,3 @@ class Text(QTextBrowser):
         self.setVerticalScrollBarPolicy(bar)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if scrolls else Qt.FocusPolicy.ClickFocus)
         self.setFixedHeight(min(round(size.height() + 0.5), most))
-
-
-class Markdown(Text):
-    """HTML stays text, no image loads, and only web links open."""
-
-    def __init__(self, text: str = "") -> None:
-        super().__init__(text)
-        self.anchorClicked.connect(self._follow)
-        self.highlighted.connect(self._preview)
-
-    def _render(self, text: str) -> None:
-        from markdown_it import MarkdownIt
-
-        # A link definition renders as nothing, which would let text hide.
-        parser = MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference"])
-        self.document().setIndentWidth(20)
-        self.document().setDefaultStyleSheet(
-            f"pre {{ white-space: pre-wrap; }} code {{ color: {colour('dim').name()}; }} "
-            "h1, h2, h3, h4 { font-size: large; } p { margin-top: 0; margin-bottom: 8px; } "
-            "td, th { padding-right: 12px; }"
-        )
-        self.setHtml(parser.render(text))
-
-    def _preview(self, address: QUrl) -> None:
-        self.setToolTip(tooltip(address.toDisplayString()))
-
-    def _follow(self, address: QUrl) -> None:
-        if address.scheme() in ("http", "https"):
-            QDesktopServices.openUrl(address)

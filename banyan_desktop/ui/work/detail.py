@@ -10,6 +10,7 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.marks import task_mark
 from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.widgets.context import ContextChart
 from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.diff import DiffView
 from banyan_desktop.ui.widgets.icons import Glyph
@@ -43,6 +44,7 @@ class TaskDetail(QFrame):
         self._tabs.setAccessibleName("Task detail")
         self._tabs.setUsesScrollButtons(False)
         pages = {"Contract": self._contract, "Evidence": self._evidence, "Diff": self._changes, "Steps": self._steps}
+        pages["Context"] = self._context = ContextChart(session)
         for name, page in pages.items():
             self._tabs.addTab(column(10, page, gap=0), name)
         self._tabs.tabBarClicked.connect(self._on_tab_clicked)
@@ -70,6 +72,7 @@ class TaskDetail(QFrame):
         self._title.setText(title_of(goal, task))
         self._state.setText(view.waiting_on or wording.task_state(task).capitalize())
         streaming = goal.driven and task.state == TaskState.RUNNING
+        self._context.present(task.id)
         self._steps.present(task.id, streaming=streaming, may_fork=self._actions["retry_from"].isEnabled())
         if self._phase != (phase := (goal.goal.id, goal.goal.stage)):
             self._phase, self._tab_chosen = phase, False

@@ -15,7 +15,8 @@ from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import card, column, remark, row, section
 from banyan_desktop.ui.widgets.lists import Row, RowList
-from banyan_desktop.ui.widgets.text import Line, Markdown, Text
+from banyan_desktop.ui.widgets.markdown import Markdown
+from banyan_desktop.ui.widgets.text import Line, Text
 
 _MOST_LISTED = 30
 

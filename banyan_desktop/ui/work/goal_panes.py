@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.kernel.records import GoalState, Stage
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import ActionButton, Button
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Pills
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, row, section
 from banyan_desktop.ui.widgets.text import Line
 from banyan_desktop.ui.work.detail import TaskDetail
@@ -33,7 +33,12 @@ class GoalPanes(QFrame):
         self._tree, self._detail = TaskTree(), TaskDetail(session, actions)
         left = QFrame()
         self.box_place = QVBoxLayout(left)
-        arrange(self.box_place, [Line("Goal", "strong"), self._story], gap=12, margin=16)
+        self._heading = Line("Goal", "strong")
+        self._pane: QWidget | None = None
+        self._sides = Pills({"conversation": "Conversation", "goal": "Goal"})
+        self._sides.chosen.connect(self._show_side)
+        arrange(self.box_place, [self._heading, self._sides, self._story], gap=12, margin=16)
+        self._show_side()
         add = row(ActionButton(actions["add_task"], look="link"), None)
         self._timeline, self._moment = TimelineBar(), Line(face="small", tone="dim", fixed=True)
         self._back = Button("Back to now", self._timeline.go_live, look="link")
@@ -53,6 +58,23 @@ class GoalPanes(QFrame):
         changes = (session.focus_changed, session.work_changed, self._tick.timeout, self._timeline.valueChanged)
         self._refresh = Refresh(session, self, self._load, *changes)
 
+    def accompany(self, pane: QWidget | None) -> None:
+        """The conversation that started the goal can stand in the story's place."""
+        if self._pane and not pane and self.box_place.indexOf(self._pane) >= 0:
+            self._pane.hide()
+        if pane and self.box_place.indexOf(pane) < 0:
+            self.box_place.insertWidget(2, pane, 1)
+        self._pane = pane
+        self._show_side()
+
+    def _show_side(self) -> None:
+        talking = self._pane is not None and self._sides.value == "conversation"
+        self._heading.setVisible(self._pane is None)
+        self._sides.setVisible(self._pane is not None)
+        self._story.setVisible(not talking)
+        if self._pane:
+            self._pane.setVisible(talking)
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._steering.withdraw()
@@ -60,7 +82,8 @@ class GoalPanes(QFrame):
 
     async def _load(self) -> None:
         session, earlier = self._session, self._outline
-        if not (goal_id := session.goal_id):
+        _, goal_id = await session.call(partial(session.banyan.conversations.around, session.goal_id))
+        if not goal_id:
             return
         outline = await session.call(partial(read_outline, session.banyan, goal_id, earlier, self._timeline.looking_at))
         await self._tree.present(outline)

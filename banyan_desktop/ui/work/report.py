@@ -10,7 +10,7 @@ from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.dialogs import Form, choose_paths
 from banyan_desktop.ui.widgets.layout import row
-from banyan_desktop.ui.widgets.text import Markdown
+from banyan_desktop.ui.widgets.markdown import Markdown
 
 
 async def show_report(session: Session, parent: QWidget, goal_id: str) -> None:

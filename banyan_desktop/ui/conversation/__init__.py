@@ -1,0 +1,1 @@
+"""The conversation: its thread, the message box, and what lies beside them."""

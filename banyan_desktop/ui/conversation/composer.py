@@ -1,0 +1,255 @@
+"""The message box. It writes to the assistant, to a task, or to the planner of a new goal.
+
+What was typed stays until it is stored.
+"""
+
+import base64
+import re
+from functools import partial
+
+from PySide6.QtCore import QBuffer, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.thread import Thread
+from banyan_desktop.errors import InputError
+from banyan_desktop.kernel import mail
+from banyan_desktop.settings.connections import ModelChoice
+from banyan_desktop.ui.actions import SLASHED, Actions
+from banyan_desktop.ui.conversation.entry import Entry
+from banyan_desktop.ui.conversation.tail import queued
+from banyan_desktop.ui.conversation.talk import Talk
+from banyan_desktop.ui.frame import GOAL_HINT
+from banyan_desktop.ui.session import Notice, Refresh
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Choice, Fold
+from banyan_desktop.ui.widgets.layout import Slot, arrange, column, row
+from banyan_desktop.ui.widgets.text import Line
+from banyan_desktop.ui.work.plan_file import pick_plan
+
+ASSISTANT, GOAL = "assistant", "goal"
+
+_HINT = "Ask, or say what to change. Type / for commands, @ for files."
+_SLASH = re.compile(r"(?s)\s*(/[a-z]+)(?:\s+(.*))?")
+# Providers scale larger images down to this anyway.
+_LARGEST_IMAGE = QSize(1568, 1568)
+_MOST_QUEUED = 3
+
+
+class Composer(QFrame):
+    # The recipient has changed.
+    turned = Signal()
+    sent = Signal()
+
+    def __init__(self, talk: Talk, actions: Actions) -> None:
+        super().__init__()
+        session = self._session = talk.session
+        self._talk, self._actions = talk, actions
+        self._sending = False
+        self._images: list[str] = []
+        self._subject: object = None
+        self._entry, self._to = Entry(), Choice("Send to", {GOAL: "New goal", ASSISTANT: "Assistant"})
+        self._to.setProperty("look", "pill")
+        self._to.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._to.setMaximumWidth(140)
+        self._send = Button("", self._submit, "arrow-up", "primary", icon_only=True)
+        self._attached, self._queued = Button("", self._drop_images, "x", "quiet"), Slot()
+        self._model = Fold("", self._choose_model, "cpu")
+        self._spent, self._context = Line("", "small", "dim"), Button("", actions["show_context"].trigger, look="quiet")
+        self._plan_file = Button("Load a plan file", actions["load_plan"].trigger, "paperclip", "quiet", icon_only=True)
+        stop = ActionButton(actions["stop_turn"], icon_only=True)
+        tools = row(self._to, self._plan_file, self._attached, None, stop, self._send, gap=4)
+        self.box = column(self._entry.offers, self._entry, tools, gap=4, margin=10, surface="outline")
+        under = column(row(self._model, self._context, gap=0), self._spent, gap=0)
+        arrange(QVBoxLayout(self), [self._queued, self.box, under], gap=4)
+        self.setFocusProxy(self._entry)
+        self._entry.sent.connect(self._submit)
+        self._entry.escaped.connect(actions["stop_turn"].trigger)
+        self._entry.textChanged.connect(self._dress)
+        self._entry.pasted.connect(lambda image: session.spawn(self._attach(image)))
+        self._entry.mentioning.connect(lambda: session.spawn(self._list_files()))
+        self._to.activated.connect(self._on_turned)
+        session.suggested.connect(self._suggest)
+        actions.bind({"new_goal": partial(self._begin, GOAL), "new_conversation": partial(self._begin, ASSISTANT)})
+        actions.bind({"load_plan": lambda: session.spawn(pick_plan(session, self))})
+        talk.changed.connect(self._follow)
+        self._refresh = Refresh(session, self, self._load, talk.changed, session.settings_changed, self.turned)
+        self._dress()
+
+    @property
+    def recipient(self) -> str:
+        return self._to.value
+
+    def _begin(self, recipient: str) -> None:
+        self._session.layout.setValue("recipient", recipient)
+        self._session.focus(self._session.project)
+        self._session.go("work")
+        self._turn_to(recipient)
+        self.setFocus()
+
+    def _follow(self) -> None:
+        talk = self._talk
+        if talk.subject != self._subject:
+            self._subject = talk.subject
+            usual = GOAL if talk.tree_id else str(self._session.layout.value("recipient", GOAL))
+            self._turn_to(ASSISTANT if talk.id else usual)
+        self._dress()
+
+    def _turn_to(self, recipient: str) -> None:
+        self._to.choose(recipient)
+        self._dress()
+        self.turned.emit()
+
+    def _on_turned(self) -> None:
+        if not self._session.goal_id:
+            self._session.layout.setValue("recipient", self.recipient)
+        self._turn_to(self.recipient)
+        self.setFocus()
+
+    def _dress(self) -> None:
+        to, thread = self.recipient, self._talk.read if self.recipient == ASSISTANT else None
+        self._entry.setAccessibleName("Goal" if to == GOAL else "Message")
+        self._entry.setPlaceholderText(
+            {GOAL: GOAL_HINT, ASSISTANT: _HINT}.get(to, "Its agent reads this at its next step.")
+        )
+        self._send.relabel("Plan this goal" if to == GOAL else "Send")
+        self._send.setEnabled(bool(self._entry.value.strip()))
+        self._plan_file.setVisible(to == GOAL)
+        self._attached.relabel(wording.count(len(self._images), "image"))
+        self._attached.setVisible(bool(self._images))
+        self._spent.setText(wording.usage(thread.usage) if thread else "")
+        self._spent.setVisible(bool(thread and thread.usage.input_tokens))
+        share = _context_share(thread) if thread else None
+        self._context.relabel("" if share is None else f"Context {share:.0%}")
+        self._context.setVisible(share is not None)
+
+    async def _load(self) -> None:
+        banyan, tree_id = self._session.banyan, self._talk.tree_id
+        choice = self._talk.choice if self.recipient == ASSISTANT else None
+        tasks, waiting, model = await self._session.call(
+            lambda: (banyan.views.listeners(tree_id), banyan.views.mail(tree_id), _model(banyan, choice))
+        )
+        self._model.relabel(model)
+        offered = {GOAL: "New goal", ASSISTANT: "Assistant"}
+        offered |= {task.id: "The planner" if task.is_root else task.title for task in tasks}
+        # What was typed for a task that has ended must not become a goal by itself.
+        offered |= {self.recipient: self._to.currentText()} if self.recipient not in offered else {}
+        if (
+            list(offered) != [self._to.itemData(place) for place in range(self._to.count())]
+            and not self._to.view().isVisible()
+        ):
+            self._to.offer(offered)
+        fates = [
+            (one, f"“{task.title}” ended before it read this" if task.state.ended else f"Queued for “{task.title}”")
+            for one, task in waiting[-_MOST_QUEUED:]
+        ]
+        self._queued.setVisible(bool(fates))
+        if self._queued.is_news(fates):
+            self._queued.fill(queued(self._session, *fate) for fate in fates)
+
+    def _choose_model(self) -> None:
+        if self.recipient == ASSISTANT:
+            self._actions["choose_model"].trigger()
+        else:
+            self._session.go("settings", "models")
+
+    def _suggest(self, text: str) -> None:
+        # As an edit, so that Undo brings back what was typed before.
+        self._entry.selectAll()
+        self._entry.insertPlainText(text)
+        self._entry.moveCursor(QTextCursor.MoveOperation.End)
+
+    async def _list_files(self) -> None:
+        if project := self._session.project:
+            self._entry.know_files(await self._session.call(partial(self._session.banyan.conversations.files, project)))
+
+    async def _attach(self, image: QImage) -> None:
+        session, choice, connections = self._session, self._talk.choice, self._session.banyan.connections
+        if self.recipient != ASSISTANT:
+            raise InputError("Only the assistant takes images.")
+        chosen = await session.call(partial(connections.choose, choice.connection, choice.model))
+        facts, _ = await session.on_kernel(connections.facts(chosen))
+        if not facts.images:
+            raise InputError(
+                f"{chosen.models[0]} is not known to take images. If it does, say so in Settings, under Models."
+            )
+        encoded = await session.call(partial(_as_png, image))
+        mail.check("An image", [*self._images, encoded])
+        self._images.append(encoded)
+        self._dress()
+
+    def _drop_images(self) -> None:
+        self._images = []
+        self._dress()
+
+    def _submit(self) -> None:
+        if self._entry.value.strip() and not self._sending:
+            self._sending = True
+            self._session.spawn(self._dispatch(self._entry.value))
+
+    async def _dispatch(self, text: str) -> None:
+        try:
+            slash = _SLASH.fullmatch(text)
+            if await (self._command(slash[1], (slash[2] or "").strip()) if slash else self._say(text)):
+                # More may have been typed meanwhile.
+                self._entry.setPlainText(self._entry.value.removeprefix(text))
+                self._entry.moveCursor(QTextCursor.MoveOperation.End)
+                self.sent.emit()
+        finally:
+            self._sending = False
+
+    async def _command(self, name: str, rest: str) -> bool:
+        if name not in SLASHED:
+            raise InputError(f"There is no command {name}. There are: {', '.join(SLASHED)}.")
+        await self._actions.typed[SLASHED[name].key](rest)
+        return True
+
+    async def _say(self, text: str) -> bool:
+        session, project, to, images = self._session, self._session.project, self.recipient, self._images
+        banyan, choice = session.banyan, self._talk.choice if to == ASSISTANT else ModelChoice()
+        if images and to != ASSISTANT:
+            raise InputError("Only the assistant takes images.")
+        if to not in (ASSISTANT, GOAL):
+            await session.change(partial(banyan.work.tell, to, text))
+        elif not project or not await session.call(
+            partial(banyan.connections.is_ready, choice.connection, choice.model)
+        ):
+            offer = ("Choose a model", lambda: session.go("settings", "models"))
+            problem = f"No model is ready to {'plan this goal' if to == GOAL else 'answer'}."
+            session.noticed.emit(Notice(problem, is_error=True, offer=offer))
+            return False
+        elif to == GOAL:
+            goal_id = await session.change(partial(banyan.work.state_goal, project, text))
+            session.focus(project, goal_id)
+            session.kernel.drive(goal_id)
+        else:
+            await self._talk.send(text, lambda conversation_id: banyan.work.tell(conversation_id, text, images))
+            self._drop_images()
+        return True
+
+
+def _context_share(thread: Thread) -> float | None:
+    sent = next((step.data["sent"] for step in reversed(thread.steps) if "sent" in step.data), None)
+    return float(sum(sent["parts"].values()) / sent["window"]) if sent else None
+
+
+def _model(banyan: Banyan, choice: ModelChoice | None) -> str:
+    name, model = (choice.connection, choice.model) if choice else ("", "")
+    if not banyan.connections.is_ready(name, model):
+        return "No model yet"
+    chosen = banyan.connections.choose(name, model)
+    if choice is None or chosen.connection.kind == "embedded":
+        return banyan.connections.describe(chosen)
+    return " · ".join(filter(None, [chosen.models[0], choice.effort and f"{choice.effort} effort", chosen.saved_as]))
+
+
+def _as_png(image: QImage) -> str:
+    if image.size().boundedTo(_LARGEST_IMAGE) != image.size():
+        image = image.scaled(
+            _LARGEST_IMAGE, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+    buffer = QBuffer()
+    if not image.save(buffer, "PNG"):  # type: ignore[call-overload]
+        raise InputError("The pasted image cannot be read.")
+    return base64.b64encode(buffer.data().data()).decode()

@@ -1,0 +1,105 @@
+"""Switching a conversation's connection, model and effort: by a dialog, or by keys that the user bound."""
+
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QKeySequenceEdit, QWidget
+
+from banyan_desktop.app import wording
+from banyan_desktop.app.connections import FROM_ENVIRONMENT, Chosen
+from banyan_desktop.errors import BanyanError, InputError
+from banyan_desktop.settings.connections import ModelChoice
+from banyan_desktop.ui.actions import MENUS
+from banyan_desktop.ui.conversation.talk import Talk
+from banyan_desktop.ui.session import Refresh
+from banyan_desktop.ui.widgets.controls import Choice, Suggestions, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.layout import row
+
+_EFFORTS = {"": "The model's default", "low": "Low", "medium": "Medium", "high": "High"}
+_HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+
+
+async def pick_model(talk: Talk, parent: QWidget) -> None:
+    session, connections, now = talk.session, talk.session.banyan.connections, talk.choice
+
+    def usable() -> dict[str, Chosen]:
+        found = {name: Chosen(name, connection) for name, connection in connections.saved().items()}
+        found |= {"": connections.choose()} if connections.in_use() == FROM_ENVIRONMENT else {}
+        return {name: chosen for name, chosen in found.items() if not chosen.missing_downloads}
+
+    offered, in_use = await session.call(lambda: (usable(), connections.in_use()))
+    if not offered:
+        session.go("settings", "models")
+        return
+    connection = Choice("Connection", {name: chosen.name for name, chosen in offered.items()})
+    model, effort, keys = Suggestions("Model"), Choice("Reasoning effort", _EFFORTS), QKeySequenceEdit()
+    keys.setAccessibleName("Shortcut")
+    keys.setMaximumSequenceLength(1)
+    keys.setClearButtonEnabled(True)
+    connection.choose(now.connection or in_use.removesuffix(FROM_ENVIRONMENT))
+    effort.choose(now.effort)
+
+    async def suggest() -> None:
+        model.suggest((chosen := offered[connection.value]).models)
+        with suppress(BanyanError):
+            if chosen.connection.kind != "embedded":
+                model.suggest(
+                    dict.fromkeys([*chosen.models, *await session.on_kernel(connections.offered_models(chosen))])
+                )
+
+    async def save() -> None:
+        choice = ModelChoice.model_validate(
+            {"connection": connection.value, "model": model.currentText().strip(), "effort": effort.value}
+        )
+        bound = _bindable(keys.keySequence())
+        await talk.set_choice(choice)
+        if bound:
+            session.configure(lambda settings: settings.model_shortcuts.update({bound: choice}))
+
+    model.setEditText(now.model or offered[connection.value].models[0])
+    connection.activated.connect(lambda: model.setEditText(offered[connection.value].models[0]))
+    Refresh(session, model, suggest, connection.activated)
+    shortcut = labelled(keys, "Optional. Press the keys that should switch to this choice from now on.")
+    await Form(
+        parent, "Switch the model", "Switch", row(labelled(connection), labelled(effort)), labelled(model), shortcut
+    ).run(save)
+
+
+def _bindable(keys: QKeySequence) -> str:
+    if keys.isEmpty():
+        return ""
+    pressed = keys[0]  # type: ignore[index]
+    if not (pressed.keyboardModifiers() & _HELD or Qt.Key.Key_F1 <= pressed.key() <= Qt.Key.Key_F35):
+        raise InputError("A shortcut needs Ctrl or Alt, or a function key.")
+    for declared in (one for groups in MENUS.values() for group in groups for one in group):
+        if QKeySequence(declared.keys) == keys:
+            raise InputError(f"{declared.keys} is the shortcut of “{declared.text.rstrip('…')}”. Choose another.")
+    return keys.toString()
+
+
+class ModelShortcuts(QObject):
+    def __init__(self, talk: Talk, page: QWidget) -> None:
+        super().__init__(page)
+        self._talk, self._page = talk, page
+        self._shortcuts: list[QShortcut] = []
+        Refresh(talk.session, page, self._load, talk.session.settings_changed)
+
+    async def _load(self) -> None:
+        session = self._talk.session
+        bound = (await session.call(session.banyan.settings.load)).model_shortcuts
+        for shortcut in self._shortcuts:
+            shortcut.setEnabled(False)
+            shortcut.deleteLater()
+        self._shortcuts = [
+            QShortcut(QKeySequence(keys), self._page, partial(self._switch, choice)) for keys, choice in bound.items()
+        ]
+
+    def _switch(self, choice: ModelChoice) -> None:
+        async def switch() -> None:
+            await self._talk.set_choice(choice)
+            self._talk.session.tell(f"The assistant now uses {wording.choice(choice)}.")
+
+        self._talk.session.spawn(switch())

@@ -1,0 +1,211 @@
+"""The thread, under its title and modes. Only its latest items have widgets, however long it is."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from banyan_desktop.app.thread import Changed, Checked, Item, Note, Prose, Said, Started, Thread, Tools
+from banyan_desktop.kernel.conversations import Mode
+from banyan_desktop.kernel.records import GoalState
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.conversation import items
+from banyan_desktop.ui.conversation.citations import open_citation
+from banyan_desktop.ui.conversation.tail import tail
+from banyan_desktop.ui.conversation.talk import Talk
+from banyan_desktop.ui.marks import Mark
+from banyan_desktop.ui.widgets.controls import Button, Fold, MoreButton, Pills
+from banyan_desktop.ui.widgets.layout import Slot, arrange, card, column, remark, row
+from banyan_desktop.ui.widgets.markdown import Markdown
+from banyan_desktop.ui.widgets.text import Line, Text
+
+ITEMS_A_PAGE = 24
+
+_MORE = (
+    "quiet",
+    "show_context",
+    "archive_context",
+    "rename_conversation",
+    "export_conversation",
+    "delete_conversation",
+)
+_TODO_MARKS: dict[str, Mark] = {
+    "open": ("circle", "dim"),
+    "doing": ("circle-half", "running"),
+    "done": ("check-circle", "accent"),
+}
+_MOST_TODOS = 6
+
+
+class Modes(Pills):
+    def __init__(self, talk: Talk) -> None:
+        super().__init__({mode.value: mode.capitalize() for mode in Mode})
+        self._talk = talk
+        self.choose(talk.mode)
+        for mode, button in self.buttons.items():
+            button.clicked.connect(lambda _=False, mode=mode: talk.set_mode(mode))
+        talk.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.choose(self._talk.mode)
+
+
+class _Scroller(QScrollArea):
+    """Keeps its distance from the end while it is at the end, or while earlier items are added above."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.from_end: int | None = 0
+        content.setObjectName("sheet")
+        self.setAccessibleName("Thread")
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(content)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_place)
+        self.verticalScrollBar().actionTriggered.connect(self._on_scrolled)
+
+    def hold(self, from_end: int | None = None) -> None:
+        bar = self.verticalScrollBar()
+        self.from_end = bar.maximum() - bar.value() if from_end is None else from_end
+        self._keep_place()
+
+    def _on_scrolled(self) -> None:
+        bar = self.verticalScrollBar()
+        self.from_end = 0 if bar.sliderPosition() >= bar.maximum() - 4 else None
+
+    def _keep_place(self) -> None:
+        if self.from_end is not None:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum() - self.from_end)
+
+
+class ConversationPane(QFrame):
+    def __init__(self, talk: Talk, actions: Actions) -> None:
+        super().__init__()
+        self._talk, self._session, self._quiet = talk, talk.session, actions["quiet"]
+        self._id, self._first, self._most = "", 0, ITEMS_A_PAGE
+        self._widgets: dict[tuple[type, int], tuple[object, QWidget]] = {}
+        self._title = Line(face="strong")
+        self._earlier = Button("Show earlier messages", self._show_earlier, look="link")
+        holder = QFrame()
+        self._list = QVBoxLayout(holder)
+        arrange(self._list, [], gap=10)
+        self._live, self._doing, self._tail = Markdown(), Text(tone="dim", most_lines=4), Slot(gap=10)
+        self._scroller = _Scroller(
+            column(row(None, self._earlier, None), holder, self._live, self._doing, self._tail, None, gap=10)
+        )
+        self._todos, self._todos_open = Slot(), True
+        heading = row(
+            self._title, Modes(talk), MoreButton("More about the conversation", [actions[key] for key in _MORE]), gap=4
+        )
+        arrange(QVBoxLayout(self), [heading, self._scroller, self._todos], gap=10)
+        talk.changed.connect(self._present)
+        self._quiet.toggled.connect(self._present)
+        self._session.streamed.connect(self._stream)
+        self._present()
+
+    def go_to_end(self) -> None:
+        self._scroller.hold(0)
+
+    def _present(self) -> None:
+        if (thread := self._talk.read) is None:
+            return
+        if thread.goal.id != self._id:
+            self._id, self._first, self._most = thread.goal.id, 0, ITEMS_A_PAGE
+            self.go_to_end()
+        self._title.setText(thread.goal.title)
+        wanted = [item for item in thread.items if not self._quiet.isChecked() or _is_prose(item)]
+        # Nothing goes from under someone who has scrolled up to read.
+        reading = self._scroller.from_end != 0 and sum(item.id >= self._first for item in wanted)
+        shown = wanted[-max(self._most, reading) :]
+        self._first = shown[0].id if shown else 0
+        self._earlier.setVisible(thread.has_earlier or len(shown) < len(wanted))
+        self._place(shown, thread)
+        goal = thread.goal
+        if self._tail.is_news(goal.id, thread.requests, thread.queued, goal.state, goal.reason, thread.root.verified):
+            self._tail.fill(tail(self._session, thread))
+        self._show_todos(thread)
+        self._stream()
+
+    def _place(self, shown: list[Item], thread: Thread) -> None:
+        earlier, self._widgets = self._widgets, {}
+        for item in shown:
+            key, subject = (
+                (type(item), item.id),
+                thread.started.get(item.goal_id) if isinstance(item, Started) else item,
+            )
+            known, widget = earlier.get(key, (None, None))
+            if isinstance(widget, items.ToolsFold) and isinstance(item, Tools) and known != item:
+                widget.present(item)
+            elif widget is None or known != subject:
+                widget = self._widget(item, thread)
+            self._widgets[key] = subject, widget
+        kept = {widget for _, widget in self._widgets.values()}
+        for _, widget in earlier.values():
+            if widget not in kept:
+                self._list.removeWidget(widget)
+                widget.hide()
+                widget.deleteLater()
+        for place, (_, widget) in enumerate(self._widgets.values()):
+            if self._list.indexOf(widget) != place:
+                self._list.insertWidget(place, widget)
+
+    def _widget(self, item: Item, thread: Thread) -> QWidget:
+        match item:
+            case Said():
+                return items.said(item)
+            case Prose():
+                return items.prose(item, self._open)
+            case Tools():
+                return items.ToolsFold(item)
+            case Changed():
+                return items.DiffCard(self._session, thread.goal.id, item)
+            case Checked():
+                return items.ChecksFold(item)
+            case Started():
+                return items.goal_card(self._session, thread.started[item.goal_id])
+            case Note():
+                mark: Mark = ("warning", "needs_you") if item.matters else ("info", "dim")
+                return remark(mark[0], item.text[:2000], mark[1], text_tone="dim")
+
+    def _stream(self) -> None:
+        thread = self._talk.read
+        running = thread is not None and thread.goal.state == GoalState.RUNNING
+        live = self._session.kernel.saying(self._id) if running else None
+        text = live.text if live and not live.is_notice else ""
+        doing = live.text if live and live.is_notice and live.text else "Working…" * (running and not text)
+        for widget, shown in ((self._live, text), (self._doing, doing)):
+            widget.setText(shown)
+            widget.setVisible(bool(shown))
+
+    def _show_todos(self, thread: Thread) -> None:
+        todos = thread.todos
+        left = [place for place, todo in enumerate(todos) if todo["state"] != "done"]
+        self._todos.setVisible(bool(left or (todos and self._talk.busy)) and not self._quiet.isChecked())
+        if self._todos.is_news(todos, self._todos_open):
+            start = max(min(left[0] - 1 if left else len(todos), len(todos) - _MOST_TODOS), 0)
+            near = todos[start : start + _MOST_TODOS] * self._todos_open
+            lines = [remark(_TODO_MARKS[one["state"]][0], one["text"], _TODO_MARKS[one["state"]][1]) for one in near]
+            title = f"To do: {len(todos) - len(left)} of {len(todos)} done"
+            fold = Fold(title, self._fold_todos, "caret-down" if self._todos_open else "caret-right")
+            self._todos.fill([card(fold, *lines, surface="outline", gap=4)])
+
+    def _fold_todos(self) -> None:
+        self._todos_open = not self._todos_open
+        self._present()
+
+    def _show_earlier(self) -> None:
+        self._scroller.hold()
+        self._most = len(self._widgets) + ITEMS_A_PAGE
+        if (
+            (thread := self._talk.read)
+            and thread.has_earlier
+            and self._most > len(thread.items) // (1 + self._quiet.isChecked())
+        ):
+            self._talk.read_earlier()
+        self._present()
+
+    def _open(self, link: str) -> None:
+        self._session.spawn(open_citation(self._session, self, self._id, link))
+
+
+def _is_prose(item: Item) -> bool:
+    return isinstance(item, Said | Prose | Started) or (isinstance(item, Note) and item.matters)

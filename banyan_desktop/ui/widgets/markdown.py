@@ -1,0 +1,88 @@
+"""The one widget that renders Markdown. HTML stays text, no image loads, and only web links leave the window."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from banyan_desktop.app.wording import visible
+from banyan_desktop.ui.theme import colour, scaled
+from banyan_desktop.ui.widgets.code import highlight
+from banyan_desktop.ui.widgets.text import Text, tooltip
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_PLACE = re.compile(r"([\w./-]+\.\w+):(\d+)(?:-\d+)?")
+
+
+class Markdown(Text):
+    # Any other link, as it was written.
+    cited = Signal(str)
+
+    def __init__(self, text: str = "", *, cites: bool = False) -> None:
+        self._cites = cites
+        self._blocks: list[str] = []
+        super().__init__(text)
+        self.anchorClicked.connect(self._follow)
+        self.highlighted.connect(self._preview)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._shown and self._colours != colour("accent"):
+            text, self._shown = self._shown, None
+            self.setText(text)
+
+    def _render(self, text: str) -> None:
+        from markdown_it import MarkdownIt
+
+        # A link definition renders as nothing, which would let text hide.
+        parser = MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference"])
+        parser.add_render_rule("fence", lambda _, tokens, place, *__: self._fence(tokens, place))
+        if self._cites:
+            parser.add_render_rule("code_inline", lambda _, tokens, place, *__: _code(tokens[place].content))
+        self._blocks, self._colours = [], colour("accent")
+        self.document().setIndentWidth(20)
+        self.document().setDefaultStyleSheet(
+            f"pre {{ white-space: pre-wrap; margin: 0; }} code {{ color: {colour('dim').name()}; }} "
+            f"pre, code {{ font-family: '{scaled(self.font(), mono=True).family()}'; }} "
+            f"a {{ color: {self._colours.name()}; text-decoration: none; }} "
+            "h1, h2, h3, h4 { font-size: large; } p, ul, ol { margin-top: 0; margin-bottom: 8px; } "
+            "td, th { padding-right: 12px; }"
+        )
+        self.setHtml(parser.render(text))
+
+    def _fence(self, tokens: Sequence["Token"], place: int) -> str:
+        code, language = tokens[place].content, tokens[place].info.strip().partition(" ")[0]
+        lines = highlight(visible(code).removesuffix("\n").expandtabs(4).split("\n"), language=language)
+        body = "\n".join(
+            "".join(f'<span style="color: {colour(tone).name()}">{html.escape(piece)}</span>' for piece, tone in spans)
+            for spans in lines
+        )
+        self._blocks.append(code)
+        link = f'<a href="copy:{len(self._blocks) - 1}"><small>Copy</small></a>'
+        copy = f'<td align="right" width="36" style="padding: 8px 8px 0 0">{link}</td>'
+        return (
+            f'<table width="100%" cellspacing="0" bgcolor="{colour("raised").name()}" style="margin-bottom: 8px">'
+            f'<tr><td style="padding: 8px"><pre>{body}</pre></td>{copy}</tr></table>'
+        )
+
+    def _preview(self, address: QUrl) -> None:
+        self.setToolTip(tooltip(address.toDisplayString()) if address.scheme() != "copy" else "")
+
+    def _follow(self, address: QUrl) -> None:
+        blocks = {f"copy:{number}": code for number, code in enumerate(self._blocks)}
+        if address.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(address)
+        elif address.toString() in blocks:
+            QGuiApplication.clipboard().setText(blocks[address.toString()])
+        else:
+            self.cited.emit(address.toString())
+
+
+def _code(text: str) -> str:
+    place, shown = _PLACE.fullmatch(text), html.escape(text)
+    return f'<a href="{place[1]}#L{place[2]}">{shown}</a>' if place else f"<code>{shown}</code>"
