@@ -60,6 +60,18 @@ def results(body):
     return [re.sub(r"(?s)\A<(data-\w+) step=\d+>\n(.*)\n</\1>", r"\2", text) for text in texts]
 
 
+def is_paired(body):
+    waiting = []
+    for message in body["messages"]:
+        if message["role"] == "tool":
+            waiting.remove(message["tool_call_id"])
+        elif waiting:
+            return False
+        else:
+            waiting = [one["id"] for one in message.get("tool_calls") or ()]
+    return not waiting
+
+
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]
     return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout

@@ -14,7 +14,7 @@ from banyan_desktop.agents.using import answer_calls
 from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.steps import StepKind, Trail
 from banyan_desktop.kernel.worker import GaveUp, Handle
-from banyan_desktop.models.messages import ContextOverflowError, Model
+from banyan_desktop.models.messages import ContextOverflowError, Model, ToolSpec
 from banyan_desktop.settings.connections import Effort
 
 # Replies in a row that called no tool, or none that could be understood.
@@ -30,6 +30,9 @@ class Role:
     # The tool that ends the work. With none, a plain reply does.
     ending: type[Tool] | None = None
     effort: Effort = ""
+
+    def offered(self, window: int) -> list[ToolSpec]:
+        return [spec_of(tool) for tool in self.tools if window >= ROOMY_WINDOW or tool.essential]
 
 
 class Agent:
@@ -72,10 +75,8 @@ class Agent:
         model = await self.model()
         for one in mail:
             await take_in(handle, transcript, self.memory, model, one)
-        roomy = await transcript.window(model) >= ROOMY_WINDOW
-        specs = [spec_of(tool) for tool in role.tools if roomy or tool.essential]
         try:
-            await transcript.ask(model, role.system, specs, role.effort)
+            await transcript.ask(model, role.system, role.offered, role.effort)
         except ContextOverflowError as error:
             return GaveUp(str(error), too_big=True)
         return True

@@ -26,6 +26,8 @@ _DEEDS = {
     ),
     **dict.fromkeys(("write_file", "edit_file", "patch", "revert_file"), ("made", "edit")),
     **dict.fromkeys(("run", "start_job"), ("ran", "command")),
+    "set_todos": ("made", "to-do update"),
+    "verify": ("ran", "round of checks", "rounds of checks"),
     "fetch": ("fetched", "page"),
     "subagent": ("asked", "agent"),
 }
@@ -175,6 +177,9 @@ def items_of(taken: Iterable[Step]) -> list[Item]:
             if step.kind == StepKind.RESULT or all(one.result is not None for one in uses.values()):
                 close()
             items.append(item)
+            if "partial" in step.data and len(items) > 1 and isinstance(note := items[-2], Note):
+                # It is stored once the turn has wound down, and was said before the turn ended.
+                items[-2:] = [replace(item, id=note.id), replace(note, id=item.id)]
     close()
     return sorted(items, key=lambda item: item.id)
 

@@ -33,7 +33,7 @@ class Rail(QFrame):
         heading = row(8, section("Goals"), ActionButton(actions["new_goal"], look="quiet", icon_only=True), gap=0)
         keys = ("find_conversation", "new_conversation")
         buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in keys)
-        lists = [heading, self._goals, row(8, section("Conversations"), *buttons, gap=0), self._talks]
+        lists = [heading, self._goals, row(8, section("Assistant"), *buttons, gap=0), self._talks]
         arrange(QVBoxLayout(self), [brand, self._project, self._pages, *lists], margin=8)
         self.setMinimumWidth(150)
         self._show_pages(0)
@@ -62,6 +62,7 @@ class Rail(QFrame):
         for listed, found in ((self._goals, goals), (self._talks, talks)):
             rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in found]
             listed.fill(rows, self._session.goal_id if self._page == "work" else "")
+        self._goals.setMaximumHeight(max(self._goals.sizeHintForRow(0), 0) * len(goals) + 2)
 
     def _offer(self, projects: list[Path]) -> None:
         self._offered = projects

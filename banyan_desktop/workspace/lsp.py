@@ -19,6 +19,8 @@ _CAPABILITIES = {
     "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
     "experimental": {"serverStatusNotification": True},
 }
+# Otherwise it answers from the one file while it loads the project.
+_OPTIONS = {"typescript-language-server": {"tsserver": {"useSyntaxServer": "never"}}}
 # ContentModified and ServerCancelled: it is still reading the project.
 _TRY_AGAIN = (-32801, -32802)
 _PAUSE_SECONDS, _SETTLE_SECONDS = 0.2, 1.0
@@ -49,7 +51,8 @@ class LanguageServer:
     async def start(self, root: Path) -> None:
         folder = {"uri": root.as_uri(), "name": root.name}
         opening = {"processId": None, "rootUri": folder["uri"], "workspaceFolders": [folder]}
-        answer = await self.request("initialize", {**opening, "capabilities": _CAPABILITIES})
+        options = {"initializationOptions": _OPTIONS[self.name]} if self.name in _OPTIONS else {}
+        answer = await self.request("initialize", {**opening, **options, "capabilities": _CAPABILITIES})
         self._capabilities = answer["capabilities"]
         self.notify("initialized", {})
 

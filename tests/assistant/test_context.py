@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.harness import FINISH, put, results, shell, write
+from tests.harness import FINISH, is_paired, put, results, shell, write
 from tests.scripted_server import call, say, status
 
 
@@ -28,18 +28,6 @@ def reads(cli, count, words=400):
         },
     )
     return [read(f"f{number}") for number in range(count)]
-
-
-def is_paired(body):
-    waiting = []
-    for message in body["messages"]:
-        if message["role"] == "tool":
-            waiting.remove(message["tool_call_id"])
-        elif waiting:
-            return False
-        else:
-            waiting = [one["id"] for one in message.get("tool_calls") or ()]
-    return not waiting
 
 
 @pytest.mark.parametrize("who", ["assistant", "executor"])

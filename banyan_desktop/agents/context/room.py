@@ -32,8 +32,9 @@ def needless(entries: Sequence[Entry], sizes: Sequence[int], spared: float) -> d
     return trims
 
 
-def span_to_archive(entries: Sequence[Entry], sizes: Sequence[int], wanted: float, *, to_the_end: bool) -> list[Entry]:
+def span_to_archive(sized: Sequence[tuple[Entry, int]], wanted: float, *, to_the_end: bool) -> list[Entry]:
     """The oldest entries that free `wanted` tokens. It never parts a call from its result."""
+    entries, sizes = [entry for entry, _ in sized], [size for _, size in sized]
     replies = [place for place, entry in enumerate(entries) if entry.part == Part.REPLIES]
     last = len(entries) if to_the_end else replies[-1] if replies else 0
     for end, freed in enumerate(accumulate(sizes[:last]), 1):

@@ -1,8 +1,9 @@
 """OpenAI's Chat Completions, as compatible servers really speak it. Their streams are mended before they are parsed."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, cast
 
 import httpx2
@@ -41,6 +42,8 @@ class ChatCompletions:
         self._marks_cache = endpoint.host == "openrouter.ai" and model_name.startswith("anthropic/")
         # The library imports these on first use, which would otherwise happen on the event loop.
         _ = self._sdk.chat.completions, self._sdk.models, self.model.profile
+        completions = self._sdk.chat.completions
+        completions.create = partial(_send_as_is, completions.create)  # type: ignore[method-assign]
 
     def settings(self, request: Request) -> ModelSettings:
         settings = OpenAIChatModelSettings()
@@ -65,6 +68,12 @@ class ChatCompletions:
         with map_api_errors(self.model.model_name):
             # Ollama lists null while it has no model, and Gemini adds a prefix that its prices and docs lack.
             return [model.id.removeprefix("models/") for model in (await self._sdk.models.list()).data or []]
+
+
+def _send_as_is(create: Callable[..., Any], **fields: Any) -> Any:
+    """The SDK walks every message against its type hints, which changes nothing and takes a third of a step's time."""
+    bulk = {name: fields.pop(name) for name in ("messages", "tools") if isinstance(fields.get(name), list)}
+    return create(**{**fields, "messages": [], "extra_body": {**bulk, **(fields.get("extra_body") or {})}})
 
 
 def _profile(host: str, model_name: str) -> ModelProfile:

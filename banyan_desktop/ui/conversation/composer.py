@@ -133,6 +133,8 @@ class Composer(QFrame):
         self._model.relabel(model)
         offered = {GOAL: "New goal", ASSISTANT: "Assistant"}
         offered |= {task.id: "The planner" if task.is_root else task.title for task in tasks}
+        if self.recipient not in offered and not self._entry.value:
+            self._turn_to(ASSISTANT if self._talk.id else GOAL)
         # What was typed for a task that has ended must not become a goal by itself.
         offered |= {self.recipient: self._to.currentText()} if self.recipient not in offered else {}
         if (

@@ -1,7 +1,7 @@
 """The thread, under its title and modes. Only its latest items have widgets, however long it is."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from banyan_desktop.app.thread import Changed, Checked, Item, Note, Prose, Said, Started, Thread, Tools
 from banyan_desktop.kernel.conversations import Mode
@@ -78,6 +78,9 @@ class _Scroller(QScrollArea):
 
 
 class ConversationPane(QFrame):
+    # The button that had the focus is about to go.
+    left = Signal()
+
     def __init__(self, talk: Talk, actions: Actions) -> None:
         super().__init__()
         self._talk, self._session, self._quiet = talk, talk.session, actions["quiet"]
@@ -121,6 +124,8 @@ class ConversationPane(QFrame):
         self._place(shown, thread)
         goal = thread.goal
         if self._tail.is_news(goal.id, thread.requests, thread.queued, goal.state, goal.reason, thread.root.verified):
+            if self._tail.isAncestorOf(QApplication.focusWidget() or self):
+                self.left.emit()
             self._tail.fill(tail(self._session, thread))
         self._show_todos(thread)
         self._stream()

@@ -120,6 +120,8 @@ class DiffView(QSplitter):
             self._files.fill(
                 [file_row(change) for change in files], None if self._files.key in paths else "".join(paths[:1])
             )
+            if self.orientation() == Qt.Orientation.Vertical:
+                self.setSizes([self._files.maximumHeight(), max(self.height(), 1)])
             self._patch.lines.replace([])
             self._refresh()
 

@@ -129,6 +129,7 @@ class WorkPage(QStackedWidget):
                 self._session.layout, "conversation", [(column(narrow(holder, 780), margin=16), 800), (side, 430)]
             )
             self._box.sent.connect(pane.go_to_end)
+            pane.left.connect(self._box.setFocus)
             self._conversation = page, pane, place
             self.addWidget(page)
         return self._conversation
