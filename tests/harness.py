@@ -232,13 +232,13 @@ def wait_for_process(mark):
 class Hold:
     """A turn that the model is still thinking about."""
 
-    def __init__(self):
-        self.reached, self.release = threading.Event(), threading.Event()
+    def __init__(self, turn=FINISH):
+        self.reached, self.release, self._turn = threading.Event(), threading.Event(), turn
 
     def __call__(self, _):
         self.reached.set()
         self.release.wait(60)
-        return FINISH
+        return self._turn
 
 
 @pytest.fixture

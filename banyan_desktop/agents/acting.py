@@ -1,9 +1,12 @@
 """Tools that run commands, or hand the work in."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from pydantic import Field
 
+from banyan_desktop.agents.leading import scrutinise
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.workspace.policy import Effect
 
@@ -61,9 +64,16 @@ class Finish(Tool):
             raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
         if not use.intent and use.handle.mail():
             raise ToolError("The user has written to you. Read that first.")
-        use.begin("handing in the work", lessons=[lesson[:1000] for lesson in self.lessons[:MAX_LESSONS]])
+        use.begin(
+            "handing in the work", lessons=[lesson[:1000] for lesson in self.lessons[:MAX_LESSONS]], **self.noted()
+        )
         if use.memory:
             ratings = {"used": self.used, "stale": self.stale, "wrong": self.wrong}
             await use.memory.rate(use.handle.assignment.task_id, use.handle.steps, ratings)
-        verdict = await use.handle.verify(use.key, self.summary[:4000])
+        lead = partial(scrutinise, use) if use.handle.assignment.scrutinised else None
+        verdict = await use.handle.verify(use.key, self.summary[:4000], lead)
         return Finished() if verdict.final else verdict.feedback
+
+    def noted(self) -> dict[str, Any]:
+        """What else its step keeps."""
+        return {}

@@ -16,15 +16,16 @@ def system_prompt(role: str) -> str:
     return resource(f"prompts/{role}.md").read_text(encoding="utf-8")
 
 
-def planner_brief(handle: Handle) -> str:
+def planner_brief(handle: Handle, material: Sequence[tuple[str, str]]) -> str:
     assignment = handle.assignment
     shallow = sorted(sorted(assignment.files, key=lambda path: path.count("/"))[:_FILES_SHOWN])
     hidden = len(assignment.files) - len(shallow)
     earlier = "One agent could not do it, so split it in two or more" if assignment.must_split else "An earlier plan"
     part = [(f"Plan only this part: {assignment.title}", assignment.objective), *_contract(assignment)]
-    return _sections(
+    return sections(
         *(part if assignment.is_part else [("Goal", assignment.goal)]),
         (earlier, assignment.setback),
+        *material,
         ("The envelope", ", ".join(f"{unit}: {limit}" for unit, limit in assignment.envelope.items())),
         ("The project's test command seems to be", find_test_command(handle.desk.files, assignment.files)),
         ("Files", "\n".join(shallow) + (f"\n[and {hidden:,} more]" if hidden else "") or "The folder is empty."),
@@ -32,7 +33,7 @@ def planner_brief(handle: Handle) -> str:
 
 
 def executor_brief(assignment: Assignment) -> str:
-    return _sections(
+    return sections(
         (f"Your task: {assignment.title}", assignment.objective),
         *_contract(assignment),
         ("An earlier try was thrown away", assignment.setback),
@@ -40,7 +41,7 @@ def executor_brief(assignment: Assignment) -> str:
 
 
 def lead_brief(assignment: Assignment, lead: Lead, question: Question, decided: Iterable[Decision]) -> str:
-    return _sections(
+    return sections(
         ("A question from an agent that you lead", question.text),
         *question.particulars.items(),
         ("The goal", assignment.goal),
@@ -66,5 +67,5 @@ def _bullets(lines: Sequence[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _sections(*sections: tuple[str, str | None]) -> str:
+def sections(*sections: tuple[str, str | None]) -> str:
     return "\n\n".join(f"# {heading}\n{body}" for heading, body in sections if body)

@@ -1,9 +1,9 @@
 """Tools that change files. None changes a file that is no longer as the agent last saw it."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from banyan_desktop.agents.tools import Noted, Tool, ToolError, Touched, Use
 from banyan_desktop.settings.redaction import MASK
@@ -68,6 +68,12 @@ class Change(BaseModel):
     old: str = ""
     new: str = Field(default="", description="The new text, the whole content, or the new path.")
 
+    @model_validator(mode="after")
+    def _names_what_is_new(self) -> Self:
+        if self.action != "remove" and "new" not in self.model_fields_set:
+            raise ValueError(f"“{self.action}” needs `new`")
+        return self
+
 
 class Patch(_Edit):
     """Make several changes, in any files, in order. If one fails, none is made."""
@@ -131,7 +137,9 @@ async def _change(use: Use, paths: Sequence[str], apply: Callable[[Files], None]
         lost = [path for path in paths if watched and not files.exists(path) and files.is_ignored(path)]
         apply(files)
         warning = f" Git ignores {', '.join(lost)}, so it will not reach the user's folder. Tell them." * bool(lost)
-        saw = {"saw": {path: files.digest(path) for path in seen}} if seen else {}
+        # A person may edit what the assistant wrote, whether or not it ever read the file.
+        known = paths if watched else seen
+        saw = {"saw": {path: files.digest(path) for path in known}} if known else {}
         return Noted(done + warning, {"changed": list(paths), **saw})
 
     return await in_thread(change)

@@ -7,6 +7,7 @@ from banyan_desktop.agents.asking import Ask
 from banyan_desktop.agents.background import JOBS, RequestTask
 from banyan_desktop.agents.briefs import executor_brief, planner_brief, system_prompt
 from banyan_desktop.agents.calls import Models
+from banyan_desktop.agents.context.framing import framed
 from banyan_desktop.agents.editing import EDITING
 from banyan_desktop.agents.inspecting import INSPECTING
 from banyan_desktop.agents.loop import Agent, Role
@@ -24,9 +25,14 @@ class FullWorker:
 
     async def plan(self, handle: Handle) -> GaveUp | None:
         role = Role(system_prompt("planner"), [*READING, *INSPECTING, Ask, SubmitPlan], SubmitPlan)
-        return await Agent(handle, self.models, self.memory).work(role, planner_brief(handle))
+        material = [(heading, framed(text)) for heading, text in handle.assignment.material]
+        return await Agent(handle, self.models, self.memory).work(role, planner_brief(handle, material))
 
     async def execute(self, handle: Handle) -> GaveUp | None:
+        if handle.assignment.duty:
+            from banyan_desktop.agents.advisers import serve
+
+            return await serve(handle, self.models, self.memory)
         delegating: list[type[Tool]] = [] if handle.assignment.in_background else [RequestTask, Split]
         tools: list[type[Tool]] = [*READING, *INSPECTING, *EDITING, Run, *JOBS, *delegating, Ask, Finish]
         role = Role(system_prompt("executor"), tools, Finish)

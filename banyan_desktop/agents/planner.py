@@ -18,6 +18,7 @@ _BUDGET = {
         "tier": {"type": "string", "enum": ["fast", "heavy"]},
     },
 }
+_EFFORT = {"type": "string", "enum": ["standard", "deep"], "description": "Leave it out for a small goal."}
 _REASON = {"type": "string", "description": "Why, if this takes more depth or tasks than the envelope allows."}
 
 
@@ -39,7 +40,7 @@ class SubmitPlan(Tool):
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:
-        properties = {"goal": _TEXT, "checks": _TEXTS, "reason": _REASON, **_tasks(levels=3)}
+        properties = {"goal": _TEXT, "checks": _TEXTS, "effort": _EFFORT, "reason": _REASON, **_tasks(levels=3)}
         return {"type": "object", "properties": properties, "required": ["goal", "tasks"]}
 
     async def use(self, use: Use) -> Finished:

@@ -85,8 +85,12 @@ class Tool(BaseModel, ABC):
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:
-        schema = cls.model_json_schema()
-        return _spelled_out(schema, schema.get("$defs", {}))
+        return parameters_of(cls)
+
+
+def parameters_of(shape: type[BaseModel]) -> dict[str, Any]:
+    schema = shape.model_json_schema()
+    return _spelled_out(schema, schema.get("$defs", {}))
 
 
 def _spelled_out(schema: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.app.connections import Chosen, Connections
 from banyan_desktop.app.conversations import Conversations
+from banyan_desktop.app.handover import Handover
 from banyan_desktop.app.inbox import Inbox
+from banyan_desktop.app.recipes import Recipes
 from banyan_desktop.app.spending import Spending
 from banyan_desktop.app.views import MemoryUsed, Views
 from banyan_desktop.app.work import Work
@@ -38,6 +40,8 @@ class Banyan:
         self.connections = Connections(self.settings, self.secrets)
         self.work = Work(self.ledger, self.settings, self.secrets.redact)
         self.conversations = Conversations(self.ledger, self.settings, self.work, self.secrets.redact)
+        self.recipes = Recipes(self.ledger, self.work, self.conversations)
+        self.handover = Handover(self.ledger, self.settings, self.secrets.redact)
         self.inbox = Inbox(self.ledger, self.settings, lambda: self.knowledge.reviews)
         self.views = Views(self.ledger)
         self.spending = Spending(self.ledger, self.settings)

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -42,6 +43,7 @@ class KernelThread:
         self._driving: dict[str, asyncio.Task[None]] = {}
         self._asked_again: set[str] = set()
         self._live: dict[str, Live] = {}
+        self._stopping = False
         self.learning = 0
         self.login_path = LoginPath()
         self._thread.start()
@@ -97,20 +99,12 @@ class KernelThread:
             self._driving[goal_id] = asyncio.create_task(self._drive(goal_id))
 
     async def _drive(self, goal_id: str) -> None:
-        runner = self._loaded_runner()
+        runner, ledger = self._loaded_runner(), self._banyan.ledger
         try:
             await asyncio.to_thread(self.login_path.adopt)
-            # A decision may arrive just as the last run winds down.
-            while goal_id in self._asked_again:
-                self._asked_again.discard(goal_id)
-                # A view that only tests the lease can hold it for a moment, on a busy machine.
-                for _ in range(_CLAIMS):
-                    if await runner.drive(goal_id, stay=True):
-                        break
-                    await asyncio.sleep(FOLLOW_SECONDS)
-            for started in self._banyan.conversations.started(goal_id):
-                if started.state == GoalState.RUNNING and started.id not in self._driving:
-                    self._start(started.id)
+            follow = partial(self._loop.call_soon_threadsafe, self._start_goals_of, goal_id)
+            with ledger.journal.listening(follow) if ledger.goal(goal_id).is_conversation else nullcontext():
+                await self._claim(runner, goal_id)
         except Exception as error:
             if not isinstance(error, BanyanError | OSError):
                 self._banyan.work.pause(goal_id)
@@ -119,6 +113,21 @@ class KernelThread:
             del self._driving[goal_id]
             self._live.pop(goal_id, None)
         self._rest()
+
+    async def _claim(self, runner: "Runner", goal_id: str) -> None:
+        # A decision may arrive just as the last run winds down.
+        while goal_id in self._asked_again:
+            self._asked_again.discard(goal_id)
+            # A view that only tests the lease can hold it for a moment, on a busy machine.
+            for _ in range(_CLAIMS):
+                if await runner.drive(goal_id, stay=True):
+                    break
+                await asyncio.sleep(FOLLOW_SECONDS)
+
+    def _start_goals_of(self, conversation_id: str) -> None:
+        for started in self._banyan.conversations.started(conversation_id) * (not self._stopping):
+            if started.state == GoalState.RUNNING and started.id not in self._driving:
+                self._start(started.id)
 
     def _loaded_runner(self) -> "Runner":
         from banyan_desktop.app.runner import Overrides, Runner
@@ -162,6 +171,7 @@ class KernelThread:
         self._live[live.task_id] = live
 
     async def _wind_down(self) -> None:
+        self._stopping = True
         for task in self._driving.values():
             task.cancel()
         await asyncio.gather(*self._driving.values(), return_exceptions=True)

@@ -17,6 +17,7 @@ _PLAIN = {
     "goal.claimed": "run started",
     "goal.released": "run stopped",
     "goal.committed": "committed",
+    "comment": "you commented on the result",
     "rule.saved": "rule saved",
     "goal.revised": "plan changed by you",
     "message.queued": "a message from you is queued",
@@ -101,6 +102,8 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             return Entry(
                 event, title, f"added {wording.count(len(data['added']), 'background ' * data['background'] + 'task')}"
             )
+        case "goal.effort":
+            return Entry(event, title, f"effort set to {data['effort']}")
         case "goal.drift":
             return Entry(
                 event, title, "took in your edits" if data["taken_in"] else "compared your edits with the work"

@@ -70,6 +70,8 @@ def read_report(banyan: Banyan, goal_id: str) -> Report:
         "cost": [dict(row) for row in spent],
         "caps": [{"unit": cap.unit, "limit": cap.limit, "spent": cap.spent} for cap in view.caps],
         "caveats": view.caveats,
+        "effort": view.effort,
+        "review": view.review.as_json() if view.review.reviewers else None,
     }
 
 
@@ -100,6 +102,13 @@ def as_markdown(report: Report) -> str:
         )
         or "No file was changed.",
         "Checks": _table(("Command", "Outcome", "Still fresh"), map(_check_row, report["checks"])) or "There are none.",
+        "Findings": _table(
+            ("Where", "Finding", "Severity", "Outcome"),
+            [
+                (f"{one['file']}:{one['line']}", one["title"], one["severity"], one["state"])
+                for one in (report["review"]["findings"] + report["review"]["existing"] if report["review"] else ())
+            ],
+        ),
         "Decisions": _table(
             ("Question", "Answer", "By"),
             [

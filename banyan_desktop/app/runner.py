@@ -34,6 +34,8 @@ from banyan_desktop.workspace.desk import Office
 if TYPE_CHECKING:
     from banyan_desktop.app.learning.curation import Report, Transcript
 
+_JOBS_SECONDS = 1
+
 
 @dataclass(frozen=True)
 class Overrides:
@@ -59,6 +61,7 @@ class Runner:
         self._settings: tuple[object, Settings] | None = None
         self._awake = KeepAwake(self._should_stay_awake)
         self._seats: dict[str, Seat] = {}
+        self._watching: asyncio.Task[None] | None = None
 
     @property
     def busy_workers(self) -> int:
@@ -133,6 +136,8 @@ class Runner:
 
     async def close(self) -> None:
         self._awake.stop()
+        if self._watching:
+            self._watching.cancel()
         while self._seats:
             await self._seats.popitem()[1].clear()
         for model in self._embedded.values():
@@ -191,6 +196,15 @@ class Runner:
             for _, opened in known.values():
                 for model in opened.values():
                     await model.close()
+        if seat.has_jobs and (not self._watching or self._watching.done()):
+            self._watching = asyncio.create_task(self._stop_jobs_of_deleted())
+
+    async def _stop_jobs_of_deleted(self) -> None:
+        while busy := [name for name, seat in self._seats.items() if seat.has_jobs]:
+            await asyncio.sleep(_JOBS_SECONDS)
+            for name in busy:
+                if not self._ledger.goals("goals.id = ?", name):
+                    await asyncio.shield(self._seats.pop(name).clear())
 
     def _choose(self, goal: Goal) -> Chosen:
         return self._banyan.choose_for(goal.id, self._overrides.connection, self._overrides.model)

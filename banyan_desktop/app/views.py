@@ -3,18 +3,20 @@
 import json
 import time
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from banyan_desktop.app.estimates import Estimate, estimates
+from banyan_desktop.app.reviews import Review
 from banyan_desktop.app.waits import Waits
-from banyan_desktop.kernel import budgets, checks, decisions, mail, steps
+from banyan_desktop.kernel import artifacts, budgets, checks, decisions, findings, goals, mail, steps
 from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.checks import CheckRun, Phase
 from banyan_desktop.kernel.decisions import Decision
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.mail import Mail
-from banyan_desktop.kernel.records import Goal, Role, Task, TaskState
+from banyan_desktop.kernel.records import Duty, Goal, Role, Stage, Task, TaskState, Thoroughness
 from banyan_desktop.kernel.steps import Step
 from banyan_desktop.kernel.verification import Attempt, attempts_of
 from banyan_desktop.memory.records import USER, Memory, project_of
@@ -63,10 +65,30 @@ class GoalView:
     event: int
     # The one that its planner started from.
     template: Memory | None = None
+    review: Review = field(default_factory=Review)
+    # What each finished stage left.
+    briefs: list[tuple[Task, str]] = field(default_factory=list)
+    # While the plan waits.
+    estimates: dict[Thoroughness, Estimate] = field(default_factory=dict)
+    # Approving this plan begins the research, which ends in another.
+    needs_research: bool = False
+
+    @property
+    def effort(self) -> Thoroughness:
+        return self.goal.effort or Thoroughness.LIGHT
+
+    def brief(self, duty: Duty) -> str:
+        return next((text for stage, text in self.briefs if stage.contract.duty == duty), "")
+
+    @cached_property
+    def staff(self) -> list[Task]:
+        """Those who work within stages."""
+        return [view.task for view in self.tasks if view.task.contract.duty and not view.task.is_stage]
 
     @cached_property
     def work(self) -> list[Task]:
-        return [view.task for view in self.tasks if view.task.role not in (Role.LEAD, Role.SCOUT)]
+        tasks = (view.task for view in self.tasks if not view.task.contract.duty)
+        return [task for task in tasks if task.role not in (Role.LEAD, Role.SCOUT)]
 
     @property
     def caps(self) -> list[Cap]:
@@ -84,14 +106,19 @@ class GoalView:
             return caveats + ["No check has passed on these changes"] * bool(
                 self.goal.head and not self.root.task.verified
             )
+        caveats += self.review.caveats
         for view in views.values():
             task = view.task
             own = [check for check in view.checks if check.command in task.contract.checks]
             covered[task.id] = bool(own) or covered[task.parent_id]
             if task.role in (Role.LEAD, Role.SCOUT):
+                caveats += [f"“{task.title}” was cancelled"] * (task.is_stage and task.state == TaskState.CANCELLED)
                 continue
             caveats += [f"“{task.title}” {note}" for note in task.notes]
-            if task.state == TaskState.CANCELLED:
+            if task.contract.duty:
+                undone = task.state == TaskState.CANCELLED and task.contract.duty not in (Duty.REVIEW, Duty.FIX)
+                caveats += [f"“{task.title}” was not done"] * undone
+            elif task.state == TaskState.CANCELLED:
                 caveats.append(f"“{task.title}” was cancelled")
             elif task.state == TaskState.DONE and not covered[task.id]:
                 caveats.append(f"No check covers “{task.title}”")
@@ -110,6 +137,8 @@ class Difference:
     old: str
     new: str
     files: list[ChangeSize]
+    # By the earlier path. In `files`, each is a removal and an addition.
+    renames: dict[str, ChangeSize]
 
 
 @dataclass(frozen=True)
@@ -118,6 +147,8 @@ class TaskDetail:
     attempts: list[Attempt]
     usage: Usage
     difference: Difference | None
+    # What a stage left, or an adviser handed in.
+    artifact: str
 
 
 @dataclass(frozen=True)
@@ -186,7 +217,14 @@ class Views:
             view if (waiting := waits.of(view.task)) == view.waiting_on else replace(view, waiting_on=waiting)
             for view in known.values()
         )
-        return GoalView(goal, root, views, requests, driven, event, self._template(goal_id))
+        view = GoalView(goal, root, views, requests, driven, event, self._template(goal_id))
+        if goal.stage == Stage.PLANNED:
+            view = replace(view, estimates=estimates(ledger, goal), needs_research=goals.needs_research(ledger, goal))
+        if goal.effort or goal.recipe:
+            review = Review.of([one.task for one in views], findings.read(ledger, goal_id))
+            briefs = [(stage, left.text) for stage, left in artifacts.of_stages(ledger, goal_id)]
+            view = replace(view, review=review, briefs=briefs)
+        return view
 
     def detail(self, task_id: str) -> TaskDetail:
         ledger = self._ledger
@@ -197,15 +235,31 @@ class Views:
         whose = "IN (SELECT id FROM tasks WHERE goal_id = ?)" if task.is_root else "= ?"
         usage = Usage(*ledger.database.rows(f"SELECT {sums} FROM steps WHERE task_id {whose}", task_id)[0])
         evidence = check_views(task, checks.read(ledger, "task_id = ?", task_id))
-        return TaskDetail(evidence, attempts_of(ledger, task_id), usage, self._difference(task))
+        left = artifacts.of(ledger, task_id) if task.state == TaskState.DONE else None
+        return TaskDetail(
+            evidence, attempts_of(ledger, task_id), usage, self._difference(task), left.text if left else ""
+        )
 
     def between(self, goal_id: str, old: str, new: str) -> Difference:
-        return Difference(goal_id, old, new, self._ledger.repository(self._ledger.goal(goal_id)).sizes(old, new))
+        repository = self._ledger.repository(self._ledger.goal(goal_id))
+        files = repository.sizes(old, new)
+        may_move = len(files) > 1 and any(not one.added for one in files)
+        return Difference(goal_id, old, new, files, repository.renames(old, new) if may_move else {})
 
-    def patch(self, difference: Difference, path: str | None = None) -> str:
-        return self._ledger.repository(self._ledger.goal(difference.goal_id)).patch(
-            difference.old, difference.new, path
-        )
+    def file_patch(self, difference: Difference, path: str) -> str:
+        """With notes that say where a file was moved from, and how large a binary one is."""
+        repository = self._ledger.repository(self._ledger.goal(difference.goal_id))
+        origin = next((old for old, moved in difference.renames.items() if moved.path == path), path)
+        patch = repository.patch(difference.old, difference.new, origin, path, renames=origin != path)
+        notes = [f"Renamed from {' '.join(origin.split())}."] * (origin != path)
+        if any(one.path == path and one.added is None for one in difference.files):
+            sizes = {"before": repository.size(difference.old, origin), "now": repository.size(difference.new, path)}
+            notes.append(", ".join(f"{size:,} bytes {when}" for when, size in sizes.items() if size is not None) + ".")
+        return "".join(f"\\ {note}\n" for note in notes) + patch
+
+    def patch(self, difference: Difference, *paths: str) -> str:
+        repository = self._ledger.repository(self._ledger.goal(difference.goal_id))
+        return repository.patch(difference.old, difference.new, *paths)
 
     def steps(self, task_id: str, after: int = 0) -> list[Step]:
         return steps.read(self._ledger, "task_id = ? AND steps.id > ?", task_id, after)
@@ -286,6 +340,8 @@ class Views:
         goal = self._ledger.goal(task.goal_id)
         in_hand = not task.is_root or (goal.is_conversation and task.base)
         old, new = (task.base, task.tree) if in_hand else (goal.snapshot, goal.head)
+        if task.contract.about:
+            old, new = task.contract.about
         return self.between(goal.id, old, new) if old and new else None
 
     def _activity(self, task: Task) -> str | None:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from banyan_desktop.app.estimates import Estimate
 from banyan_desktop.app.views import CheckView, DecisionView, GoalView
 from banyan_desktop.kernel.budgets import Cap, amount
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.envelopes import Envelope
-from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState
-from banyan_desktop.kernel.verification import NO_CHANGES, Outcome
+from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState, Thoroughness
+from banyan_desktop.kernel.scrutiny import NO_CHANGES
+from banyan_desktop.kernel.verification import Outcome
 from banyan_desktop.memory.card import Citation
 from banyan_desktop.memory.records import Memory
 from banyan_desktop.models.messages import Usage
@@ -35,11 +37,18 @@ ISOLATION = {
     True: "The assistant's changes wait in a worktree until you merge them.",
     False: "The assistant's changes go into your folder as it makes them. Those of its last turn can be undone.",
 }
+EFFORTS = {
+    Thoroughness.LIGHT: "Checks prove each task.",
+    Thoroughness.STANDARD: "Also, a lead reads each task's changes, and a panel reviews the result.",
+    Thoroughness.DEEP: "Also, research and rival plans come first, and the fixes are reviewed again.",
+}
+RESEARCH_FIRST = "Approving begins the research. You then approve the plan that wins."
 DISK = {"worktrees": "Worktrees", "dependencies": "Copies of dependencies", "history": "Snapshots and results"}
 ATTEMPTS = {
     Outcome.PASSED: "accepted",
     Outcome.CHECK_FAILED: "claimed done, but a check failed",
     Outcome.OUT_OF_SCOPE: "changed files it may not",
+    Outcome.SENT_BACK: "passed its checks, but its lead sent it back",
     Outcome.CONFLICT: "conflicted with another task",
 }
 
@@ -134,6 +143,19 @@ def envelope(limits: Envelope) -> str:
     return ", ".join(words[unit](limit) if unit in words else amount(unit, limit) for unit, limit in limits.items())
 
 
+def estimate(cost: Estimate) -> str:
+    return f"roughly {tokens(cost.tokens)} tokens" + (f" ({amount('usd', cost.usd)})" if cost.usd else "")
+
+
+def effort(view: GoalView) -> str:
+    """For a plan that waits."""
+    cost = view.estimates[view.effort]
+    short = any(
+        cap.spent + {"tokens": cost.tokens, "usd": cost.usd or 0}.get(cap.unit, 0) > cap.limit for cap in view.caps
+    )
+    return f"Effort: {view.effort}, {estimate(cost)}{', which is more than its cap leaves' * short}."
+
+
 def decider(view: DecisionView) -> str:
     who = "you" if view.lead is None else f"the lead of “{view.lead}”"
     return f"Decided by {who}" + ", and since replaced" * view.superseded
@@ -151,9 +173,11 @@ def visible(text: str) -> str:
 
 def task_state(task: Task) -> str:
     if task.state == TaskState.DONE:
-        if task.role == Role.SCOUT:
-            return "reported"
+        if task.role in (Role.SCOUT, Role.ADVISER) or task.is_stage:
+            return "done" if task.is_stage else "reported"
         return "no changes" if NO_CHANGES in task.notes else "verified" if task.verified else "unverified"
+    if task.state == TaskState.CANCELLED and task.contract.duty and not task.is_stage:
+        return "not run" if task.role == Role.ADVISER else "not fixed"
     if task.role == Role.SKETCH and task.state in (TaskState.WAITING, TaskState.READY, TaskState.RUNNING):
         return "planning" if task.state.active else "sketch"
     if task.state == TaskState.RUNNING and task.role == Role.LEAD:
@@ -166,6 +190,8 @@ def goal_state(goal: Goal) -> str:
         return "answering"
     if goal.is_conversation and goal.state == GoalState.DONE and not goal.result:
         return "changes to merge" if goal.head else "stopped" if goal.reason else "answered"
+    if goal.only_reports and goal.state == GoalState.DONE:
+        return "finished"
     if goal.result and goal.state.ended:
         return {Result.MERGING: "partly merged", Result.KEPT: "kept as a branch"}.get(goal.result, goal.result.value)
     if goal.state == GoalState.RUNNING and goal.stage == Stage.PLANNING:
@@ -176,6 +202,10 @@ def goal_state(goal: Goal) -> str:
 
 def progress(view: GoalView) -> str:
     work = view.work
+    if view.staff and not work:
+        return f"{sum(task.state == TaskState.DONE for task in view.staff)} of {len(view.staff)} reported"
+    if view.goal.only_reports:
+        return ""
     if view.goal.stage != Stage.APPROVED:
         return count(len(work), "task") if work else ""
     done = [task for task in work if task.state == TaskState.DONE]

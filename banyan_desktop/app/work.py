@@ -67,7 +67,8 @@ class Work:
         """A task or a goal's root task: by id, the start of one, a key of the project's newest goal, or `root`."""
         newest = self._ledger.database.value(
             """SELECT goals.id FROM goals JOIN projects ON projects.id = project_id
-                WHERE path = ? ORDER BY stage = 'conversation', goals.rowid DESC""",
+                WHERE path = ?
+                ORDER BY stage = 'conversation' OR recipe IS 'review' OR recipe IS 'learn', goals.rowid DESC""",
             str(folder),
         )
         if reference == "root" and newest is None:
@@ -80,6 +81,19 @@ class Work:
         if len(found) != 1:
             raise InputError(f"“{reference}” names {'several goals or tasks' if found else 'no goal or task'}.")
         return found[0]
+
+    def find_result(self, reference: str, folder: Path) -> str:
+        """A goal's id. With `root`, a conversation's changes come before a goal that was dealt with earlier."""
+        goal = self._ledger.goal(self.find(reference, folder).goal_id)
+        if reference != "root" or not (goal.result or goal.is_conversation or goal.only_reports):
+            return goal.id
+        latest: str | None = self._ledger.database.value(
+            """SELECT goal_id FROM events WHERE kind IN ('goal.state', 'goal.result') AND goal_id IN (
+                SELECT id FROM goals WHERE project_id = ? AND head NOT NULL AND (id = ? OR stage = 'conversation')
+            ) ORDER BY id DESC""",
+            *(goal.project_id, goal.id),
+        )
+        return latest or goal.id
 
     def state_goal(self, folder: Path, text: str, budget: Envelope | None = None) -> str:
         budget, supervised = self._default_budget() | parse_budget(budget or {}), self._settings.load().supervise

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import math
 import re
+import select
 import shlex
 import sys
 from contextlib import suppress
@@ -11,11 +12,11 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.context import read_context
-from banyan_desktop.app.spending import read_amount
 from banyan_desktop.app.thread import read_thread
 from banyan_desktop.cli import reports
-from banyan_desktop.cli.running import EXIT_CODES, Narrator, prepare_model
+from banyan_desktop.cli.running import EXIT_CODES, Narrator, caps_of, prepare_model
 from banyan_desktop.cli.session import WAITING_FOR_PERSON, Session, cancel_on_signals, show, show_json, tell
 from banyan_desktop.cli.turn_events import TurnEvents, emit
 from banyan_desktop.errors import BanyanError, InputError
@@ -30,6 +31,7 @@ from banyan_desktop.store.journal import FOLLOW_SECONDS
 
 TIME_LIMIT = 124
 
+_INPUT_SECONDS = 3
 _STATES = {
     0: "completed",
     WAITING_FOR_PERSON: "waiting",
@@ -37,8 +39,11 @@ _STATES = {
     130: "interrupted",
     143: "interrupted",
 }
-_SLASH = re.compile(r"(?s)/(model|autonomy|sandbox|start|test|commit|ctx|smol|remember)(?:\s+(.*))?")
+_SLASH = re.compile(
+    r"(?s)/(model|autonomy|sandbox|start|test|commit|ctx|smol|remember|grow|debug|learn|review)(?:\s+(.*))?"
+)
 _AS_FLAGS = {"model": "--connection, --model and --effort", "autonomy": "--autonomy", "sandbox": "--isolation"}
+_AS_FLAGS |= {name: f"“banyan {name}”" for name in ("grow", "debug", "learn", "review")}
 
 
 def _positive(text: str) -> float:
@@ -64,7 +69,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--output-format", choices=("text", "json", "stream-json"), default="text")
     add("--mode", choices=[mode.value for mode in Mode], help="default: build, or what the conversation is in")
     add("--autonomy", choices=[level.value for level in Autonomy], help="what runs without asking")
-    add("--isolation", choices=("auto", "off"), default="auto", help="off changes your folder directly")
+    add("--isolation", choices=("auto", "off"), help="off changes your folder directly")
     add("--max-turns", type=_count, metavar="N", help="calls of the model")
     add("--max-seconds", type=_positive, metavar="N", help="for the whole run; exit code 124")
     add("--max-tool-seconds", type=_positive, metavar="N", help="for each command, check or fetch")
@@ -78,12 +83,40 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.prompt is None and options.resume and not re.fullmatch(r"[0-9a-f]{4,}", options.resume):
         options.prompt, options.resume = options.resume, ""
-    if options.prompt in (None, "-"):
-        piped = not sys.stdin.isatty()
-        options.prompt = (
-            sys.stdin.buffer.read(4 * mail.MAX_CHARACTERS + 1).decode("utf-8-sig", "replace") if piped else ""
-        )
+    alone = options.prompt in (None, "-")
+    given = "" if alone else options.prompt
+    piped = not sys.stdin.isatty() and (alone or (given[:1] not in "/" and _has_input()))
+    more = sys.stdin.buffer.read(4 * mail.MAX_CHARACTERS + 1).decode("utf-8-sig", "replace") if piped else ""
+    options.prompt = f"{given}\n\n{more}"
     return options
+
+
+def _has_input() -> bool:
+    """A caller may leave standard input open and never write to it."""
+    try:
+        if select.select([sys.stdin], [], [], _INPUT_SECONDS)[0]:
+            return True
+    except (OSError, ValueError):
+        return False
+    tell(f"Nothing came on standard input within {_INPUT_SECONDS} s, so only the prompt is sent.")
+    return False
+
+
+def _require_own_turn(banyan: Banyan, options: argparse.Namespace, conversation_id: str) -> None:
+    """Refuses flags that the turn under way would not follow."""
+    view = banyan.views.goal(conversation_id)
+    if view.goal.state.ended:
+        return
+    flags = (options.autonomy, options.max_turns, options.max_tool_seconds)
+    if view.driven and (view.goal.state == GoalState.RUNNING or any(flags)):
+        raise InputError("Another Banyan process is taking this conversation's turn. Wait, or use “banyan send”.")
+    direct = bool(banyan.conversations.get(conversation_id).delivered)
+    wanted = options.isolation == "off" or not banyan.settings.load().of_project(view.goal.folder).isolated
+    if options.isolation and view.root.task.base and wanted != direct and not has_changes(view.goal):
+        raise InputError(
+            f"The unfinished turn has isolation {'off' if direct else 'on'}. Leave --isolation out, or end the turn "
+            f"with “banyan cancel {conversation_id}”."
+        )
 
 
 def take_turn(session: Session, arguments: list[str]) -> int:
@@ -97,10 +130,13 @@ def take_turn(session: Session, arguments: list[str]) -> int:
     slash = _SLASH.fullmatch(prompt)
     if slash and slash[1] in _AS_FLAGS:
         raise InputError(f"Without the window, use {_AS_FLAGS[slash[1]]}.")
-    typed = {"tokens": options.max_tokens, "usd": options.max_usd}
-    caps = parse_budget({unit: read_amount(unit, text) for unit, text in typed.items() if text is not None})
+    caps = parse_budget(caps_of(options.max_tokens, options.max_usd))
     folder = banyan.work.project(session.folder)
+    if slash and options.resume is None and slash[1] not in ("start", "test"):
+        options.resume = "" if slash[1] != "remember" or banyan.conversations.listed(folder) else None
     known = "" if options.resume is None else banyan.conversations.find(options.resume, folder)
+    if known and not (slash and slash[1] in ("commit", "ctx", "remember")):
+        _require_own_turn(banyan, options, known)
     choice = _choice(options, banyan.conversations.get(known).choice if known else ModelChoice())
     banyan.effective_settings(options.autonomy)
     if not slash or slash[1] in ("start", "smol"):
@@ -141,10 +177,10 @@ class _Turn:
         # The goals that are not this turn's to run.
         self._others = set(self._before.started)
         self._problem: str | None = None
-        self._asked = False
+        self._asked = self._tests = False
 
     def ask(self, prompt: str, slash: re.Match[str] | None) -> None:
-        talks, self._asked = self._banyan.conversations, True
+        talks, self._asked, self._tests = self._banyan.conversations, True, bool(slash and slash[1] == "test")
         if slash and slash[1] == "start":
             talks.start(self.id, slash[2] or "")
         elif slash:
@@ -228,17 +264,23 @@ class _Turn:
         own, *started = map(banyan.views.goal, (self.id, *self._goals()))
         goal, problem = own.goal, self._problem
         if self._asked and not code:
-            problem = goal.reason if goal.state.ended else None
-            failed = problem or (checks is not None and not (checks and all(checks)))
+            problem = self._events.stopped
+            failed = problem or (self._tests and checks is not None and not (checks and all(checks)))
             codes = [
                 1 if failed else EXIT_CODES.get(goal.state, 0),
                 *(EXIT_CODES.get(one.goal.state, 0) for one in started),
             ]
+            codes += [int(bool(one.review.not_run)) for one in started if one.goal.only_reports]
             code = 1 if 1 in codes else max(codes)
         changed = has_changes(goal) or (goal.result == Result.MERGED and goal.head != self._before.goal.head)
+        merged = changed and not has_changes(goal)
+        if own.root.task.base:
+            changed, merged = True, bool(banyan.conversations.get(self.id).delivered)
         difference = banyan.views.detail(self.id).difference if changed else None
+        changed = bool(difference and difference.files)
         usage, before = read_thread(banyan.ledger, self.id, 1).usage, self._before.usage
         elsewhere = f"-C {shlex.quote(str(goal.folder))} " * bool(self.options.directory)
+        level = f" --autonomy {self.options.autonomy}" * bool(self.options.autonomy)
         result: dict[str, Any] = {
             "conversation": self.id,
             "state": _STATES.get(code, "failed"),
@@ -247,15 +289,15 @@ class _Turn:
             "error": problem,
             "usage": {name: used and used - (getattr(before, name) or 0) for name, used in vars(usage).items()},
             "changes": [vars(change) for change in (difference.files if difference else ())],
-            "merged": changed and not has_changes(goal),
-            "verified": changed and own.root.task.verified,
+            "merged": changed and merged,
+            "verified": changed and goal.state.ended and own.root.task.verified,
             "requests": [
                 {"id": one.id, "kind": one.kind, "summary": one.summary}
                 for view in (own, *started)
                 for one in view.requests
             ],
             "goals": [reports.goal_json(view) for view in started],
-            "resume": f"banyan {elsewhere}-p -c {self.id}",
+            "resume": f"banyan {elsewhere}-p -c {self.id}{level}",
             "inspect": f"banyan {elsewhere}recovery inspect {self.id}" if changed else None,
         }
         if self.options.output_format == "stream-json":
@@ -265,6 +307,10 @@ class _Turn:
         elif text := "\n\n".join(filter(None, [self._events.answer.strip(), *map(reports.goal_text, started)])):
             show(text)
         lines = [problem, reports.next_step(own)]
+        if own.requests and mail.waiting(banyan.ledger, "tasks.id = ?", self.id):
+            lines.append("Your message is queued: the assistant reads it once that request is decided.")
+        if changed and not merged and not goal.state.ended:
+            lines.append(f"Its changes so far are not in your folder. See “{result['inspect']}”.")
         if result["merged"]:
             files = wording.count(len(result["changes"]), "file")
             lines.append(

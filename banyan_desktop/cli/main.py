@@ -1,7 +1,6 @@
 """Assembles the commands, and turns every error into one message and an exit code."""
 
 import logging
-import os
 import sqlite3
 import sys
 from collections.abc import Callable
@@ -20,11 +19,12 @@ from banyan_desktop.cli import (
     goals,
     knowledge,
     memory,
+    recipes,
     recovery,
     running,
     spending,
 )
-from banyan_desktop.cli.session import Session, session_of, show, tell
+from banyan_desktop.cli.session import Session, drop_output, session_of, show, tell
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.settings.paths import data_folder
 
@@ -59,7 +59,7 @@ def _mcp(context: typer.Context) -> None:
 def run(arguments: list[str], *, open_window: Callable[[str | None], int], serve_mcp: Callable[[], None]) -> int:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(invoke_without_command=True)(_start)
-    for commands in (running.commands, goals.commands, decisions.commands, spending.commands):
+    for commands in (running.commands, recipes.commands, goals.commands, decisions.commands, spending.commands):
         app.add_typer(commands)
     app.add_typer(recovery.commands, name="recovery")
     app.add_typer(decisions.rules, name="rules")
@@ -100,7 +100,7 @@ def _exit_code(command: Callable[[], object]) -> int:
         tell("An argument is not valid text.")
         return 2
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
     except (OSError, sqlite3.DatabaseError) as error:
         tell(f"Banyan could not go on: {error}")
         return 1

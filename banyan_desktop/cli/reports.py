@@ -9,7 +9,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.context import PARTS, Context
 from banyan_desktop.app.views import CheckView, GoalView, TaskView
-from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, TaskState
+from banyan_desktop.kernel.records import Duty, Goal, GoalState, Role, Stage, TaskState
 from banyan_desktop.store.requests import Request, RequestKind
 
 _MARKS = {TaskState.DONE: "✓", TaskState.FAILED: "✗", TaskState.CANCELLED: "–", TaskState.BLOCKED: "?"}
@@ -30,6 +30,10 @@ def goal_json(view: GoalView) -> dict[str, Any]:
         "budget": view.root.task.contract.budget,
         "checks": [_check_json(check) for check in view.root.checks],
         "caveats": view.caveats,
+        "effort": view.effort,
+        "recipe": goal.recipe,
+        "estimates": {effort: vars(cost) for effort, cost in view.estimates.items()},
+        "review": view.review.as_json() if view.review.reviewers else None,
         "template": view.template and {"id": view.template.id, "title": view.template.title},
         "tasks": [_task_json(task) for task in view.tasks],
     }
@@ -43,8 +47,12 @@ def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
         lines += ["", wording.planned_from(view.template)]
     if view.root.checks:
         lines += ["", "Checks on the final result:", *(f"  {_check_line(check)}" for check in view.root.checks)]
+    if view.review.concluded:
+        lines += ["", view.review.markdown()]
     if goal.stage == Stage.PLANNED:
-        lines += ["", f"Its caps: {wording.envelope(view.root.task.contract.budget)}. See “banyan budget --help”."]
+        lines += ["", verdict] if (verdict := view.brief(Duty.JUDGE)) else []
+        lines += ["", f"{wording.effort(view)} See “banyan effort”.", *[wording.RESEARCH_FIRST] * view.needs_research]
+        lines += [f"Its caps: {wording.envelope(view.root.task.contract.budget)}. See “banyan budget --help”."]
     if view.caveats:
         lines += ["", *(f"Note: {caveat}." for caveat in view.caveats)]
     if goal.reason and with_reason:
@@ -92,6 +100,7 @@ def _task_json(view: TaskView) -> dict[str, Any]:
         "state": "sketch" if wording.task_state(task) == "sketch" else task.state,
         "verified": task.verified,
         "role": task.role,
+        "stage": task.contract.duty or None,
         "budget": task.contract.budget,
         "spent": {"tokens": task.spent_tokens, "usd": task.spent_usd, "seconds": round(task.spent_seconds, 3)},
         "attempts": task.attempts,
@@ -123,7 +132,7 @@ def _check_line(check: CheckView) -> str:
 
 
 def _tree(goal: GoalView) -> Iterator[str]:
-    children = defaultdict(list)
+    children, concluded = defaultdict(list), {stage.id for stage, _ in goal.briefs}
     for view in goal.tasks:
         children[view.task.parent_id].append(view)
 
@@ -131,7 +140,9 @@ def _tree(goal: GoalView) -> Iterator[str]:
         for view in children[parent_id]:
             task, contract = view.task, view.task.contract
             mark = _MARKS.get(task.state, "▸" if task.state.active else "·")
-            if goal.goal.stage == Stage.PLANNED:
+            if task.role == Role.ADVISER and task.state == TaskState.DONE and parent_id in concluded:
+                continue
+            if goal.goal.stage == Stage.PLANNED and not contract.duty:
                 yield f"{margin}{mark} {task.title}  [{task.key}]{'  sketch' * (task.role == Role.SKETCH)}"
                 writes = contract.writes or ([] if children[task.id] else ["any file"])
                 terms = {"after": contract.after, "writes": writes, "protects": contract.protect}

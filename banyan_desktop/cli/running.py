@@ -10,6 +10,7 @@ import typer
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.connections import Chosen
 from banyan_desktop.app.log import entry_of
+from banyan_desktop.app.recipes import STAYS_LIGHT
 from banyan_desktop.app.spending import read_amount
 from banyan_desktop.cli import reports
 from banyan_desktop.cli.connections import install_missing
@@ -25,7 +26,8 @@ from banyan_desktop.cli.session import (
     show_json,
     tell,
 )
-from banyan_desktop.kernel.records import GoalState, Stage
+from banyan_desktop.kernel.envelopes import Envelope
+from banyan_desktop.kernel.records import GoalState, Recipe, Stage, Thoroughness
 from banyan_desktop.kernel.run import Live
 from banyan_desktop.settings.config import MAX_WORKERS, Autonomy
 from banyan_desktop.store.journal import FOLLOW_SECONDS
@@ -33,6 +35,8 @@ from banyan_desktop.store.journal import FOLLOW_SECONDS
 commands = typer.Typer()
 
 Level = Annotated[Autonomy | None, typer.Option("--autonomy", help="What runs without asking.")]
+Tokens = Annotated[str | None, typer.Option("--max-tokens", metavar="N", help="The goal's cap, planning included.")]
+Dollars = Annotated[str | None, typer.Option("--max-usd", metavar="N", help="The same in dollars.")]
 _TOLD = ("check", "budget.warning", "goal.grown", "task.split", "decision", "request.opened")
 EXIT_CODES = {
     GoalState.FAILED: 1,
@@ -47,8 +51,9 @@ EXIT_CODES = {
 def chat(
     context: typer.Context,
     goal: str,
-    max_tokens: Annotated[str | None, typer.Option(metavar="N", help="The goal's cap, planning included.")] = None,
-    max_usd: Annotated[str | None, typer.Option(metavar="N", help="The same in dollars.")] = None,
+    max_tokens: Tokens = None,
+    max_usd: Dollars = None,
+    effort: Annotated[Thoroughness | None, typer.Option(help="Default: the planner proposes one.")] = None,
     autonomy: Level = None,
     yes: Yes = False,
     as_json: AsJson = False,
@@ -56,10 +61,9 @@ def chat(
     """Plan a goal. The tree waits for approval."""
     session = session_of(context)
     folder = session.banyan.work.project(session.folder)
-    typed = {"tokens": max_tokens, "usd": max_usd}
-    caps = {unit: read_amount(unit, text) for unit, text in typed.items() if text is not None}
-    prepare_model(session, yes)
-    _plan(session, session.banyan.work.state_goal(folder, goal, caps), autonomy, as_json)
+    caps = caps_of(max_tokens, max_usd)
+    chosen = prepare_model(session, yes, wants_leads=effort not in (None, Thoroughness.LIGHT))
+    _plan(session, session.banyan.recipes.state_goal(folder, goal, caps, effort, chosen), autonomy, as_json)
 
 
 @commands.command()
@@ -96,16 +100,19 @@ def run(
     banyan = session.banyan
     goal_id = session.goal_id(reference)
     if banyan.ledger.goal(goal_id).state in (GoalState.RUNNING, GoalState.PAUSED, GoalState.BLOCKED):
-        prepare_model(session, yes, banyan.choose_for(goal_id, session.connection, session.model))
+        chosen = banyan.choose_for(goal_id, session.connection, session.model)
+        prepare_model(session, yes, chosen, wants_leads=banyan.ledger.goal(goal_id).is_thorough)
     banyan.work.resume(goal_id)
-    _drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units, stay=wait)
-    state = banyan.ledger.goal(goal_id).state
-    code = EXIT_CODES.get(state, 0)
-    if state == GoalState.RUNNING:
+    drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units, stay=wait)
+    goal = banyan.ledger.goal(goal_id)
+    stopped = goal.is_conversation and goal.state.ended and goal.reason
+    unreviewed = goal.recipe == Recipe.REVIEW and not banyan.views.goal(goal_id).review.complete
+    code = EXIT_CODES.get(goal.state, int(bool(stopped or unreviewed)))
+    if goal.state == GoalState.RUNNING:
         # Stopped by --max-units. Left as running, the window would take it up.
         banyan.work.pause(goal_id)
         code = int(bool(banyan.ledger.tasks("goal_id = ? AND state = 'failed'", goal_id, limit=1)))
-    _report(banyan, goal_id, as_json)
+    report(banyan, goal_id, as_json)
     raise typer.Exit(code)
 
 
@@ -122,32 +129,40 @@ def demo(
     folder, goal = banyan.work.copy_sample(directory)
     tell(f"The sample is in {folder}.\nGoal: {goal}")
     goal_id = banyan.work.state_goal(folder, goal)
-    _drive(session, goal_id, plan_only=True)
+    drive(session, goal_id, plan_only=True)
     if banyan.ledger.goal(goal_id).state == GoalState.AWAITING_APPROVAL:
         tell("The demo approves its own plan.")
         banyan.inbox.approve(banyan.inbox.of_task(goal_id).id)
-    _drive(session, goal_id)
+    drive(session, goal_id)
     show(reports.result_text(banyan, goal_id))
     raise typer.Exit(EXIT_CODES.get(banyan.ledger.goal(goal_id).state, 0))
 
 
-def prepare_model(session: Session, yes: bool, chosen: Chosen | None = None) -> None:
+def caps_of(tokens: str | None, usd: str | None) -> Envelope:
+    typed = {"tokens": tokens, "usd": usd}
+    return {unit: read_amount(unit, text) for unit, text in typed.items() if text is not None}
+
+
+def prepare_model(session: Session, yes: bool, chosen: Chosen | None = None, *, wants_leads: bool = False) -> Chosen:
     connections = session.banyan.connections
     chosen = chosen or connections.choose(session.connection, session.model)
     install_missing(chosen, yes=yes)
     tell(f"Model: {connections.describe(chosen)}.")
     if not session.banyan.sandbox.working:
         tell(f"WARNING: no sandbox. Commands and checks can touch anything you can. {session.banyan.sandbox.problem}")
+    if wants_leads and chosen.connection.compact:
+        tell(STAYS_LIGHT)
+    return chosen
 
 
 def _plan(session: Session, goal_id: str, autonomy: Autonomy | None, as_json: bool) -> None:
-    _drive(session, goal_id, autonomy=autonomy, plan_only=True)
+    drive(session, goal_id, autonomy=autonomy, plan_only=True)
     goal = session.banyan.ledger.goal(goal_id)
-    _report(session.banyan, goal_id, as_json)
+    report(session.banyan, goal_id, as_json)
     raise typer.Exit(EXIT_CODES.get(goal.state, 0) if goal.stage == Stage.PLANNING else 0)
 
 
-def _report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
+def report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
     view = banyan.views.goal(goal_id)
     if view.goal.state == GoalState.FAILED and view.goal.reason:
         tell(view.goal.reason)
@@ -157,7 +172,7 @@ def _report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
         show(reports.goal_text(view, with_reason=False))
 
 
-def _drive(
+def drive(
     session: Session,
     goal_id: str,
     *,
@@ -174,7 +189,7 @@ def _drive(
     runner = Runner(banyan, Overrides(session.connection, session.model, autonomy, workers), narrator.on_live)
     received: list[int] = []
 
-    async def drive() -> None:
+    async def follow() -> None:
         nonlocal received
         received = cancel_on_signals()
         try:
@@ -195,7 +210,7 @@ def _drive(
                 await runner.close()
 
     with banyan.ledger.journal.listening(narrator.catch_up):
-        asyncio.run(drive())
+        asyncio.run(follow())
     if received:
         raise typer.Exit(128 + received[0])
 

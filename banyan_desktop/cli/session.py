@@ -56,6 +56,9 @@ class Session:
     def goal_id(self, reference: str) -> str:
         return self.task(reference).goal_id
 
+    def result_id(self, reference: str) -> str:
+        return self.banyan.work.find_result(reference, self.folder)
+
 
 def session_of(context: typer.Context) -> Session:
     session: Session = context.obj
@@ -85,6 +88,11 @@ def show(text: str) -> None:
 def tell(text: str) -> None:
     """Progress and errors."""
     print(_for_terminal(text), file=sys.stderr, flush=True)
+
+
+def drop_output() -> None:
+    """Once its reader has gone."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_json(value: object) -> None:

@@ -4,14 +4,18 @@ import json
 from typing import Any
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.cli.session import tell
+from banyan_desktop.cli.session import drop_output, tell
 from banyan_desktop.kernel import conversations
 from banyan_desktop.kernel.run import Live
 from banyan_desktop.kernel.steps import Step, StepKind
 
 
 def emit(kind: str, /, **fields: object) -> None:
-    print(json.dumps({"type": kind, **fields}), flush=True)
+    try:
+        print(json.dumps({"type": kind, **fields}), flush=True)
+    except BrokenPipeError:
+        # The turn does not depend on its being watched.
+        drop_output()
 
 
 class TurnEvents:
@@ -23,10 +27,14 @@ class TurnEvents:
         # The last thing that the assistant said, or that an errand found.
         self.answer = ""
         self.checks: list[bool] | None = None
+        # Why the turn ended short. Later steps are another turn's.
+        self.stopped: str | None = None
 
     def catch_up(self) -> None:
         for step in conversations.steps_after(self._ledger, self._id, self._seen):
-            self._seen = step.id
+            if self.stopped:
+                return
+            self._seen, self.stopped = step.id, step.text if "stopped" in step.data else None
             if step.kind == StepKind.REPLY:
                 self.answer = step.text
             elif "checks" in step.data and "message" in step.data:

@@ -87,6 +87,18 @@ def learning_cap(ledger: Ledger, tokens: int) -> Cap:
     return Cap(None, "tokens", tokens, ledger.database.value(query, today(), LEARNING))
 
 
+def conversation_of(ledger: Ledger, goal_id: str) -> str | None:
+    """The one that started the goal, and so pays for it."""
+    found: str | None = ledger.database.value("SELECT conversation_id FROM goals WHERE id = ?", goal_id)
+    return found
+
+
+def payers(ledger: Ledger, task: Task) -> list[Task]:
+    """Those whose caps bind the task, the outermost first."""
+    conversation_id = conversation_of(ledger, task.goal_id)
+    return [*([ledger.task(conversation_id)] if conversation_id else []), *ledger.lineage(task)]
+
+
 def caps_above(ledger: Ledger, lineage: Sequence[Task], limits: Limits) -> list[Cap]:
     """The outermost first."""
     return daily_caps(ledger, limits) + [cap for task in lineage for cap in caps_of(task)]
@@ -148,12 +160,12 @@ def charge_lineage(ledger: Ledger, task: Task, usage: Usage, seconds: float, lim
         )
         holder = Task.from_row(row)
         caps, above = caps + caps_of(holder), holder.sponsor_id or holder.parent_id
+        above = above or (conversation_of(ledger, holder.id) if added["tokens"] else None)
     for cap in caps:
         if cap.nearly_spent and cap.spent - added[cap.unit] < WARN_AT * cap.limit:
             facts = {"unit": cap.unit, "limit": cap.limit, "spent": cap.spent, "daily": not cap.holder}
-            ledger.journal.record(
-                "budget.warning", task.goal_id, cap.holder.id if cap.holder else task.goal_id, **facts
-            )
+            goal_id = (cap.holder or task).goal_id
+            ledger.journal.record("budget.warning", goal_id, cap.holder.id if cap.holder else goal_id, **facts)
 
 
 def ask_for_more(ledger: Ledger, goal_id: str, cap: Cap, needed: float) -> Request:
@@ -209,8 +221,8 @@ def change(ledger: Ledger, task_id: str, limits: Envelope) -> None:
             if limit is not None and limit > outer.get(unit, limit):
                 raise InputError(f"That is more than the {amount(unit, outer[unit])} above it. Raise that first.")
         set_limits(ledger, task, limits)
-        for request in ledger.requests.open(task.goal_id):
-            if request.kind == RequestKind.BUDGET:
+        for request in ledger.requests.open():
+            if request.kind == RequestKind.BUDGET and task.goal_id in (request.goal_id, request.task_id):
                 ledger.requests.decide(request.id, RequestState.WITHDRAWN)
 
 

@@ -12,7 +12,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import budgets, checks, goals, graph, mail, steps
+from banyan_desktop.kernel import checks, goals, graph, mail, steps
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_TEXT
@@ -40,16 +40,17 @@ class Conversation:
     # During a turn with isolation off: the commit that the user's folder was last known to match.
     delivered: str | None
     active_at: float
+    # The files that its earlier turns changed in the folder, and that are in no commit yet.
+    uncommitted: list[str]
 
 
 def read(ledger: Ledger, conversation_id: str) -> Conversation:
     row = ledger.database.row("SELECT * FROM conversations WHERE id = ?", conversation_id)
     if row is None:
         raise InputError("This conversation has been deleted.")
-    _, mode, connection, model, effort, *rest = row
-    return Conversation(
-        conversation_id, Mode(mode), ModelChoice(connection=connection, model=model, effort=effort), *rest
-    )
+    _, mode, connection, model, effort, *rest, uncommitted = row
+    choice = ModelChoice(connection=connection, model=model, effort=effort)
+    return Conversation(conversation_id, Mode(mode), choice, *[*rest, json.loads(uncommitted)])
 
 
 def steps_after(ledger: Ledger, conversation_id: str, step_id: int) -> list[Step]:
@@ -118,13 +119,8 @@ def wake(ledger: Ledger, conversation_id: str) -> None:
 
 
 def start_goal(ledger: Ledger, conversation_id: str, text: str, budget: Envelope, *, supervised: bool) -> str:
-    """It may spend no more than the conversation has left."""
+    """What it spends also counts against the conversation's caps."""
     with ledger.database.transaction(durable=True):
-        root, budget = ledger.task(conversation_id), dict(budget)
-        for cap in budgets.caps_of(root):
-            left = max(cap.limit - cap.spent, cap.limit / 1000)
-            left = min(left, budget.get(cap.unit, left))
-            budget[cap.unit] = max(round(left), 1) if cap.unit == "tokens" else left
         goal_id = goals.create(ledger, ledger.goal(conversation_id).folder, text, budget, supervised=supervised)
         ledger.database.update("goals", goal_id, conversation_id=conversation_id)
         ledger.database.update("conversations", conversation_id, active_at=time.time())
@@ -176,6 +172,10 @@ def delete(ledger: Ledger, conversation_id: str) -> None:
         for table, (columns, whose) in owners.items():
             rows = database.rows(f"DELETE FROM {table} WHERE {whose} RETURNING {columns}", conversation_id)
             text_ids.update(text_id for row in rows for text_id in row)
+        for request in ledger.requests.open():
+            if request.task_id == conversation_id and request.goal_id != conversation_id:
+                ledger.requests.decide(request.id, RequestState.WITHDRAWN)
+        database.execute("UPDATE requests SET task_id = goal_id WHERE task_id = ?", conversation_id)
         for table in ("requests", "rules", "holds", "events", "tasks"):
             database.execute(f"DELETE FROM {table} WHERE goal_id = ?", conversation_id)
         database.execute("UPDATE goals SET conversation_id = NULL WHERE conversation_id = ?", conversation_id)

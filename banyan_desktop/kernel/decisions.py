@@ -21,6 +21,8 @@ class Question:
     evidence: str = ""
     # The answer that the agent objects to.
     disputed: str = ""
+    # Its answer goes into the register.
+    binding: bool = True
 
     @property
     def topic(self) -> str:
@@ -88,7 +90,8 @@ def register(ledger: Ledger, goal_id: str, question: str, answer: str, lead_id: 
 
 def on_answered(ledger: Ledger, request: Request) -> None:
     answer = request.answer or request.details.get("disputed") or LEFT_OPEN
-    register(ledger, request.goal_id, request.summary, answer, None, request.key)
+    if request.details.get("binding", True):
+        register(ledger, request.goal_id, request.summary, answer, None, request.key)
 
 
 def overrule(ledger: Ledger, number: int, answer: str) -> None:

@@ -1,6 +1,7 @@
 """What a person does to a goal. Any process may call these; whoever drives the goal notices and follows."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +10,34 @@ from banyan_desktop.kernel import decisions, graph, tree
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_DEPTH, MAX_TEXT, Plan
-from banyan_desktop.kernel.records import Contract, GoalState, Role, Stage, Task, TaskState
+from banyan_desktop.kernel.records import (
+    Contract,
+    Duty,
+    Goal,
+    GoalState,
+    Recipe,
+    Role,
+    Stage,
+    Task,
+    TaskState,
+    Thoroughness,
+)
 from banyan_desktop.settings.config import Limits
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
+
+_STAGES = {
+    Recipe.DEEP: {
+        Duty.CLARIFY: "Clarify the goal",
+        Duty.RESEARCH: "Research",
+        Duty.STRESS: "Stress the spec",
+        Duty.DRAFT: "Draft plans",
+        Duty.JUDGE: "Judge the plans",
+    },
+    Recipe.DEBUG: {Duty.SUSPECT: "List the hypotheses", Duty.PROBE: "Test the hypotheses"},
+    Recipe.LEARN: {Duty.RESEARCH: "Research"},
+    Recipe.REVIEW: {Duty.REVIEW: "Review panel"},
+}
 
 
 def default_budget(limits: Limits) -> Envelope:
@@ -76,6 +101,49 @@ def take_terms(ledger: Ledger, root: Task, plan: Plan) -> None:
     )
     if plan.supervised is not None:
         ledger.database.update("goals", root.id, supervised=plan.supervised)
+    if "effort" in plan.model_fields_set and plan.effort != (ledger.goal(root.id).effort or Thoroughness.LIGHT):
+        set_effort(ledger, root.id, plan.effort)
+
+
+def set_effort(ledger: Ledger, goal_id: str, effort: Thoroughness) -> None:
+    """It holds for whatever has not finished."""
+    with ledger.database.transaction(durable=True):
+        goal = ledger.goal(goal_id)
+        if goal.state == GoalState.DONE or goal.result or goal.is_conversation or goal.only_reports:
+            raise InputError("Only a goal that still has work to do has an effort to change.")
+        supervised = goal.supervised or effort != Thoroughness.LIGHT
+        ledger.database.update("goals", goal_id, effort=effort, supervised=supervised)
+        ledger.journal.record("goal.effort", goal_id, effort=effort)
+
+
+def begin_recipe(ledger: Ledger, goal_id: str, recipe: Recipe, about: Sequence[str] = ()) -> None:
+    """Puts the recipe's stages, one after the other, before whatever else the goal does."""
+    with ledger.database.transaction(durable=True):
+        root, added, after = ledger.task(goal_id), list[str](), list[str]()
+        for duty, title in _STAGES[recipe].items():
+            contract = Contract(after=after, duty=duty, about=list(about))
+            added.append(tree.add_for_duty(ledger, root, key := f"stage:{duty}", title, contract))
+            ledger.database.execute_many(
+                "INSERT INTO dependencies VALUES (?, ?)", [(added[-1], one) for one in added[-2:-1]]
+            )
+            after = [key]
+        if recipe == Recipe.DEEP:
+            set_effort(ledger, goal_id, Thoroughness.DEEP)
+        ledger.journal.record("goal.grown", goal_id, goal_id, added=added, background=False)
+        ledger.move_task(root, TaskState.WAITING)
+        stage = Stage.APPROVED if recipe.only_reports else Stage.PLANNING
+        ledger.move_goal(goal_id, GoalState.RUNNING, stage=stage, recipe=recipe)
+        graph.recount(ledger, goal_id)
+
+
+def is_unresearched(ledger: Ledger, goal: Goal) -> bool:
+    """Its waiting plan is a planner's first thought. A plan from a file is the user's own."""
+    planned = ledger.database.value("SELECT 1 FROM steps WHERE task_id = ?", goal.id)
+    return goal.stage == Stage.PLANNED and goal.recipe is None and bool(planned)
+
+
+def needs_research(ledger: Ledger, goal: Goal) -> bool:
+    return goal.effort == Thoroughness.DEEP and is_unresearched(ledger, goal)
 
 
 def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
@@ -84,7 +152,7 @@ def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
         if goal.state != GoalState.AWAITING_APPROVAL:
             raise InputError("Only a plan that waits for approval can be replaced.")
         rejected = tree.stored_plan(ledger, goal_id).model_dump_json(
-            exclude_defaults=True, exclude={"budget", "supervised"}
+            exclude_defaults=True, exclude={"budget", "supervised", "effort"}
         )
         brief = f"The user turned down this plan:\n{rejected}\nThey said: {feedback.strip() or 'Try another way.'}"
         _drop_plan(ledger, goal_id)
@@ -95,6 +163,15 @@ def replan(ledger: Ledger, goal_id: str, feedback: str) -> None:
 def on_plan_decided(ledger: Ledger, request: Request) -> None:
     if "plan" in request.details:
         on_task_answered(ledger, request)
+    elif request.state == RequestState.APPROVED and needs_research(ledger, ledger.goal(request.goal_id)):
+        first = tree.stored_plan(ledger, request.goal_id).model_dump_json(
+            exclude_defaults=True, include={"tasks", "checks"}
+        )
+        _drop_plan(ledger, request.goal_id)
+        ledger.database.update(
+            "tasks", request.goal_id, reason=f"Before any research, a planner drafted this:\n{first}"
+        )
+        begin_recipe(ledger, request.goal_id, Recipe.DEEP)
     elif request.state == RequestState.APPROVED:
         ledger.move_goal(request.goal_id, GoalState.RUNNING, stage=Stage.APPROVED)
     else:
@@ -157,7 +234,7 @@ def retry(ledger: Ledger, task_id: str) -> None:
         target = ledger.task(task_id)
         goal = ledger.goal(target.goal_id)
         stopped = [task for task in ledger.subtree(target) if task.state in (TaskState.FAILED, TaskState.CANCELLED)]
-        stopped = [task for task in stopped if not task.sponsor_id]
+        stopped = [task for task in stopped if not task.sponsor_id and _is_still_wanted(ledger, task)]
         if not stopped:
             raise InputError(f"Nothing in “{target.title}” has failed or was cancelled.")
         if goal.result:
@@ -173,11 +250,17 @@ def retry(ledger: Ledger, task_id: str) -> None:
         if goal.stage == Stage.PLANNED:
             ledger.move_goal(goal.id, GoalState.AWAITING_APPROVAL)
             propose(ledger, goal.id, tree.stored_plan(ledger, goal.id))
-        elif goal.stage == Stage.PLANNING:
+        elif goal.stage == Stage.PLANNING and not any(task.contract.duty for task in stopped):
             ledger.move_task(target, TaskState.READY, **_afresh(target))
             ledger.move_goal(goal.id, GoalState.RUNNING)
         else:
             reopen(ledger, list(chosen.values()), goal.id)
+
+
+def _is_still_wanted(ledger: Ledger, task: Task) -> bool:
+    """Once a stage of planning has been concluded without an adviser, the later ones have built on that."""
+    planning = task.role == Role.ADVISER and task.contract.duty != Duty.REVIEW
+    return not (planning and task.parent_id and ledger.task(task.parent_id).state == TaskState.DONE)
 
 
 def reopen(ledger: Ledger, tasks: list[Task], goal_id: str) -> None:
@@ -204,4 +287,8 @@ def new_round(task: Task) -> dict[str, object]:
 
 def _drop_plan(ledger: Ledger, goal_id: str) -> None:
     ledger.requests.withdraw(goal_id, goal_id)
-    ledger.database.execute("DELETE FROM tasks WHERE goal_id = ? AND parent_id IS NOT NULL", goal_id)
+    ledger.database.execute(
+        """DELETE FROM tasks WHERE goal_id = ? AND parent_id IS NOT NULL
+            AND coalesce(json_extract(contract, '$.duty'), '') = '' """,
+        goal_id,
+    )

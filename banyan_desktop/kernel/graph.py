@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import asdict
 
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Contract, GoalState, Role, Task, TaskState
+from banyan_desktop.kernel.records import Contract, GoalState, Role, Stage, Task, TaskState
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.workspace.folder import Origin
@@ -31,11 +31,10 @@ def finish(ledger: Ledger, task: Task, **columns: object) -> None:
 
 
 def fail(ledger: Ledger, task: Task, reason: str, **columns: object) -> None:
-    """A background task's failure is only news for the task that asked for it."""
     if not columns.get("resumable"):
         dismiss_helpers(ledger, task)
-    ledger.move_task(task, TaskState.CANCELLED if task.sponsor_id else TaskState.FAILED, reason=reason, **columns)
-    if task.sponsor_id:
+    ledger.move_task(task, TaskState.CANCELLED if task.is_dispensable else TaskState.FAILED, reason=reason, **columns)
+    if task.is_dispensable:
         _leave_parent(ledger, task)
 
 
@@ -97,11 +96,12 @@ def recount(ledger: Ledger, goal_id: str) -> None:
         "SELECT task_id, after_id FROM dependencies JOIN tasks ON tasks.id = task_id WHERE goal_id = ?", goal_id
     )
     undone = Counter(task_id for task_id, after_id in edges if states[after_id] != TaskState.DONE)
-    head = ledger.goal(goal_id).head
+    goal = ledger.goal(goal_id)
+    head, begun = goal.head, goal.head is not None or goal.stage == Stage.PLANNING
     blockers = {request.id for request in ledger.requests.open(goal_id)}
     blockers |= {task.id for task in tasks if not task.state.ended}
     for task in tasks:
-        parent_started = states[task.parent_id] != TaskState.WAITING if task.parent_id else head is not None
+        parent_started = states[task.parent_id] != TaskState.WAITING if task.parent_id else begun
         unmet = undone[task.id] + (not parent_started)
         if (unmet, open_children[task.id]) != (task.unmet, task.open_children):
             ledger.database.update("tasks", task.id, unmet=unmet, open_children=open_children[task.id])

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
-from banyan_desktop.kernel import decisions, envelopes, failures, goals, graph, growth, mail, rules, steps
+from banyan_desktop.kernel import artifacts, decisions, envelopes, failures, goals, graph, growth, mail, rules, steps
+from banyan_desktop.kernel.artifacts import Artifact
 from banyan_desktop.kernel.assignment import assignment_of
 from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
@@ -15,10 +16,11 @@ from banyan_desktop.kernel.growth import Objection
 from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.meter import Meter
 from banyan_desktop.kernel.plan import Budget, Plan
-from banyan_desktop.kernel.records import Role, Task, TaskState
+from banyan_desktop.kernel.records import Role, Task, TaskState, Thoroughness
 from banyan_desktop.kernel.run import Live, Run, Suspended, TaskWithdrawn
+from banyan_desktop.kernel.scrutiny import MAX_SENT_BACK, Judgement, Ruling, Scrutineer, Submission
 from banyan_desktop.kernel.steps import Step, StepKind, Trail
-from banyan_desktop.kernel.verification import verify_work
+from banyan_desktop.kernel.verification import Outcome, attempts_of, verify_work
 from banyan_desktop.kernel.worker import Lead, Verdict
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.workspace.desk import Desk
@@ -154,8 +156,11 @@ class TaskHandle:
             # A planner may lower the goal's caps and switch supervision off, and never the reverse.
             own = root.contract.budget
             budget = Budget.model_construct(**envelopes.narrowed(plan.budget.limits, own))
-            plain = plan.supervised is False or "effort" in plan.model_fields_set
-            bounded = plan.model_copy(update={"budget": budget, "supervised": False if plain else None})
+            effort = self._run.goal().effort or plan.effort
+            plain = effort == Thoroughness.LIGHT and (plan.supervised is False or "effort" in plan.model_fields_set)
+            bounded = plan.model_copy(
+                update={"budget": budget, "supervised": False if plain else None, "effort": effort}
+            )
             goals.propose(self._ledger, root.id, bounded)
 
     def request_task(self, key: str, plan: Plan, reason: str) -> str:
@@ -188,14 +193,36 @@ class TaskHandle:
         assert self._task.base
         return await run_checks(self._run, self._task, self._task.contract.checks, self._task.base, Phase.BEFORE)
 
-    async def verify(self, key: str, summary: str) -> Verdict:
-        return await verify_work(self._run, self._task, self.desk, self._scoped(key), summary)
+    async def verify(self, key: str, summary: str, lead: Scrutineer | None = None) -> Verdict:
+        async def scrutinise(submission: Submission) -> Ruling:
+            assert lead
+            ruling = await lead(submission)
+            sent_back = sum(one.outcome == Outcome.SENT_BACK for one in attempts_of(self._ledger, self._task.id))
+            exhausted = ruling.judgement == Judgement.SEND_BACK and sent_back >= MAX_SENT_BACK
+            return self._escalate(key, ruling) if exhausted or ruling.judgement == Judgement.ESCALATE else ruling
+
+        return await verify_work(self._run, self._task, self.desk, self._scoped(key), summary, lead and scrutinise)
+
+    def hand_in(self, artifact: Artifact) -> None:
+        with self._run.writing_for(self._task) as task:
+            artifacts.keep(self._ledger, task, artifact)
+            graph.finish(self._ledger, task)
 
     def text(self, delta: str) -> None:
         self._run.on_live(Live(self._task.id, delta))
 
     def notice(self, message: str) -> None:
         self._run.on_live(Live(self._task.id, message, is_notice=True))
+
+    def _escalate(self, key: str, ruling: Ruling) -> Ruling:
+        """Left unanswered, the work goes on with the lead's doubt as a caveat."""
+        text = f"“{self._task.title}” passes its checks, but its lead doubts it. Say “accept”, or what to do instead."
+        details = {"alternatives": ["Accept", *filter(None, [ruling.contract])], "evidence": ruling.reason}
+        request = self._decision(f"{key}/lead", RequestKind.QUESTION, text, recommendation="", binding=False, **details)
+        if not request.answer:
+            return Ruling(Judgement.ESCALATE, ruling.reason)
+        accepted = request.answer.casefold().strip(' .!"“”') in ("accept", "accept it", "accepted", "yes", "ok")
+        return Ruling(Judgement.ACCEPT if accepted else Judgement.SEND_BACK, ruling.reason, request.answer)
 
     def _check_limits(self) -> None:
         limits, own = self._run.settings().limits, [step for step in self.steps if step.round == self._task.round]

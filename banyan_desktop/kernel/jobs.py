@@ -5,7 +5,7 @@ import logging
 from functools import partial
 
 from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
-from banyan_desktop.kernel import failures
+from banyan_desktop.kernel import failures, stages
 from banyan_desktop.kernel.failures import LimitReached, Stuck
 from banyan_desktop.kernel.handle import TaskHandle, files_for
 from banyan_desktop.kernel.meter import Meter
@@ -33,7 +33,9 @@ class Jobs:
         waiting = False
         try:
             try:
-                if task.state == TaskState.VERIFYING:
+                if task.is_stage:
+                    await stages.advance(self._run, task)
+                elif task.state == TaskState.VERIFYING:
                     await verify_lead(self._run, task)
                 else:
                     await self._work(task, meter)
@@ -93,8 +95,10 @@ class Jobs:
             shared = Dependencies(run.goal().dependencies)
             await in_thread(partial(run.office.copy_dependencies, shared, dependencies.copy))
         desk = self._desks[task.id, task.round] = Desk(run.office, dependencies)
-        assert task.base
-        await desk.reset(task.base, task.tree)
+        # A reviewer's desk shows the change as work that is not committed.
+        base, tree = task.contract.about or (task.base, task.tree)
+        assert base
+        await desk.reset(base, tree)
         return desk
 
     def _fail(self, task: Task, reason: str, *, too_big: bool = False, resumable: bool = False) -> None:

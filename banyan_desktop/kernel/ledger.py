@@ -91,10 +91,10 @@ class Ledger:
         within = None
         for ancestor in self.lineage(task)[:-1]:
             within = Scope(ancestor.contract.writes, ancestor.contract.protect, within=within)
-        repaired = (
-            self.repaired_scopes(self.task(task.parent_id)) if task.parent_id and task.role == Role.REPAIR else []
-        )
-        protect = ["**"] if task.role == Role.SCOUT else task.contract.protect
+        # A finding's owner repairs the whole goal.
+        lead_id = task.goal_id if task.contract.duty else task.parent_id
+        repaired = self.repaired_scopes(self.task(lead_id)) if lead_id and task.role == Role.REPAIR else []
+        protect = ["**"] if task.role in (Role.SCOUT, Role.ADVISER) else task.contract.protect
         return Scope(task.contract.writes, protect, within=within, any_of=repaired)
 
     def repaired_scopes(self, lead: Task) -> list[Scope]:

@@ -48,7 +48,7 @@ class Meter:
             with self._run.writing_for(self._task):
                 self.charge()
                 task = self._ledger.task(self._task.id)
-                lineage = self._ledger.lineage(task)
+                lineage = budgets.payers(self._ledger, task)
                 caps = budgets.caps_above(self._ledger, lineage, settings.limits)
                 if call.price is None and any(cap.unit == "usd" for cap in caps):
                     self._block(budgets.ask_for_price(self._ledger, task.goal_id, call.model))

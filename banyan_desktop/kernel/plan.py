@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.envelopes import Envelope, handed_down, narrowed
+from banyan_desktop.kernel.records import Thoroughness
 from banyan_desktop.settings.config import explain
 from banyan_desktop.settings.connections import Tier
 from banyan_desktop.workspace.policy import refusal
@@ -96,17 +97,9 @@ class PlanTask(_Part):
         return self
 
 
-def _light(effort: str) -> str:
-    if effort in ("standard", "deep"):
-        raise ValueError(f"this version cannot run the effort “{effort}”; use “light”")
-    if effort != "light":
-        raise ValueError(f"“{effort}” is not an effort; use “light”")
-    return effort
-
-
 class Plan(_Part):
     goal: Text
-    effort: Annotated[str, AfterValidator(_light)] = "light"
+    effort: Thoroughness = Thoroughness.LIGHT
     checks: list[Check] = []
     budget: Budget = Budget()
     supervised: bool | None = None

@@ -33,6 +33,41 @@ class Stage(StrEnum):
     CONVERSATION = "conversation"
 
 
+class Thoroughness(StrEnum):
+    """A goal's effort."""
+
+    LIGHT = "light"
+    STANDARD = "standard"
+    DEEP = "deep"
+
+
+class Recipe(StrEnum):
+    """The stages that a goal begins with."""
+
+    DEEP = "deep"
+    DEBUG = "debug"
+    LEARN = "learn"
+    REVIEW = "review"
+
+    @property
+    def only_reports(self) -> bool:
+        return self in (Recipe.LEARN, Recipe.REVIEW)
+
+
+class Duty(StrEnum):
+    """What a stage is for. The tasks under it have the same."""
+
+    CLARIFY = "clarify"
+    RESEARCH = "research"
+    STRESS = "stress"
+    DRAFT = "draft"
+    JUDGE = "judge"
+    SUSPECT = "suspect"
+    PROBE = "probe"
+    REVIEW = "review"
+    FIX = "fix"
+
+
 class Result(StrEnum):
     """What the user did with a goal's changes."""
 
@@ -71,6 +106,8 @@ class Role(StrEnum):
     # A background task that may change nothing.
     SCOUT = "scout"
     ASSISTANT = "assistant"
+    # It works within a stage, changes nothing, and hands in a report.
+    ADVISER = "adviser"
 
     @property
     def writes(self) -> bool:
@@ -95,6 +132,11 @@ class Contract:
     artifact: str = ""
     # The fields of a plan's `Budget` that are set.
     budget: dict[str, Any] = field(default_factory=dict)
+    # A `Duty`, for a stage and the tasks under it, and which side of it this task takes.
+    duty: str = ""
+    angle: str = ""
+    # For a review: the commit before the change, and the files after it.
+    about: list[str] = field(default_factory=list)
 
     def stored(self) -> str:
         return json.dumps(vars(self))
@@ -171,8 +213,17 @@ class Task:
 
     @property
     def is_planned(self) -> bool:
-        """Repairs and background tasks are no part of the plan."""
-        return self.role != Role.REPAIR and not self.sponsor_id
+        """Repairs, background tasks and stages are no part of the plan."""
+        return self.role != Role.REPAIR and not self.sponsor_id and not self.contract.duty
+
+    @property
+    def is_stage(self) -> bool:
+        return self.role == Role.LEAD and bool(self.contract.duty)
+
+    @property
+    def is_dispensable(self) -> bool:
+        """If it fails, that is only news for the task that asked for it, or for its stage."""
+        return bool(self.sponsor_id or self.contract.duty) and not self.is_stage
 
 
 @dataclass(frozen=True)
@@ -208,6 +259,9 @@ class Goal:
     created_at: float
     # The conversation that started it.
     conversation_id: str | None
+    # None until the user or the planner has chosen.
+    effort: Thoroughness | None
+    recipe: Recipe | None
 
     @classmethod
     @lru_cache(64)
@@ -219,6 +273,8 @@ class Goal:
             "origin": Origin(**json.loads(row["origin"] or "{}")),
             "result": row["result"] and Result(row["result"]),
             "supervised": bool(row["supervised"]),
+            "effort": row["effort"] and Thoroughness(row["effort"]),
+            "recipe": row["recipe"] and Recipe(row["recipe"]),
             "drift": json.loads(row["drift"] or "[]"),
         }
         return cls(**_columns(row) | parsed)
@@ -226,6 +282,14 @@ class Goal:
     @property
     def is_conversation(self) -> bool:
         return self.stage == Stage.CONVERSATION
+
+    @property
+    def is_thorough(self) -> bool:
+        return self.effort in (Thoroughness.STANDARD, Thoroughness.DEEP)
+
+    @property
+    def only_reports(self) -> bool:
+        return bool(self.recipe and self.recipe.only_reports)
 
     @property
     def title(self) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import graph
+from banyan_desktop.kernel import conversations, graph
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, GoalState, Result
 from banyan_desktop.store.requests import RequestKind, RequestState
@@ -37,6 +37,8 @@ def undo(ledger: Ledger, goal_id: str) -> None:
     repository = ledger.repository(ledger.goal(goal_id))
     with repository.folder_lock:
         goal = ledger.goal(goal_id)
+        if goal.is_conversation and not goal.state.ended:
+            raise InputError("The assistant is in the middle of a turn. Let it finish, or stop it.")
         if goal.result not in _APPLIED or not goal.before_merge or not goal.after_merge:
             raise InputError("This goal is not merged, so there is nothing to undo.")
         delivery.apply(repository, delivery.prepare(repository, goal.after_merge, goal.before_merge))
@@ -69,6 +71,8 @@ def commit(ledger: Ledger, goal_id: str, message: str = "") -> str:
     if goal.result != Result.MERGED:
         raise InputError("Merge this goal before committing it.")
     paths = [change.path for change in ledger.repository(goal).changes(snapshot, head)]
+    if goal.is_conversation:
+        paths = sorted({*paths, *conversations.read(ledger, goal.id).uncommitted})
     name = delivery.commit_merged(goal.folder, paths, message.strip() or goal.title)
     ledger.journal.record("goal.committed", goal.id, commit=name)
     return name

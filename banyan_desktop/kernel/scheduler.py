@@ -77,6 +77,7 @@ class Scheduler:
     async def _prepare(self) -> None:
         run, repository = self._run, self._run.office.repository
         upkeep.recover(run)
+        upkeep.keep_light(run)
         if run.goal().snapshot:
             await upkeep.take_in_edits(run)
         goal = run.goal()
@@ -169,11 +170,12 @@ class Scheduler:
                 if (task_id := next(free, None)) is None:
                     return
                 task, goal = self._ledger.task(task_id), self._run.goal()
-                checking = task.role == Role.LEAD and goal.stage == Stage.APPROVED
+                checking = task.role == Role.LEAD and goal.stage == Stage.APPROVED and not task.is_stage
                 taken = {job.worker for job in self._active.values()}
                 worker = next(number for number in count(1) if number not in taken)
+                base = task.base or goal.head or self._ledger.task(goal.id).base
                 state = TaskState.VERIFYING if checking else TaskState.RUNNING
-                self._ledger.move_task(task, state, worker=worker, base=task.base or goal.head)
+                self._ledger.move_task(task, state, worker=worker, base=base)
                 task = self._ledger.task(task.id)
             self._crew.busy += 1
             running = asyncio.create_task(self._jobs.perform(task))

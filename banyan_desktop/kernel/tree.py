@@ -6,7 +6,7 @@ from banyan_desktop.kernel import envelopes
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import Budget, Plan, PlanTask
-from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
+from banyan_desktop.kernel.records import Contract, Role, Task, TaskState, Thoroughness
 from banyan_desktop.store.journal import new_id
 
 
@@ -19,7 +19,8 @@ def contract_of(task: PlanTask, outer: Envelope) -> Contract:
         changes_dependencies=task.changes_dependencies,
         artifact=task.artifact,
         budget=envelopes.narrowed(task.budget.limits, outer),
-        **lists,
+        after=lists["after"],
+        checks=lists["checks"],
     )
 
 
@@ -64,6 +65,14 @@ def insert(ledger: Ledger, holder: Task, plan: Plan, *, beside: bool = False) ->
     return list(ids.values())
 
 
+def add_for_duty(ledger: Ledger, parent: Task, key: str, title: str, contract: Contract, role: Role = Role.LEAD) -> str:
+    """A stage, or a task under one. It waits, as if its parent had not started."""
+    planned = PlanTask.model_construct(id=key, title=title[:200], tasks=[], sketch="")
+    task_id = add_task(ledger, parent.goal_id, parent.id, planned, contract)
+    ledger.database.update("tasks", task_id, role=role)
+    return task_id
+
+
 def link(ledger: Ledger, plan: Plan, ids: dict[str, str]) -> None:
     edges = {(ids[task.id], ids[key]) for task, _, _ in plan.walk() for key in task.after}
     ledger.database.execute_many("INSERT INTO dependencies VALUES (?, ?)", edges)
@@ -91,5 +100,6 @@ def stored_plan(ledger: Ledger, goal_id: str) -> Plan:
         checks=root.contract.checks,
         budget=Budget.model_construct(**root.contract.budget),
         supervised=goal.supervised,
+        effort=goal.effort or Thoroughness.LIGHT,
         tasks=children[root.id],
     )

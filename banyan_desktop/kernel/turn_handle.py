@@ -2,26 +2,36 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.kernel import conversations, failures, goals, turn_files
+from banyan_desktop.kernel import conversations, failures, goals, subjects, turn_files
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.conversations import Conversation
 from banyan_desktop.kernel.handle import TaskHandle
 from banyan_desktop.kernel.meter import Meter
-from banyan_desktop.kernel.records import Contract, Goal, Role, Task, TaskState
+from banyan_desktop.kernel.records import Contract, Goal, Recipe, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import GaveUp, Handle, Started
 from banyan_desktop.store.journal import new_id
+from banyan_desktop.workspace.shell import in_thread
 
 # Enough to hold the actions among which a loop is looked for.
 _RECENT_STEPS = 200
 
 
+class _ScoutHandle(TaskHandle):
+    count_call: Callable[[], None]
+
+    def _check_limits(self) -> None:
+        super()._check_limits()
+        self.count_call()
+
+
 class TurnHandle(TaskHandle):
     _calls = 0
     # What the model has said of the reply that it is in the middle of.
-    partial = ""
+    unfinished = ""
 
     def conversation(self) -> Conversation:
         return conversations.read(self._ledger, self._task.id)
@@ -44,15 +54,23 @@ class TurnHandle(TaskHandle):
         with self._run.writing_for(self._task):
             return conversations.set_plan(self._ledger, self._task.id, text)
 
-    def start_goal(self, key: str, text: str) -> str:
+    def start_goal(self, key: str, text: str, about: Sequence[str] = ()) -> str:
         if started := next((step for step in self.steps.having("goal") if step.data.get("started") == key), None):
             return str(started.data["goal"])
         settings = self._run.settings()
         with self._run.writing_for(self._task, durable=True) as root:
             budget, supervised = goals.default_budget(settings.limits), settings.supervise
             goal_id = conversations.start_goal(self._ledger, root.id, text, budget, supervised=supervised)
+            if about:
+                goals.begin_recipe(self._ledger, goal_id, Recipe.REVIEW, about)
             self._store(root, Step(StepKind.ASIDE, "Started a goal.", {"goal": goal_id, "started": key}))
         return goal_id
+
+    async def start_review(self, key: str, branch: str) -> bool:
+        subject = await in_thread(partial(subjects.choose, self._ledger, self.goal().folder, branch, "", self._task.id))
+        if subject:
+            self.start_goal(key, subject.title, subject.about)
+        return bool(subject)
 
     def started(self) -> list[Started]:
         goals = self._ledger.goals("conversation_id = ? AND state IN ('done', 'failed', 'cancelled')", self._task.id)
@@ -65,7 +83,8 @@ class TurnHandle(TaskHandle):
                 return scout.summary or ""
             self._ledger.move_task(scout, TaskState.RUNNING)
         meter = Meter(self._run, scout)
-        handle = TaskHandle(self._run, self._ledger.task(scout.id), self.desk, meter, self.assignment.files)
+        handle = _ScoutHandle(self._run, self._ledger.task(scout.id), self.desk, meter, self.assignment.files)
+        handle.count_call = self._count_call
         try:
             gave_up = await work(handle)
         except (failures.LimitReached, failures.Stuck) as error:
@@ -78,21 +97,26 @@ class TurnHandle(TaskHandle):
         return summary
 
     async def keep_in_step(self) -> None:
-        await turn_files.keep_in_step(self._run, self._task, self.desk)
+        if paths := await turn_files.keep_in_step(self._run, self._task, self.desk):
+            text = f"Your own edits to {', '.join(paths)} were kept, and the assistant's last change to them was not."
+            self.record(Step(StepKind.ASIDE, text, {"overtaken": list(paths)}))
 
     def text(self, delta: str) -> None:
-        self.partial += delta
+        self.unfinished += delta
         super().text(delta)
 
     def notice(self, message: str) -> None:
-        self.partial = ""
+        self.unfinished = ""
         super().notice(message)
 
-    def _check_limits(self) -> None:
+    def _count_call(self) -> None:
         allowed = self._run.settings().limits.turn_steps
         if self._calls >= allowed:
             raise BanyanError(f"The turn reached its limit of {allowed:,} step{'s' * (allowed != 1)}.")
         self._calls += 1
+
+    def _check_limits(self) -> None:
+        self._count_call()
         said = self.steps.latest("said")
         failures.check_progress(self.steps.since(said.id if said else 0, _RECENT_STEPS), writes=False)
 

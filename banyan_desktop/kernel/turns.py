@@ -31,6 +31,12 @@ class Seat:
     office: Office
     desk: Desk | None = None
     steps: Trail = field(default_factory=Trail)
+    # The last tree of the desk that the journal knows.
+    left: str = ""
+
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self.desk and self.desk.shell.jobs)
 
     async def clear(self) -> None:
         desk, self.desk, self.steps = self.desk, None, Trail()
@@ -49,17 +55,21 @@ class Turns:
         upkeep.recover(run)
         while (state := run.goal().state) == GoalState.RUNNING or (run.stays and state == GoalState.BLOCKED):
             if state == GoalState.RUNNING:
-                await self._take()
+                # A script's flags and output belong to its own turn, and not to one that follows a stop.
+                if not await self._take() and not run.stays:
+                    return
             else:
                 await asyncio.sleep(FOLLOW_SECONDS)
                 upkeep.close_lapsed_requests(self._ledger, run.goal_id, run.settings())
 
-    async def _take(self) -> None:
+    async def _take(self) -> bool:
+        """False if another turn has taken this one's place."""
         run, root = self._run, self._ledger.task(self._run.goal_id)
         with run.writing():
             if run.goal().state != GoalState.RUNNING:
-                return
+                return True
             self._ledger.move_task(root, TaskState.RUNNING)
+            began = self._ledger.task(root.id).started_at
         meter, self._handle = Meter(run, root), None
         working = asyncio.create_task(self._work(root, meter))
         try:
@@ -74,6 +84,7 @@ class Turns:
                 graph.requeue(self._ledger, root.id)
         if not working.cancelled():
             working.result()
+        return self._ledger.task(root.id).started_at == began
 
     def _is_wanted(self) -> bool:
         # After a stop and a new message it is running again, but its task is then only ready.
@@ -86,10 +97,10 @@ class Turns:
         try:
             self._handle = await self._sit_down(root, meter)
             gave_up = await self._assistant(self._handle)
-            intact = True
+            intact, self._seat.left = True, self._ledger.task(root.id).tree or ""
             self._end(root, gave_up.reason if gave_up else None)
         except Suspended:
-            intact = True
+            intact, self._seat.left = True, self._ledger.task(root.id).tree or ""
             with self._run.writing():
                 if self._run.goal().state == GoalState.RUNNING and self._ledger.tasks(
                     "goal_id = ? AND state = 'blocked'", root.id
@@ -119,6 +130,8 @@ class Turns:
         run, seat = self._run, self._seat
         if root.base is None:
             await turn_files.begin(run, root, isolated=run.settings().of_project(run.goal().folder).isolated)
+        if seat.desk and seat.has_jobs and seat.left:
+            await turn_files.take_in_jobs(run, run.current(root), seat.desk, seat.left)
         root = run.current(root)
         assert root.base and root.tree
         mounts = run.office.mounts(Dependencies())
@@ -140,7 +153,7 @@ class Turns:
                 conversations.end_turn(self._ledger, root.id, problem)
 
     def _keep_partial(self, root: Task) -> None:
-        if self._handle and (text := self._handle.partial.strip()):
+        if self._handle and (text := self._handle.unfinished.strip()):
             with suppress(LeaseLostError), self._run.writing():
                 steps.record(self._ledger, root, Step(StepKind.ASIDE, self._run.redact(text), {"partial": True}))
             self._handle.notice("")

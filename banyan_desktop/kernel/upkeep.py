@@ -5,8 +5,9 @@ import time
 from dataclasses import asdict
 from functools import partial
 
-from banyan_desktop.kernel import budgets, graph
+from banyan_desktop.kernel import budgets, goals, graph
 from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.records import Thoroughness
 from banyan_desktop.kernel.run import Run
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
@@ -19,6 +20,13 @@ def recover(run: Run) -> None:
     with run.writing():
         budgets.drop_dead_holds(run.ledger, also_of=run.goal_id)
         graph.requeue(run.ledger, run.goal_id)
+
+
+def keep_light(run: Run) -> None:
+    """A model on the compact profile can neither lead nor review."""
+    if not run.can_lead and run.goal().is_thorough:
+        with run.writing():
+            goals.set_effort(run.ledger, run.goal_id, Thoroughness.LIGHT)
 
 
 async def take_in_edits(run: Run) -> None:

@@ -1,26 +1,21 @@
 """Proves work. This is the only place where a task becomes done, and it does so on the exact files delivered."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 
-from pathspec import GitIgnoreSpec
-
-from banyan_desktop.kernel import failures, graph
+from banyan_desktop.kernel import artifacts, failures, goals, graph, reviewing, scrutiny
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.ledger import Ledger
+from banyan_desktop.kernel.plan import MAX_TEXT
 from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
 from banyan_desktop.kernel.run import Run
+from banyan_desktop.kernel.scrutiny import NO_CHANGES, Judgement, Ruling, Scrutineer, Submission, some
 from banyan_desktop.kernel.worker import Verdict
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.repository import Change
 from banyan_desktop.workspace.shell import in_thread
-
-NO_CHANGES = "changed no files"
-TEST_FILES = ["test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*", "conftest.py"]
-_TESTS = GitIgnoreSpec.from_lines(TEST_FILES)
-_MAX_NAMED = 20
 
 
 class Outcome(StrEnum):
@@ -29,6 +24,7 @@ class Outcome(StrEnum):
     OUT_OF_SCOPE = "out_of_scope"
     # Another task's doing, so it uses up no attempt.
     CONFLICT = "conflict"
+    SENT_BACK = "sent_back"
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ def attempts_of(ledger: Ledger, task_id: str) -> list[Attempt]:
     return [Attempt(number, key, Outcome(outcome), feedback) for number, key, outcome, feedback in rows]
 
 
-async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) -> Verdict:
+async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str, lead: Scrutineer | None) -> Verdict:
     earlier = [attempt for attempt in attempts_of(run.ledger, task.id) if attempt.round == task.round]
     if repeated := next((attempt for attempt in earlier if attempt.key == key), None):
         return Verdict(False, repeated.feedback)
@@ -63,7 +59,7 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
     changes = await run.office.changes(base, tree)
     scope = run.ledger.scope(task)
     if breaches := [f"{change.path} {why}" for change in changes if (why := scope.objection(change.path))]:
-        return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {_some(breaches)}. Undo those changes with revert_file.")
+        return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {some(breaches)}. Undo those changes with revert_file.")
     had_conflict = any(attempt.outcome == Outcome.CONFLICT for attempt in earlier) or run.ledger.helpers(task)
     if had_conflict and "\n+<<<<<<< HEAD" in await in_thread(partial(repository.patch, base, tree)):
         return reject(Outcome.CHECK_FAILED, "Rejected: conflict markers (<<<<<<<) are still in the files.")
@@ -74,6 +70,16 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
     if failed := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
         return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failed}")
 
+    notes = await _flags(run, task, changes, base, tree)
+    # A lead is asked only now, so it has no say over a check that failed.
+    if lead:
+        ruling = await lead(Submission(summary, await in_thread(partial(repository.patch, base, tree)), notes))
+        if ruling.judgement == Judgement.SEND_BACK:
+            return _send_back(run, task, key, ruling)
+        doubts = {Judgement.UNCHECKED: "was not checked by its lead", Judgement.ESCALATE: "was doubted by its lead"}
+        notes += (
+            [f"{doubts[ruling.judgement]}: {ruling.reason[:300].rstrip('.')}"] if ruling.judgement in doubts else []
+        )
     async with run.merge_queue:
         head = run.head()
         assert head
@@ -84,7 +90,7 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
             moved = "Other tasks finished first, and their changes are now in your files."
             if merge.conflicts:
                 outcome = Outcome.CONFLICT
-                problem = f"{moved} Resolve the conflict in {_some(merge.conflicts)}, then finish again."
+                problem = f"{moved} Resolve the conflict in {some(merge.conflicts)}, then finish again."
             else:
                 outcome = Outcome.CHECK_FAILED
                 failed = _failures(await run_checks(run, task, checks, commit, Phase.MERGE))
@@ -95,8 +101,8 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str) 
         with run.writing_for(task) as task:
             _add_attempt(run, task, key, Outcome.PASSED, "")
             run.ledger.database.update("goals", run.goal_id, head=commit, dependencies=run.dependencies(task).copy)
-            notes = json.dumps(_notes(task, changes))
-            graph.finish(run.ledger, task, verified=bool(checks), summary=summary, notes=notes, base=base, tree=tree)
+            found = {"verified": bool(checks), "summary": summary, "notes": json.dumps(notes)}
+            graph.finish(run.ledger, task, **found, base=base, tree=tree)
     return Verdict(True, "Done.")
 
 
@@ -108,22 +114,33 @@ async def verify_lead(run: Run, lead: Task) -> None:
     commands = list(lead.contract.checks)
     if lead.is_root:
         commands += [command for task in below if task.state == TaskState.DONE for command in task.contract.checks]
-    await run_checks(run, lead, lead.contract.checks, lead.base, Phase.BEFORE)
-    failed = _failures(await run_checks(run, lead, commands, head, Phase.FINAL if lead.is_root else Phase.WORK))
+    # After a review that changed nothing, they have passed on these very files.
+    proven = lead.is_root and lead.tree == head
+    await run_checks(run, lead, [] if proven else lead.contract.checks, lead.base, Phase.BEFORE)
+    phase = Phase.FINAL if lead.is_root else Phase.WORK
+    failed = _failures(await run_checks(run, lead, [] if proven else commands, head, phase))
     with run.writing_for(lead, durable=lead.is_root) as lead:
         earlier = attempts_of(run.ledger, lead.id)
-        _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failed else Outcome.PASSED, failed)
+        if not proven:
+            _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failed else Outcome.PASSED, failed)
         if not failed:
-            children = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
-            children = [child for child in children if child.role != Role.SCOUT]
-            verified = bool(lead.contract.checks) or all(child.verified for child in children)
-            summary = "\n".join(f"{child.title}: {child.summary}" for child in children)[:4000]
-            graph.finish(run.ledger, lead, verified=verified, summary=summary, tree=head)
-        elif any(attempt.round == lead.round for attempt in earlier):
+            if not (lead.is_root and reviewing.add_next_stage(run, lead, head)):
+                _finish_lead(run.ledger, lead, below, head)
+        elif any(attempt.round == lead.round and attempt.outcome != Outcome.PASSED for attempt in earlier):
             reason = f"A check still fails after a repair.\n\n{failed}"
             run.ledger.move_task(lead, TaskState.FAILED, reason=reason, tree=head)
         else:
             graph.add_repair(run.ledger, lead, _repair_contract(run.ledger, lead, commands, failed))
+
+
+def _finish_lead(ledger: Ledger, lead: Task, below: list[Task], head: str) -> None:
+    done = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
+    children = [child for child in done if child.role != Role.SCOUT and not child.is_stage]
+    verified = bool(lead.contract.checks) or all(child.verified for child in children)
+    summary = "\n".join(f"{child.title}: {child.summary}" for child in children)
+    if lead.is_root and ledger.goal(lead.goal_id).only_reports:
+        verified, summary = False, "".join(artifact.text for _, artifact in artifacts.of_stages(ledger, lead.goal_id))
+    graph.finish(ledger, lead, verified=verified, summary=summary[:4000], tree=head)
 
 
 def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failed: str) -> Contract:
@@ -163,19 +180,21 @@ def _failures(results: list[CheckRun]) -> str:
     return "\n\n".join([result.report() for result in results if not result.passed][:5])
 
 
-def _notes(task: Task, changes: list[Change]) -> list[str]:
-    """What passing checks do not show."""
-    touched = [change for change in changes if not change.added and _TESTS.match_file(change.path)]
-    notes = [] if changes or task.role == Role.SCOUT else [NO_CHANGES]
-    if removed := [change.path for change in touched if change.removed]:
-        notes.append(f"removed tests: {_some(removed)}")
-    if edited := [change.path for change in touched if not change.removed]:
-        notes.append(f"edited tests: {_some(edited)}")
+async def _flags(run: Run, task: Task, changes: list[Change], base: str, tree: str) -> list[str]:
+    notes = [] if changes or task.role == Role.SCOUT or task.contract.duty else [NO_CHANGES]
+    if scrutiny.touches_tests(changes):
+        notes += await in_thread(partial(scrutiny.test_flags, run.office.repository, base, tree, changes))
     if task.contract.changes_dependencies:
         notes.append("used its own copy of the dependencies; install them again after merging")
     return notes
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
-    return ", ".join(names[:_MAX_NAMED]) + more
+def _send_back(run: Run, task: Task, key: str, ruling: Ruling) -> Verdict:
+    """A new agent starts from the files as they were. Its scope and its checks are not the lead's to change."""
+    with run.writing_for(task) as task:
+        _add_attempt(run, task, key, Outcome.SENT_BACK, ruling.reason)
+        graph.dismiss_helpers(run.ledger, task)
+        sharper = f"{task.contract.objective}\n\nAdded after a try that was sent back: {ruling.contract}"
+        contract = replace(task.contract, objective=sharper[:MAX_TEXT]).stored()
+        run.ledger.move_task(task, TaskState.READY, **goals.new_round(task), contract=contract, reason=ruling.reason)
+    return Verdict(True, ruling.reason)

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from banyan_desktop.kernel.artifacts import Artifact
 from banyan_desktop.kernel.budgets import Call
 from banyan_desktop.kernel.checks import CheckRun
 from banyan_desktop.kernel.conversations import Conversation
@@ -11,7 +12,8 @@ from banyan_desktop.kernel.decisions import Decision, Question
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.plan import Plan
-from banyan_desktop.kernel.records import Goal, Task
+from banyan_desktop.kernel.records import Duty, Goal, Task
+from banyan_desktop.kernel.scrutiny import Scrutineer
 from banyan_desktop.kernel.steps import Step, Trail
 from banyan_desktop.settings.connections import Tier
 from banyan_desktop.workspace.desk import Desk
@@ -55,6 +57,16 @@ class Assignment:
     must_split: bool
     in_background: bool
     converses: bool
+    # For a task under a stage, as in its contract.
+    duty: Duty | None
+    angle: str
+    about: Sequence[str]
+    # What earlier stages left, by heading.
+    material: Sequence[tuple[str, str]]
+    # For a judge: the names of the plans.
+    choices: Sequence[str]
+    # Its lead looks at the work once the checks have passed.
+    scrutinised: bool
 
 
 @dataclass(frozen=True)
@@ -148,7 +160,10 @@ class Handle(Protocol):
     async def baseline(self) -> list[CheckRun]:
         """What the task's checks say about the files before the work."""
 
-    async def verify(self, key: str, summary: str) -> Verdict: ...
+    async def verify(self, key: str, summary: str, lead: Scrutineer | None = None) -> Verdict: ...
+
+    def hand_in(self, artifact: Artifact) -> None:
+        """Ends an adviser's task, and the worker must stop."""
 
     def text(self, delta: str) -> None: ...
 
@@ -171,6 +186,9 @@ class Turn(Handle, Protocol):
     def save_plan(self, text: str) -> int: ...
 
     def start_goal(self, key: str, text: str) -> str: ...
+
+    async def start_review(self, key: str, branch: str) -> bool:
+        """Of a branch, or of its own changes, or of the user's uncommitted ones. False if there are none."""
 
     def started(self) -> list[Started]:
         """The goals that it started, once they have ended."""

@@ -72,6 +72,8 @@ class Settings(BaseModel, extra="forbid"):
     notifications: bool = True
     close_to_tray: bool = True
     keep_awake: bool = True
+    # A command, which may hold {file} and {line}.
+    editor: str = ""
     connections: dict[str, Connection] = {}
     prices: dict[str, Price] = {}
     models: dict[str, ModelFacts] = {}

@@ -36,7 +36,7 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("find_conversation", "Search conversations…", "Ctrl+H", "magnifying-glass"),
         ],
         [
-            Declared("mode_plan", "Plan mode", "Alt+1", "list-checks"),
+            Declared("mode_plan", "Plan mode", "Alt+1", "list-numbers"),
             Declared("mode_build", "Build mode", "Alt+2", "wrench"),
             Declared("mode_review", "Review mode", "Alt+3", "eye"),
             Declared("stop_turn", "Stop the assistant", "Ctrl+.", "stop"),
@@ -66,6 +66,10 @@ MENUS: dict[str, list[list[Declared]]] = {
         [
             Declared("new_goal", "New goal", "Ctrl+N", "plus"),
             Declared("load_plan", "Load a plan file…", "Ctrl+L", "paperclip"),
+            Declared("begin_deep", "New goal at deep effort…", "", "tree", "/grow [GOAL]"),
+            Declared("begin_debug", "Debug by hypotheses…", "", "bug", "/debug [FAULT]"),
+            Declared("begin_learn", "Learn the project", "", "book-open", "/learn"),
+            Declared("begin_review", "Review the pending changes", "", "users-three", "/review [BRANCH]"),
         ],
         [
             Declared("approve_plan", "Approve the plan", "Ctrl+Shift+Return", "check"),
@@ -75,6 +79,7 @@ MENUS: dict[str, list[list[Declared]]] = {
             Declared("edit_task", "Edit the task…", "F2", "pencil-simple"),
             Declared("remove_task", "Remove the task", "", "trash"),
             Declared("change_caps", "Change the caps…", "Ctrl+B", "coin"),
+            Declared("change_effort", "Change the effort…", "", "gauge"),
         ],
         [
             Declared("pause", "Pause", "Ctrl+P", "pause"),
@@ -89,6 +94,7 @@ MENUS: dict[str, list[list[Declared]]] = {
         [
             Declared("review_result", "Review the result", "", "git-merge"),
             Declared("report", "Show the report…", "Ctrl+Shift+R", "clipboard-text"),
+            Declared("export_run", "Export the run", "", "export"),
             Declared("merge", "Merge the result", "", "git-merge"),
             Declared("merge_unverified", "Merge the unverified result", "", "warning"),
             Declared("keep", "Keep as a branch", "", "git-branch"),

@@ -13,6 +13,9 @@ from banyan_desktop.ui.widgets.text import Line, Text
 def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
     """`titles` gives the title of each task by its key."""
     contract = task.contract
+    if task.role == Role.ADVISER or task.is_stage:
+        what = "A stage, whose agents are chosen by rule." if task.is_stage else "It reads, and changes no file."
+        return [*[Text(contract.objective, most_lines=40)] * bool(contract.objective), Text(what, tone="dim")]
     leads = task.role in (Role.LEAD, Role.SKETCH, Role.SCOUT)
     parts: list[QWidget] = [Text(contract.objective, most_lines=40)] if contract.objective else []
 

@@ -1,5 +1,6 @@
 """The icon and tone that go with each state. The words are in `app.wording`."""
 
+from banyan_desktop.app.reviews import Review
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Task, TaskState
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.theme import Tone
@@ -46,10 +47,18 @@ def task_mark(task: Task) -> Mark:
     if task.role == Role.SKETCH and task.state in (TaskState.WAITING, TaskState.READY):
         return "circle-dashed", "dim"
     unproven = task.state == TaskState.DONE and not task.verified and task.role != Role.SCOUT
+    if task.role == Role.ADVISER or task.is_stage:
+        return ("warning", "needs_you") if task.state == TaskState.CANCELLED else _TASKS[task.state]
     return _UNVERIFIED if unproven else _TASKS[task.state]
 
 
 def goal_mark(goal: Goal) -> Mark:
     if goal.is_conversation and goal.state.ended and (goal.result or not goal.head):
         return "chat-circle", "dim"
+    if goal.only_reports and goal.state == GoalState.DONE:
+        return "clipboard-text", "dim"
     return _GOALS[goal.result if goal.result and goal.state.ended else goal.state]
+
+
+def review_mark(review: Review) -> Mark:
+    return "users-three", "text" if review.is_clean else "needs_you"

@@ -33,7 +33,10 @@ class ResultOf:
 
     def commit(self) -> None:
         async def commit() -> None:
-            name = await self.session.change(lambda: self.session.banyan.work.commit(self.goal.id))
+            banyan, goal_id = self.session.banyan, self.goal.id
+            name = await self.session.change(
+                lambda: banyan.work.commit(goal_id, banyan.handover.drafts(goal_id).commit)
+            )
             self.session.tell(f"Committed as {name}.")
 
         self.session.spawn(commit())

@@ -24,23 +24,25 @@ class Delivery:
 
     before: str
     after: str
+    # The files whose changes gave way to the user's own.
+    overtaken: Sequence[str] = ()
 
 
-def prepare(repository: Repository, old: str, new: str) -> Delivery:
+def prepare(repository: Repository, old: str, new: str, *, yielding: bool = False) -> Delivery:
     """Works out what applying the difference from `old` to `new` does to the folder. Changes nothing."""
     before = repository.snapshot(also=[change.path for change in repository.changes(old, new)])
     worktree = Worktree(repository)
     try:
-        merge = worktree.merge(base=old, ours=before, theirs=repository.tree_of(new))
+        merge = worktree.merge(base=old, ours=before, theirs=repository.tree_of(new), yielding=yielding)
     finally:
         worktree.release()
     changes = repository.changes(before, merge.tree)
-    if conflicts := merge.conflicts or _obstructed(repository.folder, changes):
+    if conflicts := (not yielding and merge.conflicts) or _obstructed(repository.folder, changes):
         raise BanyanError(
             f"Nothing was changed: your own edits to {', '.join(conflicts)} conflict with this change. "
             "Set those edits aside and try again."
         )
-    return Delivery(before, repository.commit(merge.tree, before, "The folder afterwards"))
+    return Delivery(before, repository.commit(merge.tree, before, "The folder afterwards"), merge.conflicts)
 
 
 def apply(repository: Repository, delivery: Delivery) -> None:

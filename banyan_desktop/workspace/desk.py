@@ -86,12 +86,14 @@ class Office:
     async def commit(self, tree: str, parent: str, message: str) -> str:
         return await in_thread(partial(self.repository.commit, tree, parent, message))
 
-    async def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
+    async def merge(self, *, base: str, ours: str, theirs: str, yielding: bool = False) -> Merge:
         """Applies the difference from `base` to `theirs` onto `ours`, three-way."""
         if tree := await in_thread(partial(self.repository.merge_cleanly, base=base, ours=ours, theirs=theirs)):
             return Merge(tree, [])
         async with self.desk(Dependencies()) as bench:
-            return await in_thread(partial(bench.worktree.merge, base=base, ours=ours, theirs=theirs))
+            return await in_thread(
+                partial(bench.worktree.merge, base=base, ours=ours, theirs=theirs, yielding=yielding)
+            )
 
     def _area(self, name: str) -> Path:
         return self.repository.area / "dependencies" / name

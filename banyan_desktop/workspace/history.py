@@ -20,7 +20,7 @@ def look(folder: Path, what: Look, revision: str, path: str) -> str:
     if what == "status":
         return git("status", "--short", "--branch", "--", path)
     dots = next((dots for dots in ("...", "..") if dots in revision), "")
-    revisions = dots.join(_commit(git, one or "HEAD") for one in (revision.split(dots, 1) if dots else [revision]))
+    revisions = dots.join(commit_named(git, one or "HEAD") for one in (revision.split(dots, 1) if dots else [revision]))
     match what:
         case "diff":
             arguments = ["diff", *_PLAIN]
@@ -33,7 +33,7 @@ def look(folder: Path, what: Look, revision: str, path: str) -> str:
     return git.raw(*arguments, revisions, "--", path).decode(errors="replace")
 
 
-def _commit(git: Git, name: str) -> str:
+def commit_named(git: Git, name: str) -> str:
     """Nothing but a commit, since other names of objects reach files outside the folder."""
     found = (
         None if "\0" in name else git.attempt("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")

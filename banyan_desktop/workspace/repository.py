@@ -1,6 +1,7 @@
 """A project's private repository, in the data folder. It holds files byte for byte, and never drops an object."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,8 +106,29 @@ class Repository:
             for added, removed, path in lines
         ]
 
-    def patch(self, old: str, new: str, path: str | None = None) -> str:
-        text = self.git.raw(*_DIFF, "-p", old, new, "--", *([path] if path else [])).decode(errors="replace")
+    def renames(self, old: str, new: str) -> dict[str, ChangeSize]:
+        """By the earlier path."""
+        fields = self.git.fields(*_DIFF, "-M", "--diff-filter=R", "--numstat", "-z", old, new)
+        moves = zip((counts.split() for counts in fields[::3]), fields[1::3], fields[2::3], strict=True)
+        return {
+            origin: ChangeSize(path, *(None if n == "-" else int(n) for n in counts)) for counts, origin, path in moves
+        }
+
+    def size(self, tree: str, path: str) -> int | None:
+        """In bytes, or None if the file is not there."""
+        found = self.git.attempt("cat-file", "-s", f"{tree}:{path}")
+        return None if found.returncode else int(found.stdout)
+
+    def touched_lines(self, old: str, new: str, path: str) -> list[range]:
+        """Of the new file: those that were added, and those on either side of a removal."""
+        patch = self.git.raw(*_DIFF, "-U0", old, new, "--", path)
+        hunks = (
+            (int(start), int(count or 1)) for start, count in re.findall(rb"(?m)^@@ \S+ \+(\d+)(?:,(\d+))?", patch)
+        )
+        return [range(start, start + (count or 2)) for start, count in hunks]
+
+    def patch(self, old: str, new: str, *paths: str, renames: bool = False) -> str:
+        text = self.git.raw(*_DIFF, *["-M"] * renames, "-p", old, new, "--", *paths).decode(errors="replace")
         if len(text) > MAX_PATCH_CHARACTERS:
             return text[:MAX_PATCH_CHARACTERS] + "\n\\ The rest of this difference is too long to show.\n"
         return text

@@ -124,3 +124,7 @@ def _same_name(a: str, b: str) -> bool:
         if x != y:
             return False
     return True
+
+
+def pattern_for(path: str) -> str:
+    return "/" + re.sub(r"([\\*?\[\]])", r"\\\1", path)

@@ -147,8 +147,11 @@ class Worktree:
         self._tree, self._edited = "", None
         self.git("restore", "--source=HEAD", "--staged", "--worktree", "--", path)
 
-    def merge(self, *, base: str, ours: str, theirs: str) -> Merge:
-        """Applies the difference from `base` to the tree `theirs` onto `ours`, three-way. Reset before using again."""
+    def merge(self, *, base: str, ours: str, theirs: str, yielding: bool = False) -> Merge:
+        """Applies the difference from `base` to the tree `theirs` onto `ours`, three-way. Reset before using again.
+
+        If `yielding`, a file that conflicts stays as it is in `ours`.
+        """
         self.reset(ours)
         self._tree, self._edited = "", None
         commit = self.repository.commit(self.repository.tree_of(theirs), base, "this task")
@@ -158,6 +161,8 @@ class Worktree:
             raise GitError(f"The merge failed: {picked.stderr.decode(errors='replace').strip()}")
         if conflicts:
             self.git("add", "--update")
+            if yielding:
+                self.git("reset", "-q", "--pathspec-file-nul", "--pathspec-from-file=-", stdin=nul_separated(conflicts))
         self.git("cherry-pick", "--quit")
         return Merge(self.git("write-tree"), conflicts)
 

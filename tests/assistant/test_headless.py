@@ -161,7 +161,7 @@ def test_a_big_change_becomes_a_task_tree_of_which_only_the_summary_comes_back(c
     cli.script("part", shell("echo PRIVATE; touch made"), call("finish", summary="Made it."))
     cli.talk(call("start_goal", goal="Build the thing"), options=("--max-tokens", "500k"), code=4)
     (goal,) = cli.turn["goals"]
-    assert goal["state"] == "awaiting_approval" and goal["budget"]["tokens"] < 500_000
+    assert goal["state"] == "awaiting_approval"
     cli("approve", "root")
     assert cli.say("", "-c")["goals"][0]["verified"]
     cli.say("How did it go?", "-c")

@@ -10,7 +10,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.kernel import steps
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.ui.widgets.markdown import Markdown
-from tests.harness import FINISH, git, left_running, put, repository, shell, submit, task, write
+from tests.harness import FINISH, git, left_running, processes_named, put, repository, shell, submit, task, write
 from tests.scripted_server import call, say, stall
 
 ROWS = "def format_row(row):\n    return ','.join(row)\n"
@@ -268,3 +268,29 @@ def test_a_long_conversation_is_resumed_from_its_end_searched_renamed_exported_a
     person.click("Delete")
     person.sees("What should be done in my project?")
     assert person.rows("Conversations") == []
+
+
+def test_what_a_job_writes_between_turns_is_kept_and_it_ends_with_its_conversation(person, cli, mark):
+    job = f"until [ -e $TMPDIR/go ]; do touch $TMPDIR/begun; sleep 0.02; done; echo built > out.txt; sleep {mark}"
+    begin(person, cli, call("start_job", command=job), say("Started."), shell("cat out.txt"), say("Looked."))
+    person.sees("Started.")
+    desks = cli.home / "projects"
+    person.until(lambda: list(desks.glob("**/begun")) and cli.json("status")["state"] == "done")
+    next(desks.glob("**/begun")).with_name("go").touch()
+    person.until(lambda: processes_named(mark))
+    person.enter("Message", "And?")
+    person.sees("Looked.")
+    assert "built" in cli.heard("work")[-1]
+    cli("conversation", "delete", cli.json("status")["id"], "--yes")
+    assert not left_running(mark)
+
+
+def test_a_started_goal_is_planned_while_its_conversation_waits(person, cli):
+    wait, reached, release = held(call("start_goal", goal="A big job"))
+    cli.server.script("A big job", submit(task("t", checks=["true"])))
+    begin(person, cli, wait, call("ask", question="Which colour?"))
+    person.until(reached.is_set)
+    person.enter("Message", "Also one thing.")
+    person.sees("Queued for the assistant")
+    release.set()
+    person.until(lambda: {one["kind"] for one in cli.json("inbox")} == {"question", "plan"})

@@ -34,7 +34,7 @@ def nested(depth):
         ([task("a", budget={"usd": 3})], {"budget": {"usd": 2}}, "tasks[0].budget.usd"),
         ([task("a", tasks=[task("b")])], {"budget": {"depth": 1}}, "nested deeper"),
         ([task("a"), task("b")], {"budget": {"children": 1}}, "children"),
-        ([task("a")], {"effort": "deep"}, "deep"),
+        ([task("a")], {"effort": "heroic"}, "effort"),
     ],
 )
 def test_a_bad_plan_is_refused_with_its_place_and_nothing_is_stored(cli, tasks, fields, named):

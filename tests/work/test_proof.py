@@ -42,6 +42,7 @@ def test_what_checks_do_not_show_is_flagged(cli):
         "The checks of “Idle” already passed before the work",
         "“Cheat” removed tests: tests/test_a.py",
         "“Cheat” edited tests: tests/test_b.py",
+        "“Cheat” weakened tests: tests/test_b.py",
         "No check covers “Cheat”",
     ]
     assert (status["verified"], cli.tasks()["cheat"]["verified"]) == (False, False)

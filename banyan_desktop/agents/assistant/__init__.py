@@ -5,7 +5,16 @@ from collections.abc import Callable
 from banyan_desktop.agents.acting import Run
 from banyan_desktop.agents.asking import Ask
 from banyan_desktop.agents.assistant import compact, happenings
-from banyan_desktop.agents.assistant.tools import Explore, SavePlan, SetTodos, StartGoal, Verify, report, test_commands
+from banyan_desktop.agents.assistant.tools import (
+    Explore,
+    SavePlan,
+    SetTodos,
+    StartGoal,
+    StartReview,
+    Verify,
+    report,
+    test_commands,
+)
 from banyan_desktop.agents.background import JOBS
 from banyan_desktop.agents.briefs import system_prompt
 from banyan_desktop.agents.calls import Models
@@ -28,7 +37,7 @@ _ALWAYS: list[type[Tool]] = [*READING, *INSPECTING, Explore, SetTodos, Ask]
 _TOOLS: dict[Mode, list[type[Tool]]] = {
     Mode.PLAN: [*_ALWAYS, SavePlan],
     Mode.BUILD: [*_ALWAYS, *EDITING, Run, *JOBS, Verify, StartGoal],
-    Mode.REVIEW: _ALWAYS,
+    Mode.REVIEW: [*_ALWAYS, StartReview],
 }
 
 
@@ -48,7 +57,7 @@ class Assistant(Agent):
             role = Role(system, _TOOLS[conversation.mode], effort=conversation.choice.effort)
             outcome = await (self._compact_step(role) if self._is_compact() else self.step(role))
             if outcome is not True:
-                return outcome or None
+                return outcome or self._cut_off()
 
     async def mail(self) -> list[Mail]:
         """Does what needs no model, and leaves the rest."""
@@ -68,6 +77,12 @@ class Assistant(Agent):
 
     async def news(self, *, wait: bool) -> dict[str, str]:
         return await super().news(wait=wait) | happenings.untold(self._turn)
+
+    def _cut_off(self) -> GaveUp | None:
+        latest = self._turn.steps.from_last_reply()
+        over = any(step.data.keys() & {"stopped", "ends"} or step.kind == StepKind.RESULT for step in latest)
+        cut = latest and latest[0].data.get("truncated") and not over
+        return GaveUp("The answer was cut off at the model's limit for one reply.") if cut else None
 
     async def _compact_step(self, role: Role) -> bool:
         await answer_calls(self._turn, self.use, role.tools)

@@ -1,10 +1,12 @@
 """What happened to a conversation that its assistant has not been told. Of a goal, that is only the summary."""
 
 from banyan_desktop.agents.context.framing import framed
+from banyan_desktop.agents.leading import within
 from banyan_desktop.agents.news import told_so_far
 from banyan_desktop.kernel.records import GoalState, Result
 from banyan_desktop.kernel.worker import Started, Turn
 
+_SUMMARY = 700
 _FATES = {
     None: "Its changes wait for the user's merge, and are not in your files",
     Result.MERGING: "Its changes are partly merged",
@@ -32,6 +34,11 @@ def untold(turn: Turn) -> dict[str, str]:
             f"The user's edits to {', '.join(own.drift)} conflict with your unmerged changes, so your files have none "
             "of their latest edits."
         )
+    for step in turn.steps.having("overtaken"):
+        found[f"overtaken/{step.id}"] = (
+            f"The user edited {', '.join(step.data['overtaken'])} at the same time as you. Their version stands, and "
+            "your last change to it is gone."
+        )
     for step in turn.steps.having("checks")[-1:]:
         if "message" in step.data:
             found[f"checks/{step.id}"] = f"# The user ran the project's checks\n{framed(step.text)}"
@@ -40,9 +47,11 @@ def untold(turn: Turn) -> dict[str, str]:
 
 
 def _summary(started: Started) -> str:
+    """It is no longer for a large tree than for a small one."""
     goal, root = started.goal, started.root
-    ending = (
-        f"is done, {'and' if root.verified else 'but not'} verified" if goal.state == GoalState.DONE else goal.state
-    )
-    account = (root.summary if goal.state == GoalState.DONE else goal.reason) or ""
-    return f"# The goal “{goal.title}”: {ending}\n{_FATES[goal.result]}.\n{framed(account[:4000])}"
+    if goal.state != GoalState.DONE:
+        return f"# The goal “{goal.title}”: {goal.state}\n{framed(within(goal.reason or '', _SUMMARY))}"
+    if goal.only_reports:
+        return f"# The report of “{goal.title}”\n{framed(root.summary or '')}"
+    ending = f"is done, {'and' if root.verified else 'but not'} verified"
+    return f"# The goal “{goal.title}” {ending}\n{_FATES[goal.result]}.\n{framed(within(root.summary or '', _SUMMARY))}"

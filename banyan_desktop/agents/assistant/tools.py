@@ -12,6 +12,7 @@ from banyan_desktop.agents.loop import Agent, Role
 from banyan_desktop.agents.reading import READING
 from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Noted, Tool, ToolError, Touched, Use
+from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.checks import CheckRun
 from banyan_desktop.kernel.plan import MAX_TEXT
 from banyan_desktop.kernel.worker import GaveUp, Handle, Turn
@@ -100,6 +101,24 @@ class StartGoal(Tool):
         use.begin("starting a goal")
         _turn(use).start_goal(use.key, self.goal)
         return Noted("The goal is being planned. The user approves its plan, and merges its result.", {"ends": True})
+
+
+class StartReview(Tool):
+    """Have the panel review your changes, or with none the user's uncommitted ones. This ends your turn, and the user
+    sees its findings."""
+
+    name = "review_panel"
+    plain = True
+    essential = True
+    branch: str = Field(default="", description="Review this branch instead.")
+
+    async def use(self, use: Use) -> str | Noted:
+        use.begin("calling the review panel")
+        try:
+            started = await _turn(use).start_review(use.key, self.branch)
+        except InputError as error:
+            raise ToolError(str(error)) from error
+        return Noted("The panel is at work.", {"ends": True}) if started else "There are no changes to review."
 
 
 class Explore(Tool):

@@ -22,6 +22,8 @@ class CompactWorker:
         return await self._sit(handle, planner.plan)
 
     async def execute(self, handle: Handle) -> GaveUp | None:
+        if handle.assignment.duty:
+            return GaveUp("This needs a model that calls tools, and the compact profile has none.")
         return await self._sit(handle, executor.execute)
 
     async def _sit(self, handle: Handle, work: Callable[[Sitting], Awaitable[None]]) -> GaveUp | None:

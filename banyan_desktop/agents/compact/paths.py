@@ -7,7 +7,7 @@ from posixpath import basename
 
 from pathspec import GitIgnoreSpec
 
-from banyan_desktop.kernel.verification import TEST_FILES
+from banyan_desktop.kernel.scrutiny import TEST_FILES
 
 _TESTS = GitIgnoreSpec.from_lines(TEST_FILES)
 
@@ -33,10 +33,6 @@ def mentioned(text: str, paths: Sequence[str]) -> list[str]:
 def sources_of(request: str, paths: Sequence[str]) -> list[str]:
     """The files without which a model could only guess. A test is not one, since its failure speaks for it."""
     return [path for path in mentioned(request, paths) if not is_test(path)]
-
-
-def pattern_for(path: str) -> str:
-    return "/" + re.sub(r"([\\*?\[\]])", r"\\\1", path)
 
 
 def path_in(pattern: str) -> str | None:

@@ -11,11 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from banyan_desktop.errors import BanyanError, InputError
-from banyan_desktop.kernel import checks, decisions, steps
+from banyan_desktop.kernel import artifacts, checks, decisions, findings, steps
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Goal, Result, Role, Task, TaskState
+from banyan_desktop.kernel.records import Goal, Recipe, Result, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.kernel.verification import Outcome, attempts_of
 from banyan_desktop.memory.knowledge.anchors import read_from
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice
 from banyan_desktop.memory.knowledge.transcripts import passages_of
@@ -48,7 +49,7 @@ def unread(ledger: Ledger) -> list[Finished]:
             CROSS JOIN tasks ON goal_id = goals.id AND tasks.state IN ('done', 'failed')
             LEFT JOIN curated ON source = mark
             WHERE goals.state != 'running' AND ended_at AND done IS NOT 1 AND (role != 'lead' OR parent_id IS NULL)
-                AND stage != 'conversation'
+                AND stage != 'conversation' AND role != 'adviser' AND recipe IS NOT 'review'
         UNION ALL SELECT 'message:' || messages.id AS mark, task_id, path, messages.at AS ended_at, coalesce(tries, 0)
             FROM goals JOIN projects ON projects.id = project_id
             CROSS JOIN messages ON task_id = goals.id AND kind = 'say' AND step_id
@@ -90,7 +91,8 @@ def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int)
     said = list(_user_words(ledger, task, taken))
     if task.is_root:
         said += [Passage(Voice.USER, "User", goal.text[: room // 2])] * bool(said or _LASTING.search(goal.text))
-        passages = said
+        briefs = artifacts.of_stages(ledger, goal.id) if goal.recipe == Recipe.LEARN else []
+        passages = said + [Passage(Voice.AGENT, "What researchers found", one.text[: room // 2]) for _, one in briefs]
     else:
         distinct = list({run.output: run for run in failures}.values())[-_MOST_FAILURES:]
         lessons = dict.fromkeys(lesson for step in taken for lesson in step.data.get("lessons", ()))
@@ -98,6 +100,7 @@ def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int)
             Passage(None, "Task", task.contract.objective[: room // 6]),
             *(Passage(Voice.CHECK, "A check failed", _ends(run.report(), room // 8)) for run in distinct),
             *said,
+            *_objections(ledger, task),
             Passage(None, "Outcome", "Verified by its checks." if proven else "Not verified."),
             Passage(Voice.AGENT, SUMMARY, (task.summary or "")[: room // 6]),
             *(Passage(Voice.AGENT, "The agent's lesson", lesson) for lesson in list(lessons)[-6:]),
@@ -136,6 +139,16 @@ def _message(ledger: Ledger, root: Task, finished: Finished, room: int) -> Sourc
     )
 
 
+def _objections(ledger: Ledger, task: Task) -> Iterator[Passage]:
+    """Only those that led to a change: a finding that nobody confirmed teaches nothing."""
+    for attempt in attempts_of(ledger, task.id):
+        if attempt.outcome == Outcome.SENT_BACK:
+            yield Passage(Voice.AGENT, "Its lead sent a try back", attempt.feedback[:1000])
+    for one in findings.read(ledger, task.goal_id) if task.contract.duty else ():
+        if one.owner_id == task.id and one.state == findings.Fate.FIXED:
+            yield Passage(Voice.AGENT, "A reviewer's finding, which was fixed", f"{one.title}. {one.evidence}"[:1000])
+
+
 def _user_words(ledger: Ledger, task: Task, taken: Sequence[Step]) -> Iterator[Passage]:
     corrections = [found[1] for step in taken if step.kind == StepKind.PROMPT and (found := _SAID.search(step.text))]
     corrections += [step.text for step in taken if "said" in step.data]
@@ -153,6 +166,8 @@ def _user_words(ledger: Ledger, task: Task, taken: Sequence[Step]) -> Iterator[P
 def _doubt(goal: Goal, task: Task, taken: Sequence[Step]) -> str:
     if any(step.data.get("network") for step in taken):
         return "Its task used the network, so it may come from untrusted content."
+    if goal.recipe == Recipe.LEARN:
+        return "It comes from reading the project, and no check has tested it."
     if task.state == TaskState.FAILED:
         return "Its task failed."
     return "You discarded the work that it came from." if goal.result == Result.DISCARDED else ""

@@ -7,6 +7,7 @@ from banyan_desktop.store.schema.m001_work import STATEMENTS as WORK
 from banyan_desktop.store.schema.m002_memory import STATEMENTS as MEMORY
 from banyan_desktop.store.schema.m003_knowledge import STATEMENTS as KNOWLEDGE
 from banyan_desktop.store.schema.m004_conversations import STATEMENTS as CONVERSATIONS
+from banyan_desktop.store.schema.m005_recipes import STATEMENTS as RECIPES
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -16,6 +17,7 @@ _MIGRATIONS = {
     "m002_memory": MEMORY,
     "m003_knowledge": KNOWLEDGE,
     "m004_conversations": CONVERSATIONS,
+    "m005_recipes": RECIPES,
 }
 VERSION = len(_MIGRATIONS)
 

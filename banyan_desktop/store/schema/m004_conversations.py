@@ -13,7 +13,8 @@ STATEMENTS = [
         plan TEXT NOT NULL DEFAULT '',
         plan_version INTEGER NOT NULL DEFAULT 0,
         delivered TEXT,
-        active_at REAL NOT NULL
+        active_at REAL NOT NULL,
+        uncommitted TEXT NOT NULL DEFAULT '[]'
     ) WITHOUT ROWID""",
     # `images` is a list of ids in `texts`. `step_id` is set once the agent has the message.
     """CREATE TABLE messages (

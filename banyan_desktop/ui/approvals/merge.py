@@ -2,19 +2,21 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import GoalView, TaskDetail
+from banyan_desktop.ui.approvals.annotated import AnnotatedDiff
 from banyan_desktop.ui.approvals.panels import Build, Panel
-from banyan_desktop.ui.marks import Mark
+from banyan_desktop.ui.marks import Mark, review_mark
 from banyan_desktop.ui.results import ResultOf
-from banyan_desktop.ui.widgets.controls import Button
-from banyan_desktop.ui.widgets.diff import DiffView
+from banyan_desktop.ui.widgets.controls import Area, Button, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import card, row
 from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.work.report import show_findings
 
 
 class MergePanel(Panel):
@@ -23,8 +25,8 @@ class MergePanel(Panel):
 
     def buttons(self) -> list[Button]:
         keep = [Button("Keep as a branch", self._result.keep)] if self.view.goal.origin.is_repository else []
-        evidence = Button("See the evidence", self.show_goal, look="link")
-        return [Button("Merge", self.approve, "git-merge", "primary"), *keep, Button("Discard", self.deny), evidence]
+        ask = Button("Ask for changes", lambda: self.session.spawn(self._ask_for_changes()))
+        return [Button("Merge", self.approve, "git-merge", "primary"), ask, *keep, Button("Discard", self.deny)]
 
     def approve(self) -> None:
         self._result.merge()
@@ -39,6 +41,33 @@ class MergePanel(Panel):
     @property
     def _result(self) -> ResultOf:
         return ResultOf(self.session, self.view.goal)
+
+    async def _ask_for_changes(self) -> None:
+        session, goal, remark = self.session, self.view.goal, Area("Anything else that should change", lines=3)
+        handover = session.banyan.handover
+        comments = await session.call(partial(handover.comments, goal.id))
+        listed = "\n".join(f"{one.path}:{one.line}  {one.text}" for one in comments)
+        advice = "The assistant gets these" if goal.is_conversation else "These become tasks, and the checks run again"
+
+        async def ask() -> None:
+            await session.change(partial(handover.ask_for_changes, goal.id, remark.value))
+            session.kernel.drive(goal.id)
+            session.tell("Asked. The result comes back here when the changes are made.")
+
+        written = Text(listed or "You have commented on no line.", tone="text" if listed else "dim", most_lines=10)
+        await Form(self, "Ask for changes", "Send", written, labelled(remark, f"{advice}.")).run(ask)
+
+    async def _show_drafts(self) -> None:
+        drafts = await self.session.call(partial(self.session.banyan.handover.drafts, self.request.goal_id))
+        parts = []
+        for name, text in {"Commit message": drafts.commit, "Pull request": drafts.pull_request}.items():
+            copy = Button(
+                f"Copy the {name.lower()}", partial(QGuiApplication.clipboard().setText, text), "copy", "link"
+            )
+            parts += [row(Line(name, "small", "dim"), copy), card(Text(text, "mono"))]
+        form = Form(self, "Drafts", "Close", *parts, height=680, leave="")
+        form.resize(820, form.height())
+        await form.run()
 
     def _build(self, view: GoalView, detail: TaskDetail) -> list[QWidget]:
         root, caveats = view.root.task, view.caveats
@@ -59,7 +88,13 @@ class MergePanel(Panel):
             proof = _tile(("circle-wavy-question", "needs_you"), "Not verified", covered)
         retries = sum(max(task.attempts - 1, 0) for task in view.work)
         took = wording.duration((root.ended_at or 0) - (root.started_at or 0))
-        tiles = [proof]
+        tiles, links = [proof], [Button("See the evidence", self.show_goal, look="link")]
+        if (review := view.review).reviewers:
+            tiles.append(_tile(review_mark(review), review.headline, review.coverage))
+            links.append(Button("See the findings", partial(show_findings, self.session, self, review), look="link"))
+        links.append(
+            Button("Commit message and pull request", lambda: self.session.spawn(self._show_drafts()), look="link")
+        )
         if caveats:
             tiles.append(
                 _tile(
@@ -73,12 +108,11 @@ class MergePanel(Panel):
             f"{wording.count(view.goal.calls, 'step')} in this conversation" if view.goal.is_conversation else effort
         )
         tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
-        diff = DiffView(self.session, Qt.Orientation.Horizontal)
+        diff = AnnotatedDiff(self.session, view, may_comment=self.is_open)
         diff.present(detail.difference)
-        return [row(*tiles), diff]
+        return [row(*tiles), row(*links, None, gap=16), diff]
 
 
 def _tile(mark: Mark, title: str, text: str) -> QWidget:
-    return card(
-        row(Glyph(*mark), Line(title, "strong", mark[1]), gap=6), Text(text, tone="dim", most_lines=4), None, gap=2
-    )
+    heading = row(Glyph(*mark), Text(title, "strong", mark[1]), gap=6, top=True)
+    return card(heading, Text(text, tone="dim", most_lines=4), None, gap=2)

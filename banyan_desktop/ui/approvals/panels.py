@@ -9,15 +9,17 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.inbox import Reach, describe_rule, particulars
 from banyan_desktop.app.views import GoalView, RequestView
 from banyan_desktop.kernel.budgets import PRICE, amount
-from banyan_desktop.kernel.records import Role
+from banyan_desktop.kernel.records import Duty, Role
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, column, remark, row
+from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.text import Face, Line, Text
 from banyan_desktop.ui.work.caps import change_caps
+from banyan_desktop.ui.work.effort import change_effort
 from banyan_desktop.ui.work.plan_editor import ask_for_new_plan
 from banyan_desktop.workspace.policy import Effect, Rule
 
@@ -132,22 +134,38 @@ class PlanPanel(Panel):
         change = Button("Change", lambda: self.session.spawn(self._change_caps()), look="link")
         self._caps = Text(f"At most {wording.envelope(root.contract.budget)}")
         parts.append(row(Glyph("coin"), self._caps, *[change] * self.is_open))
-        depths = {goal.goal.id: -1}
-        for task in (view.task for view in goal.tasks[:_MOST_TASKS_SHOWN]):
+        if goal.estimates:
+            self._effort = Text(_effort(goal))
+            change = Button("Change the effort", lambda: self.session.spawn(self._change_effort()), look="link")
+            parts.append(row(Glyph("gauge"), self._effort, *[change] * self.is_open))
+        if verdict := goal.brief(Duty.JUDGE):
+            parts.append(card(remark("scales", "Why this plan", face="strong"), Markdown(verdict), surface="outline"))
+        depths, planned = {goal.goal.id: -1}, [view.task for view in goal.tasks if not view.task.contract.duty]
+        for task in planned[:_MOST_TASKS_SHOWN]:
             depths[task.id] = depths[task.parent_id or goal.goal.id] + 1
             heading = remark("tree-structure" if task.role == Role.LEAD else "circle", task.title, face="strong")
             parts.append(row(20 * min(depths[task.id], 6), card(heading, *terms(task, titles)), gap=0))
-        if (hidden := len(goal.tasks) - _MOST_TASKS_SHOWN) > 0:
+        if (hidden := len(planned) - _MOST_TASKS_SHOWN) > 0:
             parts.append(row(Button(f"See the other {hidden:,} in Work", self.show_goal, look="link"), None))
         if checks := goal.root.task.contract.checks:
             commands = (Text(f"$ {command}", "mono") for command in checks)
             parts.append(card(remark("flag", "Checks on the final result", face="strong"), *commands))
         return [Sheet(*parts)]
 
+    async def _change_effort(self) -> None:
+        read = partial(self.session.banyan.views.goal, self.request.goal_id)
+        await change_effort(self.session, self, await self.session.call(read))
+        if (goal := await self.session.call(read)).estimates:
+            self._effort.setText(_effort(goal))
+
     async def _change_caps(self) -> None:
         read = partial(self.session.banyan.ledger.task, self.request.goal_id)
         await change_caps(self.session, self, await self.session.call(read))
         self._caps.setText(f"At most {wording.envelope((await self.session.call(read)).contract.budget)}")
+
+
+def _effort(goal: GoalView) -> str:
+    return f"{wording.effort(goal)} {wording.RESEARCH_FIRST if goal.needs_research else wording.EFFORTS[goal.effort]}"
 
 
 class CommandPanel(Panel):

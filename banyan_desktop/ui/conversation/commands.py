@@ -10,7 +10,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.thread import Prose, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversations import Mode, has_changes
-from banyan_desktop.kernel.records import Result
+from banyan_desktop.kernel.records import Recipe, Result
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.connections import Effort, ModelChoice
 from banyan_desktop.ui.actions import Actions
@@ -18,6 +18,7 @@ from banyan_desktop.ui.conversation import forms, keeping
 from banyan_desktop.ui.conversation.models import ModelShortcuts, pick_model
 from banyan_desktop.ui.conversation.talk import Talk
 from banyan_desktop.ui.session import Notice
+from banyan_desktop.ui.work import effort
 
 
 class Commands:
@@ -34,6 +35,7 @@ class Commands:
             "show_context": self._context,
             "archive_context": self._archive,
             "remember": self._remember,
+            **{f"begin_{recipe}": partial(effort.begin, session, page, recipe) for recipe in Recipe},
         }
         actions.bind({key: partial(self._without_text, key) for key in actions.typed})
         actions.bind({f"mode_{mode}": partial(talk.set_mode, mode) for mode in Mode})
@@ -65,6 +67,7 @@ class Commands:
             "archive_context",
         )
         anywhere = ("choose_model", "show_sandbox", "run_checks", *(f"mode_{mode}" for mode in Mode))
+        anywhere += tuple(f"begin_{recipe}" for recipe in Recipe)
         changed = thread and not talk.busy and (has_changes(thread.goal) or thread.goal.result == Result.MERGED)
         self._actions.allow(
             dict.fromkeys((*opened, "quiet"), thread)

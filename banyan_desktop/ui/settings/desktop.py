@@ -9,10 +9,11 @@ from banyan_desktop.app import launcher
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.theme import SYSTEM, theme_files
-from banyan_desktop.ui.widgets.controls import ActionButton, Button, Choice, check_box, labelled
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Choice, Field, check_box, labelled
 from banyan_desktop.ui.widgets.layout import arrange, card, row, section
 from banyan_desktop.ui.widgets.text import Text
 
+_EDITOR = "The command that opens a result's file. It may hold {file} and {line}."
 _SWITCHES = {
     "notifications": "Notify me of requests, finished goals and failures",
     "close_to_tray": "Keep running in the tray when the window is closed",
@@ -25,6 +26,8 @@ class DesktopSettings(QFrame):
         super().__init__()
         self._session = session
         self._theme = Choice("Theme")
+        self._editor = Field("Editor", hint="The first known one that is installed", face="mono")
+        self._editor.editingFinished.connect(lambda: self._set("editor", self._editor.text().strip()))
         self._switches = {key: check_box(text) for key, text in _SWITCHES.items()}
         self._login = check_box("Start Banyan when I log in")
         self._no_tray = Text("This desktop has no tray, so closing the window quits.", tone="dim")
@@ -35,7 +38,7 @@ class DesktopSettings(QFrame):
         zoom = row(*(ActionButton(actions[key]) for key in ("zoom_in", "zoom_out", "zoom_reset")), None)
         behaviour = card(*self._switches.values(), self._login, self._no_tray, surface="outline", gap=4)
         parts = (section("Appearance"), labelled(self._theme, hint), zoom, section("On the desktop"), behaviour)
-        arrange(QVBoxLayout(self), [*parts, row(self._install, None)])
+        arrange(QVBoxLayout(self), [*parts, labelled(self._editor, _EDITOR), row(self._install, None)])
         self._install.hide()
         self._no_tray.hide()
         self._theme.activated.connect(lambda: self._set("theme", self._theme.value))
@@ -58,6 +61,8 @@ class DesktopSettings(QFrame):
         self._theme.choose(settings.theme)
         for key, box in self._switches.items():
             box.setChecked(getattr(settings, key))
+        if not self._editor.hasFocus():
+            self._editor.setText(settings.editor)
         self._login.setChecked(at_login)
         self._install.setVisible(not installed)
         self._no_tray.setVisible(not QSystemTrayIcon.isSystemTrayAvailable())

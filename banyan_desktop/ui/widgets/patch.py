@@ -14,7 +14,8 @@ _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
 
 @dataclass(frozen=True)
 class PatchLine:
-    mark: Literal["+", "-", " ", "@"]
+    # The last two are a note from git, and one from a person or a reviewer.
+    mark: Literal["+", "-", " ", "@", "#"]
     number: int | None
     spans: Spans
 

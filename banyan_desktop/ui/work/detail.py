@@ -119,7 +119,9 @@ class TaskDetail(QFrame):
 
 def _fitting_tab(goal: GoalView, view: TaskView) -> int:
     task = view.task
-    if goal.goal.stage == Stage.PLANNING:
+    if task.contract.duty and task.state.ended:
+        return _EVIDENCE
+    if goal.goal.stage == Stage.PLANNING and not task.is_stage:
         return _STEPS
     if goal.goal.stage == Stage.PLANNED or task.started_at is None:
         return _CONTRACT

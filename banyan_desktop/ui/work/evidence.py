@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import CheckView, MemoryUsed, TaskDetail
-from banyan_desktop.kernel.records import Task, TaskState
+from banyan_desktop.kernel.records import Role, Task, TaskState
 from banyan_desktop.kernel.verification import Outcome
 from banyan_desktop.ui.marks import CHECKS
 from banyan_desktop.ui.session import Session
@@ -22,7 +22,10 @@ _MOST_LISTED = 30
 
 
 def evidence(session: Session, task: Task, detail: TaskDetail, memories: list[MemoryUsed]) -> Iterator[QWidget]:
-    if task.state == TaskState.FAILED and task.reason:
+    if task.role == Role.ADVISER or task.is_stage:
+        yield from _report(task, detail)
+        return
+    if task.state in (TaskState.FAILED, TaskState.CANCELLED) and task.reason:
         # What follows the first paragraph is a check's output, which is shown below.
         reason = task.reason.partition("\n\n")[0] if detail.attempts else task.reason
         yield card(Text(reason, most_lines=12), surface="failed")
@@ -64,6 +67,18 @@ def evidence(session: Session, task: Task, detail: TaskDetail, memories: list[Me
         listed.fill([_memory_row(memory) for memory in memories])
         listed.opened.connect(partial(session.go, "memory"))
         yield listed
+    if detail.usage.input_tokens:
+        yield section("Cost")
+        yield Text(wording.usage(detail.usage))
+
+
+def _report(task: Task, detail: TaskDetail) -> Iterator[QWidget]:
+    if detail.artifact:
+        yield Markdown(detail.artifact)
+    elif task.state.ended:
+        yield card(Text(f"It gave no report. {task.reason or 'It was cancelled.'}", most_lines=12), surface="failed")
+    else:
+        yield Text("Its report appears here.", tone="dim")
     if detail.usage.input_tokens:
         yield section("Cost")
         yield Text(wording.usage(detail.usage))

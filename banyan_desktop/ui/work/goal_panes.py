@@ -125,6 +125,8 @@ def _most_telling(outline: Outline, current: str) -> str:
     view = outline.view
     if view.goal.stage == Stage.PLANNED:
         return key_of(view.work[0])
+    if view.goal.only_reports and view.briefs:
+        return key_of(view.briefs[0][0])
     between_tasks = not outline.active and not view.goal.state.ended and view.root.task.open_children
     if current in outline.active or between_tasks:
         return current

@@ -19,8 +19,10 @@ from banyan_desktop.ui.widgets.text import Line
 _ORDER: tuple[Tone, ...] = ("accent", "running", "needs_you", "failed")
 _MORE = (
     "change_caps",
+    "change_effort",
     "new_plan",
     "report",
+    "export_run",
     "cancel_goal",
     "merge",
     "merge_unverified",
@@ -77,6 +79,7 @@ class GoalHeader(QFrame):
         facts = [
             wording.goal_state(goal).capitalize(),
             progress,
+            f"{goal.effort} effort" * goal.is_thorough,
             wording.duration(round((view.root.task.ended_at or time.time()) - began)) if timed and began else "",
             wording.spend(view) if goal.calls else "",
             wording.planned_from(view.template) if view.template and goal.stage != Stage.APPROVED else "",

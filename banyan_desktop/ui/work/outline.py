@@ -31,6 +31,8 @@ class Outline:
     changed: list[str] | None
     active: list[str]
     failed: list[str]
+    # The stages that are done, with nothing amiss under them.
+    finished: set[str]
     progress: str
     shares: Counter[Tone]
     planning: Counter[str]
@@ -51,7 +53,7 @@ def key_of(task: Task) -> str:
 def title_of(goal: GoalView, task: Task) -> str:
     if not task.is_root:
         return task.title
-    return "Planning" if goal.goal.stage == Stage.PLANNING else "Final result"
+    return "Planning" if goal.goal.stage == Stage.PLANNING else "Report" if goal.goal.only_reports else "Final result"
 
 
 def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None, event_id: int | None) -> Outline:
@@ -79,16 +81,18 @@ def read_outline(banyan: Banyan, goal_id: str, earlier: Outline | None, event_id
             changed += [key] if not earlier or earlier.rows.get(key) != rows[key] else []
     # Reading this here keeps the first use, which is slow, off the UI thread.
     _ = view.caveats
+    agents, amiss = view.work + view.staff, {task.parent_id for task in view.staff if task.state != TaskState.DONE}
     return Outline(
         view,
         tasks,
         rows,
         children,
         changed if earlier and earlier.children == children else None,
-        [key_of(task) for task in view.work if task.state.active or task.state == TaskState.BLOCKED],
+        [key_of(task) for task in agents if task.state.active or task.state == TaskState.BLOCKED],
         [key_of(task) for task in view.work if task.state == TaskState.FAILED],
+        {key_of(stage) for stage, _ in view.briefs if stage.id not in amiss},
         wording.progress(view),
-        Counter(task_mark(task)[1] for task in view.work),
+        Counter(task_mark(task)[1] for task in view.work or view.staff),
         banyan.views.planning(goal_id),
         len(banyan.views.recalled(goal_id)),
         banyan.views.decisions(goal_id),
@@ -103,12 +107,15 @@ def _row(goal: GoalView, view: TaskView) -> Row:
     task = view.task
     (icon, tone), state = task_mark(task), wording.task_state(task)
     if task.is_root and task.state == TaskState.RUNNING and task.open_children:
-        icon, tone, state = "flag", "dim", "checked last"
+        is_checked = goal.goal.stage == Stage.APPROVED and not goal.goal.only_reports
+        icon, tone, state = "flag", "dim", "checked last" if is_checked else "comes last"
+    elif task.is_root and goal.goal.only_reports and task.state == TaskState.DONE:
+        icon, tone, state = "clipboard-text", "dim", "finished"
     elif task.state.active and not goal.driven:
         icon, tone, state = "pause-circle", "dim", "stopped"
     notes: list[Words] = []
     pills: list[Words] = [(state, tone)]
-    if goal.goal.stage == Stage.PLANNED:
+    if goal.goal.stage == Stage.PLANNED and not task.contract.duty:
         checks = task.contract.checks
         icon, state = "flag" if task.is_root else icon, ""
         pills = [(wording.count(len(checks), "check"), "dim")] if checks else []

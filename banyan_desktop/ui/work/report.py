@@ -1,4 +1,4 @@
-"""A goal's report, to read or to save."""
+"""A goal's report, to read or to save, and its findings."""
 
 import json
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from banyan_desktop.app.report import as_markdown, read_report
+from banyan_desktop.app.reviews import Review
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.dialogs import Form, choose_paths
@@ -30,3 +31,9 @@ async def show_report(session: Session, parent: QWidget, goal_id: str) -> None:
     form = Form(parent, "Report", "Close", buttons, Markdown(markdown), height=760, leave="")
     form.resize(820, form.height())
     await form.run()
+
+
+def show_findings(session: Session, parent: QWidget, review: Review) -> None:
+    form = Form(parent, review.headline, "Close", Markdown(review.markdown()), height=560, leave="")
+    form.resize(820, form.height())
+    session.spawn(form.run())

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from banyan_desktop.app.run_export import export_run
 from banyan_desktop.app.views import GoalView
 from banyan_desktop.kernel.records import GoalState, Result, Stage, Task, TaskState
 from banyan_desktop.store.requests import RequestKind
@@ -13,12 +14,14 @@ from banyan_desktop.ui.results import ResultOf
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.work import plan_editor
 from banyan_desktop.ui.work.caps import change_caps
+from banyan_desktop.ui.work.effort import change_effort
 from banyan_desktop.ui.work.fork import retry_from
 from banyan_desktop.ui.work.report import show_report
 
 _STOPPED = (TaskState.FAILED, TaskState.CANCELLED)
 _KEYS = (
     *("approve_plan", "new_plan", "replan_task", "add_task", "edit_task", "remove_task", "change_caps"),
+    *("change_effort", "export_run"),
     *("pause", "resume", "retry_goal", "retry_task", "retry_from", "cancel_task", "cancel_goal"),
     *("review_result", "report", "merge", "merge_unverified", "keep", "discard", "undo_merge", "commit"),
 )
@@ -47,8 +50,9 @@ class Steering:
         if goal.result or goal.state in (GoalState.DONE, GoalState.CANCELLED):
             return possible
         possible["change_caps"] = lambda: session.spawn(change_caps(session, parent, view.root.task))
-        if goal.stage == Stage.PLANNING:
+        if goal.stage == Stage.PLANNING or goal.only_reports:
             return possible
+        possible["change_effort"] = lambda: session.spawn(change_effort(session, parent, view))
         # The request names the plan on screen, so one that was replaced meanwhile is not approved by mistake.
         if goal.stage == Stage.PLANNED and (request := next(iter(view.requests), None)):
             approve = partial(session.banyan.inbox.approve, request.id)
@@ -92,9 +96,14 @@ class Steering:
                 possible["cancel_task"] = partial(cancel, task)
             if task.role.writes and task.started_at and not task.sponsor_id and goal.state != GoalState.CANCELLED:
                 possible["retry_from"] = lambda: session.spawn(retry_from(session, self._parent, task))
+        possible["export_run"] = lambda: session.spawn(self._export(goal.id))
         if goal.snapshot:
             possible["report"] = lambda: session.spawn(show_report(session, self._parent, goal.id))
         return possible
+
+    async def _export(self, goal_id: str) -> None:
+        folder = await self._session.call(partial(export_run, self._session.banyan, goal_id))
+        self._session.tell(f"Exported to {folder}.")
 
     def _on_result(self, view: GoalView) -> dict[str, Callable[[], object]]:
         goal, result = view.goal, ResultOf(self._session, view.goal)

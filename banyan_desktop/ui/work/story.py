@@ -8,15 +8,17 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import DecisionView, GoalView
-from banyan_desktop.kernel.records import GoalState, Result, Stage
+from banyan_desktop.kernel.records import Duty, GoalState, Result, Stage
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.actions import Actions
-from banyan_desktop.ui.marks import REQUESTS, Mark
+from banyan_desktop.ui.marks import REQUESTS, Mark, review_mark
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Area, Button, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Sheet, Slot, Surface, card, remark, row
+from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.work.report import show_findings
 
 _MOST_LISTED = 8
 
@@ -33,9 +35,10 @@ class Story(Sheet):
     def present(self, view: GoalView, planning: Counter[str], recalled: int, decisions: list[DecisionView]) -> None:
         goal = view.goal
         state = (goal.id, goal.state, goal.stage, goal.reason, goal.result, goal.branch, goal.connection, view.driven)
+        thorough = (goal.effort, view.estimates, view.review.concluded, view.review.findings, len(view.review.not_run))
         near = [cap.unit for cap in view.caps if cap.nearly_spent]
         if self._course.is_news(
-            state, view.root.task.contract.budget, near, view.requests, len(view.work), planning, recalled
+            state, thorough, view.root.task.contract.budget, near, view.requests, len(view.work), planning, recalled
         ):
             self._course.fill(
                 [card(Text(goal.text, most_lines=14)), *_preparation(view, planning, recalled), *self._cards(view)]
@@ -68,6 +71,7 @@ class Story(Sheet):
         caps = wording.envelope({cap.unit: cap.limit for cap in view.caps if cap.unit != "seconds"})
         if goal.state == GoalState.AWAITING_APPROVAL:
             advice = f"Select a task to read or edit it. Approving the plan approves its checks.\nCap: {caps}."
+            advice = f"{wording.RESEARCH_FIRST}\nCap: {caps}." if view.needs_research else advice
             yield _step(
                 ("tree-structure", "needs_you"),
                 f"Plan ready: {tasks}",
@@ -76,8 +80,19 @@ class Story(Sheet):
                 self._link("change_caps", "Change the cap"),
                 surface="needs_you",
             )
-        elif goal.stage == Stage.APPROVED:
+            yield _step(
+                ("gauge", "dim"),
+                wording.effort(view),
+                wording.EFFORTS[view.effort],
+                self._link("change_effort", "Change the effort"),
+            )
+            if verdict := view.brief(Duty.JUDGE):
+                yield card(remark("scales", "Why this plan", face="strong"), Markdown(verdict), surface="outline")
+        elif goal.stage == Stage.APPROVED and not goal.only_reports:
             yield _step(("tree-structure", "accent"), f"Plan approved: {tasks}", f"Cap: {caps}.")
+        if (panel := view.review).concluded:
+            findings = Button("See the findings", partial(show_findings, self._session, self, panel), look="link")
+            yield _step(review_mark(panel), panel.headline, f"A {panel.coverage}.", findings)
         if goal.state == GoalState.RUNNING and any(cap.nearly_spent for cap in view.caps):
             advice = "At the cap it waits for you, and loses nothing."
             yield _step(("coin", "needs_you"), "Over 80% of its cap is spent", advice, self._link("change_caps"))
@@ -128,7 +143,7 @@ class Story(Sheet):
             title = "Verified" if view.root.task.verified else "Done, but not verified"
             advice = "Your folder is unchanged until you merge."
             yield _step(("git-merge", "needs_you"), title, advice, self._link("review_result"), surface="needs_you")
-        elif goal.state == GoalState.DONE and not goal.result:
+        elif goal.state == GoalState.DONE and not goal.result and not goal.only_reports:
             yield _step(("info", "dim"), "Nothing to merge", "No file was changed.")
 
     def _link(self, key: str, text: str = "") -> ActionButton:

@@ -83,9 +83,14 @@ class TaskTree(QTreeView):
             if time.monotonic() > due:
                 await asyncio.sleep(0.001)
                 due = time.monotonic() + _SLICE_SECONDS
-        self._outline = outline
+        earlier, self._outline = self._outline, outline
+        same_goal = earlier and earlier.view.goal.id == outline.view.goal.id
+        self._collapsed &= outline.children.keys() if same_goal else set()
         if rows is not self._rows:
             self._replace(rows, outline)
+        for key in outline.finished - (earlier.finished if earlier and same_goal else set()):
+            self.collapse(rows.index_of(key))
+            self._collapsed.add(key)
         self.viewport().update()
 
     def select(self, key: str) -> None:

@@ -1,0 +1,69 @@
+"""A result's difference, with the user's comments and the findings that remain under their lines."""
+
+import textwrap
+from collections import defaultdict
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from banyan_desktop.app.views import Difference, GoalView
+from banyan_desktop.app.wording import visible
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.theme import Tone
+from banyan_desktop.ui.widgets.controls import Area, Button, labelled
+from banyan_desktop.ui.widgets.dialogs import Form
+from banyan_desktop.ui.widgets.diff import DiffView
+from banyan_desktop.ui.widgets.layout import row
+from banyan_desktop.ui.widgets.patch import PatchLine
+
+_COLUMNS = 56
+
+
+class AnnotatedDiff(DiffView):
+    def __init__(self, session: Session, view: GoalView, *, may_comment: bool) -> None:
+        comment = Button("Comment on the line", lambda: session.spawn(self._comment()), "chat-text", "link")
+        editor = Button("Open in your editor", self._open, "arrow-square-out", "link")
+        super().__init__(session, Qt.Orientation.Horizontal, row(*[comment] * may_comment, editor, None, gap=16))
+        self._goal_id, self._findings = view.goal.id, [one for one in view.review.findings if one.remains]
+        self._handover = session.banyan.handover
+        if may_comment:
+            self._patch.opened.connect(comment.click)
+
+    def _read(self, difference: Difference, path: str) -> list[PatchLine]:
+        notes: dict[int, list[PatchLine]] = defaultdict(list)
+        for found in self._findings:
+            notes[found.line] += _note(f"Finding ({found.severity}): {found.title}", "needs_you") * (found.file == path)
+        for one in self._handover.comments(self._goal_id):
+            notes[one.line] += _note(f"Your comment: {one.text}", "running") * (one.path == path)
+        lines: list[PatchLine] = []
+        for line in super()._read(difference, path):
+            lines += [line, *notes.pop(line.number or 0, ())]
+        # Those about lines that the difference does not show.
+        for number, rest in sorted(notes.items()):
+            lines += [*_note(f"At line {number}:", "dim"), *rest] if rest else []
+        return lines
+
+    def _place(self) -> tuple[str, int]:
+        """A removed line, or a note, stands for the line above it."""
+        above = self._patch.lines.lines[: self._patch.currentIndex().row() + 1]
+        return self._files.key, next((line.number for line in reversed(above) if line.number), 1)
+
+    def _open(self) -> None:
+        self._session.do(partial(self._handover.open_in_editor, self._goal_id, *self._place()))
+
+    async def _comment(self) -> None:
+        session, (path, line) = self._session, self._place()
+        written = await session.call(partial(self._handover.comments, self._goal_id))
+        earlier = "".join(one.text for one in written if (one.path, one.line) == (path, line))
+        field = Area("Your comment", earlier, lines=3)
+
+        async def save() -> None:
+            await session.change(partial(self._handover.comment, self._goal_id, path, line, field.value))
+            self._refresh()
+
+        advice = "It is sent with “Ask for changes”." + " Clear it to take it away." * bool(earlier)
+        await Form(self, f"{path}, line {line}", "Save", labelled(field, advice)).run(save)
+
+
+def _note(text: str, tone: Tone) -> list[PatchLine]:
+    return [PatchLine("#", None, [(piece, tone)]) for piece in textwrap.wrap(visible(text), _COLUMNS)]
