@@ -39,8 +39,8 @@ ISOLATION = {
 }
 EFFORTS = {
     Thoroughness.LIGHT: "Checks prove each task.",
-    Thoroughness.STANDARD: "Also, a lead reads each task's changes, and a panel reviews the result.",
-    Thoroughness.DEEP: "Also, research and rival plans come first, and the fixes are reviewed again.",
+    Thoroughness.STANDARD: "Checks prove each task, its lead reads it, and a panel reviews the result.",
+    Thoroughness.DEEP: "As standard, with research and rival plans first, and a second round of review.",
 }
 RESEARCH_FIRST = "Approving begins the research. You then approve the plan that wins."
 DISK = {"worktrees": "Worktrees", "dependencies": "Copies of dependencies", "history": "Snapshots and results"}

@@ -94,7 +94,7 @@ def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Seque
             try:
                 one, removed = _placed(one, before, after)
             except Miscited as why:
-                dropped.append(replace(one, state=Fate.DROPPED, note=str(why)))
+                dropped.append(replace(one, state=Fate.DROPPED, note=f"The citation is wrong: {why}."))
                 continue
             if one.file not in touched:
                 touched[one.file] = repository.touched_lines(old, new, one.file)

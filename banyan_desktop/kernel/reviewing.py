@@ -163,8 +163,10 @@ def _may_write(scope: Scope, path: str) -> bool:
 
 def _bullet(one: Finding) -> str:
     who = ", ".join(panel.TITLES[name].lower() for name in one.reviewers)
-    fate = f" **{one.state.capitalize()}.**" * (one.state in (Fate.FIXED, Fate.FALSE, Fate.REVERTED))
-    text = (
-        f"{one.title.rstrip('.')} ({one.severity}, {one.confidence:.0%} sure; {who}). {one.evidence}{fate} {one.note}"
+    fate = f"**{one.state.capitalize()}.** " * (one.state in (Fate.FIXED, Fate.FALSE, Fate.REVERTED, Fate.DROPPED))
+    lines = (
+        f"`{one.file}:{one.line}` {one.title.rstrip('.')} ({one.severity}, {one.confidence:.0%} sure; {who}).",
+        one.evidence,
+        fate + one.note,
     )
-    return f"- `{one.file}:{one.line}` {' '.join(text.split())}"
+    return "- " + "\n  ".join(" ".join(line.split()) for line in lines if line)

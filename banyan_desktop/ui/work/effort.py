@@ -8,7 +8,6 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.estimates import estimates
 from banyan_desktop.app.recipes import STAYS_LIGHT
 from banyan_desktop.app.views import GoalView
-from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.records import Recipe
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import Area, labelled, radio
@@ -47,6 +46,7 @@ async def change_effort(session: Session, parent: QWidget, view: GoalView) -> No
     for button in buttons.values():
         group.addButton(button)
     buttons[view.effort].setChecked(True)
+    buttons[view.effort].setFocus()
 
     async def save() -> None:
         effort = next(effort for effort, button in buttons.items() if button.isChecked())
@@ -76,13 +76,16 @@ async def _begin(session: Session, recipe: Recipe, text: str) -> None:
         if recipe == Recipe.REVIEW:
             own = "" if tree_id or text else conversation_id
             if (subject := banyan.recipes.subject(project, text, "", own)) is None:
-                raise InputError("There are no changes to review.")
+                return "", False
             title, about = subject.title, subject.about
         chosen = banyan.choose_for(shown, None, None)
         goal_id = banyan.recipes.begin(project, title, recipe, chosen, about=about, conversation_id=conversation_id)
         return goal_id, chosen.connection.compact
 
     goal_id, stays_light = await session.change(state)
+    if not goal_id:
+        session.tell("There are no changes to review.")
+        return
     session.focus(project, goal_id)
     session.kernel.drive(goal_id)
     if stays_light:
