@@ -41,6 +41,11 @@ def finding(file, quote, title, **fields):
     return {"file": file, "quote": quote, "title": title, **usual, **fields}
 
 
+OLD = "def total(rows):\n    return sum(rows)\n"
+NEW = "def total(rows):\n    return sum(rows[1:])\n"
+SKIPS = finding("total.py", "return sum(rows[1:])", "The first row is skipped")
+
+
 def found(*findings):
     return call("report", findings=findings)
 

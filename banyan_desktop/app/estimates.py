@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.ledger import Ledger
-from banyan_desktop.kernel.records import Goal, Role, Thoroughness
+from banyan_desktop.kernel.records import Goal, Role, Stage, Thoroughness
 
 # Tokens, until the project has a history. They are guesses, and not measurements.
 _GUESSED = {Role.EXECUTOR: 80_000, Role.ADVISER: 30_000}
@@ -23,6 +23,7 @@ def estimates(ledger: Ledger, goal: Goal) -> dict[Thoroughness, Estimate]:
     """Of the work that is left."""
     left = "SELECT count(*) FROM tasks WHERE goal_id = ? AND role IN ('executor', 'sketch') AND NOT removed"
     tasks = ledger.database.value(f"{left} AND state NOT IN ('done', 'cancelled')", goal.id)
+    tasks = max(tasks, goal.stage == Stage.PLANNING)
     task, adviser = (_usual(ledger, goal, role) for role in _GUESSED)
     light = tasks * task
     standard = light + tasks * _A_RULING + _FIRST_PANEL * adviser + task

@@ -25,16 +25,21 @@ class Review:
     @classmethod
     def of(cls, tasks: Sequence[Task], found: list[Finding]) -> Self:
         panel = [task for task in tasks if task.contract.duty == Duty.REVIEW]
-        ends = [task.ended_at if task.state == TaskState.DONE else None for task in panel if task.is_stage]
-        last = max(filter(None, ends), default=None)
+        # A round that is retried still looks at the files as they were when it began.
+        starts = [task.started_at if task.state == TaskState.DONE else None for task in panel if task.is_stage]
+        last = max(filter(None, starts), default=None)
         fixers = {one.owner_id for one in found if one.state == Fate.FIXED}
         wrote = (task for task in tasks if task.role.writes and (task.id in fixers or not task.contract.duty))
         unseen = [task for task in wrote if last and task.state == TaskState.DONE and (task.ended_at or 0) > last]
-        return cls([task for task in panel if task.role == Role.ADVISER], found, bool(ends) and all(ends), unseen)
+        return cls([task for task in panel if task.role == Role.ADVISER], found, bool(starts) and all(starts), unseen)
 
     @property
     def not_run(self) -> list[Task]:
         return [task for task in self.reviewers if task.state in (TaskState.CANCELLED, TaskState.FAILED)]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for task in self.reviewers for note in task.notes))
 
     @property
     def complete(self) -> bool:
@@ -73,12 +78,12 @@ class Review:
                 if one.remains
             ),
             *(f"The reviewer “{task.title}” was not run" for task in self.not_run),
+            *(f"A reviewer {note}" for note in self.notes),
             *(f"“{task.title}” changed files after the last review" for task in self.unseen),
         ]
 
     def markdown(self) -> str:
-        ran = dict.fromkeys(task.title for task in self.reviewers if task.state == TaskState.DONE)
-        return reviewing.account(list(ran), self.not_run, self.findings, complete=self.complete)
+        return reviewing.account(self.reviewers, self.findings, complete=self.complete)
 
     def as_json(self) -> dict[str, Any]:
         """It is public."""
@@ -90,7 +95,12 @@ class Review:
         return {
             "complete": self.complete,
             "reviewers": [
-                {"name": task.contract.angle, "ran": task.state == TaskState.DONE, "reason": task.reason}
+                {
+                    "name": task.contract.angle,
+                    "ran": task.state == TaskState.DONE,
+                    "reason": task.reason,
+                    "notes": task.notes,
+                }
                 for task in self.reviewers
             ],
             "findings": those(*_FATES),

@@ -10,7 +10,7 @@ from pathlib import Path
 from banyan_desktop.app.estimates import Estimate, estimates
 from banyan_desktop.app.reviews import Review
 from banyan_desktop.app.waits import Waits
-from banyan_desktop.kernel import artifacts, budgets, checks, decisions, findings, goals, mail, steps
+from banyan_desktop.kernel import artifacts, budgets, checks, decisions, findings, goals, mail, stages, steps
 from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.checks import CheckRun, Phase
 from banyan_desktop.kernel.decisions import Decision
@@ -80,6 +80,11 @@ class GoalView:
     def brief(self, duty: Duty) -> str:
         return next((text for stage, text in self.briefs if stage.contract.duty == duty), "")
 
+    @property
+    def verdict(self) -> str:
+        """The judge's reasons, unless another plan has since taken the winner's place."""
+        return self.brief(Duty.JUDGE) * any(view.task.contract.artifact == stages.DELIVERY for view in self.tasks)
+
     @cached_property
     def staff(self) -> list[Task]:
         """Those who work within stages."""
@@ -111,7 +116,7 @@ class GoalView:
             task = view.task
             own = [check for check in view.checks if check.command in task.contract.checks]
             covered[task.id] = bool(own) or covered[task.parent_id]
-            if task.role in (Role.LEAD, Role.SCOUT):
+            if task.role in (Role.LEAD, Role.SCOUT) or (task.role, task.state) == (Role.ADVISER, TaskState.DONE):
                 caveats += [f"“{task.title}” was cancelled"] * (task.is_stage and task.state == TaskState.CANCELLED)
                 continue
             caveats += [f"“{task.title}” {note}" for note in task.notes]

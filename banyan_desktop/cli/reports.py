@@ -9,7 +9,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.context import PARTS, Context
 from banyan_desktop.app.views import CheckView, GoalView, TaskView
-from banyan_desktop.kernel.records import Duty, Goal, GoalState, Role, Stage, TaskState
+from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, TaskState
 from banyan_desktop.store.requests import Request, RequestKind
 
 _MARKS = {TaskState.DONE: "✓", TaskState.FAILED: "✗", TaskState.CANCELLED: "–", TaskState.BLOCKED: "?"}
@@ -50,7 +50,7 @@ def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
     if view.review.concluded:
         lines += ["", view.review.markdown()]
     if goal.stage == Stage.PLANNED:
-        lines += ["", verdict] if (verdict := view.brief(Duty.JUDGE)) else []
+        lines += ["", verdict] if (verdict := view.verdict) else []
         lines += ["", f"{wording.effort(view)} See “banyan effort”.", *[wording.RESEARCH_FIRST] * view.needs_research]
         lines += [f"Its caps: {wording.envelope(view.root.task.contract.budget)}. See “banyan budget --help”."]
     if view.caveats:

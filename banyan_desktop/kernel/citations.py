@@ -26,6 +26,12 @@ class Cited:
     def has(self, written: str) -> bool:
         return self.path(written) in self._paths
 
+    def holds(self, written: str, quote: str) -> bool:
+        try:
+            return bool(self.locate(written, 1, quote))
+        except Miscited:
+            return False
+
     def locate(self, written: str, line: int, quote: str) -> tuple[str, int]:
         """The path, and the line nearest to the cited one at which the quotation begins. Models miscount lines."""
         if (path := self.path(written)) not in self._paths:

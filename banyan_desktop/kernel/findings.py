@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -16,7 +17,26 @@ SEVERITIES = ("critical", "high", "medium", "low")
 LEAST_CONFIDENCE = 0.5
 
 _NEAR_LINES = 3
-_SHARED_WORDS = 0.4
+_SHARED_WORDS = 0.5
+# The beginnings of words that could be in the title of any finding.
+_VAGUE = frozenset(
+    {
+        "missi",
+        "wrong",
+        "incor",
+        "inval",
+        "possi",
+        "poten",
+        "check",
+        "error",
+        "handl",
+        "fails",
+        "lacks",
+        "unuse",
+        "value",
+    }
+    | {"when", "with", "witho", "does", "this", "that", "from", "never", "funct", "code", "issue", "cause", "could"}
+)
 _SUREST = 0.99
 _STORED_APART = ("id", "owner_id", "state", "note")
 
@@ -74,7 +94,7 @@ def store(ledger: Ledger, goal_id: str, stage_id: str, sifted: Iterable[Finding]
     own = {row[0] for row in ledger.database.rows("SELECT id FROM findings WHERE stage_id = ?", stage_id)}
     known = [one for one in read(ledger, goal_id) if one.id in own or one.state not in (Fate.FIXED, Fate.DROPPED)]
     for one in sifted:
-        if one.state == Fate.DROPPED or not any(_are_one(one, other) for other in known):
+        if one.state == Fate.DROPPED or not any(_adds_nothing(one, other) for other in known):
             body = json.dumps({name: value for name, value in vars(one).items() if name not in _STORED_APART})
             ledger.database.insert(
                 "findings", goal_id=goal_id, stage_id=stage_id, state=one.state, note=one.note, body=body
@@ -83,25 +103,18 @@ def store(ledger: Ledger, goal_id: str, stage_id: str, sifted: Iterable[Finding]
 
 def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Sequence[dict[str, Any]]]) -> list[Finding]:
     """Blocks. `reports` is by reviewer, and `old` is the commit before the whole change."""
-    before, after = Cited(repository, old), Cited(repository, new)
-    kept: list[Finding] = []
-    dropped: list[Finding] = []
-    touched: dict[str, list[range]] = {}
+    change, kept, dropped = _Change(repository, old, new), list[Finding](), list[Finding]()
     for reviewer, report in reports.items():
         for fields in map(dict, report):
             caused = fields.pop("caused_by_change")
             one = Finding(**fields, reviewers=[reviewer])
             try:
-                one, removed = _placed(one, before, after)
+                path, line, touched = change.place(one)
             except Miscited as why:
                 dropped.append(replace(one, state=Fate.DROPPED, note=f"The citation is wrong: {why}."))
                 continue
-            if one.file not in touched:
-                touched[one.file] = repository.touched_lines(old, new, one.file)
-            in_change = removed or caused or any(one.line in lines for lines in touched[one.file])
-            one = replace(
-                one, state=Fate.OPEN if in_change else Fate.EXISTING, fix_in=list(map(after.path, one.fix_in))
-            )
+            state = Fate.OPEN if touched or caused else Fate.EXISTING
+            one = replace(one, file=path, line=line, state=state, fix_in=list(map(change.after.path, one.fix_in)))
             twin = next((place for place, other in enumerate(kept) if _are_one(one, other)), None)
             if twin is None:
                 kept.append(one)
@@ -110,24 +123,58 @@ def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Seque
     return sorted(kept, key=_worst_first) + dropped
 
 
-def _placed(one: Finding, before: Cited, after: Cited) -> tuple[Finding, bool]:
-    """Also whether what it quotes is code that the change removed."""
-    try:
-        path, line = after.locate(one.file, one.line, one.quote)
-    except Miscited:
-        if not before.has(one.file):
-            raise
-        path, line = before.locate(one.file, one.line, one.quote)
-        return replace(one, file=path, line=line), True
-    return replace(one, file=path, line=line), False
+class _Change:
+    def __init__(self, repository: Repository, old: str, new: str) -> None:
+        self._repository, self._old, self._new = repository, old, new
+        self._before, self.after = Cited(repository, old), Cited(repository, new)
+        self._origins = {moved.path: origin for origin, moved in repository.renames(old, new).items()}
+        self._binary = {one.path for one in repository.sizes(old, new) if one.added is None}
+
+    def place(self, one: Finding) -> tuple[str, int, bool]:
+        """Also whether the change added or removed any of the quoted code. In doubt, it did."""
+        path = self.after.path(one.file)
+        if path in self._binary:
+            return path, 1, True
+        origin, length = self._origins.get(path, path), len(one.quote.strip().splitlines())
+
+        def is_touched(first: int, old: str, new: str) -> bool:
+            touched = self._repository.touched_lines(old, new, origin, path)
+            return any(first < lines.stop and lines.start < first + length for lines in touched)
+
+        try:
+            _, line = self.after.locate(path, one.line, one.quote)
+        except Miscited:
+            if not self._before.has(origin):
+                raise
+            return path, self._before.locate(origin, one.line, one.quote)[1], True
+        if is_touched(line, self._old, self._new):
+            return path, line, True
+        # The same code may also have stood nearer to the cited line, and been removed there.
+        with suppress(Miscited):
+            _, earlier = self._before.locate(origin, one.line, one.quote)
+            if is_touched(earlier, self._new, self._old):
+                return path, earlier, True
+        return path, line, False
+
+
+def is_undone(repository: Repository, one: Finding, fixed: str, now: str) -> bool:
+    """Blocks. Its fix took the quoted code away, and that is back."""
+    return Cited(repository, now).holds(one.file, one.quote) and not Cited(repository, fixed).holds(one.file, one.quote)
 
 
 def _are_one(one: Finding, other: Finding) -> bool:
     if one.file != other.file or (abs(one.line - other.line) > _NEAR_LINES and one.quote != other.quote):
         return False
     # Two faults can share a line, so the words have to agree too.
-    first, second = ({word[:5] for word in re.findall(r"[^\W_]{4,}", each.title.casefold())} for each in (one, other))
+    first, second = (
+        {word[:5] for word in re.findall(r"[^\W_]{4,}", each.title.casefold())} - _VAGUE for each in (one, other)
+    )
     return one.title == other.title or len(first & second) >= max(_SHARED_WORDS * min(len(first), len(second)), 1)
+
+
+def _adds_nothing(one: Finding, known: Finding) -> bool:
+    graver = SEVERITIES.index(one.severity) < SEVERITIES.index(known.severity)
+    return _are_one(one, known) and not graver and (known.state != Fate.EXISTING or one.state == Fate.EXISTING)
 
 
 def _merged(one: Finding, other: Finding) -> Finding:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import decisions, graph, tree
+from banyan_desktop.kernel import artifacts, decisions, graph, tree
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_DEPTH, MAX_TEXT, Plan
@@ -114,6 +114,12 @@ def set_effort(ledger: Ledger, goal_id: str, effort: Thoroughness) -> None:
         supervised = goal.supervised or effort != Thoroughness.LIGHT
         ledger.database.update("goals", goal_id, effort=effort, supervised=supervised)
         ledger.journal.record("goal.effort", goal_id, effort=effort)
+        if (goal.recipe, goal.stage) == (Recipe.DEEP, Stage.PLANNING) and effort != Thoroughness.DEEP:
+            # A planner takes over, with what the finished stages left.
+            _drop_stages(ledger, goal_id)
+            graph.recount(ledger, goal_id)
+            if goal.state == GoalState.BLOCKED:
+                ledger.move_goal(goal_id, GoalState.RUNNING)
 
 
 def begin_recipe(ledger: Ledger, goal_id: str, recipe: Recipe, about: Sequence[str] = ()) -> None:
@@ -209,7 +215,9 @@ def cancel(ledger: Ledger, task_id: str) -> None:
             raise InputError("The plan is not approved yet. Edit it, or cancel the whole goal.")
         if goal.result:
             raise InputError("This goal's result has already been dealt with.")
-        pending = [task_id]
+        # A stage is still concluded, so that what its finished agents found or fixed is kept.
+        members = ledger.tasks("parent_id = ?", task_id) if target.is_stage else []
+        pending = [one.id for one in members] or [task_id]
         while pending:
             task = ledger.task(pending.pop())
             if task.state in (TaskState.DONE, TaskState.CANCELLED):
@@ -220,7 +228,9 @@ def cancel(ledger: Ledger, task_id: str) -> None:
                 other.id
                 for other in (*ledger.tasks("parent_id = ?", task.id), *ledger.dependants(task), *ledger.helpers(task))
             ]
-            if task.parent_id and not ledger.tasks("parent_id = ? AND state != 'cancelled'", task.parent_id, limit=1):
+            work_left = "parent_id = ? AND state != 'cancelled' AND coalesce(json_extract(contract, '$.duty'), '') = ''"
+            is_member = task.contract.duty and not task.is_stage
+            if task.parent_id and not is_member and not ledger.tasks(work_left, task.parent_id, limit=1):
                 pending.append(task.parent_id)
         if ledger.task(goal.id).state == TaskState.CANCELLED:
             ledger.move_goal(goal.id, GoalState.CANCELLED)
@@ -285,7 +295,17 @@ def new_round(task: Task) -> dict[str, object]:
     return {**fresh} if task.role == Role.LEAD else {**fresh, "base": None, "started_at": None}
 
 
+def _drop_stages(ledger: Ledger, goal_id: str) -> None:
+    """Those that are not done."""
+    unfinished = (stage for stage in artifacts.stages(ledger, goal_id) if stage.state != TaskState.DONE)
+    for task in [task for stage in unfinished for task in ledger.subtree(stage)]:
+        ledger.requests.withdraw(goal_id, task.id)
+        ledger.move_task(task, TaskState.CANCELLED, removed=True)
+        ledger.database.execute("DELETE FROM dependencies WHERE task_id = ?", task.id)
+
+
 def _drop_plan(ledger: Ledger, goal_id: str) -> None:
+    _drop_stages(ledger, goal_id)
     ledger.requests.withdraw(goal_id, goal_id)
     ledger.database.execute(
         """DELETE FROM tasks WHERE goal_id = ? AND parent_id IS NOT NULL

@@ -18,7 +18,9 @@ _SETTLED = (TaskState.DONE, TaskState.CANCELLED)
 
 def start(ledger: Ledger, goal_id: str, snapshot: str, origin: Origin) -> None:
     ledger.database.update("goals", goal_id, snapshot=snapshot, head=snapshot, origin=json.dumps(asdict(origin)))
-    ledger.move_task(ledger.task(goal_id), TaskState.RUNNING, base=snapshot, tree=None)
+    root = ledger.task(goal_id)
+    # It is a sketch if a new plan was asked for before the first run.
+    ledger.move_task(root, TaskState.RUNNING if root.role == Role.LEAD else TaskState.WAITING, base=snapshot, tree=None)
     recount(ledger, goal_id)
 
 

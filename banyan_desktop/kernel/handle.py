@@ -1,6 +1,7 @@
 """The kernel's side of a worker's handle: it journals, asks, and enforces permissions and limits."""
 
 import asyncio
+import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -206,7 +207,8 @@ class TaskHandle:
     def hand_in(self, artifact: Artifact) -> None:
         with self._run.writing_for(self._task) as task:
             artifacts.keep(self._ledger, task, artifact)
-            graph.finish(self._ledger, task)
+            notes = [step.data["caveat"] for step in self.steps.having("caveat")[-1:]]
+            graph.finish(self._ledger, task, notes=json.dumps(notes))
 
     def text(self, delta: str) -> None:
         self._run.on_live(Live(self._task.id, delta))

@@ -25,7 +25,7 @@ def add_next_stage(run: Run, root: Task, head: str) -> bool:
     stages = artifacts.stages(ledger, goal.id)
     reviews, fixes = ([one for one in stages if one.contract.duty == duty] for duty in (Duty.REVIEW, Duty.FIX))
     # A later round looks at what changed since the one before.
-    seen = reviews[-1].contract.about[1] if reviews else goal.snapshot
+    seen = _already_seen(run, reviews[-1]) if len(reviews) == 1 else goal.snapshot
     if len(reviews) < ROUNDS[goal.effort] and tree_of(seen) != tree_of(head):
         contract, title, number = Contract(duty=Duty.REVIEW, about=[seen, head]), "Review panel", len(reviews) + 1
     elif len(fixes) < min(len(reviews), ROUNDS[goal.effort]) and _fixable(ledger, root):
@@ -40,11 +40,29 @@ def add_next_stage(run: Run, root: Task, head: str) -> bool:
     return True
 
 
+def _already_seen(run: Run, first_round: Task) -> str:
+    """With whatever the user has edited since, which is not the goal's work."""
+    repository, snapshot, (started_from, seen) = run.office.repository, run.goal().snapshot, first_round.contract.about
+    assert snapshot
+    if snapshot == started_from:
+        return seen
+    merged = repository.merge_cleanly(base=started_from, ours=snapshot, theirs=seen)
+    return repository.commit(merged, snapshot, "What was reviewed") if merged else snapshot
+
+
+def undone_fixes(run: Run, head: str) -> list[int]:
+    """Blocks."""
+    fixed = (one for one in findings.read(run.ledger, run.goal_id) if one.state == Fate.FIXED)
+    trees = ((one, one.owner_id and run.ledger.task(one.owner_id).tree) for one in fixed)
+    return [one.id for one, tree in trees if tree and findings.is_undone(run.office.repository, one, tree, head)]
+
+
 def reviewers(run: Run, stage: Task) -> list[tuple[str, Contract]]:
     """Blocks."""
     repository, about = run.office.repository, stage.contract.about
-    files = repository.sizes(*about)
-    names = panel.pick(files, repository.patch(*about), has_spec=not run.goal().only_reports) if files else []
+    files = repository.sizes_with_moves(*about)
+    patch = repository.patch(*about, renames=True)
+    names = panel.pick(files, patch, has_spec=not run.goal().only_reports) if files else []
     objective = f"Review the change to: {', '.join(one.path for one in files[:_PATHS_NAMED])}"
     return [
         (
@@ -65,19 +83,21 @@ def sift(run: Run, stage: Task, members: Sequence[Task]) -> list[Finding]:
     """Blocks."""
     done = ((one, artifacts.of(run.ledger, one.id)) for one in members if one.state == TaskState.DONE)
     reports = {one.contract.angle: report.data["findings"] for one, report in done if report}
-    goal, (old, new) = run.goal(), stage.contract.about
-    return findings.sift(run.office.repository, old if goal.only_reports else goal.snapshot or old, new, reports)
+    (old, new), is_first = stage.contract.about, stage.key == f"stage:{Duty.REVIEW}"
+    return findings.sift(run.office.repository, old if is_first else run.goal().snapshot or old, new, reports)
 
 
 def conclude_review(ledger: Ledger, stage: Task, members: Sequence[Task], sifted: Sequence[Finding]) -> Artifact:
     findings.store(ledger, stage.goal_id, stage.id, sifted)
-    ran = [one.title for one in members if one.state == TaskState.DONE]
-    not_run = [one for one in members if one.state != TaskState.DONE]
-    return Artifact(account(ran, not_run, sifted, complete=not not_run))
+    return Artifact(account(members, sifted, complete=all(one.state == TaskState.DONE for one in members)))
 
 
-def account(ran: Sequence[str], not_run: Sequence[Task], found: Sequence[Finding], *, complete: bool) -> str:
+def account(members: Sequence[Task], found: Sequence[Finding], *, complete: bool) -> str:
+    ran = dict.fromkeys(one.title for one in members if one.state == TaskState.DONE)
+    not_run = [one for one in members if one.state in (TaskState.CANCELLED, TaskState.FAILED)]
+    notes = dict.fromkeys(note for one in members for note in one.notes)
     parts = [f"Reviewed for: {', '.join(ran) or 'nothing'}."]
+    parts += [f"A reviewer {note}." for note in notes]
     parts += [f"**Not run: {one.title}.** {one.reason or 'It was cancelled.'}" for one in not_run]
     return "\n\n".join([*parts, findings_text(found, complete=complete)])
 

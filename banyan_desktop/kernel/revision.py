@@ -66,7 +66,10 @@ def replan(ledger: Ledger, task_id: str, feedback: str) -> None:
         _require_open(ledger.goal(task.goal_id), done_too=False)
         if task.state == TaskState.DONE or not task.is_planned:
             raise InputError(f"“{task.title}” is done or no part of the plan, so it cannot be planned again.")
-        below = ledger.subtree(task)[1:]
+        every = ledger.subtree(task)[1:]
+        if stage := next((one for one in every if one.is_stage and not one.state.ended), None):
+            raise InputError(f"“{stage.title}” is under way. Let it finish and ask for changes, or cancel it.")
+        below = [one for one in every if not one.contract.duty]
         kept = {one.id for done in below if done.state == TaskState.DONE for one in ledger.lineage(done)}
         dropped = [one for one in below if one.id not in kept]
         _remove(ledger, dropped)
@@ -91,6 +94,8 @@ def retry_from(ledger: Ledger, task: Task, step_id: int, note: str, model: str) 
     goal = ledger.goal(task.goal_id)
     _require_open(goal, done_too=True)
     history = steps.of_round(ledger, task.id, chosen.round)
+    if task.contract.duty:
+        raise InputError(f"“{task.title}” is part of a stage, so it cannot be taken back to a step. Ask for changes.")
     if not task.role.writes or task.sponsor_id or task.removed:
         raise InputError(f"“{task.title}” is not carried out by one agent. Ask for a new plan of it instead.")
     replies = [place for place, step in enumerate(history) if step.kind == StepKind.REPLY]
@@ -123,6 +128,8 @@ def retry_from(ledger: Ledger, task: Task, step_id: int, note: str, model: str) 
 
 
 def _require_open(goal: Goal, *, done_too: bool) -> None:
+    if goal.only_reports:
+        raise InputError("This goal only reports, so it has no plan to change.")
     if goal.result or goal.state == GoalState.CANCELLED or (goal.state == GoalState.DONE and not done_too):
         raise InputError("This goal is over. State a new goal to build on it.")
 

@@ -26,7 +26,7 @@ _ABOUT_A_REPOSITORY = (
     "How does its main job flow through the code?",
     "Which conventions does it follow, and what would trip up a newcomer?",
 )
-_DELIVERY = "Its units are merged one at a time, in the order of their dependencies, and checked again as they are."
+DELIVERY = "Its units are merged one at a time, in the order of their dependencies, and checked again as they are."
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def delivery_of(plan: Plan, spec: str) -> Plan:
     taken = {task.id for task, _, _ in plan.walk()}
     key = next(key for key in ("deliver", *(f"deliver-{n}" for n in range(len(taken) + 1))) if key not in taken)
     tasks = plan.model_dump(exclude_defaults=True)["tasks"]
-    lead = {"id": key, "title": "Deliver", "objective": spec, "artifact": _DELIVERY, "tasks": tasks}
+    lead = {"id": key, "title": "Deliver", "objective": spec, "artifact": DELIVERY, "tasks": tasks}
     return parse_plan({"goal": plan.goal, "checks": plan.checks, "tasks": [lead]})
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from banyan_desktop.kernel import artifacts, failures, goals, graph, reviewing, scrutiny
 from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
+from banyan_desktop.kernel.findings import Fate
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_TEXT
 from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
@@ -119,7 +120,10 @@ async def verify_lead(run: Run, lead: Task) -> None:
     await run_checks(run, lead, [] if proven else lead.contract.checks, lead.base, Phase.BEFORE)
     phase = Phase.FINAL if lead.is_root else Phase.WORK
     failed = _failures(await run_checks(run, lead, [] if proven else commands, head, phase))
+    undone = await in_thread(partial(reviewing.undone_fixes, run, head)) if lead.is_root else []
     with run.writing_for(lead, durable=lead.is_root) as lead:
+        for number in undone:
+            run.ledger.database.update("findings", number, state=Fate.OPEN, note="Later work undid its fix.")
         earlier = attempts_of(run.ledger, lead.id)
         if not proven:
             _add_attempt(run, lead, str(len(earlier)), Outcome.CHECK_FAILED if failed else Outcome.PASSED, failed)
@@ -136,7 +140,7 @@ async def verify_lead(run: Run, lead: Task) -> None:
 def _finish_lead(ledger: Ledger, lead: Task, below: list[Task], head: str) -> None:
     done = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
     children = [child for child in done if child.role != Role.SCOUT and not child.is_stage]
-    verified = bool(lead.contract.checks) or all(child.verified for child in children)
+    verified = bool(lead.contract.checks) or (bool(children) and all(child.verified for child in children))
     summary = "\n".join(f"{child.title}: {child.summary}" for child in children)
     if lead.is_root and ledger.goal(lead.goal_id).only_reports:
         verified, summary = False, "".join(artifact.text for _, artifact in artifacts.of_stages(ledger, lead.goal_id))

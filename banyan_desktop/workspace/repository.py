@@ -114,14 +114,20 @@ class Repository:
             origin: ChangeSize(path, *(None if n == "-" else int(n) for n in counts)) for counts, origin, path in moves
         }
 
+    def sizes_with_moves(self, old: str, new: str) -> list[ChangeSize]:
+        """A renamed file counts once, and only by what changed in it."""
+        renames = self.renames(old, new)
+        moved = {change.path: change for change in renames.values()}
+        return [moved.get(one.path, one) for one in self.sizes(old, new) if one.path not in renames]
+
     def size(self, tree: str, path: str) -> int | None:
         """In bytes, or None if the file is not there."""
         found = self.git.attempt("cat-file", "-s", f"{tree}:{path}")
         return None if found.returncode else int(found.stdout)
 
-    def touched_lines(self, old: str, new: str, path: str) -> list[range]:
+    def touched_lines(self, old: str, new: str, *paths: str) -> list[range]:
         """Of the new file: those that were added, and those on either side of a removal."""
-        patch = self.git.raw(*_DIFF, "-U0", old, new, "--", path)
+        patch = self.git.raw(*_DIFF, "-M", "-U0", old, new, "--", *paths)
         hunks = (
             (int(start), int(count or 1)) for start, count in re.findall(rb"(?m)^@@ \S+ \+(\d+)(?:,(\d+))?", patch)
         )

@@ -26,8 +26,8 @@ def change_of(repository: Repository, branch: str = "", base: str = "") -> tuple
         start = _fork(git, tip, commit_named(git, base) if base else "") if branch or base else tip
     except GitError as error:
         raise InputError(str(error)) from error
-    old = _as_at(repository, git, now, start) if start else repository.git("mktree")
-    new = _as_at(repository, git, now, tip) if branch else repository.tree_of(now)
+    old = _as_at(repository, git, now, start, whole=bool(branch)) if start else repository.git("mktree")
+    new = _as_at(repository, git, now, tip, whole=True) if branch else repository.tree_of(now)
     return repository.commit(old, None, "Before the change"), new
 
 
@@ -39,14 +39,19 @@ def _fork(git: Git, tip: str, base: str) -> str:
     raise InputError("It is not clear where that branch began. Name what it is to be compared with, as --base.")
 
 
-def _as_at(repository: Repository, git: Git, snapshot: str, commit: str) -> str:
-    """The snapshot with the commit's version of each file that differs, as a checkout would write it."""
+def _as_at(repository: Repository, git: Git, snapshot: str, commit: str, *, whole: bool) -> str:
+    """The snapshot with the commit's version of each file that differs, as a checkout would write it.
+
+    Unless `whole`, what a sparse checkout leaves out stays out.
+    """
     listed = (line.split("\t", 1) for line in git.fields("ls-tree", "-r", "-z", commit))
     entries = {path: info.split()[0] for info, path in listed}
     submodules = tuple(f"{path}/" for path, mode in entries.items() if mode == "160000")
     present = {path for path in repository.files(snapshot) if not path.startswith(submodules)}
     changed = git.fields("diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", commit, "--", ".")
-    wanted = [path for path, mode in entries.items() if mode != "160000" and path not in present]
+    sparse = {line[2:] for line in git.fields("ls-files", "-z", "-t") if line[0] == "S" and not whole} - {*changed}
+    absent = entries.keys() - present - sparse
+    wanted = [path for path in absent if entries[path] != "160000"]
     wanted += [path for path in changed if path in entries and path in present]
     with tempfile.TemporaryDirectory() as scratch:
         theirs = git.using(GIT_INDEX_FILE=f"{scratch}/theirs")

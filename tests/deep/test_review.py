@@ -2,14 +2,11 @@ import json
 
 import pytest
 
-from tests.deep_run import CLEAN, asked, by_part, cast, finding, found, in_turn, verdict
+from tests.deep_run import CLEAN, NEW, OLD, SKIPS, asked, by_part, cast, finding, found, in_turn, verdict
 from tests.harness import FINISH, git, put, repository, results, task, write
 from tests.scripted_server import broken_call, call, first_user_message, say, status
 
 ALWAYS = {"correctness", "testing", "maintainability", "complexity", "standards", "usability", "lessons"}
-OLD = "def total(rows):\n    return sum(rows)\n"
-NEW = "def total(rows):\n    return sum(rows[1:])\n"
-SKIPS = finding("total.py", "return sum(rows[1:])", "The first row is skipped")
 
 
 @pytest.fixture
@@ -150,3 +147,45 @@ def test_review_mode_calls_the_panel_and_hears_its_findings(changed):
     assert len(goal["review"]["findings"]) == 1
     changed.say("And?", "-c")
     assert "The first row is skipped" in json.dumps(changed.server.requests[-1])
+
+
+TWICE = "def a(user):\n    check(user)\n    return 1\n\n\n\ndef b(user):\n    check(user)\n    return 2\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "quote", "line"),
+    [(OLD, NEW, NEW, 1), (TWICE, TWICE.replace("    check(user)\n    return 2", "    return 2"), "check(user)", 8)],
+)
+def test_a_regression_is_not_taken_for_an_old_problem(cli, before, after, quote, line):
+    put(repository(cli.folder, {"a.py": before}), {"a.py": after})
+    cast(cli, review=found(finding("a.py", quote, "It is broken", line=line)))
+    assert [one["line"] for one in reviewed(cli)["findings"]] == [line]
+
+
+def test_two_faults_on_one_line_stay_two(changed):
+    titles = ("Missing timeout", "Missing authorization check")
+    cast(changed, review=found(*({**SKIPS, "title": title} for title in titles)))
+    assert len(reviewed(changed)["findings"]) == 2
+
+
+def test_a_renamed_file_is_not_all_new_and_a_binary_can_be_cited(cli):
+    repository(cli.folder, {"old.py": NEW + "x = 1\n" * 60, "logo.png": b"\0\1"})
+    git(cli.folder, "mv", "old.py", "total.py")
+    put(cli.folder, {"logo.png": b"\0\2"})
+    cast(cli, review=found(SKIPS, finding("logo.png", "Binary files differ", "A blob")))
+    review = reviewed(cli)
+    assert len(review["reviewers"]) == 2
+    assert [[one["file"] for one in review[name]] for name in ("findings", "existing")] == [["logo.png"], ["total.py"]]
+
+
+def test_a_huge_file_does_not_crowd_out_the_rest_and_the_cut_is_told(changed):
+    put(changed.folder, {"a.lock": "a line of the lock\n" * 20_000})
+    cast(changed)
+    assert "shown only part of the change to a.lock" in changed("review").out
+    assert "rows[1:]" in first_user_message(changed.server.requests[-1])
+
+
+def test_what_a_sparse_checkout_leaves_out_is_no_change(cli):
+    repository(cli.folder, {"a/total.py": OLD, "b/other.py": OLD})
+    git(cli.folder, "sparse-checkout", "set", "a")
+    assert "no changes" in cli("review").out

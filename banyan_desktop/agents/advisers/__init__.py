@@ -14,7 +14,10 @@ from banyan_desktop.agents.reading import READING
 from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.agents.tools import Tool
 from banyan_desktop.kernel.records import Duty
+from banyan_desktop.kernel.scrutiny import some
+from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.kernel.worker import GaveUp, Handle
+from banyan_desktop.workspace.repository import ChangeSize, Repository
 from banyan_desktop.workspace.shell import in_thread
 
 __all__ = ["serve"]
@@ -33,6 +36,7 @@ _TOOLS: dict[Duty, list[type[Tool]]] = {
     Duty.FIX: [*_LOOKING, *EDITING, Run, Ask, reports.Verdicts],
 }
 _MOST_CHARACTERS = 80_000
+_MOST_FILES = 100
 
 
 async def serve(handle: Handle, models: Models, memory: ProjectMemory) -> GaveUp | None:
@@ -60,12 +64,32 @@ async def _brief(handle: Handle, duty: Duty, room: int) -> str:
         return f"{planner_brief(handle, material)}\n\n{part}"
     repository = handle.desk.worktree.repository
     old, new = assignment.about
-    files, patch = await in_thread(lambda: (repository.sizes(old, new), repository.patch(old, new, renames=True)))
-    rest = "\nIt goes on. Look at the other files with `git`, `changes` and a path." * (len(patch) > room)
+    files = await in_thread(lambda: repository.sizes_with_moves(old, new))
+    patch, cut = await in_thread(lambda: _abridged(repository, old, new, files, room))
+    rest = f"\nThis leaves out some of {some(cut)}. See the rest with `git`, `changes` and a path." * bool(cut)
+    if cut:
+        caveat = f"was shown only part of the change to {some(cut)}, and had to look up the rest"
+        handle.record(Step(StepKind.ASIDE, f"It {caveat}.", {"caveat": caveat}))
     return sections(
         ("The goal", assignment.goal),
         *material,
         ("Changed files", framed(within("\n".join(one.path for one in files), room // 4))),
-        ("The change", framed(patch[:room]) + rest),
+        ("The change", framed(patch) + rest),
         (f"Your part: {assignment.title}", system_prompt(f"reviewers/{assignment.angle}")),
     )
+
+
+def _abridged(repository: Repository, old: str, new: str, files: list[ChangeSize], room: int) -> tuple[str, list[str]]:
+    """Also the files that were cut. Small ones come first, so that a lock file cannot crowd out the code."""
+    if len(whole := repository.patch(old, new, renames=True)) <= room:
+        return whole, []
+    origins = {moved.path: origin for origin, moved in repository.renames(old, new).items()}
+    paths = [one.path for one in sorted(files, key=lambda one: (one.added or 0) + (one.removed or 0))]
+    shown, cut, parts = paths[:_MOST_FILES], paths[_MOST_FILES:], list[str]()
+    for path in shown:
+        patch = repository.patch(old, new, origins.get(path, path), path, renames=True)
+        share = room // (len(shown) - len(parts))
+        cut += [path] * (len(patch) > share)
+        parts.append(within(patch, share))
+        room -= min(len(patch), share)
+    return "\n".join(parts), cut

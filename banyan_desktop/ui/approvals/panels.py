@@ -9,7 +9,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.inbox import Reach, describe_rule, particulars
 from banyan_desktop.app.views import GoalView, RequestView
 from banyan_desktop.kernel.budgets import PRICE, amount
-from banyan_desktop.kernel.records import Duty, Role
+from banyan_desktop.kernel.records import Role
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.session import Notice, Session
@@ -138,7 +138,7 @@ class PlanPanel(Panel):
             self._effort = Text(_effort(goal))
             change = Button("Change the effort", lambda: self.session.spawn(self._change_effort()), look="link")
             parts.append(row(Glyph("gauge"), self._effort, *[change] * self.is_open))
-        if verdict := goal.brief(Duty.JUDGE):
+        if verdict := goal.verdict:
             parts.append(card(remark("scales", "Why this plan", face="strong"), Markdown(verdict), surface="outline"))
         depths, planned = {goal.goal.id: -1}, [view.task for view in goal.tasks if not view.task.contract.duty]
         for task in planned[:_MOST_TASKS_SHOWN]:

@@ -94,7 +94,7 @@ class Steering:
                 possible["retry_task"] = partial(retry, task)
             if task.state not in (TaskState.DONE, TaskState.CANCELLED):
                 possible["cancel_task"] = partial(cancel, task)
-            if task.role.writes and task.started_at and not task.sponsor_id and goal.state != GoalState.CANCELLED:
+            if task.role.writes and task.started_at and not task.is_dispensable and goal.state != GoalState.CANCELLED:
                 possible["retry_from"] = lambda: session.spawn(retry_from(session, self._parent, task))
         possible["export_run"] = lambda: session.spawn(self._export(goal.id))
         if goal.snapshot:

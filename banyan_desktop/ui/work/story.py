@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.views import DecisionView, GoalView
-from banyan_desktop.kernel.records import Duty, GoalState, Result, Stage
+from banyan_desktop.kernel.records import GoalState, Result, Stage
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import REQUESTS, Mark, review_mark
@@ -86,7 +86,7 @@ class Story(Sheet):
                 wording.EFFORTS[view.effort],
                 self._link("change_effort", "Change the effort"),
             )
-            if verdict := view.brief(Duty.JUDGE):
+            if verdict := view.verdict:
                 yield card(remark("scales", "Why this plan", face="strong"), Markdown(verdict), surface="outline")
         elif goal.stage == Stage.APPROVED and not goal.only_reports:
             yield _step(("tree-structure", "accent"), f"Plan approved: {tasks}", f"Cap: {caps}.")
