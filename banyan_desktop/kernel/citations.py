@@ -5,6 +5,13 @@ from posixpath import normpath
 
 from banyan_desktop.workspace.repository import Repository
 
+_QUOTES = str.maketrans(dict.fromkeys('"`‘’“”', "'"))
+
+
+def _plain(line: str) -> str:
+    """Models change the spacing and the kind of quotation marks in what they quote."""
+    return " ".join(line.translate(_QUOTES).split())
+
 
 class Miscited(Exception):
     pass
@@ -38,11 +45,11 @@ class Cited:
             raise Miscited(f"there is no file {written}")
         if path not in self._lines:
             text = self._repository.blob(f"{self._tree}:{path}").decode("utf-8-sig", errors="replace")
-            self._lines[path] = [" ".join(one.split()) for one in text.split("\n")]
+            self._lines[path] = [_plain(one) for one in text.split("\n")]
         lines = self._lines[path]
         filled = [(number, text) for number, text in enumerate(lines, 1) if text]
         for wanted in (quote, re.sub(r"(?m)^[+-]", "", quote)):
-            pieces = [" ".join(one.split()) for one in wanted.splitlines() if one.strip()]
+            pieces = [_plain(one) for one in wanted.splitlines() if one.strip()]
             found = [
                 number
                 for at, (number, text) in enumerate(filled[: len(filled) - len(pieces) + 1])

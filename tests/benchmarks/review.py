@@ -4,6 +4,7 @@ QT_QPA_PLATFORM=offscreen python -m tests.benchmarks.review
 """
 
 import asyncio
+import gc
 import json
 import statistics
 import time
@@ -44,6 +45,8 @@ def scrolling():
         frame.resize(1440, 860)
         window = furnish(banyan, frame, None)
         await window.session.open_project(cli.folder)
+        # As the launcher does.
+        gc.freeze()
         await asyncio.sleep(2)
         started, gaps = time.perf_counter(), []
         window.session.go("approvals")

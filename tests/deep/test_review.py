@@ -154,7 +154,11 @@ TWICE = "def a(user):\n    check(user)\n    return 1\n\n\n\ndef b(user):\n    ch
 
 @pytest.mark.parametrize(
     ("before", "after", "quote", "line"),
-    [(OLD, NEW, NEW, 1), (TWICE, TWICE.replace("    check(user)\n    return 2", "    return 2"), "check(user)", 8)],
+    [
+        (OLD, NEW, NEW, 1),
+        (OLD, 'key = "a"\n', "key = 'a'", 1),
+        (TWICE, TWICE.replace("    check(user)\n    return 2", "    return 2"), "check(user)", 8),
+    ],
 )
 def test_a_regression_is_not_taken_for_an_old_problem(cli, before, after, quote, line):
     put(repository(cli.folder, {"a.py": before}), {"a.py": after})

@@ -21,6 +21,8 @@ from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.report import show_findings
 
 _MOST_LISTED = 8
+# At the pane's narrowest.
+_LETTERS_IN_A_ROW = 16
 
 
 class Story(Sheet):
@@ -166,10 +168,11 @@ def _preparation(view: GoalView, planning: Counter[str], recalled: int) -> Itera
 
 def _step(mark: Mark, title: str, text: str = "", *links: QWidget, surface: Surface = "outline") -> QWidget:
     body = [Text(text, tone="dim", most_lines=12)] if text else []
+    is_wide = sum(len(link.accessibleName()) for link in links) > _LETTERS_IN_A_ROW
     return card(
         remark(mark[0], title, mark[1], face="strong"),
         *body,
-        *([row(*links, None)] if links else []),
+        *(row(*some, None) for some in ([[link] for link in links] if is_wide else [links]) if some),
         surface=surface,
         gap=6,
     )
