@@ -122,7 +122,7 @@ def _require_own_turn(banyan: Banyan, options: argparse.Namespace, conversation_
 def take_turn(session: Session, arguments: list[str]) -> int:
     options = _parse(arguments)
     session.directory = options.directory or session.directory
-    banyan, prompt = session.banyan, options.prompt.replace("\r\n", "\n").strip()
+    banyan, prompt = session.banyan, re.sub(r"\r\n?", "\n", options.prompt).strip()
     if not prompt and options.resume is None:
         raise InputError("Give a prompt after -p or on standard input, or go on with a conversation with -c.")
     if prompt:
