@@ -79,8 +79,6 @@ def pick(files: Sequence[ChangeSize], patch: str, *, has_spec: bool) -> list[str
     sensitive = bool({"security", "migration"} & set(triggered) or _MONEY.search(f"{paths}\n{lines}"))
     if size <= TRIVIAL_LINES and len(files) <= _MANY_NEW_FILES and not sensitive:
         return [*_REDUCED, *triggered]
-    if not code:
-        return [*_REDUCED, *["fidelity"] * has_spec]
     reshapes = (
         len(code) >= _MANY_FILES
         or patch.count("\nnew file mode") >= _MANY_NEW_FILES

@@ -99,7 +99,8 @@ def test_a_result_that_waits_is_reviewed_and_stays_the_newest_goal(cli):
     ("files", "panel"),
     [
         ({"a.py": "x = 1\n"}, {"correctness", "standards"}),
-        ({"notes.md": "password\n" * 90}, {"correctness", "standards"}),
+        ({"notes.md": "password\n"}, {"correctness", "standards"}),
+        ({"notes.md": "password\n" * 90}, ALWAYS | {"adversarial"}),
         ({"a.py": "x = 1\n" * 49}, ALWAYS),
         ({"a.py": "x = 1\n" * 50}, ALWAYS | {"adversarial"}),
         ({"auth.py": "x = 1\n"}, ALWAYS | {"security", "adversarial"}),
