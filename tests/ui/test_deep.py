@@ -9,7 +9,7 @@ from banyan_desktop.ui.actions import MENUS
 from banyan_desktop.ui.widgets.icons import glyph_font
 from tests.deep_run import CLEAN, FIXED_ADD, GOAL, LABEL, by_part, cast, deep, finding, found, in_turn
 from tests.harness import FINISH, put, repository, shell, submit, task, write
-from tests.scripted_server import first_user_message, status
+from tests.scripted_server import call, first_user_message, status
 
 
 def test_a_deep_goal_from_its_question_to_its_merge(person, cli):
@@ -109,6 +109,38 @@ def test_a_review_shows_who_was_not_run(person, cli):
     person.enter("Goal", "/review")
     person.sees("1 finding: open", "not run: Project standards", "Not run: Project standards", "The value changed")
     person.row("Tasks", "Project standards", "not run")
+
+
+def test_a_project_is_learnt_and_a_fault_debugged_from_the_menu(person, cli):
+    deep(cli).update(
+        suspect=call("report", hypotheses=["The cache is stale."]),
+        probe=call("report", verdict="confirmed", evidence="It fails with a warm cache."),
+        planner=submit(task("label")),
+    )
+    person.open(cli.folder)
+    person.menu("Learn the project")
+    person.sees("4 of 4 reported", "The calculator only prints.")
+    person.menu("Debug by hypotheses")
+    person.click("Start")
+    person.sees("Say what you want done")
+    person.type("What goes wrong", "Totals are off")
+    person.click("Start")
+    person.closes_dialog()
+    person.sees("Plan ready: 1 task")
+    person.pick("Tasks", "Test the hypotheses", "done")
+    person.sees("It fails with a warm cache.")
+
+
+def test_review_mode_calls_the_panel(person, cli):
+    put(repository(cli.folder, {"a.py": "x = 1\n"}), {"a.py": "x = 2\n"})
+    cli.script("work", call("review_panel"))
+    cast(cli, review=found(finding("a.py", "x = 2", "The value changed", line=1)))
+    person.open(cli.folder)
+    person.menu("New conversation")
+    person.menu("Review mode")
+    person.enter("Message", "Do work.")
+    person.pick("Goals", "Review the uncommitted changes", "finished")
+    person.sees("The value changed")
 
 
 def test_every_action_has_an_icon_that_exists(qapp):
