@@ -18,6 +18,14 @@ from banyan_desktop.workspace.folder import is_repository
 STAYS_LIGHT = "The compact profile can neither lead nor review, so the effort stays light."
 
 
+def require_able(chosen: Chosen, recipe: Recipe) -> None:
+    if chosen.connection.compact and recipe != Recipe.DEEP:
+        raise ConfigurationError(
+            "This needs a model that calls tools, and the embedded model and the compact profile call none. "
+            "Connect another in Settings, or with “banyan connection add”."
+        )
+
+
 class Recipes:
     def __init__(self, ledger: Ledger, work: Work, conversations: Conversations) -> None:
         self._ledger, self._work, self._conversations = ledger, work, conversations
@@ -43,8 +51,7 @@ class Recipes:
         about: Sequence[str] = (),
         conversation_id: str = "",
     ) -> str:
-        if chosen.connection.compact and recipe != Recipe.DEEP:
-            raise ConfigurationError("This needs a model that calls tools, and the compact profile has none.")
+        require_able(chosen, recipe)
         text = text.strip() or f"Learn {folder.name}" * (recipe == Recipe.LEARN)
         with self._ledger.database.transaction(durable=True):
             if conversation_id and text:

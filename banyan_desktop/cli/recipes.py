@@ -6,6 +6,7 @@ import typer
 
 from banyan_desktop.app import wording
 from banyan_desktop.app.estimates import estimates
+from banyan_desktop.app.recipes import require_able
 from banyan_desktop.app.reviews import Review
 from banyan_desktop.app.run_export import export_run
 from banyan_desktop.app.views import GoalView
@@ -134,7 +135,10 @@ def _follow(
 ) -> GoalView:
     banyan, caps = session.banyan, caps_of(*typed_caps)
     folder = banyan.work.project(session.folder)
-    chosen = prepare_model(session, yes, wants_leads=recipe == Recipe.DEEP)
+    chosen = banyan.connections.choose(session.connection, session.model)
+    # Before any download is offered.
+    require_able(chosen, recipe)
+    prepare_model(session, yes, chosen, wants_leads=recipe == Recipe.DEEP)
     goal_id = banyan.recipes.begin(folder, text, recipe, chosen, caps, about=about)
     drive(session, goal_id, autonomy=autonomy)
     return banyan.views.goal(goal_id)

@@ -216,7 +216,7 @@ def test_the_compact_profile_stays_light(cli):
     cli("--model", "heavy", "connection", "add", "small", "--base-url", cli.server.url, "--profile", "compact")
     cli.load(task("a"))
     assert "stays light" in cli("--connection", "small", "effort", "deep", code=2).err
-    assert "calls tools" in cli("--connection", "small", "learn", code=3).err
+    assert cli("--connection", "small", "learn", code=3).err.startswith("This needs a model that calls tools")
 
 
 def test_an_export_does_not_follow_a_link(cli, tmp_path):
