@@ -59,9 +59,9 @@ def contents(memory):
 
 def test_front_matter_keeps_what_was_typed(imported):
     front = "---\ntitle: 2025-03-01\ntags: [no, 1.10]\ndate: 2025-03-02\nauthor: Ada\nmood: fine\n---\n"
-    (note,) = imported("day.md", front + "Walked. #outdoors, issue #12")
+    (note,) = imported("day.md", front + "Walked. #outdoors, route #12")
     assert (note.title, note.tags, note.author) == ("2025-03-01", ("no", "1.10", "outdoors"), "Ada")
-    assert (note.content, note.metadata["mood"]) == ("Walked. #outdoors, issue #12", "fine")
+    assert (note.content, note.metadata["mood"]) == ("Walked. #outdoors, route #12", "fine")
     assert note.created_at == datetime(2025, 3, 2, tzinfo=UTC)
 
 
