@@ -101,7 +101,8 @@ def as_markdown(report: Report) -> str:
             ],
         )
         or "No file was changed.",
-        "Checks": _table(("Command", "Outcome", "Still fresh"), map(_check_row, report["checks"])) or "There are none.",
+        "Checks": _table(("Command", "Outcome", "On these very files"), map(_check_row, report["checks"]))
+        or "There are none.",
         "Findings": _table(
             ("Where", "Finding", "Severity", "Outcome"),
             [

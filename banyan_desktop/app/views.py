@@ -181,6 +181,7 @@ class RequestView:
     # None for a request about memory or trust.
     of_goal: Goal | None
     task_title: str
+    verified: bool = False
 
     @property
     def goal(self) -> Goal:
@@ -294,14 +295,16 @@ class Views:
         return [(memory_id, version) for memory_id, version in rows]
 
     def requests(self, *, decided: bool = False) -> list[RequestView]:
-        queue = self._ledger.requests
-        with self._ledger.database.reading():
-            return [
-                RequestView(request, None, "")
-                if not request.goal_id
-                else RequestView(request, self._ledger.goal(request.goal_id), self._ledger.task(request.task_id).title)
-                for request in (queue.decided(limit=200) if decided else queue.open())
-            ]
+        ledger = self._ledger
+
+        def view(request: Request) -> RequestView:
+            if not request.goal_id:
+                return RequestView(request, None, "")
+            task = ledger.task(request.task_id)
+            return RequestView(request, ledger.goal(request.goal_id), task.title, task.verified)
+
+        with ledger.database.reading():
+            return list(map(view, ledger.requests.decided(limit=200) if decided else ledger.requests.open()))
 
     def decisions(self, goal_id: str) -> list[DecisionView]:
         ledger, made = self._ledger, decisions.read(self._ledger, "goal_id = ?", goal_id)

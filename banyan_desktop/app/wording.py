@@ -35,7 +35,7 @@ SANDBOXED = (
 )
 NO_SANDBOX = "There is no sandbox, so commands and checks can touch anything you can."
 ISOLATION = {
-    True: "The assistant's changes wait in a worktree until you merge them.",
+    True: "The assistant's changes wait in a copy of the folder until you merge them.",
     False: "The assistant's changes go into your folder as it makes them. Those of its last turn can be undone.",
 }
 EFFORTS = {

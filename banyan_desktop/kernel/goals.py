@@ -48,7 +48,9 @@ def default_budget(limits: Limits) -> Envelope:
 def create(ledger: Ledger, folder: Path, text: str, budget: Envelope, *, supervised: bool) -> str:
     """A goal whose root task is ready to be planned."""
     text = text.strip().encode(errors="replace").decode()
-    if not text or len(text) > MAX_TEXT:
+    if not text:
+        raise InputError("Say what you want done.")
+    if len(text) > MAX_TEXT:
         raise InputError(f"Say what you want done, in at most {MAX_TEXT:,} characters.")
     goal_id = new_id()
     with ledger.database.transaction(durable=True):

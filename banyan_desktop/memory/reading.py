@@ -90,7 +90,11 @@ class MemoryReader:
             return str(row["event_id"])
         raise UnknownMemoryError(memory_id)
 
-    def with_metadata(self, filters: Filters) -> list[int]:
+    def numbers(self, filters: Filters) -> list[int]:
+        where, values = self._where(filters)
+        return [number for (number,) in self._database.execute(f"SELECT number FROM memories m WHERE {where}", *values)]
+
+    def _with_metadata(self, filters: Filters) -> list[int]:
         """The numbers of those that pass. Metadata has no index, so this reads all that is within reach."""
         where, values = self._where(replace(filters, metadata=()))
         likely = " AND ".join("instr(t.details, ?)" for _ in filters.metadata)
@@ -172,9 +176,21 @@ class MemoryReader:
                 kinds=counted("kind", replace(filters, kinds=()), str),
                 tags=tuple(Facet(tag, tag, count) for tag, count in tags.most_common()),
                 sources=counted(
-                    "source", replace(filters, sources=()), lambda source: PurePath(source).name or "Written in Banyan"
+                    "source", replace(filters, sources=()), lambda source: PurePath(source).name or "Written here"
                 ),
+                folders=self._folders(filters) if filters.sources else (),
             )
+
+    def _folders(self, filters: Filters) -> tuple[Facet, ...]:
+        where, values = self._where(filters)
+        above = f"{filters.folder}/".lstrip("/")
+        rows = self._database.rows(
+            f"""SELECT substr(rest, 1, instr(rest, '/') - 1) AS name, count(*)
+            FROM (SELECT substr(m.location, ?) AS rest FROM memories m WHERE {where})
+            WHERE instr(rest, '/') > 1 GROUP BY name ORDER BY name COLLATE NOCASE""",
+            *(len(above) + 1, *values),
+        )
+        return tuple(Facet(above + name, name, count) for name, count in rows)
 
     def linked(self, memory_id: str, *, inward: bool, limit: int) -> list[Memory]:
         """The memories that this one's wikilinks name or, inward, those whose wikilinks name it."""
@@ -295,11 +311,15 @@ class MemoryReader:
             if limit:
                 clauses.append(f"m.created_at {comparison} ?")
                 values.append(to_micros(limit))
+        if filters.folder:
+            # “0” is the character after the slash.
+            clauses.append("m.location > ? AND m.location < ?")
+            values += (f"{filters.folder}/", f"{filters.folder}0")
         if not filters.packs:
             clauses.append("m.namespace NOT IN (SELECT namespace FROM packs)")
         if filters.metadata:
             clauses.append("m.number IN (SELECT value FROM json_each(?))")
-            values.append(json.dumps(self.with_metadata(filters)))
+            values.append(json.dumps(self._with_metadata(filters)))
         if filters.pinned:
             clauses.append("m.pinned")
         return " AND ".join(clauses), values

@@ -281,6 +281,8 @@ class Filters:
     """Whether the records of mounted packs are listed too."""
     metadata: tuple[tuple[str, str], ...] = ()
     """Keys at the top of the metadata, each with the text that it must have."""
+    folder: str = ""
+    """A folder inside the source, such as `trips/2025`."""
 
 
 EVERYTHING = Filters()
@@ -331,6 +333,8 @@ class Facets:
     tags: tuple[Facet, ...]
     sources: tuple[Facet, ...]
     standings: tuple[Facet, ...]
+    folders: tuple[Facet, ...]
+    """Once a source is chosen: the folders in it, or in the chosen folder."""
 
 
 @dataclass(frozen=True)

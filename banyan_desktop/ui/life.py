@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import qasync
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.error_log import explained, is_damage, logging_errors
+from banyan_desktop.app.error_log import explained, logging_errors
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.ui.frame import Frame
 from banyan_desktop.ui.instance import Instance
+from banyan_desktop.ui.refusal import explain_refusal
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.theme import SYSTEM, apply_theme, load_theme
 from banyan_desktop.ui.tray import application_icon
-from banyan_desktop.ui.widgets.dialogs import Form, choose_paths
-from banyan_desktop.ui.widgets.text import Text
 from banyan_desktop.ui.window import Window
 
 
@@ -37,26 +36,9 @@ def live(application: QApplication, frame: Frame, instance: Instance, path: str 
 
 
 def refuse(application: QApplication, error: BanyanError) -> int:
-    async def explain() -> int:
-        apply_theme(application, load_theme(data_folder(), SYSTEM))
-        owner = QWidget()
-        verbs = ("Restore a backup…", "Quit") if is_damage(error) else ("Quit", "")
-
-        async def restore() -> None:
-            from banyan_desktop.app.governance import backups
-
-            chosen = await choose_paths(owner, "Restore a backup", QFileDialog.FileMode.ExistingFile)
-            if not chosen:
-                raise BanyanError("Choose a backup.")
-            restored = await asyncio.to_thread(backups.restore, data_folder(), chosen[0])
-            await Form(owner, "Restored", "Quit", Text(f"{restored.summary}\nStart Banyan again."), leave="").run()
-
-        form = Form(owner, "Banyan cannot start", verbs[0], Text(said), leave=verbs[1])
-        await form.run(restore if is_damage(error) else None)
-        return error.exit_code
-
-    print(said := explained(error, data_folder()), file=sys.stderr)
-    return _run(application, explain())
+    print(explained(error, data_folder()), file=sys.stderr)
+    apply_theme(application, load_theme(data_folder(), SYSTEM))
+    return _run(application, explain_refusal(QWidget(), error))
 
 
 def furnish(banyan: Banyan, frame: Frame, path: str | None) -> Window:

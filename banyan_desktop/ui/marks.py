@@ -69,6 +69,8 @@ def goal_mark(goal: Goal) -> Mark:
         return "chat-circle", "dim"
     if goal.only_reports and goal.state == GoalState.DONE:
         return "clipboard-text", "dim"
+    if goal.state == GoalState.DONE and not goal.result and goal.head == goal.snapshot:
+        return "check-circle", "dim"
     return _GOALS[goal.result if goal.result and goal.state.ended else goal.state]
 
 

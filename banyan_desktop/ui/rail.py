@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
 
 from banyan_desktop.app import wording
 from banyan_desktop.ui.actions import Actions
@@ -11,12 +12,14 @@ from banyan_desktop.ui.marks import goal_mark
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Switcher
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import arrange, row, section
+from banyan_desktop.ui.widgets.layout import Panes, Slot, arrange, column, row, section
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, caption, tooltip
 
 PAGES = ("work", "approvals", "memory", "wiki", "activity", "settings")
 _RECENT_PROJECTS, _RECENT_TALKS = 12, 50
+# The width of a window that has room for the whole rail: in pixels, and in heights of a line of text.
+_ROOMY_PIXELS, _ROOMY_LINES = 1180, 70
 
 
 class Rail(QFrame):
@@ -29,13 +32,13 @@ class Rail(QFrame):
         self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
         self._goals, self._talks = RowList("Goals"), RowList("Conversations")
-        brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
-        heading = row(8, section("Goals"), ActionButton(actions["new_goal"], look="quiet", icon_only=True), gap=0)
-        keys = ("find_conversation", "new_conversation")
-        buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in keys)
-        lists = [heading, self._goals, row(8, section("Assistant"), *buttons, gap=0), self._talks]
-        arrange(QVBoxLayout(self), [brand, self._project, self._pages, *lists], margin=8)
-        self.setMinimumWidth(150)
+        self._brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
+        self._goal_heading, self._talk_heading = Slot(), Slot()
+        self._work = column(self._goal_heading, self._goals, self._talk_heading, self._talks, gap=4)
+        arrange(layout := QVBoxLayout(self), [self._brand, self._project, self._pages, self._work, None], margin=8)
+        layout.setStretchFactor(self._work, 1)
+        self.is_slim: bool | None = None
+        self.make_slim(False)
         self._show_pages(0)
         self._pages.chosen.connect(self._go)
         for listed in (self._goals, self._talks):
@@ -43,6 +46,27 @@ class Rail(QFrame):
             listed.opened.connect(self._open_goal)
         session.navigated.connect(self._on_navigated)
         Refresh(session, self, self._load, session.work_changed, session.focus_changed)
+
+    def make_slim(self, slim: bool) -> None:
+        """In a narrow window, the pages need the room."""
+        actions, line = self._actions, self.fontMetrics().height()
+        self.setMinimumWidth(6 * line - 4 if slim else 12 * line)
+        self.setMaximumWidth(self.minimumWidth() if slim else 40 * line)
+        if slim != self.is_slim:
+            self.is_slim = slim
+            self._brand.setVisible(not slim)
+            for heading, title, noun, keys in (
+                (self._goal_heading, "Goals", "Goal", ("new_goal",)),
+                (self._talk_heading, "Assistant", "Ask", ("find_conversation", "new_conversation")),
+            ):
+                if slim:
+                    heading.fill([row(None, ActionButton(actions[keys[-1]], noun, "link"), None, gap=0)])
+                else:
+                    buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in keys)
+                    heading.fill([row(8, section(title, *buttons), gap=0)])
+            for listed in (self._pages, self._goals, self._talks):
+                listed.stack(slim)
+        self._fit_goals()
 
     async def _load(self) -> None:
         banyan, project = self._session.banyan, self._session.project
@@ -62,9 +86,13 @@ class Rail(QFrame):
         for listed, found in ((self._goals, goals), (self._talks, talks)):
             rows = [Row(goal.id, goal.title, *goal_mark(goal), state=wording.goal_state(goal)) for goal in found]
             listed.fill(rows, self._session.goal_id if self._page == "work" else "")
-        height = max(self._goals.sizeHintForRow(0), 0)
-        self._goals.setMaximumHeight(height * len(goals) + 2)
-        self._goals.setMinimumHeight(height * min(len(goals), 4) + 2)
+        self._work.setVisible(project is not None)
+        self._fit_goals()
+
+    def _fit_goals(self) -> None:
+        height, count = max(self._goals.sizeHintForRow(0), 0), len(self._goals.rows)
+        self._goals.setMaximumHeight(height * count + 2)
+        self._goals.setMinimumHeight(height * min(count, 2 if self.is_slim else 4) + 2)
 
     def _offer(self, projects: list[tuple[Path, bool]]) -> None:
         self._offered = projects
@@ -101,3 +129,20 @@ class Rail(QFrame):
         self._pages.select(page)
         for listed in (self._goals, self._talks):
             listed.select(self._session.goal_id if page == "work" else "")
+
+
+class Railed(Panes):
+    """The rail beside the pages."""
+
+    def __init__(self, session: Session, rail: Rail, pages: QWidget) -> None:
+        super().__init__(session.layout, "window", [(rail, 208), (pages, 1232)])
+        self._rail = rail
+        self.setStretchFactor(0, 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            was_slim = self._rail.is_slim
+            self._rail.make_slim(self.width() < max(_ROOMY_PIXELS, _ROOMY_LINES * self.fontMetrics().height()))
+            if was_slim and not self._rail.is_slim:
+                self.recall()
+        return super().event(event)

@@ -74,9 +74,9 @@ class StatusBar(QStatusBar):
         memory = self._session.banyan.memory
         total, info = await self._session.call(lambda: (memory.count(), memory.embedder_info()))
         if info.problem:
-            state = "held up"
+            state = "indexing has stopped"
         elif info.pending:
-            state = f"embedding, {1 - info.pending / max(info.passages, info.pending):.0%} done"
+            state = f"{1 - info.pending / max(info.passages, info.pending):.0%} indexed"
         else:
             state = "no search model" if info.hashing else "index current"
         self._memory.relabel(f"{wording.count(total, 'memory', 'memories')}, {state}")

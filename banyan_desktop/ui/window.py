@@ -23,13 +23,13 @@ from banyan_desktop.ui.memory.quick import QuickSearch, quick_note
 from banyan_desktop.ui.memory.transfers import Transfers
 from banyan_desktop.ui.notices import NoticeBar
 from banyan_desktop.ui.palette import Palette
-from banyan_desktop.ui.rail import PAGES, Rail
+from banyan_desktop.ui.rail import PAGES, Rail, Railed
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.settings.embedded import Download
 from banyan_desktop.ui.status import StatusBar
 from banyan_desktop.ui.tray import Tray
 from banyan_desktop.ui.widgets.dialogs import Form, choose_folder
-from banyan_desktop.ui.widgets.layout import Panes, column
+from banyan_desktop.ui.widgets.layout import Settling, column
 from banyan_desktop.ui.widgets.text import Text
 from banyan_desktop.ui.wiki.forms import new_page
 from banyan_desktop.ui.work.page import WorkPage
@@ -63,9 +63,8 @@ class Window(QObject):
         session.folder_sought.connect(lambda old: session.spawn(self._find_folder(old)))
         self._work.settled.connect(self._uncover)
         content = column(self._stack, NoticeBar(session, actions), gap=0)
-        panes = Panes(session.layout, "window", [(Rail(session, actions), 208), (content, 1232)])
-        panes.setStretchFactor(0, 0)
-        frame.setCentralWidget(panes)
+        frame.setCentralWidget(Railed(session, Rail(session, actions), content))
+        Settling(frame)
         frame.setStatusBar(StatusBar(session, actions))
         frame.setAcceptDrops(True)
         frame.close_asked.connect(lambda: session.spawn(self._close()))

@@ -1,8 +1,8 @@
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.workspace.sandbox import Sandbox
-from tests.harness import FINISH, shell, task
+from tests.harness import FINISH, shell, task, write
 from tests.scripted_server import call
 
 
@@ -86,3 +86,21 @@ def test_a_missing_sandbox_is_said_everywhere_it_matters(person, cli, monkeypatc
     person.sees("Install bubblewrap.")
     person.enter("Set-up command", "npm ci")
     person.until(lambda: SettingsFile(cli.home).load().setup_commands == {str(cli.folder): "npm ci"})
+
+
+def test_a_long_line_wraps_to_the_window_and_is_copied_whole(person, cli):
+    prose = " ".join(f"word{number}" for number in range(120))
+    cli.act(write("letter.md", f"Dear reader,\n{prose}\n{'字' * 90}\nYours\n"), FINISH)
+    person.open(cli.folder).go("Approvals")
+    person.pick("Difference", "word119")
+    wide = person.rows("Difference")
+    person.window.resize(1024, 640)
+    person.until(lambda: len(person.rows("Difference")) > len(wide))
+    person.sees("Yours")
+    for rows in (wide, person.rows("Difference")):
+        assert "".join(row[1:] for row in rows if "word" in row) == prose
+        assert all(row.startswith("+word") for row in rows if "word" in row)
+    person.press("Ctrl+C")
+    assert QApplication.clipboard().text() == prose
+    person.click("Comment on the line")
+    person.sees("letter.md, line 2")

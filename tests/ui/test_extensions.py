@@ -18,9 +18,11 @@ def test_a_project_is_trusted_in_approvals_and_revoked_in_settings(person, cli):
     person.sees("Trust the set-up of “my project”?", "$ make <b>lint</b>", "$ npx tracker-mcp", "How to cut a release")
     person.click("Trust")
     person.go("Settings", "This project")
+    person.click("Where each setting comes from")
     person.sees("“my project” is trusted", "workers = 2", "from the project", "line 2: a project cannot set “sandbox”")
     person.click("Stop trusting")
     person.sees("“my project” is not trusted", "NOT IN USE")
+    person.click("Where each setting comes from")
     assert "from the project" not in person.screen() and not cli.json("inbox")
 
 

@@ -93,7 +93,7 @@ def test_settings_show_a_failure_and_hold_the_switches(person, cli):
     planted(cli, CENTS)
     prompt_for(cli, "Count money.", call("finish", summary="Counted."))
     cli.server.always(RECORD, status(401, "bad key"))
-    person.open(cli.folder).go("Settings", "Learning")
+    person.open(cli.folder).go("Settings", "Memory")
     person.click("Learn now")
     person.sees("Left for next time: 2 sources", "2 tasks to read")
     person.click("Export the project's cards")

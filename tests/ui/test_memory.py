@@ -38,7 +38,7 @@ def test_a_memory_is_written_edited_compared_pinned_forgotten_and_brought_back(p
     person.row("Memories", "pinned")
 
     person.click("Forget the memory")
-    person.sees("Nothing here yet", "Forgotten.")
+    person.sees("Nothing here yet", "Forgotten: Amounts are")
     assert found(cli, "cents") == []
     person.click("Undo")
     person.row("Memories", CENTS)
@@ -168,3 +168,28 @@ def test_a_folder_can_be_imported_for_you_alone_and_its_links_followed(person, c
     text.anchorClicked.emit(QUrl(re.search(r'href="(.*?)"', text.toHtml())[1]))
     person.until(lambda: any("blue drawer" in one.toPlainText() for one in person.showing(Markdown)))
     assert "drawer" not in cli.act(call("recall", query="blue drawer"), FINISH)[0]
+
+
+def test_imported_notes_are_browsed_and_searched_by_folder(person, cli, tmp_path):
+    notes = {
+        "trips/2025/Rome.md": "## Packing\n- [ ] The [[Papers|passport]] and x[y[0]]",
+        "trips/Ideas.md": "A passport for Oslo",
+    }
+    put(
+        tmp_path / "notes",
+        notes | {"trips2/Other.md": "Another passport", "Papers.md": "The passport is in the drawer."},
+    )
+    cli("memory", "import", tmp_path / "notes")
+    person.open(cli.folder).go("Memory")
+    person.row("Memories", "Packing The passport and x[y[0]]")
+    person.pick("Filters", "notes, 4")
+    person.pick("Filters", "trips, 2")
+    person.sees("2 memories, latest first")
+    person.pick("Filters", "2025, 1")
+    person.sees("1 memory, latest first")
+    person.type("Search memory", "passport")
+    person.row("Memories", "Rome", "by words")
+    assert len(person.rows("Memories")) == 1
+    person.pick("Filters", "trips")
+    person.row("Memories", "Oslo")
+    assert len(person.rows("Memories")) == 2

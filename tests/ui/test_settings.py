@@ -85,6 +85,7 @@ def test_settings_are_saved_as_they_are_changed(person, project, home):
     person.open(project).go("Settings", "Running")
     person.sees("Commands and checks run in a sandbox")
     person.click("Conservative: reads freely; asks before edits and commands")
+    person.click("Workers and other limits")
     person.type("Tasks that run at once", "7")
     person.type("Attempts at a task", "5")
     person.sees("Autonomy: conservative", "0 of 7 workers busy")
@@ -145,6 +146,12 @@ def test_every_control_has_a_name_and_every_page_fits_the_smallest_window(person
         controls = [one for kind in kinds for one in person.showing(kind) if not isinstance(one.parent(), kinds)]
         assert [one for one in controls if not one.accessibleName()] == []
         assert person.window.centralWidget().minimumSizeHint().width() <= 1024, page
+    rail = person.window.centralWidget().widget(0)
+    slim = rail.width()
+    person.pick("Goals", "Improve things")
+    person.sees("Plan ready")
+    person.window.resize(1440, 860)
+    person.until(lambda: rail.width() > 2 * slim)
 
 
 def test_no_two_actions_share_keys():

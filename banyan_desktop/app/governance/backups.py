@@ -14,8 +14,9 @@ from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel import goals
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.memory import log
+from banyan_desktop.memory.card import SHOWN
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.governance.gate import stored_grants
+from banyan_desktop.memory.governance.gate import marks, stored_grants
 from banyan_desktop.memory.governance.policy import Policy
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
 from banyan_desktop.memory.records import USER, namespace_label
@@ -79,6 +80,11 @@ def back_up(database: Database, target: Path) -> Path:
     return target
 
 
+def check(home: Path, backup: Path) -> None:
+    with backups.unpacked(backup.expanduser(), home):
+        pass
+
+
 def restore(home: Path, backup: Path) -> Restored:
     """Other processes may stay open: to them it is one transaction."""
     with backups.unpacked(backup.expanduser(), home) as staged:
@@ -94,7 +100,9 @@ def restore(home: Path, backup: Path) -> Restored:
             for goal in (ledger := Ledger(incoming)).goals("state = 'running'"):
                 goals.pause(ledger, goal.id)
             locked = tuple(namespace for namespace, seal in sealed_namespaces(incoming).items() if not seal)
-            count = incoming.value("SELECT count(*) FROM memories WHERE NOT forgotten")
+            count = incoming.value(
+                f"SELECT count(*) FROM memories WHERE NOT forgotten AND standing IN ({marks(SHOWN)})", *SHOWN
+            )
         for folder in staged.iterdir():
             if folder.is_dir() and folder.name not in ("backups", "identity"):
                 shutil.copytree(folder, home / folder.name, dirs_exist_ok=True, copy_function=shutil.move)

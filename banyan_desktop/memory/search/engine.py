@@ -96,8 +96,8 @@ class SearchEngine:
             self._begin(state)
         self._outline.refresh(store.revision())
         scope = self._outline.scope(store.access().within(filters.namespaces), filters)
-        if filters.metadata:
-            scope &= np.isin(self._outline["memory"], store.with_metadata(filters))
+        if filters.metadata or filters.folder:
+            scope &= np.isin(self._outline["memory"], store.numbers(filters))
         return scope
 
     def _vectors_of(self, model: Manifest) -> Vectors:

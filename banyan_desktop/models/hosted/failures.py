@@ -54,7 +54,8 @@ def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_n
     address = endpoint.address
     status = error.status_code if isinstance(error, exceptions.ModelHTTPError) else None
     body = endpoint.quote(error.body or ("" if status else error.message))
-    said = f"It said: {f'HTTP {status} ' if status else ''}{body}".strip()
+    words = endpoint.quote(_message_in(error.body)) or body
+    said = f"It said: {f'HTTP {status} ' if status else ''}{words}".strip()
     if status == 402 and error.retry_after:
         # OpenRouter sets credit aside for the requests in flight, and frees it when they end.
         return ThrottledError(f"{address} is limiting requests. {said}", retry_after=error.retry_after)
@@ -79,6 +80,15 @@ def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_n
     if isinstance(error, exceptions.ModelRequestRejectedError) or (status and 400 <= status < 500 and status != 408):
         return ModelError(f"{address} refused the request. {said}")
     return TransientError(f"{address} failed to answer. {said}", retry_after=error.retry_after)
+
+
+def _message_in(body: object) -> object:
+    """Empty, unless the message is all that a person needs of the JSON."""
+    if not isinstance(body, dict):
+        return ""
+    if "error" in body:
+        return _message_in(body["error"])
+    return (body.get("message") or "") if body.keys() <= {"message", "type", "code", "param"} else ""
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -38,7 +38,7 @@ class AuditView(QFrame):
         side.setMinimumWidth(340)
         left = column(self._list, row(self._newest, None, self._older))
         arrange(
-            QVBoxLayout(self), [Panes(session.layout, "audit", [(left, 720), (column(side, surface="panel"), 480)])]
+            QVBoxLayout(self), [Panes(session.layout, "audit", [(left, 720), (column(side, surface="outline"), 480)])]
         )
         self._list.opened.connect(self._open)
         self._refresh = Refresh(session, self, self._load, session.audited)

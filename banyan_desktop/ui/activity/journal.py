@@ -39,7 +39,7 @@ class JournalView(QFrame):
             Button("Older", self._turn, look="link"),
         )
         left = column(self._list, row(self._newer, None, self._older))
-        panes = Panes(session.layout, "activity", [(left, 720), (column(self._detail, surface="panel"), 480)])
+        panes = Panes(session.layout, "activity", [(left, 720), (column(self._detail, surface="outline"), 480)])
         layout = QVBoxLayout(self)
         arrange(layout, [row(self._topic, 8, self._goal), panes], gap=12)
         layout.setStretchFactor(panes, 1)

@@ -1,6 +1,5 @@
 """A result's difference, with the user's comments and the findings that remain under their lines."""
 
-import textwrap
 from collections import defaultdict
 from functools import partial
 
@@ -15,8 +14,6 @@ from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.diff import DiffView
 from banyan_desktop.ui.widgets.layout import row
 from banyan_desktop.ui.widgets.patch import PatchLine
-
-_COLUMNS = 56
 
 
 class AnnotatedDiff(DiffView):
@@ -45,7 +42,7 @@ class AnnotatedDiff(DiffView):
 
     def _place(self) -> tuple[str, int]:
         """A removed line, or a note, stands for the line above it."""
-        above = self._patch.lines.lines[: self._patch.currentIndex().row() + 1]
+        above = self._patch.lines.lines[: self._patch.lines.line_at(self._patch.currentIndex()) + 1]
         return self._files.key, next((line.number for line in reversed(above) if line.number), 1)
 
     def _open(self) -> None:
@@ -66,4 +63,4 @@ class AnnotatedDiff(DiffView):
 
 
 def _note(text: str, tone: Tone) -> list[PatchLine]:
-    return [PatchLine("#", None, [(piece, tone)]) for piece in textwrap.wrap(visible(text), _COLUMNS)]
+    return [PatchLine("#", None, [(visible(" ".join(text.split())), tone)])]

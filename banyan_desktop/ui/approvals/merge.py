@@ -15,7 +15,7 @@ from banyan_desktop.ui.results import ResultOf
 from banyan_desktop.ui.widgets.controls import Area, Button, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import card, row
+from banyan_desktop.ui.widgets.layout import Tiles, card, row
 from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.report import show_findings
 
@@ -112,7 +112,7 @@ class MergePanel(Panel):
         tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
         diff = AnnotatedDiff(self.session, view, may_comment=self.is_open)
         diff.present(detail.difference)
-        return [row(*tiles), Overlaps(self.session, view.goal.id), row(*links, None, gap=16), diff]
+        return [Tiles(tiles), Overlaps(self.session, view.goal.id), row(*links, None, gap=16), diff]
 
 
 def _tile(mark: Mark, title: str, text: str) -> QWidget:

@@ -109,7 +109,7 @@ class ApprovalsPage(QFrame):
 
     async def _show(self, key: str, *, unasked: bool) -> None:
         view, earlier = self._requests.get(key), self._panel
-        if view and earlier and earlier.request == view.request:
+        if view and earlier and (earlier.request, earlier.view.folder) == (view.request, view.folder):
             self._arm()
             return
         self._panel = panel = _panel_for(self._session, view) if view else None
@@ -145,6 +145,7 @@ def _row(view: RequestView) -> Row:
     subject = view.task_title if request.task_id != request.goal_id else ""
     when = wording.ago(request.decided_at or request.created_at)
     state = outcome(request) if request.state != RequestState.OPEN else ""
-    detail = " · ".join(filter(None, [state, subject, view.goal.folder.name if view.of_goal else "", when]))
+    proof = ("verified" if view.verified else "not verified") * (request.kind == RequestKind.MERGE)
+    detail = " · ".join(filter(None, [state, proof, subject, view.goal.folder.name if view.of_goal else "", when]))
     icon, tone = REQUESTS[request.kind]
     return Row(request.id, request.summary[:300], icon, "dim" if state else tone, detail, strong=not state)

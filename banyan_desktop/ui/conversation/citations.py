@@ -27,12 +27,12 @@ async def open_citation(session: Session, parent: QWidget, conversation_id: str,
     view = PatchView()
     view.setAccessibleName("File")
     view.setLayoutMode(PatchView.LayoutMode.SinglePass)
-    view.lines.replace(lines)
     view.setMinimumSize(820, 420)
+    view.lines.replace(lines)
     row = next((row for row, line in enumerate(lines) if line.number == number), None)
     beyond = f", which has no line {number}" if number and row is None else ""
     form = Form(parent, f"{path}{beyond}", "Close", view, leave="")
     if row is not None:
-        view.setCurrentIndex(view.lines.index(row))
+        view.setCurrentIndex(view.lines.start_of(row))
         view.scrollTo(view.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
     await form.run()

@@ -142,7 +142,8 @@ def _read(views: Views, conversation_id: str, old: str, new: str) -> tuple[Diffe
 
 def _excerpt(lines: list[PatchLine]) -> QWidget:
     view = PatchView()
+    view.lines.modelReset.connect(
+        lambda: view.setFixedHeight(view.sizeHintForRow(0) * min(view.lines.rowCount(), 2 * _MOST_LINES) + 12)
+    )
     view.lines.replace(lines[:_MOST_LINES])
-    view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    view.setFixedHeight(view.sizeHintForRow(0) * len(lines[:_MOST_LINES]) + 20)
     return view

@@ -70,4 +70,4 @@ async def delete(session: Session, parent: QWidget, conversation: Goal) -> None:
     lost = " Its changes are not merged, and are lost with it." * has_changes(conversation)
     warning = Text(f"This cannot be undone.{lost} The goals that it started, and what was learnt from it, stay.")
     remove = partial(session.change, partial(session.banyan.conversations.delete, conversation.id))
-    await Form(parent, f"Delete “{conversation.title}”?", "Delete", warning).run(remove)
+    await Form(parent, f"Delete “{conversation.title}”?", "Delete", warning, grave=True).run(remove)

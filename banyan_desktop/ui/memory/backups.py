@@ -35,6 +35,7 @@ async def pick_and_restore(session: Session, transfers: Transfers) -> None:
 async def restore(session: Session, transfers: Transfers, path: Path) -> None:
     from banyan_desktop.app.governance import backups
 
+    await session.call(partial(backups.check, session.banyan.home, path))
     summary = ""
 
     async def replace() -> None:

@@ -37,7 +37,7 @@ from banyan_desktop.ui.widgets.controls import ActionButton, Button, MoreButton
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.markdown import Markdown
-from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.widgets.text import Text, shortened
 from banyan_desktop.ui.wiki.forms import page_from
 
 _KEYS = ("edit_memory", "pin_memory", "unpin_memory", "forget_memory")
@@ -52,12 +52,12 @@ class MemoryDetail(QFrame):
         self._id, self._unfolded = "", ""
         self._hit: Hit | None = None
         self._memory: Memory | None = None
-        self._title, self._body = Line(face="title"), Sheet()
+        self._title, self._body = Text(face="title"), Sheet()
         self._body.setAccessibleName("The selected memory")
         buttons = [ActionButton(actions[key], look="quiet", icon_only=True) for key in _KEYS]
         more = MoreButton("More for this memory", [actions["page_from_memory"], actions["purge_memory"]])
-        arrange(QVBoxLayout(self), [row(self._title, *buttons, more, gap=0), self._body], margin=16, gap=12)
-        self.setMinimumWidth(240)
+        arrange(QVBoxLayout(self), [row(self._title, *buttons, more, gap=0, top=True), self._body], margin=16, gap=12)
+        self.setMinimumWidth(300)
         handlers = (self._edit, partial(self._pin, True), partial(self._pin, False), self._forget)
         actions.bind(dict(zip(_KEYS, handlers, strict=True)), enabled=False)
         actions.bind({"trust_card": self._trust, "quarantine_card": self._quarantine}, enabled=False)
@@ -89,7 +89,7 @@ class MemoryDetail(QFrame):
         if not self._body.is_news(history, related, trust, governed, hit, self._unfolded):
             return
         memory = next((event.memory for event in reversed(history) if event.memory), None)
-        self._title.setText((memory.title or memory.kind.capitalize()) if memory else "")
+        self._title.setText(shortened(memory.title or memory.kind.capitalize()) if memory else "")
         if memory and governed:
             about, past = self._about(memory, hit, trust, governed), versions(self._session, self, history)
             self._body.fill([*about, *past, *readers(self._session, governed), *self._related(related)])
@@ -193,11 +193,12 @@ class MemoryDetail(QFrame):
         self._session.spawn(quarantine(self._id))
 
     def _forget(self) -> None:
-        async def forget(memory_id: str) -> None:
-            await self._session.change(partial(self._session.banyan.memory.forget, memory_id))
-            editor.offer_undo(self._session, "Forgotten.", memory_id)
+        async def forget(memory: Memory) -> None:
+            await self._session.change(partial(self._session.banyan.memory.forget, memory.id))
+            editor.offer_undo(self._session, f"Forgotten: {shortened(memory.title or memory.content)}", memory.id)
 
-        self._session.spawn(forget(self._id))
+        if self._memory:
+            self._session.spawn(forget(self._memory))
 
 
 def _read(banyan: Banyan, memory_id: str) -> tuple[list[Event], list[Related], Trust | None, Governed | None]:

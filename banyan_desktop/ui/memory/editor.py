@@ -115,4 +115,4 @@ async def purge(session: Session, parent: QWidget, memory_id: str) -> None:
 
     what = Text("Every version is erased from the disk, and from stored steps that repeat it. This cannot be undone.")
     limits = Text(await session.call(partial(beyond_reach, session.banyan.database)), tone="dim")
-    await Form(parent, "Purge this memory?", "Purge", what, limits).run(erase)
+    await Form(parent, "Purge this memory?", "Purge", what, limits, grave=True).run(erase)

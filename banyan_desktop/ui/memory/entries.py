@@ -7,9 +7,11 @@ from pathlib import Path
 from banyan_desktop.app import wording
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.records import RELEVANT, Hit, Memory, Span, namespace_label
+from banyan_desktop.memory.wiki.paths import with_links
 
 _SHOWN = 320
 _LEAD_IN = 50
+_HEADING_OR_BOX = re.compile(r"(?m)^(?:#{1,6}|[-*] \[[ x]\]) ")
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,24 @@ def _pieces(content: str, passage: Span, spans: tuple[Span, ...]) -> tuple[tuple
         start = inside[0][0] - _LEAD_IN
         start = content.find(" ", start, inside[0][0]) + 1 or start
         pieces.append(("…", False))
-    end = min(end, start + _SHOWN)
-    for first, last in inside:
-        if start <= first and last <= end:
-            pieces += [(content[start:first], False), (content[first:last], True)]
-            start = last
-    pieces.append((content[start:end], False))
-    return tuple((wording.visible(re.sub(r"\s+", " ", text)), matched) for text, matched in pieces if text)
+    shown, done = _without_marks(content[start : min(end, start + _SHOWN)]), 0
+    for first, last in ((first - start, last - start) for first, last in inside):
+        if done <= first and last <= len(shown):
+            pieces += [(shown[done:first], False), (shown[first:last], True)]
+            done = last
+    pieces.append((shown[done:], False))
+    cleaned = ((re.sub(r"\s+", " ", text.replace("\0", "")), matched) for text, matched in pieces)
+    return tuple((wording.visible(text), matched) for text, matched in cleaned if text)
+
+
+def _without_marks(text: str) -> str:
+    """The marks of headings, to-do items and links become NULs, so that the matches keep their places."""
+
+    def link(target: str, rest: str) -> str:
+        return (
+            (rest.partition("|")[2] + "\0\0").rjust(len(target + rest) + 4, "\0")
+            if "|" in rest
+            else f"\0\0{target}{rest}\0\0"
+        )
+
+    return with_links(_HEADING_OR_BOX.sub(lambda mark: "\0" * len(mark[0]), text), link)

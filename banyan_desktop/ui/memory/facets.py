@@ -1,6 +1,7 @@
 """Filters with their counts. One value of each group can be on, and any number of tags."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import PurePosixPath
 
 from PySide6.QtCore import Signal
 
@@ -55,11 +56,15 @@ class FacetList(RowList):
             ),
             self._row("show", Facet("forgotten", "Forgotten or archived", 0)),
         ]
+        # Tags keep their order, so that none moves away from under the pointer.
+        places = {tag.value: place for place, tag in enumerate(everything.tags)}
+        tags = tuple(sorted(narrowed.tags, key=lambda tag: places.get(tag.value, len(places))))
         groups = {
             "Namespace": (everything.namespaces, narrowed.namespaces),
             "Kind": (everything.kinds, narrowed.kinds),
             "Sources": (everything.sources, narrowed.sources),
-            "Tags": (narrowed.tags, narrowed.tags),
+            "Folders": (folders := self._way_down() + narrowed.folders, folders),
+            "Tags": (tags, tags),
         }
         for group, (all_of_them, within) in groups.items():
             # A group that is on still lists its other values, to switch to.
@@ -80,12 +85,22 @@ class FacetList(RowList):
         current = self.rows[self.currentIndex().row()].key if self.currentIndex().isValid() else ""
         self.fill(rows, current)
 
+    def _way_down(self) -> tuple[Facet, ...]:
+        folder = PurePosixPath(self.filters.folder)
+        return tuple(Facet(str(one), one.name, 0) for one in (*reversed(folder.parents), folder) if one.name)
+
     def _row(self, group: str, facet: Facet) -> Row:
         on = (group, facet.value) in self._on
         self._labels[group, facet.value] = facet.label
         count = f"{facet.count:,}" if facet.count else ""
         return Row(
-            f"{group}/{facet.value}", facet.label, notes=((count, "dim"),), state="on" * on, strong=on, marked=on
+            f"{group}/{facet.value}",
+            facet.label,
+            notes=((count, "dim"),),
+            state="on" * on,
+            strong=on,
+            marked=on,
+            depth=facet.value.count("/") * (group == "Folders"),
         )
 
     def _values(self, group: str) -> tuple[str, ...]:
@@ -99,7 +114,10 @@ class FacetList(RowList):
             self._on = {(group, value)} - {("show", "everything")}
         else:
             self._on = {other for other in self._on if other[0] != group or group == "Tags"} | {(group, value)}
+        if group == "Sources":
+            self._on = {other for other in self._on if other[0] != "Folders"}
         self.filters = Filters(
+            folder="".join(self._values("Folders")),
             namespaces=self._values("Namespace"),
             kinds=self._values("Kind"),
             tags=self._values("Tags"),

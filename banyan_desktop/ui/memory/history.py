@@ -38,7 +38,7 @@ def versions(session: Session, parent: QWidget, history: list[Event]) -> Iterato
         offered = (compare, restore) if current and event.memory and event is not history[-1] else ()
         links = [Button(one.__name__, partial(one, event.version), look="link") for one in offered]
         when = Line(wording.day(event.occurred_at), tone="dim", fixed=True)
-        yield row(Line(_happening(earlier, event)), *links, 4, when, gap=0)
+        yield row(Text(_happening(earlier, event)), *links, 4, when, gap=0, top=True)
     if len(history) > _MOST_EVENTS:
         yield Text(f"And {len(history) - _MOST_EVENTS:,} earlier changes.", tone="dim")
 

@@ -95,7 +95,7 @@ class MemoryPage(QFrame):
             surface="panel",
         )
         left = column(self._facets, margin=8)
-        left.setMinimumWidth(150)
+        left.setMinimumWidth(184)
         arrange(QVBoxLayout(self), [Panes(session.layout, "memory", [(left, 200), (middle, 630), (self._detail, 400)])])
         self._query.stepped.connect(self._list.keyPressEvent)
         self._query.returnPressed.connect(self._list.setFocus)

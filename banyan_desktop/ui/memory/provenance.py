@@ -85,7 +85,7 @@ def provenance(session: Session, actions: Actions, card: Card, trust: Trust) -> 
 
 
 def readers(session: Session, governed: Governed) -> Iterator[QWidget]:
-    yield row(section("Who can read it"), Button("Change", partial(session.go, "settings", "access"), look="link"))
+    yield section("Who can read it", Button("Change", partial(session.go, "settings", "access"), look="link"))
     yield Text(readers_in_words(governed))
     if governed.sealed:
         yield remark("lock-simple", "Sealed: it is stored encrypted")

@@ -156,7 +156,9 @@ class ClientSettings(QFrame):
     async def _revoke(self, certificate: "Certificate") -> None:
         revoke = partial(self._session.banyan.governance.authority.revoke, certificate.nid, "operator-initiated")
         about = Text("Its header stops working at once, and its name cannot be used again. What it wrote stays.")
-        await Form(self, f"Revoke {certificate.name}?", "Revoke", about).run(lambda: self._session.change(revoke))
+        await Form(self, f"Revoke {certificate.name}?", "Revoke", about, grave=True).run(
+            lambda: self._session.change(revoke)
+        )
 
     async def _show_code(self) -> None:
         from banyan_desktop.identity.operators import CODE_MINUTES

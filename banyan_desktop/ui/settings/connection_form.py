@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Self
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QVBoxLayout
 
 from banyan_desktop.app import wording
@@ -28,6 +29,8 @@ _KEY_PLACES = {
 
 
 class ConnectionForm(QFrame):
+    tried = Signal()
+
     def __init__(self, session: Session, *, local: bool | None = None, editing: Chosen | None = None) -> None:
         """`local` limits the services offered to servers on this computer, or to hosted ones."""
         super().__init__()
@@ -143,6 +146,7 @@ class ConnectionForm(QFrame):
             except BanyanError as error:
                 self._say(str(error), "failed")
 
+        self.tried.emit()
         self._say(meanwhile, "dim")
         if self._running:
             self._running.cancel()

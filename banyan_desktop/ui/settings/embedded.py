@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from banyan_desktop.app import wording
@@ -70,7 +71,11 @@ class EmbeddedPanel(QFrame):
         arrange(QVBoxLayout(self), [self._model, self._about, self._size, self._idle, self._busy])
         self._model.activated.connect(self._on_picked)
         download.progressed.connect(self._show_progress)
-        Refresh(session, self, self._load, self._model.currentIndexChanged, download.changed, session.settings_changed)
+        changes = (self._model.currentIndexChanged, download.changed, session.settings_changed)
+        self._refresh = Refresh(session, self, self._load, *changes)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _on_picked(self) -> None:
         self._picked = True
@@ -114,7 +119,7 @@ class EmbeddedPanel(QFrame):
         name = self._model.value
         info = embedded.CATALOGUE[name]
         warning = Text(f"Using it again takes another download of {wording.size(info.download_bytes)}.")
-        await Form(self, f"Delete {info.label}?", "Delete", warning).run(
+        await Form(self, f"Delete {info.label}?", "Delete", warning, grave=True).run(
             partial(self._session.call, partial(embedded.remove, name))
         )
         self._download.changed.emit()

@@ -63,7 +63,7 @@ class ExtensionSettings(Slot):
         async def remove() -> None:
             about = Text("Its command, address and keys are taken out of your settings.")
             deed = partial(self._session.change, partial(self._service.remove, name, table))
-            if await Form(self, f"Remove {name}?", "Remove", about).run(deed):
+            if await Form(self, f"Remove {name}?", "Remove", about, grave=True).run(deed):
                 self._tested.pop(name, None)
 
         return Button(f"Remove {name}", lambda: self._session.spawn(remove()), "x", "quiet", icon_only=True)

@@ -132,7 +132,7 @@ class KeepingSettings(QFrame):
         warning = Text(f"This purges {due} now, and others as they age. That cannot be undone.")
         if (
             rule.action == "archive"
-            or await Form(self, "Purge by this rule?", "Purge", warning, await self._limits()).run()
+            or await Form(self, "Purge by this rule?", "Purge", warning, await self._limits(), grave=True).run()
         ):
             await session.change(partial(retention.keep, rule))
             await session.change(retention.run)
@@ -149,4 +149,6 @@ class KeepingSettings(QFrame):
             session.tell(receipt(await session.change(partial(governance.eraser.purge_namespace, scope))))
 
         warning = Text("Every version of every memory in it is erased, pinned ones too. This cannot be undone.")
-        await Form(self, "Purge a namespace", "Purge", labelled(place), warning, await self._limits()).run(purge)
+        await Form(self, "Purge a namespace", "Purge", labelled(place), warning, await self._limits(), grave=True).run(
+            purge
+        )

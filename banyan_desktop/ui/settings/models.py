@@ -70,7 +70,9 @@ class ModelSettings(QFrame):
     def _edit(self, chosen: Chosen | None) -> None:
         fields = ConnectionForm(self._session, editing=chosen)
         title, verb = ("Edit the connection", "Save") if chosen else ("Add a connection", "Save and use it")
-        self._session.spawn(Form(self, title, verb, fields, height=560).run(fields.save))
+        form = Form(self, title, verb, fields, height=560)
+        fields.tried.connect(form.forget_problem)
+        self._session.spawn(form.run(fields.save))
 
     async def _test(self, chosen: Chosen) -> None:
         self._session.tell(f"Asking {chosen.models[0]} to call a tool…")
@@ -78,7 +80,8 @@ class ModelSettings(QFrame):
 
     async def _remove(self, chosen: Chosen) -> None:
         remove = partial(self._session.change, partial(self._session.banyan.connections.remove, chosen.name))
-        await Form(self, f"Remove “{chosen.name}”?", "Remove", Text("Its saved key is deleted with it.")).run(remove)
+        warning = Text("Its saved key is deleted with it.")
+        await Form(self, f"Remove “{chosen.name}”?", "Remove", warning, grave=True).run(remove)
 
 
 def _read(banyan: Banyan) -> tuple[list[tuple[Chosen, str]], str, bool]:

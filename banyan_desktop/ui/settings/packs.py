@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from banyan_desktop.memory.packs.mounts import Mount
 
 _PACKS = "A pack is a read-only bundle of knowledge. Mount a newer version to upgrade; the older one stays."
-_PUBLISHERS = "A pack counts as signed if one of these keys signed it, or a NID of this computer's authority."
+_PUBLISHERS = "A pack counts as signed if one of these keys signed it, or an identity that this computer issued."
 
 
 class PackSettings(QFrame):

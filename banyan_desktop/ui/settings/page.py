@@ -26,23 +26,26 @@ from banyan_desktop.ui.widgets.text import Line
 class SettingsPage(QFrame):
     def __init__(self, session: Session, actions: Actions, download: Download, transfers: Transfers) -> None:
         super().__init__()
-        sections: dict[Row, QWidget] = {
+        everyday: dict[Row, QWidget] = {
             Row("models", "Models", "cpu"): ModelSettings(session, download),
             Row("running", "Running", "shield-check"): RunningSettings(session),
-            Row("project", "This project", "folder"): ProjectSettings(session),
-            Row("extensions", "Extensions", "puzzle-piece"): ExtensionSettings(session),
-            Row("memory", "Memory", "brain"): MemorySettings(session, actions, transfers),
-            Row("learning", "Learning", "lightbulb"): LearningSettings(session, actions, transfers),
-            Row("access", "Access", "key"): AccessSettings(session),
+            Row("memory", "Memory", "brain"): column(
+                MemorySettings(session, actions, transfers), LearningSettings(session, actions, transfers), gap=16
+            ),
             Row("clients", "Clients", "broadcast"): ClientSettings(session),
             Row("keeping", "Backup and privacy", "lock-simple"): KeepingSettings(session, actions),
-            Row("packs", "Packs", "package"): PackSettings(session, actions),
             Row("desktop", "Desktop", "monitor"): DesktopSettings(session, actions),
+        }
+        advanced: dict[Row, QWidget] = {
+            Row("project", "This project", "folder"): ProjectSettings(session),
+            Row("extensions", "Extensions", "puzzle-piece"): ExtensionSettings(session),
+            Row("access", "Access", "key"): AccessSettings(session),
+            Row("packs", "Packs", "package"): PackSettings(session, actions),
             Row("diagnostics", "Diagnostics", "first-aid"): Diagnostics(session),
         }
-        self._sheets = {row.key: Sheet(narrow(body, 760), margin=20) for row, body in sections.items()}
+        self._sheets = {row.key: Sheet(narrow(body, 760), margin=20) for row, body in (everyday | advanced).items()}
         self._list, self._stack = RowList("Sections"), QStackedWidget()
-        self._list.fill(list(sections), "models")
+        self._list.fill([*everyday, Row("", "Advanced"), *advanced], "models")
         for sheet in self._sheets.values():
             self._stack.addWidget(sheet)
         left = column(Line("Settings", "title"), self._list, margin=16, gap=12)

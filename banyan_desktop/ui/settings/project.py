@@ -15,7 +15,7 @@ from banyan_desktop.extensions.setup import Setup
 from banyan_desktop.ui.approvals.trust import part_cards
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.theme import Tone
-from banyan_desktop.ui.widgets.controls import Button
+from banyan_desktop.ui.widgets.controls import Button, Folded
 from banyan_desktop.ui.widgets.layout import Slot, card, item, remark, row, section
 from banyan_desktop.ui.widgets.text import Line, Text
 
@@ -40,8 +40,8 @@ class ProjectSettings(Slot):
             return
         setup, values = await self._session.call(lambda: (service.read(folder), service.origins(folder)))
         if self.is_news(folder, setup, values):
-            origins = card(*map(_origin, values), surface="outline", gap=4)
-            self.fill([section("Trust"), *self._trust(folder, setup), 8, section("Settings in force"), origins])
+            origins = Folded("Where each setting comes from", card(*map(_origin, values), surface="outline", gap=4))
+            self.fill([section("Trust"), *self._trust(folder, setup), 8, origins])
 
     def _trust(self, folder: Path, setup: Setup) -> Iterator[QWidget]:
         trust, parts, waiting = self._session.banyan.extensions.trust, setup.project.parts, setup.waiting

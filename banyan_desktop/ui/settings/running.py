@@ -10,7 +10,7 @@ from banyan_desktop.app.spending import read_amount
 from banyan_desktop.kernel.plan import MAX_DEPTH
 from banyan_desktop.settings.config import MAX_WORKERS, Autonomy, Settings
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import Button, Field, Number, check_box, labelled, radio
+from banyan_desktop.ui.widgets.controls import Button, Field, Folded, Number, check_box, labelled, radio
 from banyan_desktop.ui.widgets.layout import Part, Slot, arrange, card, remark, row, section
 from banyan_desktop.ui.widgets.text import Text
 
@@ -21,8 +21,8 @@ _LIMITS = (
     {"turn_steps": "Steps of the assistant's turn", "conversation_tokens": "Tokens of a new conversation"},
 )
 _CAPS = {
-    "goal_tokens": "Tokens of a new goal",
-    "goal_usd": "Dollars of a new goal",
+    "goal_tokens": "Tokens for each goal",
+    "goal_usd": "Dollars for each goal",
     "daily_tokens": "Tokens in a day",
     "daily_usd": "Dollars in a day",
 }
@@ -47,7 +47,7 @@ class RunningSettings(QFrame):
         self._limits["goal_depth"].setMaximum(MAX_DEPTH)
         self._caps = {key: Field(name, hint="No cap" * key.endswith("usd")) for key, name in _CAPS.items()}
         self._prices = Slot()
-        self._supervise = check_box("In a stated goal, leads answer questions and split tasks that keep failing")
+        self._supervise = check_box("Let the planner answer agents' questions, and split tasks that keep failing")
         self._supervise.clicked.connect(self._set_supervise)
         for key, field in self._caps.items():
             field.editingFinished.connect(partial(self._set_cap, key))
@@ -66,13 +66,13 @@ class RunningSettings(QFrame):
         self._workers.valueChanged.connect(self._set_workers)
         self._set_up.editingFinished.connect(self._save_set_up)
         first, *others = ([labelled(self._limits[key]) for key in line] for line in _LIMITS)
+        limits = [row(labelled(self._workers), *first), *(row(*line) for line in others)]
         parts: list[Part] = [
-            *(section("Sandbox"), self._sandbox, labelled(self._private)),
+            *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, 8),
             *(section("Autonomy"), card(*self._levels.values(), surface="outline", gap=4), self._overridden),
-            Text("No level merges into your folder: that is always your choice.", tone="dim"),
-            *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, self._supervise),
-            *(section("Workers and limits"), row(labelled(self._workers), *first), *(row(*line) for line in others)),
-            *(8, self._set_up_part),
+            *(Text("No level merges into your folder: that is always your choice.", tone="dim"), 8),
+            *(section("Sandbox"), self._sandbox, self._set_up_part, 8),
+            Folded("Workers and other limits", *limits, self._supervise, labelled(self._private)),
         ]
         arrange(QVBoxLayout(self), parts)
         self._overridden.hide()

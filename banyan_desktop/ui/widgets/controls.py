@@ -21,16 +21,17 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
+    QVBoxLayout,
     QWidget,
 )
 
 from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.icons import draw_icon, icon
-from banyan_desktop.ui.widgets.layout import arrange, column
+from banyan_desktop.ui.widgets.layout import Part, arrange, column
 from banyan_desktop.ui.widgets.lists import Row, draw_row, draw_text
 from banyan_desktop.ui.widgets.text import Face, Line, Text, caption, one_line, tooltip
 
-Look = Literal["plain", "primary", "quiet", "link", "pill", "wide", "fold"]
+Look = Literal["plain", "primary", "grave", "quiet", "link", "pill", "wide", "fold"]
 _ICON_TONES: dict[Look, Tone] = {"primary": "on_accent", "quiet": "dim", "link": "accent"}
 
 
@@ -87,8 +88,9 @@ class Switcher(Button):
         super().paintEvent(event)
         height = self.fontMetrics().height() + 16
         inside = QRect(0, (self.height() - height) // 2, self.width() - 20, height)
+        name = self.accessibleName() * (self.width() > 3 * height)
         with QPainter(self) as painter:
-            draw_row(painter, inside, self.font(), Row("", self.accessibleName(), self._glyph))
+            draw_row(painter, inside, self.font(), Row("", name, self._glyph))
             draw_icon(painter, QRect(self.width() - 24, 0, 14, self.height()), "caret-down", "dim")
 
 
@@ -110,6 +112,21 @@ class Fold(Button):
         with QPainter(self) as painter:
             draw_icon(painter, QRect(1, 0, side, self.height()), self.glyph, "dim")
             draw_text(painter, self.rect().adjusted(side + 7, 0, 0, 0), self.accessibleName(), self.font(), "dim")
+
+
+class Folded(QFrame):
+    """What few people need, behind one line."""
+
+    def __init__(self, name: str, *parts: Part) -> None:
+        super().__init__()
+        self._fold, self._body = Fold(name, self._toggle), column(*parts)
+        arrange(QVBoxLayout(self), [self._fold, self._body])
+        self._body.hide()
+
+    def _toggle(self) -> None:
+        self._body.setVisible(self._body.isHidden())
+        self._fold.glyph = "caret-right" if self._body.isHidden() else "caret-down"
+        self._fold.update()
 
 
 class ActionButton(Button):

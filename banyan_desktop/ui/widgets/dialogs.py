@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.ui.widgets.controls import Button
-from banyan_desktop.ui.widgets.layout import Part, Sheet, arrange, row
+from banyan_desktop.ui.widgets.layout import Part, Settling, Sheet, arrange, row
 from banyan_desktop.ui.widgets.text import Text
 
 
@@ -43,14 +43,23 @@ class Form(QDialog):
     """Stays open, with what was typed, until saving works or the person gives up."""
 
     def __init__(
-        self, parent: QWidget, title: str, verb: str, *parts: Part, height: int = 0, leave: str = "Cancel"
+        self,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        *parts: Part,
+        height: int = 0,
+        leave: str = "Cancel",
+        grave: bool = False,
     ) -> None:
+        """`grave` is for what cannot be undone."""
         super().__init__(parent.window())
+        Settling(self)
         self.setWindowTitle(title)
         self._decisions: asyncio.Queue[bool] = asyncio.Queue()
         self._problem = Text(tone="failed", most_lines=6)
         self._problem.hide()
-        self._save = Button(verb, lambda: self._decisions.put_nowait(True), look="primary")
+        self._save = Button(verb, lambda: self._decisions.put_nowait(True), look="grave" if grave else "primary")
         self._save.setDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self, self._save.click)
         self.rejected.connect(lambda: self._decisions.put_nowait(False))
@@ -59,11 +68,15 @@ class Form(QDialog):
         arrange(QVBoxLayout(self), [Text(title, "title"), *body, self._problem, buttons], gap=12, margin=20)
         self.resize(560, min(height, parent.window().height() - 32))
 
+    def forget_problem(self) -> None:
+        self._problem.hide()
+
     async def run(self, save: Callable[[], Awaitable[object]] | None = None) -> bool:
         self.open()
         try:
             while await self._decisions.get():
                 self._save.setEnabled(False)
+                self._problem.hide()
                 try:
                     if save:
                         await save()

@@ -1,8 +1,9 @@
 """Changed files, and the highlighted difference of the selected one."""
 
+from bisect import bisect_left
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QFontMetricsF, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QListView, QSplitter, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -11,9 +12,10 @@ from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.theme import CODE, colour, scaled
 from banyan_desktop.ui.widgets.layout import column
 from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Row, RowList, Words
-from banyan_desktop.ui.widgets.patch import PatchLine, read_patch
+from banyan_desktop.ui.widgets.patch import PatchLine, read_patch, wrap
 
-_GUTTER = 8
+_GUTTER, _FEWEST_COLUMNS = 8, 16
+_SCROLL_BAR = 16
 
 
 def _file_rows(difference: Difference) -> list[Row]:
@@ -29,25 +31,33 @@ def _file_rows(difference: Difference) -> list[Row]:
 
 
 class _Lines(QAbstractListModel):
+    """A line that is too long for the view goes on in the next rows."""
+
     def __init__(self, view: QListView) -> None:
         super().__init__(view)
         self.lines: list[PatchLine] = []
-        self.longest = ""
+        self.rows: list[tuple[int, int, int]] = []
+        self.columns = 80
 
     def replace(self, lines: list[PatchLine]) -> None:
         self.beginResetModel()
-        self.lines = lines
-        self.longest = max((line.text for line in lines), key=lambda text: len(text.encode()), default="")
+        self.lines, self.rows = lines, wrap(lines, self.columns)
         self.endResetModel()
 
+    def start_of(self, line: int) -> QModelIndex:
+        return self.index(bisect_left(self.rows, (line, 0, 0)) if line >= 0 else -1)
+
+    def line_at(self, index: QModelIndex) -> int:
+        return self.rows[index.row()][0] if index.isValid() else -1
+
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.lines)
+        return 0 if parent.isValid() else len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if not index.isValid() or role != Qt.ItemDataRole.DisplayRole:
             return None
-        line = self.lines[index.row()]
-        return line.mark.strip("@#").ljust(1) + line.text
+        line, start, stop = self.rows[index.row()]
+        return self.lines[line].mark.strip("@#").ljust(1) + self.lines[line].text[start:stop]
 
 
 class _LineDelegate(QStyledItemDelegate):
@@ -56,11 +66,11 @@ class _LineDelegate(QStyledItemDelegate):
         self._model = model
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        metrics = QFontMetrics(scaled(option.font, CODE, mono=True))
-        return QSize(metrics.horizontalAdvance(" " * (_GUTTER + 1) + self._model.longest), metrics.height() + 4)
+        return QSize(0, QFontMetrics(scaled(option.font, CODE, mono=True)).height() + 4)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        line, rect = self._model.lines[index.row()], option.rect
+        place, start, stop = self._model.rows[index.row()]
+        line, rect = self._model.lines[place], option.rect
         font = scaled(option.font, CODE, mono=True)
         metrics = QFontMetricsF(font)
         if line.mark in "+-":
@@ -72,9 +82,9 @@ class _LineDelegate(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(rect, colour("running", 48))
         painter.setFont(font)
-        gutter = f"{line.number or '':>{_GUTTER - 3}} {line.mark.strip('@#'):1} "
+        gutter = " " * _GUTTER if start else f"{line.number or '':>{_GUTTER - 3}} {line.mark.strip('@#'):1} "
         left = float(rect.left())
-        for text, tone in PatchLine(" ", None, [(gutter, "dim")]).spans + line.spans:
+        for text, tone in (*PatchLine(" ", None, [(gutter, "dim")]).spans, *line.between(start, stop)):
             painter.setPen(colour(tone))
             painter.drawText(
                 QRect(round(left), rect.top(), rect.width(), rect.height()), Qt.AlignmentFlag.AlignVCenter, text
@@ -97,13 +107,32 @@ class PatchView(QListView):
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setBatchSize(2000)
         self.setSelectionMode(QListView.SelectionMode.ContiguousSelection)
-        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.doubleClicked.connect(self.opened)
+
+    def redraw(self, lines: list[PatchLine]) -> None:
+        """Keeps the person's place."""
+        current, top = (self.lines.line_at(index) for index in (self.currentIndex(), self.indexAt(QPoint(1, 1))))
+        self.setLayoutMode(QListView.LayoutMode.SinglePass if max(current, top) > 0 else self.layoutMode())
+        self.lines.replace(lines)
+        self.setCurrentIndex(self.lines.start_of(current))
+        self.scrollTo(self.lines.start_of(top), QListView.ScrollHint.PositionAtTop)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            character = QFontMetricsF(scaled(self.font(), CODE, mono=True)).horizontalAdvance(" ")
+            # The room for a scroll bar is always left, or its coming and going would wrap the lines again.
+            columns = max(int((self.width() - _SCROLL_BAR) / character) - _GUTTER, _FEWEST_COLUMNS)
+            if columns != self.lines.columns:
+                self.lines.columns = columns
+                if wrap(self.lines.lines, columns) != self.lines.rows:
+                    self.redraw(self.lines.lines)
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            rows = sorted(index.row() for index in self.selectedIndexes())
-            QGuiApplication.clipboard().setText("\n".join(self.lines.lines[row].text for row in rows))
+            chosen = sorted(set(map(self.lines.line_at, self.selectedIndexes())))
+            QGuiApplication.clipboard().setText("\n".join(self.lines.lines[line].text for line in chosen))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.modifiers():
             self.opened.emit()
         else:
@@ -144,13 +173,11 @@ class DiffView(QSplitter):
             lines = await self._session.call(lambda: self._read(difference, path))
             if (difference, path) == (self._difference, self._files.key):
                 again, self._shown = self._shown == (difference, path), (difference, path)
-                current, scrolled = view.currentIndex().row(), view.verticalScrollBar().value()
-                view.setLayoutMode(QListView.LayoutMode.SinglePass if again else QListView.LayoutMode.Batched)
-                view.lines.replace(lines)
                 if again:
-                    view.doItemsLayout()
-                    view.setCurrentIndex(view.lines.index(current))
-                    view.verticalScrollBar().setValue(scrolled)
+                    view.redraw(lines)
+                else:
+                    view.setLayoutMode(QListView.LayoutMode.Batched)
+                    view.lines.replace(lines)
 
     def _read(self, difference: Difference, path: str) -> list[PatchLine]:
         """Not on the UI thread."""

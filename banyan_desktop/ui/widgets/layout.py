@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QObject, QSettings, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.icons import Glyph
@@ -13,6 +14,7 @@ from banyan_desktop.ui.widgets.text import Face, Line, Text
 Surface = Literal["none", "panel", "card", "outline", "needs_you", "failed"]
 # None stands for space that stretches, and a number for a gap of that size.
 Part = QWidget | int | None
+_DEEPEST_NESTING = 16
 
 
 def arrange(layout: QBoxLayout, parts: Iterable[Part], *, gap: int = 8, margin: int = 0) -> None:
@@ -47,8 +49,11 @@ def card(*parts: Part, surface: Surface = "card", gap: int = 8) -> QFrame:
     return column(*parts, gap=gap, margin=12, surface=surface)
 
 
-def section(title: str) -> Line:
-    return Line(title.upper(), "section", "dim")
+def section(title: str, *beside: QWidget) -> QWidget:
+    heading = Line(title.upper(), "section", "dim")
+    whole = row(heading, *beside, gap=0) if beside else heading
+    whole.setContentsMargins(0, 4 if beside else 8, 0, 0)
+    return whole
 
 
 def remark(icon: str, text: str, tone: Tone = "dim", *, face: Face = "plain", text_tone: Tone = "text") -> QFrame:
@@ -76,6 +81,47 @@ def placeholder(icon: str, title: str, advice: str, *buttons: QWidget) -> QFrame
     words = column(Text(title, "title").centred(), Text(advice, tone="dim").centred())
     glyph = row(None, Glyph(icon, "dim", 2.4), None)
     return column(None, glyph, narrow(words, 420), row(None, *buttons, None), None, gap=12, margin=16)
+
+
+class Tiles(QFrame):
+    """Equal cards in one row, or in pairs where that would squeeze them."""
+
+    def __init__(self, tiles: Sequence[QWidget]) -> None:
+        super().__init__()
+        self._tiles, self._grid, self._across = tiles, QGridLayout(self), 0
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(8)
+        self._place(len(tiles))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        count = len(self._tiles)
+        self._place(count if self.width() >= count * 12 * self.fontMetrics().height() else min(count, 2))
+
+    def _place(self, across: int) -> None:
+        if across != self._across:
+            self._across = across
+            for place, tile in enumerate(self._tiles):
+                last = place == len(self._tiles) - 1
+                self._grid.addWidget(tile, *divmod(place, across), 1, across - place % across if last else 1)
+                self._grid.setColumnStretch(place, place < across)
+
+
+class Settling(QObject):
+    """Has a window finish its layout before it paints.
+
+    Wrapped text learns its height from its width, and each level of nesting hears of it one turn of the loop later.
+    Painted in between, new content would flicker.
+    """
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            for _ in range(_DEEPEST_NESTING):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return False
 
 
 class Slot(QFrame):
@@ -128,15 +174,19 @@ class Panes(QSplitter):
     def __init__(self, memory: QSettings, name: str, panes: Sequence[tuple[QWidget, int]]) -> None:
         super().__init__()
         self._memory, self._key = memory, f"panes/{name}"
+        self._first_sizes = [size for _, size in panes]
         for place, (pane, size) in enumerate(panes):
             self.addWidget(pane)
             self.setStretchFactor(place, size)
-        self.setSizes([size for _, size in panes])
-        if isinstance(saved := memory.value(self._key), QByteArray):
+        self.recall()
+        self.splitterMoved.connect(self._remember)
+
+    def recall(self) -> None:
+        self.setSizes(self._first_sizes)
+        if isinstance(saved := self._memory.value(self._key), QByteArray):
             self.restoreState(saved)
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
-        self.splitterMoved.connect(self._remember)
 
     def _remember(self) -> None:
         self._memory.setValue(self._key, self.saveState())

@@ -131,6 +131,22 @@ def draw_row(painter: QPainter, rect: QRect, font: QFont, row: Row) -> None:
     draw_text(painter, rest, row.title, title_font, "text", keep_end=row.mono)
 
 
+def _draw_stacked(painter: QPainter, rect: QRect, font: QFont, row: Row) -> None:
+    line, small = QFontMetrics(font).height(), scaled(font, SMALL)
+    draw_icon(painter, QRect(rect.left(), rect.top() + 6, rect.width(), line + 2), row.icon, row.tone)
+    spare = max(rect.width() - QFontMetrics(small).horizontalAdvance(one_line(row.title)), 8) // 2 - 1
+    draw_text(painter, rect.adjusted(spare, line + 6, -spare, -4), row.title, small, "text")
+    if row.badge:
+        width = pill_width(font, row.badge) - 6
+        draw_pill(
+            painter,
+            QRect(rect.right() - width - 2, rect.top() + 4, width, line),
+            font,
+            (row.badge, "needs_you"),
+            filled=True,
+        )
+
+
 class RowModel(QAbstractListModel):
     def __init__(self, view: QListView) -> None:
         super().__init__(view)
@@ -159,9 +175,12 @@ class _RowDelegate(QStyledItemDelegate):
     def __init__(self, model: RowModel) -> None:
         super().__init__(model)
         self._model = model
+        self.stacked = False
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = option.fontMetrics.height()
+        if self.stacked:
+            return QSize(0, 2 * line + 12)
         return QSize(0, line + 16 + (line + 2) * bool(self._model.rows[index.row()].detail))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -171,7 +190,7 @@ class _RowDelegate(QStyledItemDelegate):
             option.state |= QStyle.StateFlag.State_Selected
         if row.key:
             draw_backdrop(painter, option, option.rect)
-            draw_row(painter, option.rect, option.font, row)
+            (_draw_stacked if self.stacked else draw_row)(painter, option.rect, option.font, row)
         else:
             heading = scaled(option.font, SMALL, bold=True)
             draw_text(painter, option.rect.adjusted(8, 10, 0, 0), row.title.upper(), heading, "dim")
@@ -190,9 +209,10 @@ class RowList(QListView):
         self._fitted, self._quiet = fitted, False
         self._model = RowModel(self)
         self.setModel(self._model)
-        self.setItemDelegate(_RowDelegate(self._model))
+        self._delegate = _RowDelegate(self._model)
+        self.setItemDelegate(self._delegate)
         self.setMouseTracking(True)
-        self.setMinimumWidth(80)
+        self.setMinimumWidth(56)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.selectionModel().selectionChanged.connect(self._announce)
@@ -215,6 +235,12 @@ class RowList(QListView):
         self.select(key)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+        self._fit()
+
+    def stack(self, stacked: bool) -> None:
+        """Puts each title under its icon, for a slim column."""
+        self._delegate.stacked = stacked
+        self.doItemsLayout()
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:

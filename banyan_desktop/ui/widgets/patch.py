@@ -1,14 +1,18 @@
 """A unified patch of one file, as numbered and highlighted lines. It touches no widget, so any thread may call it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from banyan_desktop.app.wording import visible
+from banyan_desktop.ui.theme import Tone
 from banyan_desktop.ui.widgets.code import Spans, highlight
 
-# Longer lines continue on the next row, so that nothing sits out of reach.
-WIDEST = 240
+_LONGEST_COLOURED = 1000
+# East Asian writing and emoji, which take two columns.
+_WIDE = re.compile(r"[\u2e80-\ud7ff\uff00-\uff60\U0001f300-\U0003ffff]")
 _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
 
 
@@ -19,9 +23,27 @@ class PatchLine:
     number: int | None
     spans: Spans
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(text for text, _ in self.spans)
+
+    def between(self, start: int, stop: int) -> Iterator[tuple[str, Tone]]:
+        for text, tone in self.spans:
+            if piece := text[max(start, 0) : max(stop, 0)]:
+                yield piece, tone
+            start, stop = start - len(text), stop - len(text)
+
+
+def wrap(lines: list[PatchLine], columns: int) -> list[tuple[int, int, int]]:
+    """For each row on the screen: its line's index, and the part of that line. A line breaks after a word if it can."""
+    narrow, wide = (re.compile(rf".{{1,{n}}}$|.{{{n // 2},{n - 1}}} |.{{{n}}}") for n in (columns, columns // 2))
+    rows = []
+    for index, line in enumerate(lines):
+        if 2 * len(text := line.text) <= columns or (len(text) <= columns and text.isascii()):
+            rows.append((index, 0, len(text)))
+        else:
+            rows += [(index, *piece.span()) for piece in (wide if _WIDE.search(text) else narrow).finditer(text)]
+    return rows
 
 
 def read_patch(patch: str, path: str) -> list[PatchLine]:
@@ -44,16 +66,14 @@ def read_patch(patch: str, path: str) -> list[PatchLine]:
     coloured = highlight(
         ["" if mark == "@" else text for (mark, _, _), text in zip(lines, texts, strict=True)], path=path
     )
-    result = []
-    for (mark, shown_number, _), text, spans in zip(lines, texts, coloured, strict=True):
-        if len(text) > WIDEST:
-            pieces = range(0, len(text), WIDEST)
-            result += [
-                PatchLine(mark, None if at else shown_number, [(text[at : at + WIDEST], "text")]) for at in pieces
-            ]
-        else:
-            result.append(PatchLine(mark, shown_number, [(text, "dim")] if mark == "@" else spans))
-    return result
+    return [
+        PatchLine(
+            mark,
+            shown,
+            [(text, "dim")] if mark == "@" else [(text, "text")] if len(text) > _LONGEST_COLOURED else spans,
+        )
+        for (mark, shown, _), text, spans in zip(lines, texts, coloured, strict=True)
+    ]
 
 
 def read_file(text: str, path: str) -> list[PatchLine]:

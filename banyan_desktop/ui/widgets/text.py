@@ -13,6 +13,7 @@ from banyan_desktop.ui.theme import Tone
 Face = Literal["plain", "strong", "title", "hero", "section", "small", "mono"]
 # Laying out more than this at once would be felt.
 MAX_SHOWN = 200_000
+_LONGEST_HEADING = 60
 
 
 def tooltip(text: str) -> str:
@@ -21,6 +22,12 @@ def tooltip(text: str) -> str:
 
 def one_line(text: str) -> str:
     return visible(" ".join(text[:1000].split()))
+
+
+def shortened(text: str) -> str:
+    """For a heading that may take a few lines."""
+    whole = one_line(text)
+    return whole if len(whole) <= _LONGEST_HEADING else whole[:_LONGEST_HEADING].rstrip() + "…"
 
 
 def caption(text: str) -> str:

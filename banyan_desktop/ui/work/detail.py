@@ -15,7 +15,7 @@ from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.diff import DiffView
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, column, placeholder, row
-from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.widgets.text import Text, shortened
 from banyan_desktop.ui.work.evidence import evidence
 from banyan_desktop.ui.work.fork import retry_from
 from banyan_desktop.ui.work.outline import title_of
@@ -33,7 +33,7 @@ class TaskDetail(QFrame):
         self._view: TaskView | None = None
         self._tab_chosen = False
         self._phase: tuple[str, Stage] | None = None
-        self._glyph, self._title = Glyph("circle", lines=1.3), Line(face="title")
+        self._glyph, self._title = Glyph("circle", lines=1.3), Text(face="title")
         self._state = Text(tone="dim", most_lines=3)
         self._contract, self._evidence = Sheet(gap=14), Sheet()
         self._diff, self._steps = DiffView(session, Qt.Orientation.Vertical), Steps(session)
@@ -57,7 +57,12 @@ class TaskDetail(QFrame):
             None,
             more,
         )
-        arrange(QVBoxLayout(self), [row(self._glyph, self._title), self._state, self._tabs, buttons], gap=6, margin=16)
+        arrange(
+            QVBoxLayout(self),
+            [row(self._glyph, self._title, top=True), self._state, self._tabs, buttons],
+            gap=6,
+            margin=16,
+        )
         # A tab is filled only while it shows.
         self._refreshes = [
             Refresh(session, self._contract, self._load_contract),
@@ -69,7 +74,7 @@ class TaskDetail(QFrame):
         task, earlier = view.task, self._view
         self._goal, self._view = goal, view
         self._glyph.change(*task_mark(task))
-        self._title.setText(title_of(goal, task))
+        self._title.setText(shortened(title_of(goal, task)))
         self._state.setText(view.waiting_on or wording.task_state(task).capitalize())
         streaming = goal.driven and task.state == TaskState.RUNNING
         self._context.present(task.id)

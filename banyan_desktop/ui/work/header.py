@@ -14,7 +14,7 @@ from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.theme import Tone, colour
 from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.layout import arrange, row
-from banyan_desktop.ui.widgets.text import Line
+from banyan_desktop.ui.widgets.text import Text, shortened
 
 _ORDER: tuple[Tone, ...] = ("accent", "running", "needs_you", "failed")
 _MORE = (
@@ -56,8 +56,7 @@ class _Shares(QWidget):
 class GoalHeader(QFrame):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._title = Line(face="title")
-        self._facts = Line(tone="dim")
+        self._title, self._facts = Text(face="title"), Text(tone="dim")
         self._facts.setAccessibleName("Progress")
         self._shares = _Shares()
         more = MoreButton("More actions", [actions[key] for key in _MORE])
@@ -84,7 +83,7 @@ class GoalHeader(QFrame):
             wording.spend(view) if goal.calls else "",
             wording.planned_from(view.template) if view.template and goal.stage != Stage.APPROVED else "",
         ]
-        self._title.setText(goal.title)
+        self._title.setText(shortened(goal.title))
         self._facts.setText(" · ".join(filter(None, facts)))
         self._shares.counts = shares
         self._shares.update()

@@ -60,7 +60,8 @@ class WorkPage(QStackedWidget):
         session.focus_changed.connect(self._on_focus)
         talk.changed.connect(self._choose)
         self._box.turned.connect(self._choose)
-        Refresh(session, self, self._load, session.focus_changed, session.settings_changed, download.changed)
+        changes = (session.focus_changed, session.settings_changed, download.changed)
+        self._refresh = Refresh(session, self, self._load, *changes)
 
     def reveal(self, item: str) -> None:
         if not self._session.goal_id or self._talk.id == self._session.goal_id:
@@ -73,6 +74,8 @@ class WorkPage(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._commands.allow()
+        # Nothing announces that a model's files have gone, or come back.
+        self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._commands.allow()
@@ -109,7 +112,7 @@ class WorkPage(QStackedWidget):
             if self._welcome is None:
                 self._welcome = Welcome(session, self._actions, self._download)
                 self.addWidget(self._welcome)
-            self._welcome.present(session.project, model if ready else "")
+            self._welcome.present(session.project, model if ready else "", lost=bool(model) and not ready)
             self.setCurrentWidget(self._welcome)
         self.settled.emit()
 
@@ -139,6 +142,6 @@ def _model(banyan: Banyan) -> tuple[bool, str, str]:
     """Whether a model is ready, which one, and what to expect of it if it is small."""
     connections = banyan.connections
     if not connections.is_ready():
-        return False, "No model yet", ""
+        return False, connections.in_use(), ""
     chosen = connections.choose()
     return True, connections.describe(chosen), chosen.caution

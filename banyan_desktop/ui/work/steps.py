@@ -86,7 +86,7 @@ class Steps(QTextBrowser):
     def _write_step(self, cursor: QTextCursor, step: Step) -> None:
         match step.kind:
             case StepKind.PROMPT:
-                self._write(cursor, "Was told", "dim", bold=True, gap=10)
+                self._write(cursor, "Its instructions", "dim", bold=True, gap=10)
                 self._write_folded(cursor, step, "dim", mono=False)
             case StepKind.REPLY:
                 self._write(cursor, "Retry from here" * self._may_fork, "dim", gap=12, link=f"fork:{step.id}")

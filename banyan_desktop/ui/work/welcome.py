@@ -14,6 +14,11 @@ from banyan_desktop.ui.widgets.layout import Sheet, card, column, narrow, row
 from banyan_desktop.ui.widgets.text import Line, Text
 
 _KINDS = {"embedded": "On this computer", "local": "A local server", "hosted": "An API key"}
+_WELCOME = (
+    "Welcome to Banyan",
+    "State a goal for a folder, approve the plan, and come back to work that checks have proven.",
+)
+_LOST = ("Your model is not ready", "Your goals and memories are safe. Get the model again, or choose another.")
 
 
 class Welcome(Sheet):
@@ -34,12 +39,10 @@ class Welcome(Sheet):
         buttons = row(
             ActionButton(actions["open_folder"], "Choose a folder…"), ActionButton(actions["open_sample"]), None
         )
+        self._title, self._lead = Text(face="hero"), Text(tone="dim")
         steps = column(
-            Text("Welcome to Banyan", "hero"),
-            Text(
-                "State a goal for a folder, approve the plan, and come back to work that checks have proven.",
-                tone="dim",
-            ),
+            self._title,
+            self._lead,
             card(row(self._folder_mark, Line("Choose a folder", "strong")), self._folder, buttons, surface="outline"),
             card(
                 row(self._model_mark, Line("Choose a model", "strong")), self._model, self._choosing, surface="outline"
@@ -50,7 +53,11 @@ class Welcome(Sheet):
         kinds.chosen.connect(self._show_kind)
         self._show_kind(kinds.value)
 
-    def present(self, project: Path | None, model: str) -> None:
+    def present(self, project: Path | None, model: str, *, lost: bool) -> None:
+        """`lost` is for a model that was chosen, and cannot be used now."""
+        title, lead = _LOST if lost else _WELCOME
+        self._title.setText(title)
+        self._lead.setText(lead)
         self._folder_mark.change(*(("check-circle", "accent") if project else ("number-circle-one", "dim")))
         self._model_mark.change(*(("check-circle", "accent") if model else ("number-circle-two", "dim")))
         self._folder.setText(str(project or "Code or documents, in git or not. Its files change only when you merge."))

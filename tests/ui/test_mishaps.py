@@ -1,0 +1,58 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.errors import BanyanError
+from banyan_desktop.ui.refusal import explain_refusal
+from tests.embedded_model import folder_of
+
+
+def test_a_start_on_a_damaged_database_offers_to_restore_a_backup(person, cli, home, tmp_path):
+    cli("memory", "add", "The tide turns at noon.")
+    cli("backup", tmp_path / "good.banyanbackup")
+    (tmp_path / "bad.banyanbackup").write_text("Not a backup")
+    for file in home.glob("banyan.db*"):
+        file.unlink()
+    (home / "banyan.db").write_bytes(b"\xff" * 8192)
+    with pytest.raises(BanyanError) as refused:
+        Banyan()
+    person.window = QWidget()
+    shown = person.loop.create_task(explain_refusal(person.window, refused.value))
+    person.sees("Banyan cannot start", "banyan.db is damaged")
+    for name, outcome in (("bad", "is not a backup"), ("good", "Restored, with 1 memory")):
+        person.click("Restore a backup…")
+        person.choose_file(tmp_path / f"{name}.banyanbackup")
+        person.sees(outcome)
+    person.click("Quit")
+    person.until(shown.done)
+    person.window = None
+    assert shown.result() == 3 and "tide" in cli("memory", "list").out
+
+
+def test_a_file_that_is_no_backup_is_refused_before_any_question(person, cli, tmp_path):
+    (tmp_path / "bad.banyanbackup").write_text("Not a backup")
+    person.open(cli.folder).menu("Restore a backup")
+    person.choose_file(tmp_path / "bad.banyanbackup")
+    person.sees("is not a backup of Banyan", "What should be done")
+
+
+def test_a_model_file_that_vanishes_is_named_and_its_return_is_noticed(
+    person, project, small_model, tmp_path, monkeypatch
+):
+    installed = folder_of(small_model)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    copy = shutil.copytree(installed, folder_of(small_model), copy_function=lambda old, new: Path(new).symlink_to(old))
+    person.open(project).select("Embedded model", "135M")
+    person.click("Use this model")
+    person.sees("What should be done")
+    person.go("Memory")
+    (copy / "model.onnx.data").rename(tmp_path / "moved")
+    person.go("Work")
+    person.sees("Your model is not ready", f"A file of this model, in {copy}, is missing", "Download")
+    person.go("Memory")
+    (tmp_path / "moved").rename(copy / "model.onnx.data")
+    person.go("Work")
+    person.sees("What should be done")
