@@ -140,9 +140,13 @@ class Railed(Panes):
         self.setStretchFactor(0, 0)
 
     def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
         if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
             was_slim = self._rail.is_slim
             self._rail.make_slim(self.width() < max(_ROOMY_PIXELS, _ROOMY_LINES * self.fontMetrics().height()))
-            if was_slim and not self._rail.is_slim:
+            if self._rail.is_slim:
+                # A splitter would keep the old place of its handle, and leave a gap.
+                self.setSizes([self._rail.maximumWidth(), self.width()])
+            elif was_slim:
                 self.recall()
-        return super().event(event)
+        return handled

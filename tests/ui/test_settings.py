@@ -148,6 +148,7 @@ def test_every_control_has_a_name_and_every_page_fits_the_smallest_window(person
         assert person.window.centralWidget().minimumSizeHint().width() <= 1024, page
     rail = person.window.centralWidget().widget(0)
     slim = rail.width()
+    assert person.window.centralWidget().widget(1).x() <= slim + 1
     person.pick("Goals", "Improve things")
     person.sees("Plan ready")
     person.window.resize(1440, 860)
