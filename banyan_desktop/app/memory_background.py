@@ -1,6 +1,9 @@
 """Keeps vectors, linked folders and retention up to date in a window or a server. A failure is shown and retried."""
 
+import ctypes
+import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +13,13 @@ from banyan_desktop.memory.records import LinkedFolder
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
 RETENTION_SECONDS = 600
+_TRIM_SECONDS = 20
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what an import or a search once needed, apart for each thread."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Background:
@@ -65,7 +75,9 @@ class Background:
 
     def _tend(self) -> None:
         self._upkeep(self._stop.is_set)
-        self._stop.wait(RETENTION_SECONDS)
+        due = time.monotonic() + RETENTION_SECONDS
+        while not self._stop.wait(_TRIM_SECONDS) and time.monotonic() < due:
+            _return_free_memory()
 
     def _watch(self) -> None:
         """Returns when the linked folders change, or one of them comes or goes."""

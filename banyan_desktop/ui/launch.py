@@ -6,6 +6,7 @@
 4. `life` opens the data folder, furnishes the frame and runs until the end.
 """
 
+import builtins
 import gc
 import importlib
 import os
@@ -52,9 +53,14 @@ def launch(path: str | None, *, hidden: bool = False) -> int:
     return live(application, frame, instance, path, hidden=hidden)
 
 
+def import_plainly() -> None:
+    """PySide reads and keeps the source of each module that is imported after it, for a feature that we do not use."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+
+
 def share_the_interpreter() -> None:
     """The UI thread needs the interpreter hundreds of times for one repaint, while agents and imports keep it busy."""
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00005)
     # A full collection stops every thread. What is loaded by now never needs one, and the rest seldom does.
     gc.freeze()
     gc.set_threshold(2000, 10, 200)
@@ -73,6 +79,7 @@ def _load_the_rest() -> None:
     timer.timeout.connect(step)
     timer.start()
     gc.disable()
+    import_plainly()
     waiting.exec()
     timer.stop()
     share_the_interpreter()

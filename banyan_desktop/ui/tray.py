@@ -1,6 +1,6 @@
 """The tray icon: idle, working or needs you, and a menu that works while the window is hidden."""
 
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
@@ -46,7 +46,7 @@ class Tray(QSystemTrayIcon):
             f"working on {wording.count(len(running), 'goal')}" * bool(running),
         ]
         self.setToolTip(f"Banyan: {', '.join(filter(None, facts)) or 'idle'}")
-        self.setIcon(_icon(len(requests), working=bool(running)))
+        self.setIcon(_icon(min(len(requests), 10), working=bool(running)))
         self._fill_menu(requests)
         self.show()
 
@@ -74,6 +74,7 @@ class Tray(QSystemTrayIcon):
             self._session.summoned.emit()
 
 
+@cache
 def _icon(waiting: int, *, working: bool) -> QIcon:
     pixmap = QPixmap(_SIDE, _SIDE)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -37,15 +37,15 @@ window.setCentralWidget(QtWidgets.QPlainTextEdit()); window.resize(1440, 880); w
 }
 
 
-def write_rows(path, seed):
+def write_rows(path, seed, count=MEMORIES):
     chance = random.Random(seed)
     words = ["".join(chance.choices("abcdefghilmnoprstu", k=chance.randint(3, 9))) for _ in range(20_000)]
-    rows = ({"content": " ".join(chance.choices(words, k=20))} for _ in range(MEMORIES))
+    rows = ({"content": " ".join(chance.choices(words, k=20))} for _ in range(count))
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
 
 
-def prepare(scratch):
+def prepare(scratch, count=MEMORIES):
     import numpy as np
 
     from banyan_desktop.app.banyan import Banyan
@@ -56,9 +56,9 @@ def prepare(scratch):
     banyan = Banyan()
     if banyan.memory.count():
         return
-    banyan.memory.files.import_paths([write_rows(scratch / "rows.jsonl", 1)])
-    vectors = np.random.default_rng(1).standard_normal((MEMORIES, 384), np.float32)
-    store_vectors(banyan.database, manifest_of(DEFAULT_EMBEDDER).identity, range(1, MEMORIES + 1), packed(vectors))
+    banyan.memory.files.import_paths([write_rows(scratch / "rows.jsonl", 1, count)])
+    vectors = np.random.default_rng(1).standard_normal((count, 384), np.float32)
+    store_vectors(banyan.database, manifest_of(DEFAULT_EMBEDDER).identity, range(1, count + 1), packed(vectors))
     (scratch / "project").mkdir()
     folder = banyan.work.open_project(scratch / "project")
     tasks = [{"id": f"t{n}", "title": f"Task {n}", "objective": "Do it."} for n in range(20)]
@@ -113,12 +113,14 @@ def commands(scratch):
 
 
 def in_window(measure):
+    from banyan_desktop.ui.launch import import_plainly, share_the_interpreter
+
+    import_plainly()
     import qasync
     from PySide6.QtWidgets import QApplication
 
     from banyan_desktop.app.banyan import Banyan
     from banyan_desktop.ui.frame import Frame
-    from banyan_desktop.ui.launch import share_the_interpreter
     from banyan_desktop.ui.life import furnish
 
     async def live():
@@ -150,9 +152,18 @@ def idle(_):
         before = time.process_time()
         await asyncio.sleep(30)
         share = (time.process_time() - before) / 30
-        print(f"Idle after a search: {psutil.Process().memory_info().rss / 1e6:.0f} MB, {share:.2%} of a core")
+        size, count = psutil.Process().memory_info().rss / 1e6, window.session.banyan.memory.count()
+        print(f"Idle after a search in {count:,} memories: {size:.0f} MB, {share:.2%} of a core")
 
     in_window(measure)
+
+
+def modest(scratch):
+    """`idle`, with a tenth of the memories."""
+    (folder := scratch / "modest").mkdir(exist_ok=True)
+    os.environ["BANYAN_HOME"] = str(folder / "home")
+    prepare(folder, MEMORIES // 10)
+    subprocess.run([sys.executable, __file__, "--scratch", folder, "idle"], check=True)
 
 
 def serve(_):
@@ -226,7 +237,7 @@ def stall(scratch):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--scratch", type=Path)
-    parser.add_argument("parts", nargs="*", default=["launch", "extended", "commands", "idle", "stall"])
+    parser.add_argument("parts", nargs="*", default=["launch", "extended", "commands", "idle", "modest", "stall"])
     options = parser.parse_args()
     if options.parts == ["serve"] or "BANYAN_BENCHMARK" in os.environ:
         globals()[options.parts[0]](options.scratch)

@@ -51,8 +51,13 @@ class Graph:
         # Half the machine at most, and no spinning: this runs beside the person's own work.
         options.intra_op_num_threads = max(1, min(4, (os.cpu_count() or 1) // 2))
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # It would keep a plan for every length of text that it meets.
+        options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        # After a long text it would otherwise hold on to 60 MB.
+        self._tidying = onnxruntime.RunOptions()
+        self._tidying.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
 
@@ -66,10 +71,11 @@ class Graph:
     def run(self, texts: Sequence[str | tuple[str, str]]) -> Floats:
         """One text at a time: int8 ranges are set per batch, so in company a text would get another vector."""
         outputs = []
-        for text in texts:
+        for number, text in enumerate(texts, 1):
             tokens = self._tokenizer.encode(*text) if isinstance(text, tuple) else self._tokenizer.encode(text)
             feed = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
-            outputs.append(self._session.run(None, {name: np.array([feed[name]], np.int64) for name in self._inputs}))
+            inputs = {name: np.array([feed[name]], np.int64) for name in self._inputs}
+            outputs.append(self._session.run(None, inputs, self._tidying if number == len(texts) else None))
         return np.concatenate([output[0] for output in outputs])
 
 

@@ -4,6 +4,7 @@ Those libraries add keys, organisations and headers from the environment, so onl
 """
 
 from collections.abc import AsyncIterator
+from functools import cache
 
 import httpx2
 
@@ -25,6 +26,8 @@ _SENT_HEADERS = {
     "anthropic-version",
     "anthropic-beta",
 }
+# Reading the system's certificates takes a megabyte, and longer than a local model's first token.
+_certificates = cache(httpx2.create_ssl_context)
 
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
@@ -55,6 +58,7 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
         timeout=httpx2.Timeout(endpoint.idle_seconds, connect=CONNECT_SECONDS),
         event_hooks={"request": [sign], "response": [inspect]},
+        verify=_certificates(trust_env=not endpoint.is_loopback),
         # A proxy from the environment cannot reach this machine's loopback.
         trust_env=not endpoint.is_loopback,
     )

@@ -1,25 +1,33 @@
 """Line icons from the Phosphor set. They are drawn when shown, so they follow the theme and the screen's density."""
 
+import json
 from functools import cache
-from typing import Any
+from importlib.machinery import PathFinder
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from banyan_desktop.ui.theme import Tone, colour
 
 
 @cache
-def _phosphor() -> Any:
-    from qtawesome.iconic_font import IconicFont
-
-    # Loading only this one of QtAwesome's eleven fonts keeps the start quick.
-    return IconicFont(("ph", "phosphor-1.3.0.ttf", "phosphor-charmap-1.3.0.json"))
+def _phosphor() -> tuple[str, dict[str, str]]:
+    """The font's family, and its code points by name. Importing QtAwesome for them would load most of Qt."""
+    package = PathFinder.find_spec("qtawesome")
+    assert package and package.origin
+    fonts = Path(package.origin).with_name("fonts")
+    loaded = QFontDatabase.addApplicationFont(str(fonts / "phosphor-1.3.0.ttf"))
+    codes = json.loads((fonts / "phosphor-charmap-1.3.0.json").read_bytes())
+    return QFontDatabase.applicationFontFamilies(loaded)[0], codes
 
 
 def glyph_font(name: str, pixels: int) -> tuple[QFont, str]:
-    return _phosphor().font("ph", pixels), _phosphor().charmap["ph"][name]
+    family, codes = _phosphor()
+    font = QFont(family)
+    font.setPixelSize(pixels)
+    return font, chr(int(codes[name], 16))
 
 
 def draw_icon(painter: QPainter, rect: QRect, name: str, tone: Tone) -> None:
