@@ -1,22 +1,26 @@
 """Tries stated limits from both sides, through the command line. Usage: python -m tests.benchmarks.limits [WORD...]
 
-Each command is a process of its own, capped at 2 GB of data and 300 s. The model is a scripted server.
+Each command is a process of its own, capped at 3 GB of data and 300 s. The model is a scripted server.
 """
 
 import json
 import os
 import resource
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from tests.harness import FINISH, put, shell, task
+from tests.learning import cards
 from tests.scripted_server import ScriptedServer, call, say
+from tests.served import serving
 
-MEGA, MEMORY_BYTES, SECONDS = 10**6, 2 * 10**9, 300
+MEGA, MEMORY_BYTES, SECONDS = 10**6, 3 * 10**9, 300
 PROSE = "The quick brown fox jumps over the lazy dog, and again.\n\n"
 
 
@@ -111,6 +115,82 @@ def servers(count):
     return supplied({".mcp.json": json.dumps({f"s{n}": {"command": "true"} for n in range(count)})})
 
 
+def padded(name, size, head, line, tail=""):
+    """A file of exactly this size: rows that are mostly blank, so that the size is what is tried."""
+    count = 1000 if line else 0
+    with open(name, "w") as file:
+        file.write(head)
+        for number in range(count):
+            file.write(line.replace("N", str(number)).rjust(size // (count + 1)))
+        file.write(tail.rjust(size - file.tell()))
+    return name
+
+
+def large(*shape):
+    return lambda size: banyan("memory", "import", padded(shape[0], size, *shape[1:]))
+
+
+def pdf(pages, size=0):
+    """Its first page has the text."""
+    text, kids = "BT /F 9 Tf 9 9 Td (A fox) Tj ET", " ".join(f"{n + 4} 0 R" for n in range(pages))
+    font = "/Contents 3 0 R /Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >>"
+    parts = ["<</Type /Catalog /Pages 2 0 R>>", f"<</Type /Pages /Count {pages} /Kids [{kids}]>>"]
+    parts += [f"<</Length {len(text)}>> stream\n{text}\nendstream"]
+    parts += [f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 99 99] {font * (n == 0)}>>" for n in range(pages)]
+    head = "%PDF-1.4\n" + "".join(f"{n} 0 obj {part} endobj\n" for n, part in enumerate(parts, 1))
+    return banyan("memory", "import", padded("a.pdf", size, head, "", "\ntrailer <</Root 1 0 R>>\n%%EOF"))
+
+
+def unpacking(size):
+    with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number in range(200):
+            note = os.urandom(MEGA // 10).hex()
+            archive.writestr(f"{number}.md", note.ljust(size // 200 + size % 200 * (number == 0)))
+    return banyan("memory", "import", "a.zip")
+
+
+def crowded(count):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        for number in range(count):
+            archive.writestr(f"{number}.{'png' if number else 'md'}", "A note")
+    return banyan("memory", "import", "a.zip")
+
+
+def with_bytes(server, size):
+    for number in range(128):
+        with open(f"project/{number}", "wb") as file:
+            file.truncate(size // 128 + size % 128 * (number == 0))
+    return ran(server)
+
+
+def transcript(server, text):
+    server.always("", cards())
+    put(Path(), {"chat.txt": text})
+    return banyan("consolidate", "chat.txt")
+
+
+def asked(request):
+    """An answer that is no success counts as a refusal."""
+    with serving() as node:
+        started, answer = time.perf_counter(), request(node)
+        return 2 * answer.is_error, time.perf_counter() - started, f"{answer.status_code} {answer.text}"
+
+
+def posted(size):
+    body = json.dumps({"content": "A note"}).ljust(size)
+    return asked(lambda node: node.post("/api/memory", content=body, headers={"Content-Type": "application/json"}))
+
+
+def connected(count):
+    def request(node):
+        with ExitStack() as others:
+            for _ in range(count - 1):
+                others.enter_context(socket.create_connection(("127.0.0.1", node.base_url.port)))
+            return node.get("/alive")
+
+    return asked(request)
+
+
 def limits(server):
     """Each with its value, and what tries a value."""
     return {
@@ -145,6 +225,24 @@ def limits(server):
         ),
         "skills in a folder": (500, skills),
         "servers in a file": (200, servers),
+        "a plan file's bytes": (
+            20 * 2**20,
+            lambda n: banyan("plan", padded("p.json", n, json.dumps({"goal": "A goal", "tasks": [task("a")]}), "")),
+        ),
+        "a Markdown file's bytes": (50 * MEGA, large("a.md", "A note", "")),
+        "a text file's bytes": (20 * MEGA, large("a.txt", "A note", "")),
+        "a JSON Lines file's bytes": (1000 * MEGA, large("a.jsonl", "", '{"content": "Row N"}\n')),
+        "a JSON file's bytes": (1000 * MEGA, large("a.json", "[", '{"content": "Row N"},', '{"content": "End"}]')),
+        "a CSV file's bytes": (1000 * MEGA, large("a.csv", "content,title\n", "Row N,A title\n")),
+        "a PDF file's bytes": (500 * MEGA, lambda n: pdf(1, n)),
+        "a PDF file's pages": (10_000, pdf),
+        "an archive's unpacked bytes": (4000 * MEGA, unpacking),
+        "an archive's files": (500_000, crowded),
+        "a project's bytes": (5 * 2**30, lambda n: with_bytes(server, n)),
+        "a transcript's bytes": (50 * MEGA, lambda n: transcript(server, "User: Hello.\nAssistant: Hello.".ljust(n))),
+        "the node's body": (16 * MEGA, posted),
+        "the node's hits": (1000, lambda n: asked(lambda node: node.get(f"/api/memory/search?q=fox&k={n}"))),
+        "the node's connections": (500, connected),
     }
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import psutil
 
 from banyan_desktop.api import Memories
 from banyan_desktop.memory.records import Draft
+from tests.harness import put
 
 WRITER = """
 import sys
@@ -93,3 +95,12 @@ def test_a_thread_that_ends_leaves_no_file_open(memory):
     finally:
         gc.enable()
     assert last <= first + 2
+
+
+def test_a_file_too_large_for_the_free_memory_is_named_and_the_rest_import(cli, tmp_path):
+    put(notes := tmp_path / "notes", {"large.jsonl": "", "small.md": "A note"})
+    os.truncate(notes / "large.jsonl", 999_000_000)
+    capped = ["sh", "-c", 'ulimit -d 900000; exec "$@"', "sh", sys.executable, "-m", "banyan_desktop"]
+    done = subprocess.run([*capped, "memory", "import", notes], capture_output=True, text=True)
+    assert "large.jsonl: There is too little free memory" in done.stdout + done.stderr
+    assert "Added 1," in done.stdout

@@ -117,6 +117,8 @@ def test_the_timeline_looks_back_and_a_step_is_retried(person, cli):
     person.sees("0 of 2")
     person.click("Back to now")
     person.pick("Tasks", "First", "verified")
+    person.tab("Steps")
+    person.sees("Writing b  Retry from here")
     person.click("Retry from…")
     person.select("Go back to just before", "writing b")
     person.type("A note for the agent", "No b, please.")

@@ -84,7 +84,7 @@ class Importer:
                 whole &= self._take_items(items, str(path) + inner.removeprefix(location), source, inner, places)
                 if self._cancel.is_set():
                     return None
-        except (InputError, OSError) as error:
+        except (InputError, OSError, MemoryError) as error:
             self.report_problem(str(path), _message(error))
             return None
         self.counts["ignored"] += opener.ignored
@@ -130,7 +130,7 @@ class Importer:
                     if self._mirrored and arrival.draft.origin:
                         places.add(arrival.draft.origin.place)
                     self._queue(arrival)
-        except (InputError, OSError) as error:
+        except (InputError, OSError, MemoryError) as error:
             if isinstance(error, ForeignFileError) and name != str(source):
                 self.counts["ignored"] += 1
                 return True
@@ -190,5 +190,7 @@ class Importer:
         return Arrival(draft, chunks_of(draft), item.created_at or item.updated_at, item.updated_at)
 
 
-def _message(error: InputError | OSError) -> str:
+def _message(error: InputError | OSError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "There is too little free memory to read it. Split it into smaller files."
     return f"{error.strerror or error}." if isinstance(error, OSError) else str(error)

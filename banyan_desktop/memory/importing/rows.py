@@ -2,12 +2,11 @@
 
 import contextlib
 import csv
-import io
 import json
 import re
 import uuid
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -108,15 +107,20 @@ def _progress(done: int, total: int) -> Sequence[Progress]:
     return () if done % _REPORT_EVERY else (Progress("", done, total),)
 
 
+def _lines(text: str) -> Iterator[str]:
+    """`io.StringIO` would copy the text at four bytes a character."""
+    return (line[0] for line in re.finditer(r".+\n?|\n", text))
+
+
 def read_json_lines(file: File) -> Items:
     text = file.data_text()
     if re.match(r"\s*\[\s*\{", text):
         with contextlib.suppress(InputError):
             yield from read_json_rows(parse_json(text))
             return
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
-        yield from _progress(number, len(lines))
+    count = text.count("\n") + 1
+    for number, line in enumerate(_lines(text), 1):
+        yield from _progress(number, count)
         # Files joined end to end keep their byte order marks.
         if line := line.strip().lstrip("\ufeff"):
             try:
@@ -156,7 +160,7 @@ def read_csv(file: File) -> Items:
 
 
 def _reader(text: str, delimiter: str, *, strict: bool = False) -> Any:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _column(name: str) -> str:

@@ -58,7 +58,8 @@ def _configured(banyan: Banyan, settings: NodeSettings) -> uvicorn.Config:
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        limit_concurrency=MAX_CONNECTIONS,
+        # It refuses on reaching this number, the asking connection included.
+        limit_concurrency=MAX_CONNECTIONS + 1,
         timeout_graceful_shutdown=_STOP_SECONDS,
     )
     try:

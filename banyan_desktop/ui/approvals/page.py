@@ -24,7 +24,7 @@ from banyan_desktop.ui.approvals.rules import RulesPanel
 from banyan_desktop.ui.approvals.trust import TrustPanel
 from banyan_desktop.ui.marks import REQUESTS
 from banyan_desktop.ui.session import Refresh, Session
-from banyan_desktop.ui.widgets.controls import Pills
+from banyan_desktop.ui.widgets.controls import ActionButton, Pills
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line
@@ -61,6 +61,7 @@ class ApprovalsPage(QFrame):
                 "tray",
                 "Nothing needs you",
                 "Plans, commands, questions, caps, merges, cards and clients wait here until you decide.",
+                ActionButton(actions["go_work"], "Back to Work"),
             ),
             "decided": placeholder("tray", "Nothing decided yet", "Your latest 200 decisions are kept here."),
             "rules": RulesPanel(session, actions),

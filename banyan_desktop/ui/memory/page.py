@@ -137,6 +137,8 @@ class MemoryPage(QFrame):
         self._to_page.setVisible(len(self._good_matches()) > 1)
         self._clear.setVisible(facets.narrowed)
         self._states.setCurrentIndex(0 if found.entries else 2 if asked.query.strip() or facets.narrowed else 1)
+        # It stays while a search finds nothing, or the panes would jump as you type.
+        self._detail.setVisible(self._states.currentIndex() != 1 or bool(self._revealed))
         self._show_current()
 
     async def _load_facets(self) -> None:

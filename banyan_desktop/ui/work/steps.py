@@ -89,14 +89,14 @@ class Steps(QTextBrowser):
                 self._write(cursor, "Its instructions", "dim", bold=True, gap=10)
                 self._write_folded(cursor, step, "dim", mono=False)
             case StepKind.REPLY:
-                self._write(cursor, "Retry from here" * self._may_fork, "dim", gap=12, link=f"fork:{step.id}")
-                self._write(cursor, step.text.strip(), "text", gap=2 if self._may_fork else 10)
+                self._write(cursor, step.text.strip(), "text", gap=10)
             case StepKind.ASIDE:
                 self._write(cursor, step.text, "needs_you", gap=10)
             case StepKind.INTENT:
-                self._write(
-                    cursor, step.text[:1].upper() + step.text[1:], "text", bold=True, gap=2 if self._may_fork else 10
-                )
+                self._write(cursor, step.text[:1].upper() + step.text[1:], "text", bold=True, gap=10)
+                if self._may_fork and (before := self._steps[-2:][0]).kind == StepKind.REPLY:
+                    cursor.insertText("  ", self._look("dim"))
+                    cursor.insertText("Retry from here", self._look("dim", link=f"fork:{before.id}"))
             case StepKind.RESULT:
                 self._write_folded(cursor, step, "failed" if "failed" in step.data else "dim", mono=True)
 
@@ -120,12 +120,7 @@ class Steps(QTextBrowser):
     ) -> None:
         if not text:
             return
-        look, block = QTextCharFormat(), QTextBlockFormat()
-        look.setFont(scaled(self.font(), CODE if mono else SMALL if link else 1, bold=bold, mono=mono))
-        look.setForeground(colour(tone))
-        look.setAnchor(bool(link))
-        look.setAnchorHref(link)
-        look.setFontUnderline(bool(link))
+        look, block = self._look(tone, bold=bold, mono=mono, link=link), QTextBlockFormat()
         first, newline, rest = wording.visible(text.replace("\r\n", "\n")).partition("\n")
         if cursor.position():
             block.setTopMargin(gap)
@@ -134,6 +129,15 @@ class Steps(QTextBrowser):
         if newline:
             cursor.insertBlock(QTextBlockFormat())
             cursor.insertText(rest, look)
+
+    def _look(self, tone: Tone, *, bold: bool = False, mono: bool = False, link: str = "") -> QTextCharFormat:
+        look = QTextCharFormat()
+        look.setFont(scaled(self.font(), CODE if mono else SMALL if link else 1, bold=bold, mono=mono))
+        look.setForeground(colour(tone))
+        look.setAnchor(bool(link))
+        look.setAnchorHref(link)
+        look.setFontUnderline(bool(link))
+        return look
 
     def _follow(self, address: QUrl) -> None:
         if address.scheme() == "fork":
