@@ -63,6 +63,12 @@ def outside(port):
         print(f"{len(codes):,} requests to the node, of which {codes.count(False)} failed", flush=True)
 
 
+def own(process):
+    """Megabytes, without the pages of libraries, which the system takes back and lends again as it pleases."""
+    held = process.memory_info()
+    return (held.rss - held.shared) / 1e6
+
+
 async def soak(window, scratch, minutes):
     session, banyan, errors, merged = window.session, window.session.banyan, [], []
     session.noticed.connect(lambda notice: errors.extend([notice.text] * notice.is_error))
@@ -96,8 +102,8 @@ async def soak(window, scratch, minutes):
         me = psutil.Process()
         children = me.children(recursive=True)
         node = next(child for child in children if "serve" in child.cmdline())
-        figures = [(time.monotonic() - began) / 60, len(merged), me.memory_info().rss / 1e6, me.num_fds()]
-        figures += [me.num_threads(), node.memory_info().rss / 1e6, node.num_fds(), len(children)]
+        figures = [(time.monotonic() - began) / 60, len(merged), own(me), me.num_fds()]
+        figures += [me.num_threads(), own(node), node.num_fds(), len(children)]
         print(*(f"{one:6.0f}" for one in [*figures, len([*banyan.home.glob("projects/*/worktrees/*/")])]), flush=True)
     importing.cancel()
     print(f"{len(merged) * TASKS:,} tasks, and {len(errors)} errors in the window", *set(errors), sep="\n")
