@@ -17,6 +17,7 @@ from pathlib import Path
 
 from tests.harness import FINISH, put, shell, task
 from tests.learning import cards
+from tests.memory import test_packs
 from tests.scripted_server import ScriptedServer, call, say
 from tests.served import serving
 
@@ -156,6 +157,20 @@ def crowded(count):
     return banyan("memory", "import", "a.zip")
 
 
+def mounted(more):
+    put(Path(), {"a.banyanpack": test_packs.zipped(test_packs.entries() | more)})
+    return banyan("pack", "mount", "a.banyanpack", "--untrusted")
+
+
+def pack_records(count):
+    records = (json.dumps({"record_id": f"r{n}", "content": f"Record {n}"}) + "\n" for n in range(count))
+    return mounted({"memories/records.jsonl": "".join(records)})
+
+
+def pack_bytes(size):
+    return mounted({"filler": os.urandom(5 * MEGA).ljust(size - sum(map(len, test_packs.entries().values())))})
+
+
 def with_bytes(server, size):
     for number in range(128):
         with open(f"project/{number}", "wb") as file:
@@ -240,6 +255,10 @@ def limits(server):
         "an archive's files": (500_000, crowded),
         "a project's bytes": (5 * 2**30, lambda n: with_bytes(server, n)),
         "a transcript's bytes": (50 * MEGA, lambda n: transcript(server, "User: Hello.\nAssistant: Hello.".ljust(n))),
+        "a transcript's turns": (200_000, lambda n: transcript(server, "User: Hello.\n" * n)),
+        "a pack's entries": (10_000, lambda n: mounted({str(one): "" for one in range(n - 3)})),
+        "a pack's records": (200_000, pack_records),
+        "a pack's unpacked bytes": (500 * MEGA, pack_bytes),
         "the node's body": (16 * MEGA, posted),
         "the node's hits": (1000, lambda n: asked(lambda node: node.get(f"/api/memory/search?q=fox&k={n}"))),
         "the node's connections": (500, connected),

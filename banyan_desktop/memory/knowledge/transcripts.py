@@ -39,7 +39,7 @@ def read_transcript(path: Path) -> list[list[Passage]]:
         conversations = {".json": _from_json, ".jsonl": _from_lines, ".ndjson": _from_lines}.get(
             path.suffix.lower(), _from_text
         )(file)
-        if sum(map(len, conversations)) > MAX_TURNS:
+        if sum(bool(text) for turns in conversations for _, text in turns) > MAX_TURNS:
             raise InputError(f"It has more than {MAX_TURNS:,} turns.")
     except (OSError, InputError) as error:
         cause = f"{error.strerror}." if isinstance(error, OSError) else error
