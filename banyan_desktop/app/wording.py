@@ -289,3 +289,8 @@ def abridged(reason: str) -> str:
     """A check's output says most at its end."""
     lines = reason.splitlines()
     return reason if len(lines) <= 24 else "\n".join([*lines[:6], "[… see “banyan log” …]", *lines[-14:]])
+
+
+def pattern(text: str) -> str:
+    """A leading slash reads as the root of the disk. With a folder in the pattern, it changes nothing."""
+    return text.removeprefix("/") if "/" in text.strip("/") else text

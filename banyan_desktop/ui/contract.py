@@ -31,11 +31,11 @@ def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
     if contract.after:
         term("Comes after", Text(", ".join(titles[key] for key in contract.after)))
     if contract.writes:
-        term("May change", Text("\n".join(contract.writes), "mono"))
+        term("May change", Text("\n".join(map(wording.pattern, contract.writes)), "mono"))
     elif not leads:
         term("May change", Text("Any file" if task.parent_id == task.goal_id else "Any file that its group may"))
     if contract.protect:
-        term("May not change", Text("\n".join(contract.protect), "mono"))
+        term("May not change", Text("\n".join(map(wording.pattern, contract.protect)), "mono"))
     if contract.changes_dependencies:
         term("Dependencies", Text("Gets its own copy of the installed ones, and may change it"))
     if contract.budget:

@@ -95,13 +95,13 @@ async def soak(window, scratch, minutes):
                 session.go(page)
                 await asyncio.sleep(60 / len(PAGES))
 
-    importing = asyncio.create_task(import_and_browse())
+    importing, node = asyncio.create_task(import_and_browse()), None
     print("minute, goals; the window's MB, handles and threads; the node's MB and handles; processes, worktrees")
     while time.monotonic() - began < 60 * minutes:
         await one_goal()
         me = psutil.Process()
         children = me.children(recursive=True)
-        node = next(child for child in children if "serve" in child.cmdline())
+        node = node or next(child for child in children if "serve" in child.cmdline())
         figures = [(time.monotonic() - began) / 60, len(merged), own(me), me.num_fds()]
         figures += [me.num_threads(), own(node), node.num_fds(), len(children)]
         print(*(f"{one:6.0f}" for one in [*figures, len([*banyan.home.glob("projects/*/worktrees/*/")])]), flush=True)

@@ -88,6 +88,9 @@ def test_without_a_tray_or_a_bus_quitting_says_what_pauses_and_the_next_start_go
     first = desktop.banyan()
     desktop.until(lambda: cli.requests("work"))
     desktop.press(SHOWN, "ctrl+w")
+    question = desktop.until(lambda: desktop.window("Quit while work is going on"))
+    place = desktop.ask("xdotool", "getwindowgeometry", "--shell", question)
+    assert min(int(line[2:]) for line in place.split() if line[:2] in ("X=", "Y=")) > 100
     desktop.press("Quit while work is going on", "ctrl+Return")
     assert first.wait(60) == 0
     second = desktop.banyan("--hidden")

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.ui.widgets.controls import Button
-from banyan_desktop.ui.widgets.layout import Part, Settling, Sheet, arrange, row
+from banyan_desktop.ui.widgets.layout import Part, Settling, Sheet, arrange, row, settle
 from banyan_desktop.ui.widgets.text import Text
 
 
@@ -72,6 +73,7 @@ class Form(QDialog):
         self._problem.hide()
 
     async def run(self, save: Callable[[], Awaitable[object]] | None = None) -> bool:
+        self._find_height()
         self.open()
         try:
             while await self._decisions.get():
@@ -90,3 +92,11 @@ class Form(QDialog):
         finally:
             self.accept()
             self.deleteLater()
+
+    def _find_height(self) -> None:
+        """A window that grows while it is being shown can land in the corner of an X11 screen."""
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.show()
+        settle()
+        self.hide()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, False)

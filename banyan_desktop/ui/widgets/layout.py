@@ -106,6 +106,11 @@ class Tiles(QFrame):
                 self._grid.setColumnStretch(place, place < across)
 
 
+def settle() -> None:
+    for _ in range(_DEEPEST_NESTING):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
 class Settling(QObject):
     """Has a window finish its layout before it paints.
 
@@ -119,8 +124,7 @@ class Settling(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
-            for _ in range(_DEEPEST_NESTING):
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            settle()
         return False
 
 

@@ -1,6 +1,7 @@
 """The only widgets that show text from users, files and models. Qt's own would read it as HTML."""
 
 import html
+import re
 from typing import Literal
 
 from PySide6.QtCore import QSize, QSizeF, Qt, QUrl
@@ -27,7 +28,7 @@ def one_line(text: str) -> str:
 def shortened(text: str) -> str:
     """For a heading that may take a few lines."""
     whole = one_line(text)
-    return whole if len(whole) <= _LONGEST_HEADING else whole[:_LONGEST_HEADING].rstrip() + "…"
+    return whole if len(whole) <= _LONGEST_HEADING else re.sub(r" \S{0,16}$", "", whole[:_LONGEST_HEADING]) + "…"
 
 
 def caption(text: str) -> str:

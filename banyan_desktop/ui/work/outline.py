@@ -120,7 +120,7 @@ def _row(goal: GoalView, view: TaskView) -> Row:
         icon, state = "flag" if task.is_root else icon, ""
         pills = [(wording.count(len(checks), "check"), "dim")] if checks else []
         pills += [("sketch", "dim")] * (task.role == Role.SKETCH)
-        notes = [(", ".join(task.contract.writes), "dim")] if task.contract.writes else []
+        notes = [(", ".join(map(wording.pattern, task.contract.writes)), "dim")] if task.contract.writes else []
     elif view.activity and not view.waiting_on:
         notes, pills = [(view.activity, "dim")], []
     elif view.waiting_on and (task.state == TaskState.WAITING or view.activity):
