@@ -138,6 +138,10 @@ class MemoryStore(MemoryReader):
         self._in_batches(arrivals, lambda writer, arrival: outcomes.append(self._take(writer, arrival, mirrored)))
         return outcomes
 
+    def end_intake(self) -> None:
+        """Otherwise each thread that has ever imported would keep the larger cache."""
+        self._database.execute("PRAGMA cache_size = -2000")
+
     def locations(self, source: str) -> set[str]:
         where, values = self._where(Filters())
         sql = f"SELECT DISTINCT location FROM memories m WHERE source = ? AND {where}"

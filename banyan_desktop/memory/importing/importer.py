@@ -101,6 +101,7 @@ class Importer:
 
     def finish(self) -> ImportReport:
         self.flush()
+        self._store.end_intake()
         unlisted = self.counts["problems"] - len(self._problems)
         more = [Problem("", f"{unlisted:,} more problems are not listed.")] if unlisted else []
         counts = {name: self.counts[name] for name in ("added", "updated", "skipped", "removed", "ignored")}

@@ -176,6 +176,7 @@ class Mounts:
         for done in range(0, total, _BATCH):
             progress(Progress("Mounting", done, total))
             store.take_in(list(islice(coming, _BATCH)), mirrored=False)
+        store.end_intake()
 
     def _sweep(self) -> None:
         """Removes the versions that no mount names: those just unmounted, and any whose mounting was cut short."""
