@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.ui.frame import Frame
 from banyan_desktop.ui.life import furnish
+from banyan_desktop.ui.widgets.layout import settle
 
 PATIENCE = 60_000
 
@@ -104,6 +105,8 @@ class Person:
 
     def click(self, name):
         button = self.control(name, QAbstractButton)
+        # Between two passes of layout, which nobody is shown, it can be squeezed flat.
+        settle()
         QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(12, button.height() // 2))
 
     def type(self, name, text):
