@@ -211,3 +211,16 @@ def test_the_quick_scan_of_a_large_store_finds_what_the_exact_one_does(memory, w
     assert [found(memory, query, mode="vector", k=3) for query in queries] == exact
     remember(memory, "written after the scan was prepared")
     assert found(memory, "after the scan", mode="vector", k=1) == ["written after the scan was prepared"]
+
+
+def test_the_index_does_not_grow_with_notes_that_are_rewritten(memory, write, cli):
+    held = []
+    for edition in range(8):
+        for number in range(150):
+            folder = write(f"notes/{number}.md", f"Tide table {number}, edition e{edition}").parent
+        memory.files.import_paths([folder])
+        assert found(memory, f"e{edition} 77", mode="hybrid", k=1) == [f"Tide table 77, edition e{edition}"]
+        held.append(memory.models.engine()._outline.size)
+    assert held[-1] < 4 * held[0]
+    warm = [(hit.memory.id, hit.score) for hit in memory.search("tide 12").hits]
+    assert warm == [(hit["memoryId"], hit["score"]) for hit in cli.json("memory", "search", "tide 12")["hits"]]

@@ -11,7 +11,7 @@ from banyan_desktop.memory.embedding.catalog import Manifest
 from banyan_desktop.memory.embedding.runtime import Floats, Graph
 from banyan_desktop.memory.governance.gate import Access
 from banyan_desktop.memory.governance.unlocking import open_seals
-from banyan_desktop.memory.records import EVERYTHING, RELEVANT, Filters, Hit, Memory
+from banyan_desktop.memory.records import EVERYTHING, RELEVANT, Filters, Hit, Memory, Span
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
@@ -86,13 +86,13 @@ class SearchEngine:
             meaning = self._meaning(vectors, vectors.centroid(own), scope)
             chunks = Ranking(self._outline, scope, None, meaning).top("", count, "rrf").chunks
             floor = model.unrelated + RELATED_SIMILARITY * (model.related - model.unrelated)
-            close = chunks[vectors.cosines(meaning.query, chunks) > floor].tolist()
-            found = store.passages(close)
-            return [found[chunk][0] for chunk in close]
+            close = chunks[vectors.cosines(meaning.query, chunks) > floor]
+            return [memory for memory, _ in self._passages(store, close)]
 
     def _scope(self, store: MemoryStore, filters: Filters) -> Mask:
         """Nothing that was cached outlives a purge, or a change in which seals are open."""
-        if (state := (log.epoch(self._database), open_seals(self._database))) != self._state:
+        state = (log.epoch(self._database), open_seals(self._database))
+        if state != self._state or self._outline.is_mostly_gaps:
             self._begin(state)
         self._outline.refresh(store.revision())
         scope = self._outline.scope(store.access().within(filters.namespaces), filters)
@@ -102,8 +102,8 @@ class SearchEngine:
 
     def _vectors_of(self, model: Manifest) -> Vectors:
         if self._vectors is None or self._vectors.manifest.identity != model.identity:
-            self._vectors = Vectors(self._database, model, self._state[1])
-        self._vectors.refresh(self._outline.size)
+            self._vectors = Vectors(self._database, self._outline, model, self._state[1])
+        self._vectors.refresh()
         return self._vectors
 
     def _meaning(self, vectors: Vectors, vector: Floats, scope: Mask, *, exact: bool = False) -> Meaning:
@@ -121,11 +121,10 @@ class SearchEngine:
             similar = "spelling" if meaning.vectors.manifest.runtime == "hashing" else "meaning"
         # A stale card goes below the other relevant hits and no further, so the scores still say which those are.
         order = np.argsort(np.where(scores > RELEVANT, self._outline.are_stale(chunks), 2), kind="stable")[:count]
-        found = store.passages(chunks[order].tolist())
+        found = self._passages(store, chunks[order])
         hits = []
-        for score, place, chunk in zip(scores, order, chunks[order].tolist(), strict=False):
-            memory, (start, stop) = found[chunk]
-            bm25, vector_rank = float(words.bm25[chunk]), int(ranked.vector_ranks[place])
+        for score, place, (memory, (start, stop)) in zip(scores, order, found, strict=False):
+            bm25, vector_rank = float(words.bm25[chunks[place]]), int(ranked.vector_ranks[place])
             reasons = {
                 "words": bm25 > 0,
                 similar: 0 < vector_rank <= _MEANING_RANK,
@@ -151,9 +150,14 @@ class SearchEngine:
     def _leads(self, store: MemoryStore, chunks: Ids, scope: Mask) -> list[str]:
         """The end of the turn before each passage, which it may be answering."""
         previous = self._outline["previous"][chunks]
-        before = (previous * scope[previous]).tolist()
-        found = store.passages(before)
-        return [found[chunk][0].content[slice(*found[chunk][1])][-200:] if chunk else "" for chunk in before]
+        inside = scope[previous]
+        leads = (memory.content[slice(*span)][-200:] for memory, span in self._passages(store, previous[inside]))
+        return [next(leads) if has_one else "" for has_one in inside]
+
+    def _passages(self, store: MemoryStore, chunks: Ids) -> list[tuple[Memory, Span]]:
+        ids = self._outline.ids[chunks].tolist()
+        found = store.passages(ids)
+        return [found[chunk_id] for chunk_id in ids]
 
 
 def _in_context(hit: Hit, lead: str) -> str:

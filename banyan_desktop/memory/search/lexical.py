@@ -36,7 +36,7 @@ class _Postings:
 class WordMatches:
     terms: list[Term]
     bm25: Floats
-    """By chunk id; zero outside the scope."""
+    """By place in the outline; zero outside the scope."""
     found: list[tuple[Ids, float, float]]
     """For each word of the query: the chunks that have it, its rarity, and the credit for having it."""
 
@@ -99,7 +99,7 @@ class Lexicon:
             opened = [(chunk, self._database.seals.text(words)) for chunk, words in rows]
             with self._sealed:
                 self._sealed.executemany("INSERT INTO memory_words (rowid, words) VALUES (?, ?)", opened)
-            self._sealed_below[seal] = self._outline.size
+            self._sealed_below[seal] = int(self._outline.ids[-1]) + 1
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
         sealed = self._sealed.execute(sql, values).fetchall() if self._sealed else []
@@ -147,16 +147,17 @@ class Lexicon:
             sql = "SELECT group_concat(rowid) FROM memory_words WHERE memory_words MATCH ?"
             listed = self._listed(sql, term.expression)
         chunks, counts = np.unique(integers(listed), return_counts=True)
-        return _Postings(chunks, counts.astype(np.float32), size)
+        return _Postings(self._outline.places(chunks), counts.astype(np.float32), size)
 
     def _extend(self, term: Term, postings: _Postings, size: int) -> _Postings:
         # Marking each occurrence with one character counts them. A phrase counts once, however often it occurs.
         count = "length(highlight(memory_words, 0, '', '.')) - length(words)" if len(term.stems) == 1 else "1"
         rows = self._rows(
             f"SELECT rowid, {count} FROM memory_words WHERE memory_words MATCH ? AND rowid >= ?",
-            *(term.expression, postings.read_below),
+            *(term.expression, int(self._outline.ids[postings.read_below])),
         )
         if not rows:
             return replace(postings, read_below=size)
-        chunks, counts = zip(*sorted(rows), strict=True)
+        ids, counts = zip(*sorted(rows), strict=True)
+        chunks = self._outline.places(np.array(ids))
         return _Postings(np.append(postings.chunks, chunks), np.append(postings.counts, np.array(counts, "f")), size)

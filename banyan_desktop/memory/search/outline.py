@@ -1,6 +1,7 @@
-"""What ranking knows about each chunk apart from its words and vector, in arrays indexed by chunk id.
+"""What ranking knows about each chunk apart from its words and vector, in parallel arrays.
 
-Id 0 is never a chunk, and stands for "none". `refresh` reads only what changed since the last call.
+Searching knows a chunk by its place in these, because ids are never used twice and so run far ahead of the number of
+chunks. Places are in the order of ids, and 0 stands for "none". `refresh` reads only what changed since the last call.
 """
 
 from collections.abc import Iterable
@@ -20,6 +21,7 @@ Mask = NDArray[np.bool_]
 
 _PAGE = 20_000
 _MOST_MASKS = 32
+_FEW_GAPS = 500
 _SELECT = """SELECT c.id, c.memory, c.start, c.length, c.traits, m.created_at, m.pinned,
     m.namespace, m.kind, m.source, m.standing, m.author,
     iif(m.thread = '', '', m.namespace || char(31) || m.thread)"""
@@ -59,6 +61,8 @@ class Outline:
         self._database = database
         self.revision = 0
         self.size = 1
+        self._gaps = 0
+        self._ids: Ids = np.zeros(1, np.intp)
         self._columns: dict[str, NDArray[Any]] = {name: np.zeros(1, kind) for name, kind in _NUMBERS.items()}
         self._columns |= {name: np.zeros(1, np.int32) for name in (*_NAMES, "previous", "next")}
         self._codes = {name: _Codes({"": 0}) for name in _NAMES}
@@ -68,37 +72,48 @@ class Outline:
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column][: self.size]
 
+    @property
+    def ids(self) -> Ids:
+        return self._ids[: self.size]
+
+    @property
+    def is_mostly_gaps(self) -> bool:
+        """A chunk that has gone leaves its place empty."""
+        return self._gaps > max(_FEW_GAPS, self.size // 2)
+
+    def places(self, ids: Ids) -> Ids:
+        return np.searchsorted(self.ids, ids)
+
     def refresh(self, revision: int) -> None:
         if revision == self.revision:
             return
         self._masks.clear()
+        self._make_places()
         cursor = self._database.connection.cursor()
         cursor.row_factory = None
         threads: set[int] = set()
-        if 0 < self.revision < revision:
+        if self.revision:
             sql = "SELECT group_concat(number) FROM memories WHERE revision > ?"
             changed = integers(self._database.value(sql, self.revision))
             stale = np.flatnonzero(_among(self["memory"], changed))
             threads.update(self["thread"][stale].tolist())
+            for column in self._columns.values():
+                column[stale] = 0
             cursor.execute(
                 f"{_SELECT} FROM memories m CROSS JOIN memory_chunks c ON c.memory = m.number WHERE m.revision > ?",
                 (self.revision,),
             )
         else:
-            stale = np.arange(self.size)
             cursor.execute(f"{_SELECT} FROM memory_chunks c CROSS JOIN memories m ON m.number = c.memory")
-        for column in self._columns.values():
-            column[stale] = 0
         known_authors = len(self._codes["author"])
         while rows := cursor.fetchmany(_PAGE):
-            ids = self._load(rows)
-            threads.update(self["thread"][ids].tolist())
+            threads.update(self["thread"][self._load(rows)].tolist())
         self._link(threads - {0})
         if len(self._codes["author"]) > known_authors:
             for author, code in list(self._codes["author"].items())[known_authors:]:
                 for word in words_of(author.partition("@")[0]):
                     self._authors_by_word.setdefault(word, []).append(code)
-        self.revision = revision
+        self.revision, self._gaps = revision, self.size - int(np.count_nonzero(self["memory"]))
 
     def scope(self, reach: Reach, filters: Filters) -> Mask:
         mask = self._reached(reach).copy()
@@ -133,7 +148,7 @@ class Outline:
 
     def chunks_of(self, memory_id: str) -> Ids:
         sql = "SELECT group_concat(c.id) FROM memories m JOIN memory_chunks c ON c.memory = m.number WHERE m.id = ?"
-        return integers(self._database.value(sql, memory_id))
+        return self.places(integers(self._database.value(sql, memory_id)))
 
     def _reached(self, reach: Reach) -> Mask:
         if reach not in self._masks:
@@ -150,24 +165,30 @@ class Outline:
             self._masks[reach] = mask
         return self._masks[reach]
 
+    def _make_places(self) -> None:
+        sql = "SELECT group_concat(id) FROM memory_chunks WHERE id > ?"
+        new = np.sort(integers(self._database.value(sql, int(self.ids[-1]))))
+        size = self.size + len(new)
+        self._columns = {name: grown(column, size) for name, column in self._columns.items()}
+        self._ids = grown(self._ids, size)
+        self._ids[self.size : size], self.size = new, size
+
     def _load(self, rows: list[tuple[Any, ...]]) -> Ids:
         listed, *columns = zip(*rows, strict=True)
-        ids = np.array(listed, np.intp)
-        self.size = max(self.size, int(ids.max()) + 1)
-        self._columns = {name: grown(column, self.size) for name, column in self._columns.items()}
+        at = self.places(np.array(listed, np.intp))
         for name, values in zip((*_NUMBERS, *_NAMES), columns, strict=True):
-            self._columns[name][ids] = list(map(self._codes[name].__getitem__, values)) if name in _NAMES else values
-        return ids
+            self._columns[name][at] = list(map(self._codes[name].__getitem__, values)) if name in _NAMES else values
+        return at
 
     def _link(self, threads: set[int]) -> None:
         if not threads:
             return
-        ids = np.flatnonzero(_among(self["thread"], np.array(list(threads))))
-        ids = ids[np.lexsort((self["start"][ids], self["memory"][ids], self["thread"][ids]))]
-        joined = self["thread"][ids[1:]] == self["thread"][ids[:-1]]
-        self["previous"][ids] = self["next"][ids] = 0
-        self["previous"][ids[1:][joined]] = ids[:-1][joined]
-        self["next"][ids[:-1][joined]] = ids[1:][joined]
+        turns = np.flatnonzero(_among(self["thread"], np.array(list(threads))))
+        turns = turns[np.lexsort((self["start"][turns], self["memory"][turns], self["thread"][turns]))]
+        joined = self["thread"][turns[1:]] == self["thread"][turns[:-1]]
+        self["previous"][turns] = self["next"][turns] = 0
+        self["previous"][turns[1:][joined]] = turns[:-1][joined]
+        self["next"][turns[:-1][joined]] = turns[1:][joined]
 
 
 def _among(column: NDArray[Any], values: Ids) -> Mask:

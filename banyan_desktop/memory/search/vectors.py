@@ -1,4 +1,4 @@
-"""One model's vectors, by chunk id. A large scope is scanned by sign bits, and its best part scored exactly."""
+"""One model's vectors, by place. A large scope is scanned by sign bits, and its best part scored exactly."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from banyan_desktop.memory.embedding.catalog import Manifest
 from banyan_desktop.memory.embedding.runtime import Floats, unit
 from banyan_desktop.memory.embedding.status import lane
-from banyan_desktop.memory.search.outline import Ids, Mask, grown
+from banyan_desktop.memory.search.outline import Ids, Mask, Outline, grown
 from banyan_desktop.store.database import Database
 
 SHORTLIST = 4000
@@ -22,8 +22,9 @@ def spread(ids: Ids, count: int) -> Ids:
 
 
 class Vectors:
-    def __init__(self, database: Database, manifest: Manifest, seals: Sequence[str]) -> None:
+    def __init__(self, database: Database, outline: Outline, manifest: Manifest, seals: Sequence[str]) -> None:
         self._database = database
+        self._outline = outline
         self.manifest = manifest
         self._read_below = 1
         self._lanes: dict[str | None, int] = dict.fromkeys([None, *seals], 1)
@@ -35,7 +36,8 @@ class Vectors:
         self._centre: Floats = np.zeros(manifest.dimensions, np.float32)
         self._centred_on = 0
 
-    def refresh(self, size: int) -> None:
+    def refresh(self) -> None:
+        size = self._outline.size
         self._values, self._scales = grown(self._values, size), grown(self._scales, size)
         for seal in self._lanes:
             self._read(seal)
@@ -47,15 +49,15 @@ class Vectors:
             *(lane(self.manifest.identity, seal), self._lanes[seal]),
         )
         while rows := cursor.fetchmany(_PAGE):
-            ids = np.array([row[0] for row in rows])
+            places = self._outline.places(np.array([row[0] for row in rows]))
             packed = [self._database.seals.open(row[1]) for row in rows] if seal else [row[1] for row in rows]
             values = np.frombuffer(b"".join(packed), np.int8).reshape(len(rows), -1)
             wide = values.astype(np.float32)
-            self._values[ids] = values
-            self._scales[ids] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", wide, wide), 1))
-            self._lanes[seal] = int(ids[-1]) + 1
-            self._read_below = max(self._lanes.values())
-            self._signed_below = min(self._signed_below, int(ids[0]))
+            self._values[places] = values
+            self._scales[places] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", wide, wide), 1))
+            self._lanes[seal] = rows[-1][0] + 1
+            self._read_below = max(self._read_below, int(places[-1]) + 1)
+            self._signed_below = min(self._signed_below, int(places[0]))
 
     def has(self, chunks: Ids) -> Mask:
         return self._scales[chunks] > 0
