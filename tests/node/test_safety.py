@@ -8,7 +8,7 @@ import socket
 import ssl
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
@@ -50,6 +50,24 @@ def test_no_route_answers_a_web_page_and_limits_refuse_at_once(start):
     refused = next(answer for _ in range(100) if (answer := node.get("/api/memory")).status_code != 200)
     assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
     assert node.get("/alive").status_code == 200
+    assert any(node.get("/openapi.json").status_code == 429 for _ in range(100))
+
+
+def test_a_connection_that_never_finishes_asking_is_closed(node):
+    asking = b"GET /alive HTTP/1.1\r\nHost: localhost\r\n"
+    with ExitStack() as stack:
+        address = ("127.0.0.1", node.base_url.port)
+        silent, halfway, again, writing = (stack.enter_context(socket.create_connection(address, 60)) for _ in range(4))
+        writing.sendall(b'POST /api/memory HTTP/1.1\r\nHost: localhost\r\nContent-Length: 17\r\n\r\n{"content"')
+        halfway.sendall(asking)
+        again.sendall(asking + b"\r\n")
+        answer = b""
+        while not answer.endswith(b"}"):
+            answer += again.recv(1000)
+        again.sendall(asking)
+        assert [link.recv(1) for link in (silent, halfway, again)] == [b""] * 3
+        writing.sendall(b': "Hi"}')
+        assert writing.recv(10) == b"HTTP/1.1 2"
 
 
 def test_it_does_not_start_unsafely_and_serves_tls(cli, start, tmp_path):

@@ -1,5 +1,7 @@
 """Puts the surfaces together behind the guard."""
 
+from functools import partial
+
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -13,7 +15,8 @@ from banyan_desktop.node.http import actions, administration, authority, health,
 from banyan_desktop.node.http.door import Door
 from banyan_desktop.node.http.guard import Guard
 from banyan_desktop.node.http.mcp import McpEndpoint
-from banyan_desktop.node.http.refusals import answer
+from banyan_desktop.node.http.refusals import Json, answer
+from banyan_desktop.node.http.routing import served
 from banyan_desktop.settings.node import NodeSettings
 
 _ABOUT = "Banyan's memory. MCP is at /mcp, over stateless Streamable HTTP. Any answer may gain fields."
@@ -34,6 +37,10 @@ async def _no_such_route(request: Request, error: Exception) -> Response:
     return answer(error, request.url.path)
 
 
+async def _description(request: Request) -> Response:
+    return Json(request.app.openapi())
+
+
 def application(banyan: Banyan, settings: NodeSettings) -> ASGIApp:
     return Guard(routed(banyan, settings), settings, banyan.home)
 
@@ -44,10 +51,12 @@ def routed(banyan: Banyan, settings: NodeSettings) -> FastAPI:
         title="Banyan Memory Node",
         description=_ABOUT,
         version=__version__,
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,
         redirect_slashes=False,
-        routes=[Route("/mcp", mcp, methods=["POST"])],
+        routes=[
+            Route("/mcp", mcp, methods=["POST"]),
+            Route("/openapi.json", partial(served, need="nothing", handle=_description)),
+        ],
         lifespan=lambda _: mcp.sessions.run(),
         exception_handlers={HTTPException: _no_such_route},
         generate_unique_id_function=lambda route: route.name,

@@ -14,7 +14,9 @@ from banyan_desktop.settings.node import NodeSettings, is_loopback
 from banyan_desktop.workspace import exposure
 from banyan_desktop.workspace.web import USER_AGENT
 
-MAX_BODY, MAX_UPLOAD = 16_000_000, 500_000_000
+MAX_BODY = 16_000_000
+# The largest pack, with room for the form that it comes in.
+MAX_UPLOAD = 500_000_000 + 10_000
 UPLOAD_PATH = "/api/packs/upload"
 _NOT_FOR_PAGES = [(b"x-content-type-options", b"nosniff"), (b"cross-origin-resource-policy", b"same-origin")]
 

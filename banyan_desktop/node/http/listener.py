@@ -1,5 +1,6 @@
 """Opens the one listener, and serves until it is told to stop."""
 
+import asyncio
 import errno
 import os
 import signal
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import BanyanError, ConfigurationError
@@ -19,6 +21,21 @@ from banyan_desktop.settings.node import NodeSettings, is_loopback
 
 MAX_CONNECTIONS = 500
 _STOP_SECONDS = 5
+
+
+class _Connection(H11Protocol):
+    """Uvicorn drops a silent client only after an answer, so ones that never finish asking would fill every place."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch(None)
+
+    def _watch(self, idle_since: object) -> None:
+        idle = (self.cycle or self) if not self.cycle or self.cycle.response_complete else None
+        if idle and idle is idle_since:
+            self.transport.close()
+        elif not self.transport.is_closing():
+            self.loop.call_later(self.timeout_keep_alive, self._watch, idle)
 
 
 def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], object], with_stdin: bool) -> None:
@@ -51,6 +68,7 @@ def _configured(banyan: Banyan, settings: NodeSettings) -> uvicorn.Config:
         application(banyan, settings),
         ssl_certfile=os.path.expanduser(settings.tls_cert) or None,
         ssl_keyfile=os.path.expanduser(settings.tls_key) or None,
+        http=_Connection,
         ws="none",
         lifespan="on",
         log_config=None,
