@@ -57,4 +57,7 @@ def _mentioned(files: Files, text: str) -> list[Step]:
             elif path:
                 entries = listing(files.entries(path), otherwise="[The folder is empty.]")
                 steps.append(Step(StepKind.PROMPT, entries, {"attached": path}))
-    return steps[:MAX_MENTIONS]
+        if len(steps) > MAX_MENTIONS:
+            text = f"A message brings {MAX_MENTIONS} files or folders, so “{path}” and any after it were left out."
+            return [*steps[:-1], Step(StepKind.ASIDE, text, {"warning": True})]
+    return steps

@@ -187,6 +187,13 @@ def test_mentioned_files_come_with_the_message(cli):
     assert "\nspaced\n" in first and "\nplain\n" in second
 
 
+def test_mentions_past_the_limit_are_left_out_with_a_warning(cli):
+    put(cli.folder, {f"f{number}": "text" for number in range(12)})
+    cli.script("work", say("Read."))
+    done = cli("-p", "Do work. " + " ".join(f"@f{number}" for number in range(12)))
+    assert "“f10” and any after it were left out" in done.err and len(users(cli.server.requests[0])) == 1 + 10
+
+
 def test_the_step_limit_fails_the_turn_and_it_can_go_on(cli):
     cli.talk(*(shell(f"echo {number}") for number in range(3)), options=("--max-turns", "2"), code=1)
     assert "limit of 2 steps" in cli.turn["error"] and len(cli.server.requests) == 2

@@ -161,7 +161,7 @@ def test_json_lines_keep_their_fields(imported):
 
 
 def test_a_bad_row_is_named_and_the_others_import(memory, write):
-    lines = ['{"content": "good"}', "{oops", "[]", '{"content": 5}', '{"content": "x", "created_at": "01/02/2024"}']
+    lines = ['{"content": "good"},', "{oops", "[]", '{"content": 5}', '{"content": "x", "created_at": "01/02/2024"}']
     report = memory.files.import_paths([write("rows.jsonl", "\n".join([*lines, "[" * 100_000, '{"content": "fine"}']))])
     assert contents(memory) == ["fine", "good"]
     assert [problem.source.rpartition(", ")[2] for problem in report.errors] == [f"line {n}" for n in range(2, 7)]

@@ -121,8 +121,8 @@ def read_json_lines(file: File) -> Items:
     count = text.count("\n") + 1
     for number, line in enumerate(_lines(text), 1):
         yield from _progress(number, count)
-        # Files joined end to end keep their byte order marks.
-        if line := line.strip().lstrip("\ufeff"):
+        # Files joined end to end keep their byte order marks, and rows copied out of a list their commas.
+        if line := line.strip().lstrip("\ufeff").removesuffix(","):
             try:
                 yield item_from(parse_json(line), f"line {number}")
             except InputError as error:
