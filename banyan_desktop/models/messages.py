@@ -92,6 +92,8 @@ class FenceShape:
     """Exactly one Markdown code fence."""
 
     language: str = ""
+    # Where a weak model should close the fence, it likes to open one more with this label and begin again.
+    nests_markdown: bool = False
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,12 @@ def test_a_reply_that_would_damage_the_file_is_never_written(compact, reply, com
     assert merged(compact, "notes.txt") == LONG + "Line 10.\n"
 
 
+def test_remarks_inside_the_fence_do_not_reach_a_markdown_file(compact):
+    put(compact.folder, {"notes.md": "Teh end.\n"})
+    carried_out(compact, "Fix it.", pick("notes.md"), fence("The end.\n\nHere is the file:\n"), fence("The end.\n"))
+    assert "remarks of yours" in prompts(compact)[-1] and merged(compact, "notes.md") == "The end.\n"
+
+
 def test_a_removal_is_questioned_once(compact):
     put(compact.folder, {"maths.py": RIGHT + "\ndef half(n):\n    return n / 2\n"})
     carried_out(compact, "Remove half.", pick("maths.py"), fence(RIGHT), fence(RIGHT))

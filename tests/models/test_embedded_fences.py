@@ -10,9 +10,9 @@ BARE = "# Tool\n\n```\ninstall\n```\n\n```sh\nrun\n```\n"
 DOCSTRING = 'def f():\n    """\n    ```\n    f()\n    ```\n    """\n'
 
 
-def allowed(language, text):
+def allowed(language, text, **options):
     vocabulary = LLTokenizer("byte")
-    matcher = LLMatcher(vocabulary, grammar_for(Request("", [], shape=FenceShape(language))), log_level=0)
+    matcher = LLMatcher(vocabulary, grammar_for(Request("", [], shape=FenceShape(language, **options))), log_level=0)
     assert not matcher.is_error()
     return matcher.consume_tokens(vocabulary.tokenize_str(text)) and matcher.is_accepting()
 
@@ -69,3 +69,8 @@ def test_the_grammar_allows_nothing_around_the_fence(language, reply):
 )
 def test_unfence_finds_the_outermost_fence_in_a_free_reply(reply, content):
     assert unfence(reply) == content
+
+
+def test_the_file_cannot_be_begun_again_inside_itself_unless_it_holds_such_a_fence():
+    reply = f"````markdown\n{NAMED}```markdown\n# Tool\n```\n````"
+    assert not allowed("markdown", reply) and allowed("markdown", reply, nests_markdown=True)

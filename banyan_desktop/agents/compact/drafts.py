@@ -51,7 +51,7 @@ class Draft:
         # Markdown gets a longer fence, which the embedded model often fails to close. Plain prose can do without.
         if language in MARKDOWN and old and not _FENCE.search(old):
             return [FenceShape(), FenceShape(language)]
-        return [FenceShape(language)]
+        return [FenceShape(language, nests_markdown="markdown" in _FENCE.findall(old or ""))]
 
     def _accept(self, reply: Reply) -> str:
         if reply.truncated:
@@ -67,6 +67,8 @@ class Draft:
         if old is None:
             return new
         new = self._without_label(new, old)
+        if language_of(self.path) in MARKDOWN and _ends_announcing(new) and not _ends_announcing(old):
+            raise Unusable(f"it had remarks of yours at the end of {self.path}.")
         if new.strip() == old.strip():
             if self.must_change:
                 raise Unusable(f"it left {self.path} unchanged, so the task is not done.")
@@ -94,6 +96,11 @@ def _has_stray_fence(text: str) -> bool:
     """The mark of a model that closed its reply, changed its mind and went on talking."""
     labels = _FENCE.findall(text)
     return len(labels) % 2 == 1 or "markdown" in labels
+
+
+def _ends_announcing(text: str) -> bool:
+    """A model that talks on inside the fence closes it where it means to begin the file again."""
+    return text.rstrip().endswith(":")
 
 
 def _loss(old: str, new: str) -> str | None:

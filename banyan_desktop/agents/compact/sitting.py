@@ -20,7 +20,7 @@ MAX_TRIES = 3
 # Every token of a prompt costs a small model time and attention.
 MEMORY_TOKENS = 300
 _STEERING_CHARACTERS = 1000
-# A weak model that decodes greedily gives the same wrong answer again.
+# A weak model that decodes greedily gives the same wrong answer again, unless it is held to another shape.
 _TEMPERATURE_AFTER_FAILURE = 0.7
 
 _Answer = TypeVar("_Answer")
@@ -91,7 +91,7 @@ class Sitting:
         for number in range(MAX_TRIES):
             key = self._key(f"{name}/{number}")
             text = f"{prompt}\n\nYour last reply could not be used: {complaint}" if complaint else prompt
-            temperature = _TEMPERATURE_AFTER_FAILURE if complaint or after_failure else None
+            temperature = _TEMPERATURE_AFTER_FAILURE if number >= len(shapes) or after_failure else None
             shape = shapes[number % len(shapes)]
             prompts = [Prompt(f"{notes}\n\n{text}" if notes else text)]
             request = Request(system_prompt(role), prompts, shape=shape, temperature=temperature)

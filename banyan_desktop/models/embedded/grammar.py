@@ -14,7 +14,7 @@ _JSON_OPTIONS = {"whitespace_flexible": False, "item_separator": ", ", "key_sepa
 # a bare ``` followed by a blank line or by nothing.
 _FENCE = r"""
 LINE: /`{0,2}([^`\n][^\n]*)?\n/
-NAMED: /``` ?[^`\s][^`\n]*\n/ LINE* "```\n"
+NAMED: (/``` ?[^`\s][^`\n]*\n/ & ~BARRED) LINE* "```\n"
 BARE: "```\n" (LINE & /[^\n]+\n/) LINE* "```\n"
 SHORT: "```" LANGUAGE "\n" (LINE | NAMED)* /```\n{0,2}/
 LONG: "````" LANGUAGE "\n" (LINE | NAMED | BARE)* /````?\n{0,2}/
@@ -27,10 +27,11 @@ def grammar_for(request: Request) -> str | None:
     match request.shape:
         case JsonShape(schema):
             return f"start: {_json(schema)}"
-        case FenceShape(language):
+        case FenceShape(language, nests_markdown):
             label = json.dumps(language) if language else "/([A-Za-z][A-Za-z0-9_+#.-]{0,23})?/"
             fences = "LONG" if language.lower() in MARKDOWN else "SHORT | LONG"
-            return f"start: FENCE\nFENCE: {fences}\nLANGUAGE: {label}{_FENCE}"
+            barred = '"`"' if nests_markdown else r"/```markdown[^\n]*\n/"
+            return f"start: FENCE\nFENCE: {fences}\nLANGUAGE: {label}\nBARRED: {barred}{_FENCE}"
         case None:
             return None
 
