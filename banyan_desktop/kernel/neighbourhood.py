@@ -20,7 +20,7 @@ class Neighbourhood:
     async def survey(self) -> tuple[Peer, list[Peer]]:
         """Its own goal, and the others."""
         ledger, own = self._ledger, self._run.goal()
-        others = [goal for goal in peers.with_work(ledger, own.folder) if goal.id != own.id]
+        others = [goal for goal in peers.with_work(ledger, own.folder) if goal.id != own.id][: peers.MAX_PEERS]
         return await in_thread(lambda: (peers.describe(ledger, own), [peers.describe(ledger, one) for one in others]))
 
     def claim(self, patterns: Sequence[str]) -> None:

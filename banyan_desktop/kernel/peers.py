@@ -42,9 +42,9 @@ class Peer:
 
 def with_work(ledger: Ledger, folder: Path) -> list[Goal]:
     """The latest that are unfinished, or wait for their merge."""
-    return [goal for goal in ledger.goals(f"path = ? AND {_WITH_WORK}", str(folder)) if not goal.only_reports][
-        :MAX_PEERS
-    ]
+    goals = ledger.goals(f"path = ? AND {_WITH_WORK}", str(folder))
+    # One of them is usually the one that asks.
+    return [goal for goal in goals if not goal.only_reports][: MAX_PEERS + 1]
 
 
 def describe(ledger: Ledger, goal: Goal) -> Peer:
