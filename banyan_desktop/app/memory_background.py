@@ -1,12 +1,11 @@
 """Keeps vectors, linked folders and retention up to date in a window or a server. A failure is shown and retried."""
 
-import ctypes
-import sys
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from banyan_desktop.app.heap import return_free_memory
 from banyan_desktop.app.memory_models import SearchModels
 from banyan_desktop.memory.records import LinkedFolder
 
@@ -14,12 +13,6 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
 RETENTION_SECONDS = 600
 _TRIM_SECONDS = 20
-
-
-def _return_free_memory() -> None:
-    """glibc keeps what an import or a search once needed, apart for each thread."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 class Background:
@@ -77,7 +70,7 @@ class Background:
         self._upkeep(self._stop.is_set)
         due = time.monotonic() + RETENTION_SECONDS
         while not self._stop.wait(_TRIM_SECONDS) and time.monotonic() < due:
-            _return_free_memory()
+            return_free_memory()
 
     def _watch(self) -> None:
         """Returns when the linked folders change, or one of them comes or goes."""

@@ -16,6 +16,7 @@ import threading
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from banyan_desktop.app.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.ui.frame import Frame
@@ -29,6 +30,7 @@ def launch(path: str | None, *, hidden: bool = False) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("There is no display for the window. “banyan --help” lists what works in a terminal.", file=sys.stderr)
         return ConfigurationError.exit_code
+    share_one_heap()
     application = QApplication(["banyan-desktop", "-style", "Fusion"])
     application.setApplicationName("Banyan")
     application.setDesktopFileName("banyan-desktop")

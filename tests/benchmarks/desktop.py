@@ -113,8 +113,10 @@ def commands(scratch):
 
 
 def in_window(measure):
+    from banyan_desktop.app.heap import share_one_heap
     from banyan_desktop.ui.launch import import_plainly, share_the_interpreter
 
+    share_one_heap()
     import_plainly()
     import qasync
     from PySide6.QtWidgets import QApplication

@@ -15,6 +15,7 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.node.http.application import application
 from banyan_desktop.settings.node import NodeSettings, is_loopback
@@ -47,6 +48,7 @@ def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], obje
                 f"Other computers can reach {settings.host}, so it needs {' and '.join(missing)}. "
                 "--insecure serves without."
             )
+    share_one_heap()
     with ExitStack() as stack:
         sockets = _sockets(settings, stack)
         settings = settings.model_copy(update={"port": sockets[0].getsockname()[1]})
