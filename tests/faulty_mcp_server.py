@@ -1,11 +1,12 @@
-"""An MCP server over stdio whose tools misbehave. Its first argument marks the process."""
+"""An MCP server over stdio whose tools misbehave. Its arguments: a mark for the process, and a number of fillers."""
 
 import json
 import os
 import sys
 import threading
 
-TOOLS = ["pid", "hang", "crash", "junk", "variable", *(f"filler_{number}" for number in range(300))]
+FILLERS = int(sys.argv[2]) if sys.argv[2:] else 300
+TOOLS = ["pid", "hang", "crash", "junk", "variable", *(f"filler_{number}" for number in range(FILLERS))]
 
 
 def call(name, arguments):

@@ -1,15 +1,19 @@
 """Plans, projects, tools, conversations and extensions."""
 
 import json
+import os
 import re
 import shlex
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
 from tests.benchmarks.limits.trying import MEGA, banyan, nested, padded, prose, whole_if
+from tests.compact.replies import pick
 from tests.deep_run import CLEAN
+from tests.extending import FAULTY
 from tests.harness import FINISH, git, put, repository, results, shell, task, write
 from tests.scripted_server import call, say, status
 
@@ -185,6 +189,23 @@ def replied(server, turn):
     return 2 if "passed the limit" in said else code, seconds, said
 
 
+def offered(count):
+    banyan("extensions", "add-server", "many", "--", *FAULTY, "mark", count - 5)
+    outcome = banyan("extensions", "test", "many")
+    return whole_if(outcome, len(outcome[2].splitlines()) == count)
+
+
+def compactly(server, goal, files):
+    """Plans under the compact profile, with a.txt to be written."""
+    put(Path("project"), files)
+    server.always("", pick("a.txt"))
+    banyan("--model", "scripted", "connection", "add", "small", "--base-url", server.url, "--profile", "compact")
+    with patch.dict(os.environ):
+        del os.environ["BANYAN_LLM_BASE_URL"]
+        code, seconds, said = banyan("chat", goal)
+    return 2 if "for the compact profile" in said else code, seconds, said
+
+
 def limits(server):
     return {
         "a plan's tasks": (20_000, lambda n: planned(*(task(f"t{one}") for one in range(n)))),
@@ -227,6 +248,10 @@ def limits(server):
         "an agent's claims": (100, lambda n: claimed(server, n)),
         "an agent's peers": (20, lambda n: peered(server, n)),
         "an agent's messages to a peer": (50, lambda n: messaged(server, n)),
+        "a server's tools": (2000, offered),
+        "a compact goal's characters": (3000, lambda n: compactly(server, prose(n), {"a.txt": "A"})),
+        "a compact file's characters": (6000, lambda n: compactly(server, "Tidy up.", {"a.txt": prose(n)})),
+        "a compact source's characters": (12_000, lambda n: compactly(server, "Summarise b.txt.", {"b.txt": prose(n)})),
         "a reply's characters": (2 * MEGA, lambda n: replied(server, say(prose(n)))),
         "a reply's calls": (200, lambda n: replied(server, [call("read_file", path=f"f{one}") for one in range(n)])),
     }
