@@ -91,10 +91,11 @@ class SearchEngine:
 
     def _scope(self, store: MemoryStore, filters: Filters) -> Mask:
         """Nothing that was cached outlives a purge, or a change in which seals are open."""
-        state = (log.epoch(self._database), open_seals(self._database))
-        if state != self._state or self._outline.is_mostly_gaps:
+        state, revision = (log.epoch(self._database), open_seals(self._database)), store.revision()
+        # The revision falls when lost tables are made again from the log.
+        if state != self._state or revision < self._outline.revision or self._outline.is_mostly_gaps:
             self._begin(state)
-        self._outline.refresh(store.revision())
+        self._outline.refresh(revision)
         scope = self._outline.scope(store.access().within(filters.namespaces), filters)
         if filters.metadata or filters.folder:
             scope &= np.isin(self._outline["memory"], store.numbers(filters))
