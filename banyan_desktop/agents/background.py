@@ -25,7 +25,7 @@ class StartJob(Tool):
         jobs = jobs_of(use.handle)
         if sum(job_ending(use.handle, name) is None for name in jobs) >= MAX_JOBS:
             raise ToolError(f"{MAX_JOBS} jobs are running, which is the limit. Stop one first.")
-        begin_command(use, "starting", self.command)
+        await begin_command(use, "starting", self.command)
         name = f"job-{len(jobs) + 1}"
         await use.handle.desk.shell.start_job(name, self.command)
         return Noted(f"Started {name}.", {"job": name})

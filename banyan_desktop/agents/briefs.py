@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.kernel.decisions import Decision, Question
 from banyan_desktop.kernel.worker import Assignment, Handle, Lead
 from banyan_desktop.settings.paths import resource
+from banyan_desktop.workspace.environment.test_command import find_test_command
 
 _FILES_SHOWN = 300
+_MAY_INSTALL = (
+    "Your commands can reach the package registries. Install into the project, such as .venv or node_modules, and "
+    "record each package in its manifest, which you may change. The checks and later tasks get what you install."
+)
 
 
 @cache
@@ -58,7 +62,7 @@ def _contract(assignment: Assignment) -> list[tuple[str, str | None]]:
         ("Already done", _bullets([f"{title}: {summary}" for title, summary in assignment.dependencies])),
         ("You may change", _bullets(scope.writes) or "Any file."),
         ("You may not change", _bullets(scope.protect)),
-        ("Installed dependencies", "You have your own writable copy." if assignment.changes_dependencies else None),
+        ("Installed dependencies", _MAY_INSTALL if assignment.changes_dependencies else None),
         ("Checks that must pass", _bullets(assignment.checks)),
     ]
 

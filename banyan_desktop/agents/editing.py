@@ -6,9 +6,11 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from banyan_desktop.agents.tools import Noted, Tool, ToolError, Touched, Use
+from banyan_desktop.kernel.verification import HOW_TO_ASK
 from banyan_desktop.settings.redaction import MASK
 from banyan_desktop.workspace.files import FileError, Files
 from banyan_desktop.workspace.policy import Effect
+from banyan_desktop.workspace.scope import OUTSIDE, pattern_for
 from banyan_desktop.workspace.shell import in_thread
 
 MAX_CHANGES = 200
@@ -117,8 +119,9 @@ class RevertFile(_Edit):
 def _within_scope(use: Use, path: str) -> str:
     resolved = use.handle.desk.files.resolve(path)
     scope = use.handle.assignment.scope
-    if objection := scope.objection(resolved):
-        raise ToolError(f"Rejected: {resolved} {objection}. You may write: {', '.join(scope.writes) or 'other files'}.")
+    if objection := scope.objection(resolved) or use.handle.desk.survey.objection(resolved):
+        allowed, asking = ", ".join(scope.writes) or "other files", f" {HOW_TO_ASK}" if objection == OUTSIDE else ""
+        raise ToolError(f"Rejected: {resolved} {objection}. You may write: {allowed}.{asking}")
     return resolved
 
 
@@ -134,13 +137,14 @@ async def _change(use: Use, paths: Sequence[str], apply: Callable[[Files], None]
         if stale := [path for path, digest in seen.items() if files.digest(path) not in (digest, "")]:
             raise ToolError(f"{', '.join(stale)} changed since you read it, so nothing was changed. Read it again.")
         watched = use.handle.assignment.converses
-        lost = [path for path in paths if watched and not files.exists(path) and files.is_ignored(path)]
         apply(files)
-        warning = f" Git ignores {', '.join(lost)}, so it will not reach the user's folder. Tell them." * bool(lost)
+        if watched:
+            # The assistant has no contract, so writing a file by name is how it declares one.
+            use.handle.desk.worktree.outputs += [pattern_for(path)[1:] for path in paths if files.is_ignored(path)]
         # A person may edit what the assistant wrote, whether or not it ever read the file.
         known = paths if watched else seen
         saw = {"saw": {path: files.digest(path) for path in known}} if known else {}
-        return Noted(done + warning, {"changed": list(paths), **saw})
+        return Noted(done, {"changed": list(paths), **saw})
 
     return await in_thread(change)
 

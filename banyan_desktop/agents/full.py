@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from banyan_desktop.agents.acting import Finish, Run
+from banyan_desktop.agents.acting import Finish, RequestScope, Run
 from banyan_desktop.agents.asking import Ask
 from banyan_desktop.agents.background import JOBS, RequestTask
 from banyan_desktop.agents.briefs import executor_brief, planner_brief, system_prompt
@@ -40,6 +40,7 @@ class FullWorker:
 
             return await serve(handle, self.models, self.memory)
         delegating: list[type[Tool]] = [] if handle.assignment.in_background else [RequestTask, Split]
+        delegating += [RequestScope] if handle.assignment.scope.writes else []
         tools: list[type[Tool]] = [*READING, *INSPECTING, *EDITING, Run, *JOBS, *delegating, Peers, Ask, Finish]
         role = Role(system_prompt("executor"), tools, Finish, custom=agents.get(name))
         return await Agent(handle, self.models, self.memory).work(role, executor_brief(handle.assignment))

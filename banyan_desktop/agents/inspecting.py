@@ -54,10 +54,11 @@ class Symbols(Tool):
 
     async def use(self, use: Use) -> str:
         servers = use.handle.desk.language_servers
+        await use.handle.prepare_command()
         if self.ask != "diagnostics" and not self.symbol.strip():
             raise ToolError("Name the symbol, and a line on which it stands.")
         # A language server may run the project's own code, such as a build script.
-        use.require(Effect.COMMAND, servers.command_for(self.path))
+        use.require(Effect.COMMAND, await servers.command_for(self.path))
         use.begin(f"finding the {self.ask} of {self.symbol or self.path}")
         seconds = min(use.handle.command_seconds(), _LANGUAGE_SERVER_SECONDS)
         if self.ask == "diagnostics":

@@ -32,6 +32,8 @@ async def news(handle: Handle, *, wait: bool = False) -> dict[str, str]:
     """Each item by the name under which a step records it as `told`. With `wait`, sleeps for a background task."""
     told = told_so_far(handle)
     found: dict[str, str] = {}
+    if "environment" not in told and (facts := await handle.environment_facts(wait=not handle.steps)):
+        found["environment"] = f"# How the checks stood before any work\n{framed(chr(10).join(facts))}"
     for name, ending in handle.helpers().items():
         if name not in told and (ending or (wait and not found)):
             found[name] = framed(await handle.wait_for(name))

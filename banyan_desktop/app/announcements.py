@@ -83,6 +83,10 @@ class Announcements:
                 title, body = "An agent has a question", request.summary
             case RequestKind.BUDGET:
                 title, body = "A goal waits for its budget", request.summary
+            case RequestKind.ENVIRONMENT:
+                title, body = "A check lacks something", request.summary
+            case RequestKind.SCOPE:
+                title, body = "An agent asks to change more", request.summary
             case RequestKind.COMMAND:
                 details = request.details
                 title, body = _wish(request), details["subject"]
@@ -129,6 +133,8 @@ def _wish(request: Request) -> str:
         return "May an agent use this outside tool?"
     if not request.details["sandboxed"]:
         return "Run with no sandbox?"
+    if request.details.get("installs"):
+        return "May an agent install packages?"
     return "Run with network?" if effect == Effect.NETWORK else "Run in the sandbox?"
 
 

@@ -11,12 +11,13 @@ from banyan_desktop.app.conversations import Conversations
 from banyan_desktop.app.extensions import Extensions
 from banyan_desktop.app.handover import Handover
 from banyan_desktop.app.inbox import Inbox
+from banyan_desktop.app.project_access import ProjectAccess
 from banyan_desktop.app.recipes import Recipes
 from banyan_desktop.app.spending import Spending
 from banyan_desktop.app.views import MemoryUsed, Views
 from banyan_desktop.app.work import Work
 from banyan_desktop.errors import ConfigurationError
-from banyan_desktop.kernel import budgets, goals
+from banyan_desktop.kernel import budgets, goals, trial
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.memory.records import Draft, UnknownMemoryError, project_namespace
 from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
@@ -24,6 +25,7 @@ from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.settings.secrets import Secrets
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.requests import Request, RequestKind
+from banyan_desktop.workspace.environment.faults import Fault
 from banyan_desktop.workspace.sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ class Banyan:
         self.conversations = Conversations(self.ledger, self.settings, self.work, self.secrets.redact)
         self.recipes = Recipes(self.ledger, self.work, self.conversations)
         self.handover = Handover(self.ledger, self.settings, self.secrets.redact)
+        self.access = ProjectAccess(self.settings)
         self.inbox = Inbox(self.ledger, self.settings, lambda: self.knowledge.reviews)
         self.views = Views(self.ledger)
         self.spending = Spending(self.ledger, self.settings)
@@ -55,9 +58,9 @@ class Banyan:
         requests = self.ledger.requests
         requests.handle(RequestKind.PLAN, partial(goals.on_plan_decided, self.ledger))
         requests.handle(RequestKind.BUDGET, partial(budgets.on_decided, self.ledger))
-        requests.handle(RequestKind.COMMAND, partial(goals.on_task_answered, self.ledger))
-        requests.handle(RequestKind.QUESTION, partial(goals.on_task_answered, self.ledger))
-        requests.handle(RequestKind.TRUST, self.extensions.trust.on_decided)
+        for kind in (RequestKind.COMMAND, RequestKind.QUESTION, RequestKind.ENVIRONMENT, RequestKind.SCOPE):
+            requests.handle(kind, partial(goals.on_task_answered, self.ledger))
+        requests.handle(RequestKind.TRUST, self._on_trust_decided)
         requests.handle(RequestKind.ACCESS, self._on_access_decided)
         requests.handle(RequestKind.REGISTRATION, lambda request: self.enrolment.on_decided(request))
 
@@ -72,7 +75,7 @@ class Banyan:
 
     @cached_property
     def sandbox(self) -> Sandbox:
-        return Sandbox.probe()
+        return Sandbox.probe(self.home)
 
     @property
     def memory(self) -> "MemoryService":
@@ -108,6 +111,11 @@ class Banyan:
             connection, model = choice.connection, choice.model
         return self.connections.choose(connection, model)
 
+    def remedy_before_approval(self, goal_id: str, fault: Fault) -> None:
+        """Gives a project what its trial lacked. The next drive of the goal tries its checks again."""
+        self.access.remedy(self.ledger.goal(goal_id).folder, fault)
+        trial.forget(self.ledger, goal_id)
+
     def remember(self, folder: Path, text: str) -> str:
         """A note for the project's agents. Returns its id."""
         draft = Draft(content=self.secrets.redact(text.strip()), namespace=project_namespace(folder))
@@ -124,6 +132,10 @@ class Banyan:
             changed = bool(then and now and now.content != then.content)
             used.append(MemoryUsed(memory_id, then.content[:300] if then and now else None, changed))
         return used
+
+    def _on_trust_decided(self, request: Request) -> None:
+        self.extensions.trust.on_decided(request)
+        goals.on_trust_decided(self.ledger, request)
 
     def _on_access_decided(self, request: Request) -> None:
         from banyan_desktop.app.governance import asking

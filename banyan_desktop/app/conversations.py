@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from banyan_desktop.app.interruptions import as_it_stands
 from banyan_desktop.app.views import Views
 from banyan_desktop.app.work import Work
 from banyan_desktop.errors import BanyanError, InputError
@@ -70,7 +71,7 @@ class Conversations:
         words = [_any_case(word[:200]) for word in query.split()[:_MOST_WORDS]]
         condition = "path = ?1 AND stage = 'conversation'" + "".join(holds.format(2 + n) for n in range(len(words)))
         with self._ledger.database.reading():
-            found = self._ledger.goals(condition, str(folder), *words)
+            found = [as_it_stands(self._ledger, goal) for goal in self._ledger.goals(condition, str(folder), *words)]
             active = dict(map(tuple, self._ledger.database.rows("SELECT id, active_at FROM conversations")))
         return sorted((Listed(goal, active[goal.id]) for goal in found), key=lambda one: -one.active_at)
 

@@ -112,7 +112,7 @@ class Doctor:
             return "failed", "There is no sandbox, so commands and checks can touch anything you can.", sandbox.problem
         with tempfile.TemporaryDirectory() as scratch:
             repository = _trial_project(Path(scratch).resolve())
-            office = Office(repository, sandbox, "")
+            office = Office(repository, sandbox)
             async with office.desk(Dependencies()) as desk:
                 await desk.reset(await asyncio.to_thread(repository.snapshot))
                 done = await desk.shell.run("cat trial.txt && echo changed > trial.txt", 30, alone=True)

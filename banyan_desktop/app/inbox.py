@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.project_access import ProjectAccess
 from banyan_desktop.app.spending import read_amount, read_price
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel import budgets, envelopes, results, rules
+from banyan_desktop.kernel.checks import fault_from
 from banyan_desktop.kernel.decisions import Question
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import parse_plan
@@ -57,7 +59,10 @@ class Inbox:
         if request.details.get("unit") == budgets.PRICE:
             raise InputError("This asks for a price. Answer it with two numbers, such as “3 15”.")
         if request.kind == RequestKind.MERGE:
-            return request.state == RequestState.OPEN and results.merge(self._ledger, request.goal_id)
+            return request.state == RequestState.OPEN and results.merge(self._ledger, request.goal_id) is not None
+        if request.kind == RequestKind.ENVIRONMENT and request.state == RequestState.OPEN:
+            folder = self._ledger.goal(request.goal_id).folder
+            ProjectAccess(self._settings).remedy(folder, fault_from(request.details["fault"]))
         return self._decide(request, RequestState.APPROVED, reach)
 
     def deny(self, request_id: str, reach: Reach = "once", note: str = "") -> bool:
@@ -160,6 +165,13 @@ def particulars(request: Request) -> dict[str, str]:
         listed = [(f"{wording.PARTS[kind]}: {name}", shown) for kind, name, shown in details["parts"]]
         joined = {title: "\n".join(shown for other, shown in listed if other == title) for title, _ in listed}
         return {"To decide": wording.TRUST_MEANS, **{title: shown or "It is empty." for title, shown in joined.items()}}
+    if request.kind == RequestKind.ENVIRONMENT:
+        fault = fault_from(details["fault"])
+        approving = f"Approving does the same as “{fault.command}”." if fault.command else "Approve once you have."
+        refusing = "Denying fails the task, and keeps its work for a retry. With a note, its agent goes on instead."
+        return {"The check": details["check"], "To decide": f"{approving} {refusing}"}
+    if request.kind == RequestKind.SCOPE:
+        return {"Files": "\n".join(details["paths"]), "Its reason": details["reason"]}
     parts = {"Details": details.get("preview")}
     if "spent" in details:
         parts["Spent"] = wording.against(budgets.Cap(None, details["unit"], details["limit"], details["spent"]))

@@ -16,6 +16,10 @@ _PLAIN = {
     "goal.created": "goal stated",
     "goal.claimed": "run started",
     "goal.released": "run stopped",
+    "goal.granted": "given more than its plan did",
+    "goal.updated": "brought up to date with your edits",
+    "goal.installed": "dependencies installed in your folder",
+    "goal.restored": "stopped, with your folder as it was",
     "goal.committed": "committed",
     "comment": "you commented on the result",
     "peer.claims": "claims on files changed",
@@ -84,7 +88,10 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             return Entry(event, title, _STEPS[step.kind], step.text, details | usage)
         case "check":
             (run,) = checks.read(ledger, "id = ?", data["check"])
-            verdict = f"check {'passed' if run.passed else 'failed'}{' before the work' * (run.phase == 'before')}"
+            verdict = (
+                f"check {'passed' if run.passed else 'failed'}{'' if run.phase.judges_work else ' before the work'}"
+            )
+            verdict = "check failed only where it did before" if run.excuse else verdict
             facts = {name: getattr(run, name) for name in ("command", "exit_code", "output", "seconds", "tree")}
             return Entry(event, title, verdict, run.report(), facts)
         case "request.opened" | "request.closed":
@@ -112,6 +119,8 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             )
         case "goal.template":
             return Entry(event, title, "planning from a template" if data["planned"] else "counted towards a template")
+        case "trial":
+            return Entry(event, title, "tried the checks" if data["finished"] else "trying the checks")
         case "provider.wait":
             return Entry(event, title, f"waiting {wording.duration(data['seconds'])} for the model's provider")
         case "attempt":

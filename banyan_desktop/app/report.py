@@ -53,6 +53,7 @@ def read_report(banyan: Banyan, goal_id: str) -> Report:
                 "command": check.command,
                 "passed": check.passed,
                 "passed_before": check.passed_before,
+                "still_red": list(check.latest.still_red) if check.latest else [],
                 "tree": check.latest and check.latest.tree,
                 "on_result": bool(check.latest and check.latest.tree == result_tree),
                 "fresh": bool(check.latest and check.latest.tree == result_tree and moved == []),
@@ -60,6 +61,7 @@ def read_report(banyan: Banyan, goal_id: str) -> Report:
             for check in latest.values()
         ],
         "changed_since": moved,
+        "summaries": [{"task": title, "summary": summary} for title, summary in view.accounts],
         "decisions": [decision_json(one) for one in banyan.views.decisions(goal_id)],
         "retries": [
             {"task": ledger.task(task_id).title, "cause": cause, "times": times}
@@ -91,8 +93,14 @@ def as_markdown(report: Report) -> str:
     waits = [("The provider", "had to be waited for", report["provider_waits"])] * bool(report["provider_waits"])
     causes = {outcome.value: words for outcome, words in wording.ATTEMPTS.items()} | {"split": "went back to be split"}
     caps = ", ".join(wording.against(Cap(None, **cap)) for cap in report["caps"])
+    red = list(dict.fromkeys(name for check in report["checks"] for name in check["still_red"]))
     sections = {
         "Caveats": "\n".join(f"- {wording.literal(caveat)}" for caveat in caveats[:_MOST_ROWS]),
+        "In the agents' words": "\n".join(
+            f"- {wording.literal(one['task'])}: {wording.literal(one['summary'])}"
+            for one in report["summaries"][:_MOST_ROWS]
+        ),
+        "Tests that were already red": "\n".join(f"- {wording.literal(name)}" for name in red[:_MOST_ROWS]),
         "Changes": _table(
             ("File", "Added", "Removed"),
             [
@@ -141,13 +149,14 @@ def _changed_since(ledger: Ledger, goal: Goal) -> list[str] | None:
         if expected:
             require_folder(goal.folder)
             repository = ledger.repository(goal)
-            return [change.path for change in repository.changes(expected, repository.snapshot())]
+            return [change.path for change in repository.changes(expected, repository.snapshot_after(expected))]
     return None
 
 
 def _check_row(check: Report) -> Sequence[object]:
     outcome = {True: "passed", False: "failed", None: "not run"}[check["passed"]]
     outcome += {True: "; passed before the work", False: "; failed before the work", None: ""}[check["passed_before"]]
+    outcome = "no new failure" if check["still_red"] else outcome
     stale = "no: the folder has changed" if check["on_result"] else "no: the result has changed"
     return check["command"], outcome, "yes" if check["fresh"] else stale if check["tree"] else ""
 

@@ -18,9 +18,10 @@ from banyan_desktop.app.awake import KeepAwake
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.connections import Chosen
 from banyan_desktop.app.learning.shelf import GoalShelf
+from banyan_desktop.app.project_access import access_of
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.extensions.kit import Kit
-from banyan_desktop.kernel import goals, upkeep
+from banyan_desktop.kernel import goals, trial, upkeep
 from banyan_desktop.kernel.records import Goal, GoalState, Stage
 from banyan_desktop.kernel.run import Live, Run
 from banyan_desktop.kernel.scheduler import Crew, Scheduler
@@ -30,7 +31,9 @@ from banyan_desktop.models.hosted.retries import CoolDown
 from banyan_desktop.models.messages import Model
 from banyan_desktop.settings.config import Autonomy, Settings
 from banyan_desktop.settings.connections import ModelChoice, Tier
+from banyan_desktop.store.journal import FOLLOW_SECONDS
 from banyan_desktop.store.leases import Lease
+from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.workspace.desk import Office
 
 if TYPE_CHECKING:
@@ -99,11 +102,22 @@ class Runner:
                 return True
             while True:
                 goal = self._ledger.goal(goal_id)
+                if self._waits_for_trust(goal):
+                    if not stay:
+                        return True
+                    while self._waits_for_trust(self._ledger.goal(goal_id)):
+                        await asyncio.sleep(FOLLOW_SECONDS)
+                    await self._read_extensions(folder)
+                    continue
                 if goal.state == GoalState.AWAITING_APPROVAL and self.settings(folder).autonomy.at_least(
                     Autonomy.AUTO_ACCEPT
                 ):
                     self._banyan.inbox.approve(self._banyan.inbox.of_task(goal_id).id)
                     continue
+                if goal.state == GoalState.AWAITING_APPROVAL:
+                    await trial.try_plan(self._run(goal, lease, await self._office(goal), stay))
+                    if self._ledger.goal(goal_id).state != goal.state:
+                        continue
                 moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
                 if goal.state.ended:
                     await asyncio.to_thread(self._banyan.work.clean)
@@ -116,6 +130,16 @@ class Runner:
         finally:
             lease.release()
             self._ledger.journal.record("goal.released", goal_id)
+
+    async def try_plan(self, goal_id: str) -> None:
+        """Tries the checks of a plan that waits for approval, unless another process is at it."""
+        lease, goal = Lease(self._banyan.database, goal_id), self._ledger.goal(goal_id)
+        if goal.state == GoalState.AWAITING_APPROVAL and lease.acquire():
+            try:
+                self._kits.setdefault(goal.folder, self._banyan.extensions.kit(goal.folder))
+                await trial.try_plan(self._run(goal, lease, await self._office(goal), False))
+            finally:
+                lease.release()
 
     async def consolidate(
         self,
@@ -148,6 +172,16 @@ class Runner:
         await asyncio.gather(*(kit.close() for kit in self._kits.values()))
         for model in self._embedded.values():
             await model.close()
+
+    def _waits_for_trust(self, goal: Goal) -> bool:
+        """Blocks a goal that is about to be planned, if its project's instructions have not been decided on."""
+        if goal.stage != Stage.PLANNING or goal.calls or goal.state not in (GoalState.RUNNING, GoalState.BLOCKED):
+            return False
+        for request in self._ledger.requests.open():
+            if request.kind == RequestKind.TRUST and request.details["folder"] == str(goal.folder):
+                goals.wait_for_trust(self._ledger, goal.id, request)
+                return True
+        return False
 
     async def _read_extensions(self, folder: Path) -> None:
         """Afresh for each run and each turn."""
@@ -188,6 +222,7 @@ class Runner:
         banyan, seat = self._banyan, self._seats.get(goal.id) or Seat(await self._office(goal))
         self._seats[goal.id] = seat
         run = self._run(goal, lease, seat.office, stay)
+        self._ledger.journal.record("goal.claimed", goal.id)
         known: dict[ModelChoice, tuple[Chosen, dict[str, Model]]] = {}
 
         def current() -> tuple[Chosen, dict[str, Model]]:
@@ -227,13 +262,22 @@ class Runner:
 
     async def _office(self, goal: Goal) -> Office:
         sandbox = await asyncio.to_thread(lambda: self._banyan.sandbox)
-        setup_command = self.settings(goal.folder).setup_commands.get(str(goal.folder), "")
-        return Office(self._ledger.repository(goal), sandbox, setup_command)
+        return Office(
+            self._ledger.repository(goal), sandbox, lambda: access_of(self.settings(goal.folder), goal.folder)
+        )
 
     def _run(self, goal: Goal, lease: Lease, office: Office, stay: bool) -> Run:
         redact, settings = self._banyan.secrets.redact, partial(self.settings, goal.folder)
         return Run(
-            self._ledger, goal.id, lease, office, self._kits[goal.folder], settings, self._on_live, stay, redact=redact
+            self._ledger,
+            goal.id,
+            lease,
+            office,
+            self._kits[goal.folder],
+            settings,
+            self._on_live,
+            stay,
+            redact_keys=redact,
         )
 
     def _should_stay_awake(self) -> bool:

@@ -9,10 +9,23 @@ from functools import cached_property
 from pathlib import Path
 
 from banyan_desktop.app.estimates import Estimate, estimates
+from banyan_desktop.app.interruptions import as_it_stands, idle
 from banyan_desktop.app.reviews import Review
 from banyan_desktop.app.waits import Waits
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import artifacts, budgets, checks, decisions, findings, goals, mail, peers, stages, steps
+from banyan_desktop.kernel import (
+    artifacts,
+    budgets,
+    checks,
+    decisions,
+    findings,
+    goals,
+    mail,
+    peers,
+    stages,
+    steps,
+    trial,
+)
 from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.checks import CheckRun, Phase
 from banyan_desktop.kernel.decisions import Decision
@@ -20,7 +33,9 @@ from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.mail import Mail
 from banyan_desktop.kernel.peers import Peer
 from banyan_desktop.kernel.records import Duty, Goal, Role, Stage, Task, TaskState, Thoroughness
+from banyan_desktop.kernel.scrutiny import some
 from banyan_desktop.kernel.steps import Step
+from banyan_desktop.kernel.trial import Trial
 from banyan_desktop.kernel.verification import Attempt, attempts_of
 from banyan_desktop.memory.records import USER, Memory, project_of
 from banyan_desktop.memory.store import MemoryStore
@@ -75,6 +90,8 @@ class GoalView:
     estimates: dict[Thoroughness, Estimate] = field(default_factory=dict)
     # Approving this plan begins the research, which ends in another.
     needs_research: bool = False
+    # What trying its checks showed, while the plan waits.
+    trial: Trial | None = None
 
     @property
     def effort(self) -> Thoroughness:
@@ -101,6 +118,19 @@ class GoalView:
     @property
     def caps(self) -> list[Cap]:
         return budgets.caps_of(self.root.task)
+
+    @cached_property
+    def still_red(self) -> list[str]:
+        """Lists the tests that failed before the goal, and fail on its result."""
+        latest = {
+            check.command: check.latest for view in (*self.tasks, self.root) for check in view.checks if check.latest
+        }
+        return list(dict.fromkeys(name for run in latest.values() for name in run.still_red))
+
+    @cached_property
+    def accounts(self) -> list[tuple[str, str]]:
+        """Gives each finished task's title, with what its agent said of it."""
+        return [(task.title, task.summary) for task in self.work if task.state == TaskState.DONE and task.summary]
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -136,6 +166,8 @@ class GoalView:
         only_goal_checks = len(final) == len(set(self.root.task.contract.checks))
         if final and only_goal_checks and all(check.passed_before for check in final):
             caveats.append("The goal's checks already passed before the work")
+        if red := self.still_red:
+            caveats.append(f"Failed before the work, and still {'fails' if len(red) == 1 else 'fail'}: {some(red)}")
         return caveats
 
 
@@ -205,7 +237,8 @@ class Views:
         self._ledger = ledger
 
     def goals(self, folder: Path, *, conversations_too: bool = False) -> list[Goal]:
-        return self._ledger.goals("path = ? AND (? OR stage != 'conversation')", str(folder), conversations_too)
+        stored = self._ledger.goals("path = ? AND (? OR stage != 'conversation')", str(folder), conversations_too)
+        return [as_it_stands(self._ledger, goal) for goal in stored]
 
     def unfinished_goals(self) -> list[Goal]:
         return self._ledger.goals("state = 'running'")
@@ -220,6 +253,9 @@ class Views:
         driven = Lease(ledger.database, goal_id).is_taken()
         with ledger.database.reading():
             goal, requests, event = ledger.goal(goal_id), ledger.requests.open(goal_id), ledger.journal.latest()
+            goal, blocker = as_it_stands(ledger, goal, driven=driven), ledger.task(goal_id).blocked_by
+            if goal.stage == Stage.PLANNING and blocker and blocker not in {request.id for request in requests}:
+                requests = [*requests, *(request for request in ledger.requests.open() if request.id == blocker)]
             usable = earlier and (earlier.goal.id, earlier.driven) == (goal_id, driven)
             known = self._changed_since(earlier) if earlier and usable else None
             known = known or self._read_tasks("= ?", goal_id, by="goal_id", driven=driven)
@@ -231,6 +267,7 @@ class Views:
         view = GoalView(goal, root, views, requests, driven, event, self._template(goal_id))
         if goal.stage == Stage.PLANNED:
             view = replace(view, estimates=estimates(ledger, goal), needs_research=goals.needs_research(ledger, goal))
+            view = replace(view, trial=trial.read(ledger, goal_id))
         if goal.effort or goal.recipe:
             review = Review.of([one.task for one in views], findings.read(ledger, goal_id))
             briefs = [(stage, left.text) for stage, left in artifacts.of_stages(ledger, goal_id)]
@@ -355,9 +392,10 @@ class Views:
         runs = defaultdict(list)
         for run in checks.read(self._ledger, f"{by} {condition}", value, with_output=False):
             runs[run.task_id].append(run)
+        tasks = self._ledger.tasks(f"{by.removeprefix('task_')} {condition}", value)
         return {
             task.id: TaskView(task, check_views(task, runs[task.id]), None, self._activity(task) if driven else None)
-            for task in self._ledger.tasks(f"{by.removeprefix('task_')} {condition}", value)
+            for task in (tasks if driven else map(idle, tasks))
         }
 
     def _difference(self, task: Task) -> Difference | None:
@@ -384,6 +422,6 @@ def check_views(task: Task, runs: list[CheckRun]) -> list[CheckView]:
     before = {run.command: run.passed for run in runs if run.phase == Phase.BEFORE}
     # A task that could not be split has failed in a round with no run of its own.
     last = max((run.round for run in runs), default=0) if task.state == TaskState.FAILED else task.round
-    latest = {run.command: run for run in runs if run.phase != Phase.BEFORE and run.round == last}
+    latest = {run.command: run for run in runs if run.phase.judges_work and run.round == last}
     commands = dict.fromkeys([*task.contract.checks, *latest])
     return [CheckView(command, latest.get(command), before.get(command)) for command in commands]

@@ -3,17 +3,19 @@
 import re
 import time
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
 from banyan_desktop.app.estimates import Estimate
+from banyan_desktop.app.interruptions import INTERRUPTED
 from banyan_desktop.app.views import CheckView, DecisionView, GoalView
 from banyan_desktop.kernel.budgets import Cap, amount
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState, Thoroughness
-from banyan_desktop.kernel.scrutiny import NO_CHANGES
+from banyan_desktop.kernel.scrutiny import NO_CHANGES, some
+from banyan_desktop.kernel.trial import Trial, facts
 from banyan_desktop.kernel.verification import Outcome
 from banyan_desktop.memory.card import Citation
 from banyan_desktop.memory.records import Memory
@@ -31,7 +33,7 @@ AUTONOMY = {
 }
 SANDBOXED = (
     "Commands and checks run in a sandbox. They can write only to their own copy of the folder, and have no network "
-    "unless it is granted. The usual places of keys are hidden, but they can read your other files."
+    "unless it is granted. Of your other files, they see only your toolchains and what you give a project."
 )
 NO_SANDBOX = "There is no sandbox, so commands and checks can touch anything you can."
 ISOLATION = {
@@ -44,7 +46,7 @@ EFFORTS = {
     Thoroughness.DEEP: "As standard, with research and rival plans first, and a second round of review.",
 }
 RESEARCH_FIRST = "Approving begins the research. You then approve the plan that wins."
-DISK = {"worktrees": "Worktrees", "dependencies": "Copies of dependencies", "history": "Snapshots and results"}
+DISK = {"worktrees": "Worktrees", "dependencies": "Dependencies and build output", "history": "Snapshots and results"}
 PARTS = {
     "settings": "Settings",
     "server": "MCP server",
@@ -69,6 +71,7 @@ ATTEMPTS = {
     Outcome.CHECK_FAILED: "claimed done, but a check failed",
     Outcome.OUT_OF_SCOPE: "changed files it may not",
     Outcome.SENT_BACK: "passed its checks, but its lead sent it back",
+    Outcome.ENVIRONMENT: "could not be checked, since the sandbox lacked something",
     Outcome.CONFLICT: "conflicted with another task",
 }
 
@@ -217,7 +220,10 @@ def goal_state(goal: Goal) -> str:
     if goal.only_reports and goal.state == GoalState.DONE:
         return "finished"
     if goal.result and goal.state.ended:
-        return {Result.MERGING: "partly merged", Result.KEPT: "kept as a branch"}.get(goal.result, goal.result.value)
+        results = {Result.MERGING: "partly merged", Result.UNDOING: "partly undone", Result.KEPT: "kept as a branch"}
+        return results.get(goal.result, goal.result.value)
+    if goal.reason == INTERRUPTED:
+        return "interrupted"
     if goal.state == GoalState.RUNNING and goal.stage == Stage.PLANNING:
         return "planning"
     words = {GoalState.AWAITING_APPROVAL: "waiting for approval", GoalState.BLOCKED: "needs you"}
@@ -240,6 +246,8 @@ def evidence(check: CheckView) -> str:
     run = check.latest
     if run is None:
         return "not run yet"
+    if run.excuse:
+        return f"no new failure; {count(len(run.still_red), 'test')} failed before the work too"
     if not run.passed:
         return "stopped at its time limit" if run.exit_code is None else f"fails with exit code {run.exit_code}"
     where = {Phase.MERGE: " after merging", Phase.FINAL: " on the final result"}.get(run.phase, " now")
@@ -247,6 +255,22 @@ def evidence(check: CheckView) -> str:
         check.passed_before
     ]
     return f"{earlier}passes{where}"
+
+
+def trial_findings(trial: Trial) -> list[str]:
+    """Words what a person should know of the environment before they approve a plan."""
+    lines = facts(trial) if trial.is_finished else ["Trying the checks in the sandbox…"]
+    if trial.unmatched_protect:
+        lines.append(f"Protected, but matching no file: {some(trial.unmatched_protect)}.")
+    if trial.unmatched_writes:
+        lines.append(f"May be written, and matching no file yet: {some(trial.unmatched_writes)}.")
+    if trial.registries:
+        lines.append(f"A task that changes dependencies can reach only: {', '.join(trial.registries)}.")
+    return lines
+
+
+def markers_written(paths: Sequence[str]) -> str:
+    return f"Resolve the conflict markers in {some(paths)}. No check has run on the files as they are now."
 
 
 def branch_kept(goal: Goal) -> str:

@@ -6,16 +6,18 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from banyan_desktop.app import installing
 from banyan_desktop.app.extensions import Extensions
 from banyan_desktop.app.plan_draft import PlanDraft
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import conversations, decisions, goals, mail, results, revision, tree
+from banyan_desktop.kernel import conversations, decisions, goals, mail, results, revision, tree, updating
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import Plan, parse_budget, read_plan
 from banyan_desktop.kernel.records import Goal, Role, Stage, Task
 from banyan_desktop.settings.paths import resource
 from banyan_desktop.workspace import storage
+from banyan_desktop.workspace.delivery import Delivery
 from banyan_desktop.workspace.folder import require_folder
 
 _SHORTEST_PREFIX = 4
@@ -163,8 +165,18 @@ class Work:
     def retry(self, task_id: str) -> None:
         goals.retry(self._ledger, task_id)
 
-    def merge(self, goal_id: str, *, unverified: bool = False) -> bool:
-        return results.merge(self._ledger, goal_id, unverified=unverified)
+    def merge(self, goal_id: str, *, unverified: bool = False, markers: bool = False) -> Delivery | None:
+        return results.merge(self._ledger, goal_id, unverified=unverified, markers=markers)
+
+    def bring_up_to_date(self, goal_id: str) -> list[str]:
+        return updating.bring_up_to_date(self._ledger, goal_id)
+
+    def offered_install(self, goal_id: str) -> str:
+        goal = self._ledger.goal(goal_id)
+        return installing.offered_command(self._ledger, goal, self.settings_for(goal.folder))
+
+    def install(self, goal_id: str) -> str:
+        return installing.install(self._ledger, goal_id, self.settings_for(self._ledger.goal(goal_id).folder))
 
     def undo(self, goal_id: str) -> None:
         results.undo(self._ledger, goal_id)
@@ -182,12 +194,13 @@ class Work:
         return storage.disk_use(self._ledger.database.path.parent)
 
     def clean(self, unused_for: float = KEEP_WORKTREES_SECONDS) -> None:
-        """Removes idle worktrees, and the copies of dependencies that no goal can need again."""
+        """Removes idle worktrees, and the layers of dependencies and build output that no goal can need again."""
         database = self._ledger.database
 
         def is_needed(task_id: str) -> bool:
             query = """SELECT 1 FROM tasks JOIN goals ON goals.id = goal_id
-                WHERE tasks.id = ? AND (result IS NULL OR result = 'merging')"""
+                WHERE tasks.id = ?
+                AND (coalesce(result, 'merging') IN ('merging', 'undoing') OR stage = 'conversation')"""
             return bool(database.value(query, task_id))
 
         storage.clean(database.path.parent, unused_for=unused_for, is_needed=is_needed)

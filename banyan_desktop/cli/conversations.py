@@ -14,6 +14,7 @@ from banyan_desktop.errors import InputError
 commands = typer.Typer(help="List, search, export, rename and delete conversations.", no_args_is_help=True)
 
 Which = Annotated[str, typer.Argument(metavar="ID", help="An id or its start. Default: the project's latest.")]
+_LIST = " Repeat it; '' clears the list."
 
 
 @commands.command("list")
@@ -85,10 +86,18 @@ def project(
     context: typer.Context,
     isolation: Annotated[Literal["auto", "off"] | None, typer.Option(help="off merges each change at once.")] = None,
     check: Annotated[list[str] | None, typer.Option(help="The checks of /test; repeat it. '' sets none.")] = None,
+    read: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help=f"The sandbox may also read this.{_LIST}")
+    ] = None,
+    port: Annotated[list[str] | None, typer.Option(metavar="N", help=f"It may reach this local port.{_LIST}")] = None,
+    domain: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"It may reach this domain.{_LIST}")] = None,
+    setup: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Installs the dependencies. '' sets none.")
+    ] = None,
     moved_from: Annotated[Path | None, typer.Option(help="Bring its goals and memories here from this path.")] = None,
     in_json: AsJson = False,
 ) -> None:
-    """Show or change the project's isolation and its checks, or say where its folder was before."""
+    """Show or change the project's isolation, checks and access, or say where its folder was before."""
     session = session_of(context)
     folder = session.banyan.work.project(session.folder)
     if moved_from:
@@ -98,9 +107,14 @@ def project(
     if isolation or check:
         isolated = None if isolation is None else isolation == "auto"
         session.banyan.conversations.set_up_project(folder, isolated=isolated, checks=check or None)
-    own = session.banyan.settings.load().of_project(folder)
+    if read or port or domain or setup is not None:
+        session.banyan.access.give(folder, read=read or (), ports=port or (), domains=domain or (), setup=setup)
+    own, access = session.banyan.settings.load().of_project(folder), session.banyan.access.read(folder)
     if in_json:
-        show_json(own.model_dump())
+        show_json(own.model_dump() | {"setup": access.setup or None})
     else:
         checks = [f"$ {command}" for command in own.checks] or ["No checks are set, so /test looks for a test command."]
-        show("\n".join([wording.ISOLATION[own.isolated], *checks]))
+        given = {"Also reads": access.read, "Ports": access.ports, "Domains": access.domains}
+        lines = [f"{name}: {', '.join(map(str, values))}" for name, values in given.items() if values]
+        lines += [f"Set-up command: {access.setup}"] if access.setup else []
+        show("\n".join([wording.ISOLATION[own.isolated], *checks, *lines]))

@@ -11,6 +11,7 @@ from banyan_desktop.app.context import read_context
 from banyan_desktop.app.log import Entry, read_log
 from banyan_desktop.app.report import as_markdown, read_report
 from banyan_desktop.cli import reports
+from banyan_desktop.cli.running import try_plan
 from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.plan import read_plan
@@ -25,13 +26,14 @@ def plan(
     replace: Annotated[str | None, typer.Option(metavar="ID", help="Replace this goal's plan, even mid-run.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Load a plan file, with no model call. The tree waits for approval."""
+    """Load a plan file and try its checks, with no model call. The tree waits for approval."""
     session = session_of(context)
     if replace:
         goal_id = session.goal_id(replace)
         session.banyan.work.revise_plan(goal_id, read_plan(file))
     else:
         goal_id = session.banyan.work.load_plan(session.folder, file)
+    try_plan(session, goal_id)
     status(context, goal_id, as_json)
 
 

@@ -39,12 +39,36 @@ def merge(
     context: typer.Context,
     reference: Reference = "root",
     unverified: Annotated[bool, typer.Option("--unverified", help="Merge what a failed goal had finished.")] = False,
+    markers: Annotated[
+        bool, typer.Option("--markers", help="Write conflict markers where your edits conflict.")
+    ] = False,
 ) -> None:
     """Apply the result to your working files. HEAD and the index stay as they are."""
     session = session_of(context)
     goal_id = session.result_id(reference)
-    merged = session.banyan.work.merge(goal_id, unverified=unverified)
+    merged = session.banyan.work.merge(goal_id, unverified=unverified, markers=markers)
     show(f"{'Merged' if merged else 'Already merged'}. Take it back with “banyan recovery undo {goal_id}”.")
+    if merged and merged.conflicts:
+        show(wording.markers_written(merged.conflicts))
+    if command := session.banyan.work.offered_install(goal_id):
+        show(f"The dependencies changed. Install them with “banyan recovery install {goal_id}”, which runs: {command}")
+
+
+@commands.command()
+def update(context: typer.Context, reference: Reference = "root") -> None:
+    """Bring the result up to date with your own edits. An agent resolves any conflict, and the checks run again."""
+    session = session_of(context)
+    goal_id = session.result_id(reference)
+    conflicts = session.banyan.work.bring_up_to_date(goal_id)
+    resolving = f"An agent will resolve {', '.join(conflicts)}" if conflicts else "Nothing conflicts"
+    show(f"{resolving}, and the checks will run again. Go on with “banyan run {goal_id}”.")
+
+
+@commands.command()
+def install(context: typer.Context, reference: Reference = "root") -> None:
+    """Install the dependencies that a merge changed, in your own folder and outside the sandbox."""
+    session = session_of(context)
+    show(f"{session.banyan.work.install(session.result_id(reference))}\nInstalled.".lstrip())
 
 
 @commands.command()

@@ -9,9 +9,12 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.context import PARTS, Context
 from banyan_desktop.app.views import CheckView, GoalView, TaskView
+from banyan_desktop.kernel.checks import fault_from
 from banyan_desktop.kernel.records import Goal, GoalState, Role, Stage, TaskState
+from banyan_desktop.kernel.trial import Trial
 from banyan_desktop.store.requests import Request, RequestKind
 
+_MOST_ACCOUNTS = 30
 _MARKS = {TaskState.DONE: "✓", TaskState.FAILED: "✗", TaskState.CANCELLED: "–", TaskState.BLOCKED: "?"}
 
 
@@ -35,6 +38,7 @@ def goal_json(view: GoalView) -> dict[str, Any]:
         "estimates": {effort: vars(cost) for effort, cost in view.estimates.items()},
         "review": view.review.as_json() if view.review.reviewers else None,
         "template": view.template and {"id": view.template.id, "title": view.template.title},
+        "trial": view.trial and _trial_json(view.trial),
         "tasks": [_task_json(task) for task in view.tasks],
     }
 
@@ -50,9 +54,14 @@ def goal_text(view: GoalView, *, with_reason: bool = True) -> str:
     if view.review.concluded:
         lines += ["", view.review.markdown()]
     if goal.stage == Stage.PLANNED:
+        lines += _trial_lines(view.trial) if view.trial else []
         lines += ["", verdict] if (verdict := view.verdict) else []
         lines += ["", f"{wording.effort(view)} See “banyan effort”.", *[wording.RESEARCH_FIRST] * view.needs_research]
         lines += [f"Its caps: {wording.envelope(view.root.task.contract.budget)}. See “banyan budget --help”."]
+    if goal.state.ended and (accounts := view.accounts):
+        said = [indent(f"{title}: {summary}", "  ") for title, summary in accounts[-_MOST_ACCOUNTS:]]
+        more = ["  See “banyan report” for the others."] if len(accounts) > _MOST_ACCOUNTS else []
+        lines += ["", "In the agents' words:", *said, *more]
     if view.caveats:
         lines += ["", *(f"Note: {caveat}." for caveat in view.caveats)]
     if goal.reason and with_reason:
@@ -94,6 +103,28 @@ def goal_line(goal: Goal) -> str:
     return f"{goal.id}  {wording.goal_state(goal):<20}  {goal.title}"
 
 
+def _trial_lines(trial: Trial) -> list[str]:
+    findings = [f"  {line}" for line in wording.trial_findings(trial)]
+    remedies = [f"  {fault.advice}{f': {fault.command}' if fault.command else '.'}" for fault in trial.faults]
+    return [
+        *(["", "Before any work:", *findings] if findings else []),
+        *(["", "To mend that:", *remedies] if remedies else []),
+    ]
+
+
+def _trial_json(trial: Trial) -> dict[str, Any]:
+    return {
+        "toolchain": trial.toolchain,
+        "test_commands": trial.test_commands,
+        "checks": [
+            {"command": one.command, "exit_code": one.exit_code, "seconds": round(one.seconds, 3), "red": one.red}
+            for one in trial.checks
+        ],
+        "faults": [{"cause": one.cause, "remedy": one.advice, "command": one.command or None} for one in trial.faults],
+        "findings": wording.trial_findings(trial),
+    }
+
+
 def _task_json(view: TaskView) -> dict[str, Any]:
     task = view.task
     return {
@@ -125,6 +156,7 @@ def _check_json(check: CheckView) -> dict[str, Any]:
         "command": check.command,
         "passed": check.passed,
         "passed_before": check.passed_before,
+        "still_red": list(run.still_red) if run else [],
         "exit_code": run and run.exit_code,
         "seconds": run and round(run.seconds, 3),
         "tree": run and run.tree,
@@ -133,6 +165,7 @@ def _check_json(check: CheckView) -> dict[str, Any]:
 
 def _check_line(check: CheckView) -> str:
     mark = {True: "✓", False: "✗", None: "·"}[check.passed]
+    mark = "~" if check.latest and check.latest.excuse else mark
     return f"{mark} {check.command}" + (f"  ({wording.evidence(check)})" if check.latest else "")
 
 
@@ -156,7 +189,7 @@ def _tree(goal: GoalView) -> Iterator[str]:
                 notes += [f"hands back: {contract.artifact}"] * bool(contract.artifact)
                 notes += [f"done by: {contract.agent}"] * bool(contract.agent)
                 notes += [f"at most: {wording.envelope(contract.budget)}"] * bool(contract.budget)
-                notes += ["may change installed dependencies"] * contract.changes_dependencies
+                notes += ["may install packages from your registries"] * contract.changes_dependencies
             else:
                 tries = f", attempt {task.attempts}" if task.attempts > 1 else ""
                 yield f"{margin}{mark} {task.title}  [{task.key}]  {view.activity or wording.task_state(task)}{tries}"
@@ -172,6 +205,10 @@ def next_step(view: GoalView) -> str:
     advice = {
         RequestKind.PLAN: "Approve with “banyan approve {goal}”, then “banyan run {goal}”.",
         RequestKind.COMMAND: "Needs you: {summary}\n  “banyan approve {id}” or “banyan deny {id}”",
+        RequestKind.SCOPE: "Needs you: {summary}\n  “banyan approve {id}” or “banyan deny {id}”",
+        RequestKind.ENVIRONMENT: "Needs you: {summary}\n  {remedy}“banyan approve {id}”, then “banyan run {goal}”",
+        RequestKind.TRUST: "Needs you before planning: {summary}\n  Read it with “banyan inbox”, decide with “banyan "
+        "approve {id}” or “banyan deny {id}”, then “banyan run {goal}”",
         RequestKind.QUESTION: "Needs you: {summary}\n  “banyan answer {id} TEXT”",
         RequestKind.BUDGET: "Needs you: {summary}\n  “banyan approve {id}”, or “banyan answer {id} AMOUNT”",
         RequestKind.MERGE: "Your folder is unchanged. See the result with “banyan recovery inspect {goal}”, and apply "
@@ -187,8 +224,18 @@ def next_step(view: GoalView) -> str:
             return "Needs you: {summary}\n  Such as “banyan answer {id} '3 15'”"
         return advice[request.kind]
 
-    lines = [advise(one).format(goal=goal.id, id=one.id, summary=one.summary) for one in view.requests]
-    if goal.state == GoalState.FAILED and not goal.result:
+    def remedy(request: Request) -> str:
+        command = fault_from(request.details["fault"]).command if "fault" in request.details else ""
+        return f"That is “{command}”. Do it with " if command else ""
+
+    requests = [one for one in view.requests if one.kind != RequestKind.MERGE or not goal.result]
+    lines = [advise(one).format(goal=goal.id, id=one.id, summary=one.summary, remedy=remedy(one)) for one in requests]
+    if goal.result and goal.result.is_partial:
+        lines.append(
+            f"Your folder may hold only some of the changes. Put them all in with “banyan recovery merge {goal.id}”, "
+            f"or take them all out with “banyan recovery undo {goal.id}”."
+        )
+    elif goal.state == GoalState.FAILED and not goal.result:
         lines.append(f"Try again with “banyan retry {goal.id}”, then “banyan run {goal.id}”.")
     elif goal.state in (GoalState.PAUSED, GoalState.RUNNING) and not (view.driven or goal.is_conversation):
         lines.append(f"Go on with “banyan run {goal.id}”.")

@@ -1,8 +1,10 @@
 """Commands that call a model: planning, running and the demo."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 from typing import Annotated
 
 import typer
@@ -32,6 +34,7 @@ from banyan_desktop.kernel.records import GoalState, Recipe, Stage, Thoroughness
 from banyan_desktop.kernel.run import Live
 from banyan_desktop.settings.config import MAX_WORKERS, Autonomy
 from banyan_desktop.store.journal import FOLLOW_SECONDS
+from banyan_desktop.store.requests import RequestKind
 
 commands = typer.Typer()
 
@@ -63,6 +66,7 @@ def chat(
     session = session_of(context)
     folder = session.banyan.work.project(session.folder)
     caps = caps_of(max_tokens, max_usd)
+    _ask_about_trust(session, folder)
     chosen = prepare_model(session, yes, wants_leads=effort not in (None, Thoroughness.LIGHT))
     _plan(session, session.banyan.recipes.state_goal(folder, goal, caps, effort, chosen), autonomy, as_json)
 
@@ -162,6 +166,20 @@ def prepare_model(session: Session, yes: bool, chosen: Chosen | None = None, *, 
     return chosen
 
 
+def _ask_about_trust(session: Session, folder: Path) -> None:
+    """Asks at the terminal, if there is one. Otherwise the goal waits for the request to be decided."""
+    banyan = session.banyan
+    if not sys.stdin or not sys.stdin.isatty():
+        return
+    banyan.extensions.ask_for_trust(folder)
+    for view in banyan.views.requests():
+        if view.request.kind == RequestKind.TRUST and view.folder == folder:
+            for name, text in banyan.inbox.particulars(view.request).items():
+                tell(f"{name}:\n{indent(text, '  ')}")
+            is_trusted = typer.confirm(wording.visible(view.request.summary), err=True)
+            (banyan.inbox.approve if is_trusted else banyan.inbox.deny)(view.request.id)
+
+
 def _plan(session: Session, goal_id: str, autonomy: Autonomy | None, as_json: bool) -> None:
     drive(session, goal_id, autonomy=autonomy, plan_only=True)
     goal = session.banyan.ledger.goal(goal_id)
@@ -177,6 +195,18 @@ def report(banyan: Banyan, goal_id: str, as_json: bool) -> None:
         show_json(reports.goal_json(view))
     else:
         show(reports.goal_text(view, with_reason=False) + reports.overlaps_text(banyan, goal_id))
+
+
+def try_plan(session: Session, goal_id: str) -> None:
+    from banyan_desktop.app.runner import Overrides, Runner
+
+    async def try_it() -> None:
+        # The plan is stored, so an interruption only cuts the trial short.
+        cancel_on_signals()
+        with suppress(asyncio.CancelledError):
+            await Runner(session.banyan, Overrides(), lambda _: None).try_plan(goal_id)
+
+    asyncio.run(try_it())
 
 
 def drive(

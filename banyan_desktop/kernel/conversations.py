@@ -148,7 +148,7 @@ def end_turn(ledger: Ledger, conversation_id: str, problem: str | None = None) -
 
 def has_changes(goal: Goal) -> bool:
     """That wait for the user."""
-    return bool(goal.head) and goal.result in (None, Result.MERGING)
+    return bool(goal.head) and (goal.result is None or goal.result.is_partial)
 
 
 def latest_checks(ledger: Ledger, root: Task) -> list[checks.CheckRun]:

@@ -186,6 +186,24 @@ def on_plan_decided(ledger: Ledger, request: Request) -> None:
         cancel(ledger, request.goal_id)
 
 
+def wait_for_trust(ledger: Ledger, goal_id: str, request: Request) -> None:
+    """Holds a goal back from planning until the user has said whether its project's instructions count."""
+    with ledger.database.transaction():
+        if (
+            ledger.goal(goal_id).state == GoalState.RUNNING
+            and ledger.requests.get(request.id).state == RequestState.OPEN
+        ):
+            ledger.database.update("tasks", goal_id, blocked_by=request.id)
+            ledger.move_goal(goal_id, GoalState.BLOCKED)
+
+
+def on_trust_decided(ledger: Ledger, request: Request) -> None:
+    for root in ledger.tasks("blocked_by = ?", request.id):
+        ledger.database.update("tasks", root.id, blocked_by=None)
+        if ledger.goal(root.id).state == GoalState.BLOCKED:
+            ledger.move_goal(root.id, GoalState.RUNNING)
+
+
 def on_task_answered(ledger: Ledger, request: Request) -> None:
     if request.kind == RequestKind.QUESTION:
         decisions.on_answered(ledger, request)
@@ -257,8 +275,9 @@ def retry(ledger: Ledger, task_id: str) -> None:
             for needed in ledger.prerequisites(task):
                 if needed.state == TaskState.CANCELLED and needed.id not in chosen:
                     raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
-        for request in ledger.requests.denied(goal.id, RequestKind.BUDGET):
-            ledger.requests.allow_again(request.id)
+        for kind in (RequestKind.BUDGET, RequestKind.ENVIRONMENT):
+            for request in ledger.requests.denied(goal.id, kind):
+                ledger.requests.allow_again(request.id)
         if goal.stage == Stage.PLANNED:
             ledger.move_goal(goal.id, GoalState.AWAITING_APPROVAL)
             propose(ledger, goal.id, tree.stored_plan(ledger, goal.id))

@@ -6,8 +6,22 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from typing import Any
 
-from banyan_desktop.kernel import artifacts, decisions, envelopes, failures, goals, graph, growth, mail, rules, steps
+from banyan_desktop.kernel import (
+    artifacts,
+    decisions,
+    envelopes,
+    environment,
+    failures,
+    goals,
+    graph,
+    growth,
+    mail,
+    rules,
+    steps,
+    trial,
+)
 from banyan_desktop.kernel.artifacts import Artifact
 from banyan_desktop.kernel.assignment import assignment_of
 from banyan_desktop.kernel.budgets import Call
@@ -20,18 +34,22 @@ from banyan_desktop.kernel.neighbourhood import Neighbourhood
 from banyan_desktop.kernel.plan import Budget, Plan
 from banyan_desktop.kernel.records import Role, Task, TaskState, Thoroughness
 from banyan_desktop.kernel.run import Live, Run, Suspended, TaskWithdrawn
-from banyan_desktop.kernel.scrutiny import MAX_SENT_BACK, Judgement, Ruling, Scrutineer, Submission
+from banyan_desktop.kernel.scrutiny import MAX_SENT_BACK, Judgement, Ruling, Scrutineer, Submission, some
 from banyan_desktop.kernel.steps import Step, StepKind, Trail
 from banyan_desktop.kernel.verification import Outcome, attempts_of, verify_work
 from banyan_desktop.kernel.worker import Lead, Verdict
+from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.extensions import Event
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.policy import Allowed, Effect, NeedsApproval, Refused, judge
+from banyan_desktop.workspace.scope import pattern_for
 from banyan_desktop.workspace.shell import in_thread
 
 # How long a request for a background task waits for the user.
 BACKGROUND_SECONDS = 600
+# How long a planner waits to hear how the project's checks stand. After that, it is told when they end.
+TRIAL_PATIENCE_SECONDS = 20
 _VERBS = {
     Effect.READ: "Read",
     Effect.EDIT: "Edit",
@@ -123,6 +141,9 @@ class TaskHandle:
         self._decision(key, RequestKind.QUESTION, question.text, **details)
 
     def permit(self, key: str, effect: Effect, subject: str, preview: str = "") -> str | None:
+        return self._permit(key, effect, subject, preview, installs=False)
+
+    def _permit(self, key: str, effect: Effect, subject: str, preview: str, *, installs: bool) -> str | None:
         run = self._run
         sandboxed = run.office.sandbox.working
         match self._judge(effect, subject):
@@ -133,8 +154,10 @@ class TaskHandle:
                 request = run.ledger.requests.with_key(self._scoped(key))
             case NeedsApproval(words):
                 details = {"effect": effect, "subject": subject, "preview": preview, "sandboxed": sandboxed}
-                summary = f"{_VERBS[effect]}: {subject}"
-                request = self._decision(key, RequestKind.COMMAND, summary, rule_words=words, **details)
+                summary = f"{'Install packages' if installs else _VERBS[effect]}: {subject}"
+                request = self._decision(
+                    key, RequestKind.COMMAND, summary, rule_words=words, installs=installs, **details
+                )
         return _denial(request)
 
     async def objection(self, event: Event, **facts: object) -> str | None:
@@ -152,6 +175,43 @@ class TaskHandle:
             rule_words=[],
         )
         return request.state == RequestState.APPROVED
+
+    def permit_installing(self, key: str, command: str) -> str | None:
+        if self._run.current(self._task).contract.changes_dependencies:
+            return self.permit(key, Effect.COMMAND, command)
+        hosts = ", ".join(self._run.office.host().registries.names)
+        preview = f"It may then reach your package registries, for this and later commands, and nothing else: {hosts}."
+        if denial := self._permit(f"{key}/install", Effect.NETWORK, command, preview, installs=True):
+            return denial
+        self._change_contract(changes_dependencies=True)
+        return None
+
+    async def prepare_command(self, *, installs: bool = False) -> None:
+        wanted = await environment.for_agent(self._run, self._run.current(self._task), installs=installs)
+        if self.desk.is_in_use:
+            # Taking in what other tasks installed would end this one's jobs.
+            known = self.desk.dependencies
+            is_same = (known.own, known.registries) == (wanted.own, wanted.registries)
+            if is_same and (known.installed == wanted.installed or self.desk.shell.jobs):
+                wanted = known
+        elif not wanted.own:
+            wanted = replace(wanted, warm=environment.latest_warm_layer(self._run, wanted))
+        await self.desk.update(wanted)
+
+    def request_scope(self, key: str, paths: Sequence[str], reason: str) -> str | None:
+        if not self._run.settings().autonomy.at_least(Autonomy.AUTO_ACCEPT):
+            summary = f"Also change {some(paths)}"
+            if denial := _denial(self._decision(key, RequestKind.SCOPE, summary, paths=list(paths), reason=reason)):
+                return denial
+        granted = [*self._run.current(self._task).contract.granted, *map(pattern_for, paths)]
+        self._change_contract(granted=list(dict.fromkeys(granted)))
+        return None
+
+    async def environment_facts(self, *, wait: bool) -> list[str]:
+        if wait and self._run.trying:
+            await asyncio.wait([self._run.trying], timeout=TRIAL_PATIENCE_SECONDS)
+        found = trial.read(self._ledger, self._run.goal_id)
+        return trial.facts(found) if found and found.is_finished else []
 
     def command_seconds(self) -> float:
         return max(min(self._run.settings().limits.command_seconds, self._meter.seconds_left()), 0.1)
@@ -201,7 +261,7 @@ class TaskHandle:
         assert self._task.base
         return await run_checks(self._run, self._task, self._task.contract.checks, self._task.base, Phase.BEFORE)
 
-    async def verify(self, key: str, summary: str, lead: Scrutineer | None = None) -> Verdict:
+    async def verify(self, key: str, summary: str, undone: Sequence[str], lead: Scrutineer | None) -> Verdict:
         async def scrutinise(submission: Submission) -> Ruling:
             assert lead
             ruling = await lead(submission)
@@ -209,7 +269,9 @@ class TaskHandle:
             exhausted = ruling.judgement == Judgement.SEND_BACK and sent_back >= MAX_SENT_BACK
             return self._escalate(key, ruling) if exhausted or ruling.judgement == Judgement.ESCALATE else ruling
 
-        return await verify_work(self._run, self._task, self.desk, self._scoped(key), summary, lead and scrutinise)
+        return await verify_work(
+            self._run, self._task, self.desk, self._scoped(key), summary, undone, lead and scrutinise
+        )
 
     def hand_in(self, artifact: Artifact) -> None:
         with self._run.writing_for(self._task) as task:
@@ -232,6 +294,14 @@ class TaskHandle:
             return Ruling(Judgement.ESCALATE, ruling.reason)
         accepted = request.answer.casefold().strip(' .!"“”') in ("accept", "accept it", "accepted", "yes", "ok")
         return Ruling(Judgement.ACCEPT if accepted else Judgement.SEND_BACK, ruling.reason, request.answer)
+
+    def _change_contract(self, **terms: Any) -> None:
+        with self._run.writing_for(self._task, durable=True) as task:
+            self._ledger.database.update("tasks", task.id, contract=replace(task.contract, **terms).stored())
+            self._ledger.journal.record("goal.granted", task.goal_id, task.id)
+        task = self._ledger.task(task.id)
+        installs = task.contract.changes_dependencies
+        self.assignment = replace(self.assignment, scope=self._ledger.scope(task), changes_dependencies=installs)
 
     def _check_limits(self) -> None:
         limits, own = self._run.settings().limits, [step for step in self.steps if step.round == self._task.round]

@@ -5,7 +5,7 @@ import logging
 from functools import partial
 
 from banyan_desktop.errors import BanyanError, ConfigurationError, InputError, is_disk_full
-from banyan_desktop.kernel import failures, stages
+from banyan_desktop.kernel import environment, failures, stages
 from banyan_desktop.kernel.failures import LimitReached, Stuck
 from banyan_desktop.kernel.handle import TaskHandle, files_for
 from banyan_desktop.kernel.meter import Meter
@@ -102,11 +102,9 @@ class Jobs:
         if desk := self._desks.get((task.id, task.round)):
             return desk
         run = self._run
-        dependencies = run.dependencies(task, writable=True)
-        if dependencies.writable and dependencies.copy:
-            shared = Dependencies(run.goal().dependencies)
-            await in_thread(partial(run.office.copy_dependencies, shared, dependencies.copy))
-        desk = self._desks[task.id, task.round] = Desk(run.office, dependencies)
+        outputs = await in_thread(partial(environment.outputs_of, run.office.repository, [task]))
+        # Its layers are chosen before its first command, since that may mean running the project's set-up.
+        desk = self._desks[task.id, task.round] = Desk(run.office, Dependencies(), outputs)
         # A reviewer's desk shows the change as work that is not committed.
         base, tree = task.contract.about or (task.base, task.tree)
         assert base

@@ -7,6 +7,7 @@ from banyan_desktop.kernel.records import Goal, GoalState, Role, Task, TaskState
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal, new_id
 from banyan_desktop.store.requests import RequestQueue
+from banyan_desktop.workspace.environment.manifests import MANIFESTS
 from banyan_desktop.workspace.repository import Repository
 from banyan_desktop.workspace.scope import Scope
 
@@ -105,7 +106,8 @@ class Ledger:
         lead_id = task.goal_id if task.contract.duty else task.parent_id
         repaired = self.repaired_scopes(self.task(lead_id)) if lead_id and task.role == Role.REPAIR else []
         protect = ["**"] if task.role in (Role.SCOUT, Role.ADVISER) else task.contract.protect
-        return Scope(task.contract.writes, protect, within=within, any_of=repaired)
+        granted = [*task.contract.granted, *(MANIFESTS if task.contract.changes_dependencies else ())]
+        return Scope(task.contract.writes, protect, within=within, any_of=repaired, granted=granted)
 
     def repaired_scopes(self, lead: Task) -> list[Scope]:
         """A repair may change what any task under its lead was allowed to."""

@@ -22,7 +22,7 @@ MAX_MESSAGES = 50
 _WAITING = """SELECT goal_id, blocked_by FROM tasks waiter INDEXED BY tasks_by_blocker
     WHERE blocked_by NOT NULL AND state != 'blocked' AND NOT removed
     AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = waiter.blocked_by AND goal_id = waiter.goal_id)"""
-_WITH_WORK = """(state NOT IN ('done', 'failed', 'cancelled') OR coalesce(result, 'merging') = 'merging'
+_WITH_WORK = """(state NOT IN ('done', 'failed', 'cancelled') OR coalesce(result, 'merging') IN ('merging', 'undoing')
     AND goals.id IN (SELECT goal_id FROM requests WHERE state = 'open' AND kind = 'merge'))"""
 
 

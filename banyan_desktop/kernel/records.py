@@ -77,8 +77,14 @@ class Result(StrEnum):
 
     MERGING = "merging"
     MERGED = "merged"
+    UNDOING = "undoing"
     KEPT = "kept"
     DISCARDED = "discarded"
+
+    @property
+    def is_partial(self) -> bool:
+        """Tells whether the folder was being written, and may hold only some of the changes."""
+        return self in (Result.MERGING, Result.UNDOING)
 
 
 class TaskState(StrEnum):
@@ -133,6 +139,8 @@ class Contract:
     protect: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     changes_dependencies: bool = False
+    # What the user let it change besides `writes`, when it asked.
+    granted: list[str] = field(default_factory=list)
     artifact: str = ""
     # The fields of a plan's `Budget` that are set.
     budget: dict[str, Any] = field(default_factory=dict)
@@ -248,7 +256,7 @@ class Goal:
     snapshot: str | None
     head: str | None
     origin: Origin
-    # The copy of the installed dependencies that a task changed.
+    # The layers of dependencies that its tasks installed, lowest first, with commas between them.
     dependencies: str | None
     result: Result | None
     before_merge: str | None
@@ -283,7 +291,9 @@ class Goal:
             "recipe": row["recipe"] and Recipe(row["recipe"]),
             "drift": json.loads(row["drift"] or "[]"),
         }
-        return cls(**_columns(row) | parsed)
+        columns = _columns(row)
+        del columns["trial"]
+        return cls(**columns | parsed)
 
     @property
     def is_embedded(self) -> bool:

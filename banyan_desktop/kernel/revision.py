@@ -40,6 +40,8 @@ def revise(ledger: Ledger, goal_id: str, plan: Plan) -> None:
                 touched.append(ledger.task(ids[key]))
                 continue
             ids[key] = stored[key].id
+            if _without_names(after[key]) == _without_names(before[key]):
+                contract = replace(contract, granted=stored[key].contract.granted)
             ledger.database.update("tasks", ids[key], title=planned.title, contract=contract.stored())
             if _without_names(after[key]) != _without_names(before[key]):
                 role = tree.role_of(planned)

@@ -11,7 +11,7 @@ from banyan_desktop.kernel.records import Goal, Task
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.extensions import Event
 from banyan_desktop.store.leases import Lease
-from banyan_desktop.workspace.desk import Dependencies, Desk, Office
+from banyan_desktop.workspace.desk import Desk, Office
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,18 @@ class Run:
     stays: bool = False
     # The worker's model is fit to answer as a lead, and to split a task.
     can_lead: bool = True
-    # Takes the known secrets out of a text.
-    redact: Callable[[str], str] = str
+    # Takes the user's known keys out of a text.
+    redact_keys: Callable[[str], str] = str
+    setting_up: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # The trial of the project's checks, while a plan is being written.
+    trying: asyncio.Task[None] | None = None
     merge_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def goal(self) -> Goal:
         return self.ledger.goal(self.goal_id)
+
+    def redact(self, text: str) -> str:
+        return self.office.given_secrets.mask(self.redact_keys(text))
 
     def head(self) -> str | None:
         commit: str | None = self.ledger.database.value("SELECT head FROM goals WHERE id = ?", self.goal_id)
@@ -90,8 +96,3 @@ class Run:
         if not current.state.active or current.round != task.round or current.open_children:
             raise TaskWithdrawn
         return current
-
-    def dependencies(self, task: Task, *, writable: bool = False) -> Dependencies:
-        if task.contract.changes_dependencies and task.role.writes:
-            return Dependencies(f"{task.id}-{task.round}", writable)
-        return Dependencies(self.ledger.database.value("SELECT dependencies FROM goals WHERE id = ?", self.goal_id))

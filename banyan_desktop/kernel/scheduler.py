@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import count
 
-from banyan_desktop.kernel import goals, graph, peers, upkeep
+from banyan_desktop.kernel import environment, goals, graph, peers, trial, upkeep
 from banyan_desktop.kernel.jobs import Jobs
 from banyan_desktop.kernel.records import GoalState, Role, Stage, Task, TaskState
 from banyan_desktop.kernel.run import Run
@@ -73,6 +73,8 @@ class Scheduler:
             with self._ledger.journal.listening(announce):
                 await self._prepare()
                 await self._loop()
+            if self._run.trying:
+                await trial.while_plan_waits(self._run, self._run.trying)
         finally:
             self._crew.on_free.remove(self._look_again)
             await self._stop()
@@ -88,14 +90,17 @@ class Scheduler:
             return
         snapshot = goal.snapshot if goal.stage == Stage.APPROVED else self._ledger.task(goal.id).base
         if snapshot is None:
-            snapshot = await in_thread(repository.snapshot)
+            tasks = self._ledger.tasks("goal_id = ?", goal.id)
+            snapshot = await in_thread(partial(environment.snapshot_with_outputs, repository, tasks))
             origin = await in_thread(partial(origin_of, goal.folder))
             with run.writing():
                 if goal.stage != Stage.APPROVED:
                     self._ledger.database.update("tasks", goal.id, base=snapshot)
                 elif not run.goal().state.ended:
                     graph.start(self._ledger, goal.id, snapshot, origin)
-        await in_thread(partial(run.office.survey, snapshot))
+        await in_thread(partial(run.office.look_around, snapshot))
+        if goal.stage == Stage.PLANNING:
+            run.trying = asyncio.create_task(trial.try_project(run, snapshot))
         for path in run.office.files:
             while path and path not in self._places[os.path.basename(path)]:
                 self._places[os.path.basename(path)].add(path)
@@ -240,7 +245,7 @@ class Scheduler:
         self._wake.set()
 
     async def _stop(self) -> None:
-        running = [job.running for job in self._active.values()]
+        running = [*(job.running for job in self._active.values()), *filter(None, [self._run.trying])]
         for one in running:
             one.cancel()
         await asyncio.gather(*running, return_exceptions=True)

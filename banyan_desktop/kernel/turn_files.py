@@ -20,7 +20,8 @@ from banyan_desktop.workspace.shell import in_thread
 
 async def begin(run: Run, root: Task, *, isolated: bool) -> None:
     goal, repository = run.goal(), run.office.repository
-    base = await in_thread(repository.snapshot)
+    # An ignored file that the assistant wrote stays in view.
+    base = await in_thread(partial(repository.snapshot_after, goal.head) if goal.head else repository.snapshot)
     origin = await in_thread(partial(origin_of, goal.folder))
     tree, waiting = repository.tree_of(base), conversations.has_changes(goal)
     conflicts: list[str] = []
@@ -73,17 +74,16 @@ async def keep_in_step(run: Run, root: Task, desk: Desk) -> Sequence[str]:
     def deliver() -> delivery.Delivery:
         with repository.folder_lock:
             if tree == repository.tree_of(delivered):
-                return delivery.Delivery(now := repository.snapshot(), now)
-            delivery.apply(repository, planned := delivery.prepare(repository, delivered, tree, yielding=True))
-            return planned
+                return delivery.Delivery(now := repository.snapshot_after(tree), now)
+            return delivery.deliver(repository, delivered, tree, "yield")
 
     done = await in_thread(deliver)
     if repository.tree_of(done.before) != repository.tree_of(delivered):
         # The user's own edits join the starting point, so that undoing the turn leaves them alone.
         merge = await run.office.merge(base=delivered, ours=done.before, theirs=base, yielding=True)
         base = await run.office.commit(merge.tree, done.before, "Before the turn")
-        await in_thread(partial(desk.worktree.follow, base, repository.tree_of(done.after)))
+        await desk.follow(base, repository.tree_of(done.after))
     with run.writing_for(root):
         run.ledger.database.update("tasks", root.id, base=base, tree=repository.tree_of(done.after))
         run.ledger.database.update("conversations", root.id, delivered=done.after)
-    return done.overtaken
+    return done.conflicts

@@ -134,10 +134,10 @@ class Turns:
             await turn_files.take_in_jobs(run, run.current(root), seat.desk, seat.left)
         root = run.current(root)
         assert root.base and root.tree
-        mounts = run.office.mounts(Dependencies())
-        await in_thread(partial(run.office.survey, root.tree))
-        if seat.desk and mounts == run.office.mounts(Dependencies()):
-            await in_thread(partial(seat.desk.worktree.follow, root.base, root.tree))
+        earlier = run.office.survey
+        await in_thread(partial(run.office.look_around, root.tree))
+        if seat.desk and earlier.shown == run.office.survey.shown:
+            await seat.desk.follow(root.base, root.tree)
         else:
             await seat.clear()
             seat.desk = Desk(run.office, Dependencies())

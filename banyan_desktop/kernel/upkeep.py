@@ -33,7 +33,7 @@ async def take_in_edits(run: Run) -> None:
     """What the user changed in the folder since the goal last ran joins its files, unless the two conflict."""
     goal, repository = run.goal(), run.office.repository
     assert goal.snapshot and goal.head
-    now = await in_thread(repository.snapshot)
+    now = await in_thread(partial(repository.snapshot_after, goal.snapshot))
     if not await run.office.changes(goal.snapshot, now):
         columns: dict[str, object] = {"drift": None}
     else:

@@ -1,12 +1,23 @@
 """Proves work. This is the only place where a task becomes done, and it does so on the exact files delivered."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 
-from banyan_desktop.kernel import artifacts, failures, goals, graph, reviewing, scrutiny
-from banyan_desktop.kernel.checks import CheckRun, Phase, run_checks
+from banyan_desktop.kernel import (
+    artifacts,
+    environment,
+    failures,
+    goals,
+    graph,
+    remedies,
+    reviewing,
+    scrutiny,
+    updating,
+)
+from banyan_desktop.kernel.checks import CheckRun, Phase, read, run_checks
 from banyan_desktop.kernel.findings import Fate
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_TEXT
@@ -17,7 +28,11 @@ from banyan_desktop.kernel.worker import Verdict
 from banyan_desktop.telemetry import traced
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.repository import Change
+from banyan_desktop.workspace.scope import OUTSIDE
 from banyan_desktop.workspace.shell import in_thread
+
+HOW_TO_ASK = "If the task cannot be done without such a file, ask the user for it with request_scope."
+LEFT_UNDONE = "left undone"
 
 
 class Outcome(StrEnum):
@@ -27,6 +42,12 @@ class Outcome(StrEnum):
     # Another task's doing, so it uses up no attempt.
     CONFLICT = "conflict"
     SENT_BACK = "sent_back"
+    # The sandbox lacked something, which uses up no attempt either.
+    ENVIRONMENT = "environment"
+
+    @property
+    def is_counted(self) -> bool:
+        return self not in (Outcome.CONFLICT, Outcome.ENVIRONMENT)
 
 
 @dataclass(frozen=True)
@@ -47,7 +68,9 @@ def attempts_of(ledger: Ledger, task_id: str) -> list[Attempt]:
 
 
 @traced("kernel.verify")
-async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str, lead: Scrutineer | None) -> Verdict:
+async def verify_work(
+    run: Run, task: Task, desk: Desk, key: str, summary: str, undone: Sequence[str], lead: Scrutineer | None
+) -> Verdict:
     earlier = [attempt for attempt in attempts_of(run.ledger, task.id) if attempt.round == task.round]
     if repeated := next((attempt for attempt in earlier if attempt.key == key), None):
         return Verdict(False, repeated.feedback)
@@ -65,19 +88,26 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str, 
 
     changes = await run.office.changes(base, tree)
     scope = run.ledger.scope(task)
-    if breaches := [f"{change.path} {why}" for change in changes if (why := scope.objection(change.path))]:
-        return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {some(breaches)}. Undo those changes with revert_file.")
+    objections = {one.path: scope.objection(one.path) or run.office.survey.objection(one.path) for one in changes}
+    if breaches := [f"{path} {why}" for path, why in objections.items() if why]:
+        asking = f" {HOW_TO_ASK}" if OUTSIDE in objections.values() else ""
+        return reject(Outcome.OUT_OF_SCOPE, f"Rejected: {some(breaches)}. Undo those changes with revert_file.{asking}")
     had_conflict = any(attempt.outcome == Outcome.CONFLICT for attempt in earlier) or run.ledger.helpers(task)
-    if had_conflict and "\n+<<<<<<< HEAD" in await in_thread(partial(repository.patch, base, tree)):
+    # A task that brings a result up to date finds the markers in the files that it starts from.
+    clean = run.goal().snapshot if task.key.startswith(updating.RESOLVING) else base if had_conflict else None
+    if clean is not None and await in_thread(partial(updating.has_markers, repository, clean, tree)):
         return reject(Outcome.CHECK_FAILED, "Rejected: conflict markers (<<<<<<<) are still in the files.")
 
     if not earlier:
         await run_checks(run, task, checks, base, Phase.BEFORE)
     commit = await run.office.commit(tree, base, task.title)
-    if failed := _failures(await run_checks(run, task, checks, commit, Phase.WORK)):
+    results = await run_checks(run, task, checks, commit, Phase.WORK)
+    if faulty := remedies.first_fault(run, results):
+        return _wait_for_remedy(run, task, key, faulty, earlier)
+    if failed := _failures(results):
         return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failed}")
 
-    notes = await _flags(run, task, changes, base, tree)
+    notes = [*await _flags(run, task, changes, base, tree), *(f"{LEFT_UNDONE}: {one.rstrip('.')}" for one in undone)]
     # A lead is asked only now, so it has no say over a check that failed.
     if lead:
         ruling = await lead(Submission(summary, await in_thread(partial(repository.patch, base, tree)), notes))
@@ -100,15 +130,21 @@ async def verify_work(run: Run, task: Task, desk: Desk, key: str, summary: str, 
                 problem = f"{moved} Resolve the conflict in {some(merge.conflicts)}, then finish again."
             else:
                 outcome = Outcome.CHECK_FAILED
-                failed = _failures(await run_checks(run, task, checks, commit, Phase.MERGE))
+                failed = _failures(results := await run_checks(run, task, checks, commit, Phase.MERGE))
                 problem = failed and f"{moved} With them, a check failed.\n\n{failed}"
             if problem:
                 await desk.reset(base, tree)
                 return reject(outcome, problem, base=base, tree=tree)
         with run.writing_for(task) as task:
             _add_attempt(run, task, key, Outcome.PASSED, "")
-            run.ledger.database.update("goals", run.goal_id, head=commit, dependencies=run.dependencies(task).copy)
-            found = {"verified": bool(checks), "summary": summary, "notes": json.dumps(notes)}
+            own = [environment.own_layer(task)] if run.office.has_layer(environment.own_layer(task)) else []
+            layers = ",".join([*environment.installed_by_tasks(run), *own]) or None
+            run.ledger.database.update("goals", run.goal_id, head=commit, dependencies=layers)
+            found = {
+                "verified": any(one.is_evidence for one in results),
+                "summary": summary,
+                "notes": json.dumps(notes),
+            }
             graph.finish(run.ledger, task, **found, base=base, tree=tree)
     return Verdict(True, "Done.")
 
@@ -125,7 +161,20 @@ async def verify_lead(run: Run, lead: Task) -> None:
     proven = lead.is_root and lead.tree == head
     await run_checks(run, lead, [] if proven else lead.contract.checks, lead.base, Phase.BEFORE)
     phase = Phase.FINAL if lead.is_root else Phase.WORK
-    failed = _failures(await run_checks(run, lead, [] if proven else commands, head, phase))
+    failed = _failures(results := await run_checks(run, lead, [] if proven else commands, head, phase))
+    if faulty := remedies.first_fault(run, results):
+        remedies.ask(run, lead, faulty)
+        with run.writing_for(lead) as lead:
+            run.ledger.move_task(lead, TaskState.FAILED, reason=remedies.refusal_reason(faulty), tree=None)
+        return
+    snapshot = run.goal().snapshot
+    was_updated = lead.is_root and any(task.key.startswith(updating.RESOLVING) for task in below)
+    if (
+        snapshot
+        and was_updated
+        and await in_thread(partial(updating.has_markers, run.office.repository, snapshot, head))
+    ):
+        failed = f"Conflict markers (<<<<<<<) are still in the files.\n\n{failed}".strip()
     undone = await in_thread(partial(reviewing.undone_fixes, run, head)) if lead.is_root else []
     with run.writing_for(lead, durable=lead.is_root) as lead:
         for number in undone:
@@ -146,7 +195,11 @@ async def verify_lead(run: Run, lead: Task) -> None:
 def _finish_lead(ledger: Ledger, lead: Task, below: list[Task], head: str) -> None:
     done = [task for task in below if task.parent_id == lead.id and task.state == TaskState.DONE]
     children = [child for child in done if child.role != Role.SCOUT and not child.is_stage]
-    verified = bool(lead.contract.checks) or (bool(children) and all(child.verified for child in children))
+    latest = {
+        one.command: one for one in read(ledger, "task_id = ?", lead.id, with_output=False) if one.phase.judges_work
+    }
+    is_shown = any(latest[command].is_evidence for command in lead.contract.checks if command in latest)
+    verified = is_shown or (bool(children) and all(child.verified for child in children))
     summary = "\n".join(f"{child.title}: {child.summary}" for child in children)
     if lead.is_root and ledger.goal(lead.goal_id).only_reports:
         verified, summary = False, "".join(artifact.text for _, artifact in artifacts.of_stages(ledger, lead.goal_id))
@@ -162,13 +215,32 @@ def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failed: str)
         writes=list(dict.fromkeys(writes)) if all(scope.writes for scope in scopes) else [],
         protect=[pattern for pattern in scopes[0].protect if all(pattern in scope.protect for scope in scopes)],
         checks=list(dict.fromkeys(checks)),
+        granted=list(dict.fromkeys(pattern for scope in scopes for pattern in scope.granted)),
     )
+
+
+def _wait_for_remedy(run: Run, task: Task, key: str, faulty: CheckRun, earlier: list[Attempt]) -> Verdict:
+    """Asks the user for what a check lacks. An agent that may install packages is first told to, once."""
+    assert faulty.fault
+    was_told = sum(attempt.outcome == Outcome.ENVIRONMENT for attempt in earlier)
+    feedback = f"The task is not done: a check cannot run. {faulty.fault.cause}"
+    if task.contract.changes_dependencies and faulty.fault.is_uninstalled and not was_told:
+        return _reject(run, task, key, Outcome.ENVIRONMENT, f"{feedback} Install it.\n\n{faulty.report()}")
+    refused = remedies.ask(run, task, faulty)
+    if refused.answer and was_told < run.settings().limits.attempts:
+        return _reject(
+            run, task, key, Outcome.ENVIRONMENT, f"{feedback} The user says: {refused.answer}\n\n{faulty.report()}"
+        )
+    with run.writing_for(task) as task:
+        # A retry goes on from this very step, so the work is kept.
+        failures.fail(run, task, remedies.refusal_reason(faulty), resumable=True)
+    return Verdict(True, feedback)
 
 
 def _reject(run: Run, task: Task, key: str, outcome: Outcome, feedback: str, **columns: object) -> Verdict:
     with run.writing_for(task) as task:
         _add_attempt(run, task, key, outcome, feedback)
-        used = sum(a.round == task.round and a.outcome != Outcome.CONFLICT for a in attempts_of(run.ledger, task.id))
+        used = sum(a.round == task.round and a.outcome.is_counted for a in attempts_of(run.ledger, task.id))
         final = used >= run.settings().limits.attempts
         if final:
             cause = feedback.removeprefix("The task is not done: ")
@@ -183,20 +255,18 @@ def _add_attempt(run: Run, task: Task, key: str, outcome: Outcome, feedback: str
     database, journal = run.ledger.database, run.ledger.journal
     feedback_id = journal.keep_text(feedback)
     database.insert("attempts", task_id=task.id, round=task.round, key=key, outcome=outcome, feedback_id=feedback_id)
-    database.update("tasks", task.id, attempts=task.attempts + (outcome != Outcome.CONFLICT))
+    database.update("tasks", task.id, attempts=task.attempts + outcome.is_counted)
     journal.record("attempt", run.goal_id, task.id, outcome=outcome)
 
 
 def _failures(results: list[CheckRun]) -> str:
-    return "\n\n".join([result.report() for result in results if not result.passed][:5])
+    return "\n\n".join([result.report() for result in results if not result.is_accepted][:5])
 
 
 async def _flags(run: Run, task: Task, changes: list[Change], base: str, tree: str) -> list[str]:
     notes = [] if changes or task.role == Role.SCOUT or task.contract.duty else [NO_CHANGES]
     if scrutiny.touches_tests(changes):
         notes += await in_thread(partial(scrutiny.test_flags, run.office.repository, base, tree, changes))
-    if task.contract.changes_dependencies:
-        notes.append("used its own copy of the dependencies; install them again after merging")
     return notes
 
 

@@ -153,6 +153,18 @@ class Handle(Protocol):
     def confirm_repeat(self, key: str, effect: Effect, subject: str) -> bool:
         """Whether to do again what was interrupted while it could reach outside."""
 
+    def permit_installing(self, key: str, command: str) -> str | None:
+        """Like `permit`, for a command that may reach the package registries. The user is asked once for a task."""
+
+    async def prepare_command(self, *, installs: bool = False) -> None:
+        """Gives the desk its dependencies. With `installs`, what the command adds to them is kept."""
+
+    def request_scope(self, key: str, paths: Sequence[str], reason: str) -> str | None:
+        """Widens the write scope by these files and folders, or says why not."""
+
+    async def environment_facts(self, *, wait: bool) -> list[str]:
+        """Says how the project's checks stood before any work. With `wait`, a trial under way gets some time."""
+
     def command_seconds(self) -> float: ...
 
     def delegate(self, key: str, plan: Plan, reason: str = "") -> None:
@@ -170,7 +182,7 @@ class Handle(Protocol):
     async def baseline(self) -> list[CheckRun]:
         """What the task's checks say about the files before the work."""
 
-    async def verify(self, key: str, summary: str, lead: Scrutineer | None = None) -> Verdict: ...
+    async def verify(self, key: str, summary: str, undone: Sequence[str], lead: Scrutineer | None) -> Verdict: ...
 
     def hand_in(self, artifact: Artifact) -> None:
         """Ends an adviser's task, and the worker must stop."""

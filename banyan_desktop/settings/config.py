@@ -62,6 +62,10 @@ class ProjectSettings(BaseModel, frozen=True, extra="forbid"):
     isolated: bool = True
     # The verification profile. With none, the project's test command is found by rule.
     checks: list[str] = []
+    # What the project's sandbox may also reach: paths, ports of the user's loopback, and domains.
+    read: list[str] = []
+    ports: list[int] = []
+    domains: list[str] = []
 
 
 class Settings(BaseModel, extra="forbid"):

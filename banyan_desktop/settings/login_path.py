@@ -1,4 +1,4 @@
-"""A program started from an icon gets only the system's PATH. The user's tools are on the one their shell sets up."""
+"""Takes the PATH and the toolchains' variables from the user's shell. A program started from an icon has neither."""
 
 import os
 import re
@@ -8,6 +8,8 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+
+from banyan_desktop.settings.variables import toolchain_variables
 
 PATIENCE_SECONDS = 5.0
 _MARK = "BANYAN_PATH_FOLLOWS"
@@ -19,7 +21,7 @@ class LoginPath:
         self._problem: str | None = None
 
     def adopt(self) -> str:
-        """Adds the login shell's PATH to this process's, the first time. Blocks. Returns any problem."""
+        """Adds the login shell's environment to this process's, the first time. Blocks. Returns any problem."""
         with self._lock:
             if self._problem is None:
                 self._problem = _adopt() if sys.platform != "win32" else ""
@@ -33,7 +35,7 @@ def _adopt() -> str:
         try:
             # Interactive too: nvm and pyenv are usually set up only there.
             process = subprocess.Popen(
-                [shell, "-i", "-l", "-c", f"echo {_MARK}; /usr/bin/printenv PATH"],
+                [shell, "-i", "-l", "-c", f"echo {_MARK}; /usr/bin/printenv PATH; /usr/bin/env -0"],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.DEVNULL,
@@ -49,11 +51,16 @@ def _adopt() -> str:
             process.wait()
             return f"{shell} took more than {PATIENCE_SECONDS:g} seconds to start."
         output.seek(0)
-        found = re.search(rf"{_MARK}\n(?:\x1b\].*?\x07)*(.+)", os.fsdecode(output.read(1 << 20)))
+        found = re.search(rf"{_MARK}\n(?:\x1b\].*?\x07)*(.+)\n?((?s:.*))", os.fsdecode(output.read(1 << 20)))
     if not found:
         return f"{shell} did not print its PATH."
     login, own = found[1].split(os.pathsep), os.get_exec_path()
     # In a terminal, the PATH at hand is the user's choice, such as an activated environment.
     ordered = [*own, *login] if os.isatty(0) else [*login, *own]
     os.environ["PATH"] = os.pathsep.join(dict.fromkeys(folder for folder in ordered if os.path.isabs(folder)))
+    variables = dict(entry.split("=", 1) for entry in found[2].split("\0")[:-1] if "=" in entry)
+    for name, value in toolchain_variables(variables).items():
+        # Banyan has already found its own folders by the XDG variables.
+        if not name.startswith("XDG_"):
+            os.environ.setdefault(name, value)
     return ""

@@ -23,6 +23,8 @@ class RequestKind(StrEnum):
     ACCESS = "access"
     REGISTRATION = "registration"
     TRUST = "trust"
+    ENVIRONMENT = "environment"
+    SCOPE = "scope"
 
 
 class RequestState(StrEnum):

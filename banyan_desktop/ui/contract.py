@@ -37,7 +37,7 @@ def terms(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
     if contract.protect:
         term("May not change", Text("\n".join(map(wording.pattern, contract.protect)), "mono"))
     if contract.changes_dependencies:
-        term("Dependencies", Text("Gets its own copy of the installed ones, and may change it"))
+        term("Dependencies", Text("May install packages from your registries, into its own copy"))
     if contract.budget:
         term("At most", Text(wording.envelope(contract.budget)))
     if contract.checks:

@@ -17,6 +17,8 @@ REQUESTS: dict[RequestKind, Mark] = {
     RequestKind.DISPUTE: ("scales", "needs_you"),
     RequestKind.ACCESS: ("key", "needs_you"),
     RequestKind.REGISTRATION: ("identification-card", "needs_you"),
+    RequestKind.ENVIRONMENT: ("wrench", "needs_you"),
+    RequestKind.SCOPE: ("file-plus", "needs_you"),
     RequestKind.TRUST: ("puzzle-piece", "needs_you"),
 }
 PARTS = {
@@ -49,6 +51,7 @@ _GOALS: dict[GoalState | Result, Mark] = {
     GoalState.FAILED: ("x-circle", "failed"),
     GoalState.CANCELLED: ("minus-circle", "dim"),
     Result.MERGING: ("warning", "needs_you"),
+    Result.UNDOING: ("warning", "needs_you"),
     Result.MERGED: ("git-merge", "accent"),
     Result.KEPT: ("git-branch", "accent"),
     Result.DISCARDED: ("trash", "dim"),

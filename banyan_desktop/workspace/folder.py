@@ -4,28 +4,15 @@ import os
 import stat
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path, PurePosixPath
-
-from pathspec import GitIgnoreSpec
+from pathlib import Path
 
 from banyan_desktop.errors import InputError, MissingFolderError
+from banyan_desktop.workspace.environment.secrets import is_secret
 from banyan_desktop.workspace.git import Git, GitError
+from banyan_desktop.workspace.ignores import NEVER_WORK, without_marked
 
 MAX_FILES = 200_000
 MAX_BYTES = 5 * 1024**3
-# Kept out of snapshots even where no .gitignore names them.
-NEVER_WORK = [
-    "__pycache__/",
-    ".pytest_cache/",
-    ".mypy_cache/",
-    ".ruff_cache/",
-    ".hypothesis/",
-    ".DS_Store",
-    ".venv",
-    "node_modules",
-]
-_DEPENDENCY_FOLDERS = (".venv", "venv", "node_modules", "vendor")
-_MANIFESTS = {"package.json", "pyproject.toml", "setup.py", "requirements.txt", "composer.json", "Gemfile"}
 
 
 @dataclass(frozen=True)
@@ -42,15 +29,31 @@ def require_folder(folder: Path) -> None:
         raise InputError(f"{folder} is not a folder.") if folder.exists() else MissingFolderError(folder)
 
 
-def is_repository(folder: Path) -> bool:
+@dataclass(frozen=True)
+class UserRepository:
+    """The repository that a folder is, or lies in."""
+
+    root: Path
+    # The one that all its worktrees share.
+    git_folder: Path
+
+
+def repository_of(folder: Path) -> UserRepository | None:
     git = Git.of_user(folder)
-    found = git.attempt("rev-parse", "--show-prefix")
+    found = git.attempt("rev-parse", "--show-toplevel", "--git-common-dir")
     if found.returncode:
         if b"not a git repository" in found.stderr:
-            return False
+            return None
         raise GitError(f"git cannot read {folder}: {found.stderr.decode(errors='replace').strip()}")
+    root, git_folder = ((folder / os.fsdecode(line)).resolve() for line in found.stdout.splitlines())
     # A folder that an enclosing repository ignores is no part of it.
-    return not found.stdout.strip() or git.attempt("check-ignore", "-q", ".").returncode != 0
+    if root != folder.resolve() and git.attempt("check-ignore", "-q", ".").returncode == 0:
+        return None
+    return UserRepository(root, git_folder)
+
+
+def is_repository(folder: Path) -> bool:
+    return repository_of(folder) is not None
 
 
 def origin_of(folder: Path) -> Origin:
@@ -60,16 +63,17 @@ def origin_of(folder: Path) -> Origin:
     prefix = git("rev-parse", "--show-prefix")
     status = git.fields("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules", "--", ".")
     head = git.attempt("rev-parse", "-q", "--verify", "HEAD").stdout.decode().strip()
-    return Origin(True, head or None, tuple(sorted({line[3:].removeprefix(prefix) for line in status})))
+    changed = {line[3:].removeprefix(prefix) for line in status if line[0] != "?"}
+    new = _taken(folder, [line[3:].removeprefix(prefix) for line in status if line[0] == "?"])
+    return Origin(True, head or None, tuple(sorted({*changed, *new})))
 
 
-def list_files(folder: Path, private: Git, *, without: Path) -> list[str]:
-    """Every file that a snapshot holds: tracked or new, but not ignored, and not in the data folder `without`."""
-    require_folder(folder)
-    if is_repository(folder):
-        paths = _repository_files(folder, folder)
+def list_files(folder: Path, private: Git, *, is_tracked: bool, without: Path) -> list[str]:
+    """Lists what a snapshot holds: tracked files, and new ones that are neither ignored, secret nor in `without`."""
+    if is_tracked:
+        paths = _repository_files(folder)
     else:
-        paths = private.on(folder, private.folder / "no-index").untracked("--exclude=/venv/")
+        paths = _taken(folder, private.on(folder, private.folder / "no-index").untracked())
     if without.is_relative_to(folder):
         inside = without.relative_to(folder).as_posix() + "/"
         paths = [path for path in paths if not path.startswith(inside)]
@@ -99,55 +103,29 @@ def sizes_of_present(folder: Path, paths: list[str]) -> dict[str, int]:
     return sizes
 
 
-def dependency_folders(folder: Path, files: list[str], *, expected: bool = False) -> list[str]:
-    """Installed dependencies that the snapshot leaves out; with `expected`, also those that an install would make."""
-    known = set(files)
-    homes = {""} | {os.path.dirname(path) for path in files if os.path.basename(path) in _MANIFESTS}
-    found = {
-        PurePosixPath(home, name).as_posix()
-        for home in homes
-        for name in _DEPENDENCY_FOLDERS
-        if (folder / home / name).is_dir()
-    }
-    if expected:
-        for manifest, name in (
-            ("package.json", "node_modules"),
-            ("pyproject.toml", ".venv"),
-            ("requirements.txt", ".venv"),
-        ):
-            if manifest in known:
-                found.add(name)
-    return sorted(name for name in found if name not in known and not any(f.startswith(name + "/") for f in files))
+def absent_paths(folder: Path) -> tuple[list[str], list[str]]:
+    """Lists what git tracks but has not checked out: submodules, and files outside a sparse checkout."""
+    entries = [line.split("\t", 1) for line in Git.of_user(folder).fields("ls-files", "-z", "-t", "--stage")]
+    submodules = [path for info, path in entries if " 160000 " in info and not (folder / path / ".git").exists()]
+    return submodules, [path for info, path in entries if info[0] == "S" and not os.path.lexists(folder / path)]
 
 
-def included_files(folder: Path, private: Git, files: list[str]) -> list[str]:
-    """The ignored files that `.worktreeinclude` asks to have in every worktree."""
-    patterns = folder / ".worktreeinclude"
-    if not patterns.is_file():
-        return []
-    git = private.on(folder, private.folder / "no-index")
-    matching = git.fields("ls-files", "-z", "--others", "--ignored", f"--exclude-from={patterns}")
-    unwanted = GitIgnoreSpec.from_lines(NEVER_WORK)
-    candidates = [path for path in sorted(set(matching) - set(files)) if not unwanted.match_file(path)]
-    return [path for path in candidates if (folder / path).is_file()]
-
-
-def _repository_files(repository: Path, project: Path) -> list[str]:
+def _repository_files(repository: Path) -> list[str]:
     git = Git.of_user(repository)
     entries = [line.split("\t", 1) for line in git.fields("ls-files", "-z", "--stage")]
     submodules = {path for info, path in entries if info.startswith("160000")}
     excluded = [f"--exclude={pattern}" for pattern in NEVER_WORK]
     new = git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded)
-    paths = {path for _, path in entries} - submodules | {path for path in new if not path.endswith("/")}
+    paths = {path for _, path in entries} - submodules
+    paths.update(_taken(repository, [path for path in new if not path.endswith("/")]))
     for nested in submodules | {path.rstrip("/") for path in new if path.endswith("/")}:
-        if not (repository / nested / ".git").exists():
-            name = (repository / nested).relative_to(project)
-            raise InputError(
-                f"The submodule “{name}” is not checked out, so tasks would find it empty. "
-                f"Run “git submodule update --init --recursive” in {project}, then try again."
-            )
-        paths.update(f"{nested}/{path}" for path in _repository_files(repository / nested, project))
+        if (repository / nested / ".git").exists():
+            paths.update(f"{nested}/{path}" for path in _repository_files(repository / nested))
     return sorted(paths)
+
+
+def _taken(folder: Path, untracked: list[str]) -> list[str]:
+    return [path for path in without_marked(folder, untracked) if not is_secret(folder, path)]
 
 
 def _too_large(folder: Path, limit: str) -> InputError:

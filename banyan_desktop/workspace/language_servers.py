@@ -46,10 +46,10 @@ class LanguageServers:
         self._running: dict[str, tuple[LanguageServer, str]] = {}
         self._turn = asyncio.Lock()
 
-    def command_for(self, path: str) -> str:
+    async def command_for(self, path: str) -> str:
         _, commands = SERVERS.get(PurePosixPath(path).suffix, ("", ()))
         for command in commands:
-            if self._shell.has_program(command.split()[0]):
+            if await self._shell.has_program(command.split()[0]):
                 return command
         wanted = ", ".join(command.split()[0] for command in commands)
         problem = f"is installed for {path} (any of: {wanted})" if commands else f"is known for {path}"
@@ -80,7 +80,7 @@ class LanguageServers:
 
     @asynccontextmanager
     async def _opened(self, path: str, seconds: float) -> AsyncIterator[tuple[LanguageServer, str]]:
-        command, path = self.command_for(path), self._files.resolve(path)
+        command, path = await self.command_for(path), self._files.resolve(path)
         address, text = (self._shell.root / path).as_uri(), await in_thread(lambda: self._files.read(path))
         try:
             async with self._turn, asyncio.timeout(seconds):

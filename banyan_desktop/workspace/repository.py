@@ -8,8 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from banyan_desktop.workspace.folder import NEVER_WORK, list_files, sizes_of_present
+from banyan_desktop.workspace.environment.secrets import is_secret
+from banyan_desktop.workspace.folder import list_files, repository_of, require_folder, sizes_of_present
 from banyan_desktop.workspace.git import Git
+from banyan_desktop.workspace.ignores import NEVER_WORK, outside_patterns
 
 MAX_PATCH_CHARACTERS = 2_000_000
 ABSENT = "000000"
@@ -21,6 +23,7 @@ class Change:
     path: str
     old_mode: str
     new_mode: str
+    old_blob: str
     new_blob: str
 
     @property
@@ -52,16 +55,25 @@ class Repository:
         self._trees: dict[str, str] = {}
         self._parents: dict[str, str | None] = {}
 
-    def snapshot(self, *, also: Sequence[str] = ()) -> str:
+    def snapshot(self, *, also: Sequence[str] = (), even_secret: Sequence[str] = ()) -> str:
         """Commits the user's folder as it is now. `also` names files to take even if they are ignored."""
         with self.folder_lock:
             self._create()
-            wanted = {*list_files(self.folder, self.git, without=self.home), *sizes_of_present(self.folder, [*also])}
+            require_folder(self.folder)
+            theirs = repository_of(self.folder)
+            self._ignore(outside_patterns(self.folder, theirs.root, theirs.git_folder) if theirs else [])
+            wanted = set(list_files(self.folder, self.git, is_tracked=theirs is not None, without=self.home))
+            ignored = [path for path in also if path not in wanted and not is_secret(self.folder, path)]
+            wanted.update(sizes_of_present(self.folder, [*ignored, *even_secret]))
             index = self.path / "folder-index"
             index.with_suffix(".lock").unlink(missing_ok=True)
             git = self.git.on(self.folder, index)
             git.stage(add=sorted(wanted), remove=set(git.fields("ls-files", "-z")) - wanted)
             return self.commit(git("write-tree"), None, "The folder as it was")
+
+    def snapshot_after(self, earlier: str) -> str:
+        """Commits the user's folder, with the ignored files that an earlier commit has."""
+        return self.snapshot(also=self.files(earlier))
 
     def refill(self, commit: str) -> None:
         """Writes a commit's files into the user's folder, and over none that is there."""
@@ -104,7 +116,7 @@ class Repository:
         described = [
             (info.removeprefix(":").split(), path) for info, path in zip(fields[::2], fields[1::2], strict=True)
         ]
-        return [Change(path, info[0], info[1], info[3]) for info, path in described]
+        return [Change(path, *info[:4]) for info, path in described]
 
     def sizes(self, old: str, new: str) -> list[ChangeSize]:
         lines = [line.split("\t", 2) for line in self.git.fields(*_DIFF, "--numstat", "-z", old, new)]
@@ -151,6 +163,13 @@ class Repository:
             commit = self._parents.get(commit)
         return commit == base
 
+    def _ignore(self, patterns: Sequence[str]) -> None:
+        """Makes every worktree ignore these too."""
+        path, content = self.path / "info" / "exclude", os.fsencode("\n".join([*patterns, *NEVER_WORK, ""]))
+        if not path.exists() or path.read_bytes() != content:
+            path.with_suffix(".draft").write_bytes(content)
+            path.with_suffix(".draft").replace(path)
+
     def _create(self) -> None:
         marker = self.path / "info" / "attributes"
         if marker.exists():
@@ -161,6 +180,5 @@ class Repository:
         for name, value in settings.items():
             self.git("config", name, value)
         marker.parent.mkdir(exist_ok=True)
-        (marker.parent / "exclude").write_text("\n".join(NEVER_WORK) + "\n")
         # `!diff` keeps an agent from hiding its change behind a .gitattributes line.
         marker.write_text("* -text -filter -ident -working-tree-encoding !eol !diff\n")

@@ -1,69 +1,66 @@
-"""What a task's processes can touch. The state is found by trying, and a missing sandbox is never hidden."""
+"""Confines a task's processes to a layout. The state is found by trying, and a missing sandbox is never hidden."""
 
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Literal
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.workspace.worktree import MOUNTED_REPOSITORY, Worktree
+from banyan_desktop.store.journal import new_id
+from banyan_desktop.workspace.environment.paths import SYSTEM, home_folder, is_within
 
-MOUNTED_HOME = "/run/banyan/home"
 MOUNTED_CHANNEL = "/run/banyan/channel"
 
-_CREDENTIALS = (
-    *(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config", ".password-store", ".pki", ".mozilla"),
-    *(".netrc", ".git-credentials", ".npmrc", ".pypirc", ".pgpass", ".vault-token", ".terraform.d", ".Xauthority"),
-    *(
-        ".cargo/credentials",
-        ".cargo/credentials.toml",
-        ".m2/settings.xml",
-        ".gradle/gradle.properties",
-        ".gem/credentials",
-    ),
-    *(".local/share/keyrings", ".local/share/kwalletd", ".cache/huggingface/token", ".dbus", ".thunderbird", ".var"),
-    *(".claude", ".claude.json", ".codex", ".gemini", ".env", ".bash_history", ".zsh_history"),
-    *(".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile"),
-    *("Library/Keychains", "Library/Cookies", "Library/Application Support"),
-)
-# Unix sockets stay connectable through a read-only mount, so the folders that hold them are replaced.
-_SOCKET_FOLDERS = ("/run", "/tmp", "/var/tmp")
-_INHERITED = (
-    *("LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SYSTEMROOT", "JAVA_HOME", "GOROOT", "PYENV_VERSION"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"),
-)
-# A task has its own home, so toolchains that live in the user's are pointed at by name.
-_TOOLCHAINS = {
-    "RUSTUP_HOME": ".rustup",
-    "CARGO_HOME": ".cargo",
-    "PYENV_ROOT": ".pyenv",
-    "PYTHONUSERBASE": ".local",
-    "RBENV_ROOT": ".rbenv",
-    "NVM_DIR": ".nvm",
-    "VOLTA_HOME": ".volta",
-    "ASDF_DATA_DIR": ".asdf",
-    "GOMODCACHE": "go/pkg/mod",
-}
-_UNATTENDED = {
-    **dict.fromkeys(("EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR"), "true"),
-    **dict.fromkeys(("PAGER", "GIT_PAGER"), "cat"),
-    **dict.fromkeys(("CI", "NO_COLOR", "PIP_NO_INPUT", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"), "1"),
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "TERM": "dumb",
-}
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
-_SYSTEM = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
+_DEVICES = ("--dev", "/dev", "--proc", "/proc")
+_PRIVATE_ON_MACOS = ("/Users", "/Volumes", "/private/var/root", "/System/Volumes/Data/Users")
+
+
+class Writes(Enum):
+    REFUSED = auto()
+    # They last as long as the sandbox.
+    DISCARDED = auto()
+    KEPT = auto()
 
 
 @dataclass(frozen=True)
 class Mount:
-    source: Path
-    writable: bool = False
+    target: str
+    # What is seen there, lowest first. It never changes.
+    sources: tuple[str, ...]
+    writes: Writes = Writes.REFUSED
+    # The folder in which writes are kept.
+    upper: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that a sandbox shows besides the system's own folders."""
+
+    # Where commands see the worktree.
+    root: str
+    scratch: Path
+    mounts: Sequence[Mount]
+    links: dict[str, str]
+    variables: dict[str, str]
+
+    def reachable(self) -> Iterator[Mount]:
+        """Yields the mounts, parents first, but for any that a link put in its way would carry elsewhere."""
+        mounts = sorted(self.mounts, key=lambda mount: mount.target.count("/"))
+        changeable = [mount for mount in mounts if mount.upper]
+        for mount in mounts:
+            above = [one for one in changeable if one is not mount and is_within(mount.target, one.target)]
+            below = mount.target.removeprefix(above[-1].target) if above else ""
+            folders = [*above[-1].sources, above[-1].upper] if above else []
+            is_direct = all(os.path.realpath(f"{folder}{below}") == f"{folder}{below}" for folder in folders)
+            if is_direct and all(map(os.path.exists, mount.sources)):
+                yield mount
 
 
 @dataclass(frozen=True)
@@ -71,13 +68,16 @@ class Sandbox:
     kind: Literal["bubblewrap", "seatbelt", "none"]
     # Why there is none, and what to do about it.
     problem: str = ""
+    # Folders can be stacked, and so need not be copied. That takes bubblewrap 0.11 and Linux 5.11.
+    has_overlays: bool = False
 
     @property
     def working(self) -> bool:
         return self.kind != "none"
 
     @classmethod
-    def probe(cls) -> "Sandbox":
+    def probe(cls, data_folder: Path | None = None) -> "Sandbox":
+        """Tries the sandbox, and tries overlays on the disk of the data folder."""
         if sys.platform == "darwin":
             problem = _failure(["sandbox-exec", "-p", "(version 1)(allow default)", "/usr/bin/true"])
             return cls("none", f"sandbox-exec does not work: {problem}") if problem else cls("seatbelt")
@@ -85,7 +85,14 @@ class Sandbox:
             return cls("none", "Banyan has no sandbox for this system.")
         if not shutil.which("bwrap"):
             return cls("none", "bubblewrap is not installed. Install the package “bubblewrap”.")
-        if problem := _failure(["bwrap", *_ISOLATION, *_SYSTEM, "/bin/sh", "-c", ":"]):
+        plain = ["bwrap", *_ISOLATION, *_system(), *_DEVICES]
+        with tempfile.TemporaryDirectory(dir=data_folder, prefix=".probe-") as folder:
+            for name in ("lower", "upper", "work"):
+                os.mkdir(f"{folder}/{name}")
+            overlay = ["--overlay-src", f"{folder}/lower", "--overlay", f"{folder}/upper", f"{folder}/work", "/tmp"]
+            if not _failure([*plain, *overlay, "/bin/sh", "-c", ": >/tmp/file"]):
+                return cls("bubblewrap", has_overlays=True)
+        if problem := _failure([*plain, "/bin/sh", "-c", ":"]):
             return cls(
                 "none",
                 f"bubblewrap cannot start ({problem}). On Ubuntu 24.04 and later, AppArmor blocks it: install "
@@ -93,38 +100,23 @@ class Sandbox:
             )
         return cls("bubblewrap")
 
-    def prefix(self, worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool, writes: bool) -> list[str]:
-        """The arguments that put a command inside the sandbox. `mounts` are dependency folders, by project path."""
+    def prefix(self, layout: Layout, *, network: bool, writes: bool, more: Sequence[str] = ()) -> list[str]:
+        """Gives the arguments that put a command inside the sandbox. `more` are further mounts."""
         match self.kind:
             case "bubblewrap":
-                return _bubblewrap(worktree, mounts, network=network, writes=writes)
+                return _bubblewrap(layout, more, network=network, writes=writes)
             case "seatbelt":
-                return _seatbelt(worktree, network=network, writes=writes)
+                return _seatbelt(layout, network=network, writes=writes)
             case "none":
                 return []
 
-    def root(self, worktree: Worktree) -> Path:
-        """Where commands see the worktree."""
-        return worktree.repository.folder if self.kind == "bubblewrap" else worktree.path
-
-    def environment(self, worktree: Worktree) -> dict[str, str]:
-        mounted, project = self.kind == "bubblewrap", self.root(worktree)
-        local = [str(project / folder) for folder in (".venv/bin", "venv/bin", "node_modules/.bin")]
-        home = os.path.expanduser("~")
-        toolchains = {
-            name: os.environ.get(name, f"{home}/{folder}")
-            for name, folder in _TOOLCHAINS.items()
-            if name in os.environ or os.path.isdir(f"{home}/{folder}")
-        }
-        return {
-            "LANG": "C.UTF-8",
-            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
-            **toolchains,
-            **_UNATTENDED,
-            "PATH": os.pathsep.join([*local, *_search_path()]),
-            "HOME": MOUNTED_HOME if mounted else str(worktree.scratch / "home"),
-            "TMPDIR": "/tmp" if mounted else str(worktree.scratch / "tmp"),
-        }
+    def read_only_prefix(self, folder: str) -> list[str]:
+        """Gives the arguments for a tool that may read anything, and can change and reach nothing."""
+        arguments = ["bwrap", *_ISOLATION, "--ro-bind", "/", "/", *_DEVICES, "--tmpfs", "/run", "--tmpfs", "/tmp"]
+        # These may lie in the folders that were replaced for their sockets.
+        for path in (home_folder(), *os.get_exec_path(), folder):
+            arguments += ["--ro-bind-try", path, path] if path.startswith(("/run/", "/tmp/")) else []
+        return [*arguments, "--chdir", folder]
 
 
 def login_paths(credentials: Sequence[str], data_folder: Path) -> list[Path]:
@@ -143,29 +135,18 @@ def login_paths(credentials: Sequence[str], data_folder: Path) -> list[Path]:
     return paths
 
 
-def guest_mounts(program: str, logins: Sequence[Path], worktree: Worktree) -> list[str]:
-    """More arguments for bubblewrap. A login also appears in the sandbox's own home, where its agent looks for it."""
-    arguments: list[str | Path] = []
-    project, home = worktree.repository.folder, (worktree.scratch / "home").resolve()
+def guest_mounts(program: str, logins: Sequence[Path], layout: Layout) -> list[str]:
+    """Gives the arguments that show an outside agent its program and its logins."""
+    arguments, home = [], layout.variables["HOME"]
+    private_home = next(mount.upper for mount in layout.mounts if mount.target == home)
     for path in logins:
-        if project.is_relative_to(path.resolve()) or path.resolve().is_relative_to(project):
+        if Path(layout.root).is_relative_to(path.resolve()) or path.resolve().is_relative_to(layout.root):
             raise InputError(f"{path} overlaps the project, which an agent may change only as a copy.")
         is_in_home = path.is_relative_to(Path.home())
-        if is_in_home and (place := home / path.relative_to(Path.home())).resolve() != place:
+        if is_in_home and (place := Path(private_home or "", path.relative_to(Path.home()))).resolve() != place:
             raise InputError(f"A link in the task's home is in the way of {path}.")
-        arguments += ["--bind", path, Path(MOUNTED_HOME, path.relative_to(Path.home())) if is_in_home else path]
-    if not Path(program).is_relative_to(project):
-        arguments += ["--ro-bind", program, program]
-    return list(map(str, arguments))
-
-
-def reachable(worktree: Worktree, mounts: Mapping[str, Mount]) -> dict[str, Mount]:
-    # A link put in the way would carry the mount elsewhere.
-    return {
-        name: mount
-        for name, mount in mounts.items()
-        if mount.source.is_dir() and (worktree.path / name).resolve() == worktree.path / name
-    }
+        arguments += ["--bind", str(path), str(Path(home, path.relative_to(Path.home())) if is_in_home else path)]
+    return arguments if is_within(program, layout.root) else [*arguments, "--ro-bind", program, program]
 
 
 def _failure(command: list[str]) -> str:
@@ -176,76 +157,62 @@ def _failure(command: list[str]) -> str:
     return (done.stderr.strip() or f"exit code {done.returncode}") if done.returncode else ""
 
 
-# These run for every command, and use strings because pathlib took several milliseconds each time.
-def _search_path() -> list[str]:
-    # Banyan's own Python comes last, for machines that have no other.
-    folders = [*os.get_exec_path(), os.path.dirname(sys.executable)]
-    return [os.path.normpath(folder) for folder in folders if os.path.isabs(folder)]
+def _system() -> list[str]:
+    arguments = []
+    for path in SYSTEM:
+        if os.path.islink(path) and is_within(os.path.realpath(path), "/usr"):
+            arguments += ["--symlink", os.readlink(path), path]
+        elif os.path.isdir(path):
+            arguments += ["--ro-bind", path, path]
+    return arguments
 
 
-def _hidden(worktree: Worktree) -> list[str]:
-    home = os.path.expanduser("~")
-    private = [str(worktree.repository.home), *(f"{home}/{name}" for name in _CREDENTIALS)]
-    private.append(os.environ.get("XDG_RUNTIME_DIR", ""))
-    return sorted({os.path.realpath(path) for path in private if os.path.exists(path)})
-
-
-def _is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
-
-
-def _bubblewrap(worktree: Worktree, mounts: Mapping[str, Mount], *, network: bool, writes: bool) -> list[str]:
-    project = worktree.repository.folder
-    arguments: list[str | Path] = ["bwrap", *_ISOLATION, *_SYSTEM, "--tmpfs", "/run"]
-    for folder in _SOCKET_FOLDERS[1:]:
-        if os.path.isdir(folder):
-            arguments += ["--bind", worktree.scratch / "tmp", folder]
-    hidden = _hidden(worktree)
-    masked = [*_SOCKET_FOLDERS, *hidden]
-    for path in hidden:
-        if not any(path != other and _is_within(path, other) for other in masked):
-            arguments += ["--tmpfs", path] if os.path.isdir(path) else ["--ro-bind", os.devnull, path]
-    # A skill's scripts are meant to be run, although the folder above them holds a login.
-    if os.path.isdir(skills := os.path.expanduser("~/.claude/skills")):
-        arguments += ["--ro-bind", skills, os.path.realpath(skills)]
-    for folder in dict.fromkeys(_search_path()):
-        above = os.path.dirname(folder)
-        tools = above if os.path.exists(f"{above}/pyvenv.cfg") else folder
-        covered = any(_is_within(tools, path) for path in masked)
-        if covered and os.path.isdir(tools) and not any(_is_within(path, tools) for path in masked):
-            arguments += ["--ro-bind", tools, tools]
+def _bubblewrap(layout: Layout, more: Sequence[str], *, network: bool, writes: bool) -> list[str]:
+    arguments = ["bwrap", *_ISOLATION, *_system(), *_DEVICES, "--tmpfs", "/run"]
+    for link, target in layout.links.items():
+        arguments += ["--symlink", target, link]
     if network:
-        resolver = Path("/etc/resolv.conf").resolve()
+        resolver = os.path.realpath("/etc/resolv.conf")
         arguments += ["--share-net", "--ro-bind-try", resolver, resolver]
-    arguments += ["--bind", worktree.path, project, "--ro-bind", worktree.mounted_pointer, project / ".git"]
-    for name, mount in reachable(worktree, mounts).items():
-        arguments += ["--bind" if mount.writable else "--ro-bind", mount.source, project / name]
-    arguments += [] if writes else ["--remount-ro", project]
-    arguments += ["--ro-bind", worktree.repository.path, MOUNTED_REPOSITORY]
-    arguments += ["--bind", worktree.scratch / "home", MOUNTED_HOME]
-    arguments += ["--ro-bind", worktree.scratch / "channel", MOUNTED_CHANNEL, "--chdir", project]
-    return [str(argument) for argument in arguments]
+    for mount in layout.reachable():
+        arguments += _mounting(mount, layout.scratch, may_keep=writes)
+    arguments += [*more, *([] if writes else ["--remount-ro", layout.root])]
+    return [*arguments, "--remount-ro", "/", "--chdir", layout.root]
 
 
-def _seatbelt(worktree: Worktree, *, network: bool, writes: bool) -> list[str]:
+def _mounting(mount: Mount, scratch: Path, *, may_keep: bool) -> list[str]:
+    lower = [word for source in mount.sources for word in ("--overlay-src", source)]
+    if not mount.sources:
+        return ["--bind", mount.upper, mount.target] if mount.upper else ["--tmpfs", mount.target]
+    if mount.upper and may_keep:
+        (work := scratch / "work" / new_id()).mkdir(parents=True)
+        return [*lower, "--overlay", mount.upper, str(work), mount.target]
+    if mount.writes != Writes.REFUSED:
+        return [*lower, *(["--overlay-src", mount.upper] if mount.upper else []), "--tmp-overlay", mount.target]
+    return [*lower, "--ro-overlay", mount.target] if mount.sources[1:] else ["--ro-bind", *mount.sources, mount.target]
+
+
+def _seatbelt(layout: Layout, *, network: bool, writes: bool) -> list[str]:
     # Paths go in as parameters, so none can change the profile's meaning. The last rule that matches wins.
-    hidden = {f"HIDDEN{number}": path for number, path in enumerate(_hidden(worktree))}
-    parameters = {
-        **hidden,
-        "FILES": worktree.path,
-        "POINTER": worktree.path / ".git",
-        "HOME": worktree.scratch / "home",
-        "TMP": worktree.scratch / "tmp",
-        "GIT": worktree.repository.path,
-    }
-    own = " ".join(f'(subpath (param "{name}"))' for name in ("FILES", "HOME", "TMP"))
+    parameters: dict[str, str] = {}
+
+    def under(paths: Sequence[str]) -> str:
+        names = [f"P{len(parameters) + number}" for number in range(len(paths))]
+        parameters.update(zip(names, paths, strict=True))
+        return " ".join(f'(subpath (param "{name}"))' for name in names)
+
+    own = under([mount.target for mount in layout.mounts if mount.upper])
     rules = [
         "(version 1) (allow default) (deny file-write*) (deny network*) (deny appleevent-send) (deny lsopen)",
+        # Checking a certificate goes through trustd, which stays reachable.
         '(deny mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.pasteboard.1"))',
-        *(f'(deny file-read-data (subpath (param "{name}")))' for name in hidden),
-        f'(allow file-read-data {own} (subpath (param "GIT")))',
+        '(allow mach-lookup (global-name "com.apple.trustd") (global-name "com.apple.trustd.agent"))',
+        f"(deny file-read-data {under([*_PRIVATE_ON_MACOS, home_folder()])})",
+        f"(allow file-read-data {under([mount.target for mount in layout.mounts])})",
         f'(allow file-write* {own} (literal "/dev/null") (subpath "/dev/fd"))',
-        '(deny file-write* (literal (param "POINTER")))' if writes else '(deny file-write* (subpath (param "FILES")))',
+        '(allow pseudo-tty) (allow file-write* file-ioctl (literal "/dev/ptmx") (regex #"^/dev/ttys[0-9]+$"))',
+        f"(deny file-write* {under([f'{layout.root}/.git' if writes else layout.root])})",
+        f"(allow network-bind network-inbound network-outbound {own})",
         '(allow network-bind network-inbound (local ip "localhost:*"))',
         '(allow network-outbound (remote ip "localhost:*"))',
         '(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))' if network else "",

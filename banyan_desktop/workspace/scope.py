@@ -7,8 +7,12 @@ from functools import cache, lru_cache
 
 from pathspec import GitIgnoreSpec
 
+OUTSIDE, PROTECTED = "is outside the write scope", "is protected"
+
 _Segments = tuple[str, ...]
 _WILDCARDS = frozenset("*?[")
+# As web frameworks name their routes: `[id]`, `[...slug]`, `[[lang]].tsx`. Nobody means one of those letters.
+_ROUTE = re.compile(r"(?:^|(?<=[/!]))\[\[?(?:\.\.\.)?[^\W\d][\w=-]*(?<![/\[]\w-\w)(?<!\[\w)\]\]?(?=[./]|$)")
 
 
 class Scope:
@@ -19,7 +23,10 @@ class Scope:
         *,
         within: "Scope | None" = None,
         any_of: Sequence["Scope"] = (),
+        granted: Sequence[str] = (),
     ) -> None:
+        """`granted` was allowed later, by the user. It holds beyond every write scope, but not over a protection."""
+        self.granted = tuple(granted)
         self._writes = tuple(writes)
         self._protect = tuple(protect)
         self._within = within
@@ -29,10 +36,19 @@ class Scope:
         self.protect: Sequence[str] = [*(within.protect if within else ()), *protect]
 
     def objection(self, path: str) -> str | None:
+        found = self._objection(path)
+        if found == OUTSIDE and self._is_protected(path):
+            return PROTECTED
+        return None if found == OUTSIDE and _compiled(self.granted).match_file(path) else found
+
+    def _is_protected(self, path: str) -> bool:
+        return _compiled(self._protect).match_file(path) or bool(self._within and self._within._is_protected(path))
+
+    def _objection(self, path: str) -> str | None:
         if _compiled(self._protect).match_file(path):
-            return "is protected"
+            return PROTECTED
         if self._writes and not _compiled(self._writes).match_file(path):
-            return "is outside the write scope"
+            return OUTSIDE
         if self._within and (inherited := self._within.objection(path)):
             return inherited
         if self._any_of and all(scope.objection(path) for scope in self._any_of):
@@ -49,7 +65,27 @@ class Scope:
 
 @lru_cache(512)
 def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(patterns)
+    return GitIgnoreSpec.from_lines(line for pattern in patterns for line in _spellings(pattern))
+
+
+def _spellings(pattern: str) -> list[str]:
+    """Gives the lines of a .gitignore for a pattern. One that is the name of a file always means that file."""
+    if "[" not in pattern or "\\[" in pattern:
+        return [pattern]
+    glob, literal = _ROUTE.sub(lambda route: _escaped(route[0]), pattern), _escaped(pattern)
+    try:
+        GitIgnoreSpec.from_lines([glob])
+    except (ValueError, re.error):
+        return [literal]
+    return [glob, literal]
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\[\]])", r"\\\1", text)
+
+
+def matches_any(pattern: str, paths: Collection[str]) -> bool:
+    return any(map(_compiled((pattern.removeprefix("!"),)).match_file, paths))
 
 
 def check_pattern(pattern: str) -> None:
@@ -57,7 +93,7 @@ def check_pattern(pattern: str) -> None:
         raise ValueError(f"“{pattern}” matches nothing")
     if ".." in pattern.split("/"):
         raise ValueError(f"“{pattern}” leaves the project folder")
-    GitIgnoreSpec.from_lines([pattern])
+    _compiled((pattern,))
 
 
 def overlap(first: Sequence[str], second: Sequence[str], places: Mapping[str, Collection[str]]) -> bool:

@@ -8,7 +8,7 @@ import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,9 +16,12 @@ import psutil
 
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.store.journal import new_id
+from banyan_desktop.workspace.environment.host import Host
+from banyan_desktop.workspace.environment.network import Connection
+from banyan_desktop.workspace.environment.proxy import Allowance, Traffic
 from banyan_desktop.workspace.exposure import exposed
 from banyan_desktop.workspace.output import Output
-from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Mount, Sandbox, guest_mounts, reachable
+from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Layout, Sandbox, guest_mounts
 from banyan_desktop.workspace.worktree import Worktree
 
 T = TypeVar("T")
@@ -40,6 +43,17 @@ class Completed:
     exit_code: int | None
     output: str
     seconds: float
+    # The start of its output, up to the log's limit. It is there until the worktree is reset.
+    log: Path | None = None
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a shell's sandboxes are started with."""
+
+    layout: Layout
+    host: Host
+    allowance: Allowance
 
 
 @dataclass(frozen=True)
@@ -73,13 +87,19 @@ async def _seen_through(running: asyncio.Future[T]) -> T:
 
 
 class Shell:
-    def __init__(self, sandbox: Sandbox, worktree: Worktree, mounts: Mapping[str, Mount]) -> None:
+    def __init__(self, sandbox: Sandbox, worktree: Worktree, arrange: Callable[[], Surroundings]) -> None:
+        """`arrange` blocks. It is called before the first command, and again after `rearrange`."""
         self._sandbox = sandbox
         self._worktree = worktree
-        self._mounts = mounts
+        self._arrange = arrange
+        self._arranging = asyncio.Lock()
+        self._surroundings: Surroundings | None = None
+        self._connections: list[Connection] = []
+        self.traffic = Traffic()
         self.contained = sandbox.working
-        self.root = sandbox.root(worktree)
         self._mounted = sandbox.kind == "bubblewrap"
+        # Where commands see the worktree.
+        self.root = worktree.repository.folder if self._mounted else worktree.path
         self.channel = worktree.scratch / "channel"
         self._program = shutil.which("bash") or "/bin/sh"
         self._mark = new_id()
@@ -89,11 +109,17 @@ class Shell:
 
     async def run(self, command: str, seconds: float, *, network: bool = False, alone: bool = False) -> Completed:
         """With `alone` or `network` the command gets a sandbox of its own, which ends with it."""
+        await self.prepare()
         started = time.monotonic()
+        self.traffic.clear()
         with exposed(self._worktree.repository.home) if network else nullcontext():
             exit_code, output, log = await self._execute(command, seconds, network=network, alone=alone)
         elapsed = time.monotonic() - started
-        return Completed(exit_code, await in_thread(lambda: output.finish(None if alone else log)), elapsed)
+        if network and not self._has_background_work():
+            # A sandbox that stayed would go on seeing its overlays as they were.
+            await self.close()
+        text = await in_thread(lambda: output.finish(None if alone else log))
+        return Completed(exit_code, text, elapsed, self.channel / os.path.basename(log))
 
     async def start_job(self, name: str, command: str) -> None:
         mark = new_id()
@@ -106,14 +132,13 @@ class Shell:
         group = f'"$TMPDIR/{self.jobs[name].mark}"'
         await self.run(f"until [ -s {group} ]; do sleep 0.01; done; kill -KILL -$(cat {group})", _JOB_CONTROL_SECONDS)
 
-    def has_program(self, name: str) -> bool:
-        # Before the project's own folders are mounted, they are found in the user's folder.
-        return bool(shutil.which(name, path=self._sandbox.environment(self._worktree)["PATH"]))
+    async def has_program(self, name: str) -> bool:
+        # The project's own folders are found in the user's folder, from which they are mounted.
+        return bool(shutil.which(name, path=(await self.prepare()).layout.variables["PATH"]))
 
     async def serve(self, command: str) -> asyncio.subprocess.Process:
         """Starts a program to talk to through its pipes. In the sandbox it can change no file of the project."""
-        await self.prepare()
-        return await self._start(["-c", command], None, network=False, writes=False)
+        return await self._start([self._program, "-c", command], None, network=False, writes=False)
 
     async def host(
         self, command: Sequence[str], environment: Mapping[str, str], logins: Sequence[Path], *, network: bool
@@ -123,18 +148,22 @@ class Shell:
             raise BanyanError("An outside agent runs only inside bubblewrap, which this computer does not have.")
         if not (found := shutil.which(os.path.expanduser(command[0]))):
             raise BanyanError(f"The program “{command[0]}” was not found.")
-        await self.prepare()
         program = os.path.realpath(found)
-        prefix = self._sandbox.prefix(self._worktree, self._mounts, network=network, writes=True)
-        arguments = [*prefix, *guest_mounts(program, logins, self._worktree), program, *command[1:]]
-        return await _seen_through(asyncio.create_task(self._spawn(arguments, None, environment)))
+        mounts = guest_mounts(program, logins, (await self.prepare()).layout)
+        return await self._start([program, *command[1:]], None, network=network, mounts=mounts, more=environment)
 
-    async def prepare(self) -> None:
+    async def prepare(self) -> Surroundings:
         """Comes before anything but a file tool changes the files."""
-        points = [*reachable(self._worktree, self._mounts)] if self._mounted else None
-        await in_thread(lambda: self._worktree.expect_commands(points))
-        for folder in ("home", "tmp", "channel"):
-            (self._worktree.scratch / folder).mkdir(parents=True, exist_ok=True)
+        async with self._arranging:
+            if self._surroundings is None:
+                self._surroundings = await in_thread(self._arrange)
+                await in_thread(lambda: self._worktree.expect_commands(watched=self._mounted))
+            return self._surroundings
+
+    async def rearrange(self) -> None:
+        """Ends everything that was started, and has the next command lay its sandbox out afresh."""
+        await self.close()
+        self._surroundings = None
 
     async def _execute(
         self, command: str, seconds: float, *, network: bool = False, alone: bool = False
@@ -153,7 +182,9 @@ class Shell:
                     if shared:
                         exit_code = await self._run_resident(name, writing)
                     else:
-                        process = await self._start([str(visible / f"{name}.sh")], writing, network=network)
+                        process = await self._start(
+                            [self._program, str(visible / f"{name}.sh")], writing, network=network
+                        )
                         exit_code = await process.wait()
         finally:
             os.close(writing)
@@ -186,10 +217,21 @@ class Shell:
             if process.stdin:
                 process.stdin.close()
             await process.wait()
+        while self._connections:
+            await self._connections.pop().close()
+
+    def _has_background_work(self) -> bool:
+        if not self._mounted or self.jobs:
+            return True
+        # Bubblewrap's two processes and the resident shell are always there.
+        with suppress(psutil.Error):
+            running = [psutil.Process(one.pid) for one in self._processes if one.returncode is None]
+            return sum(1 + len(one.children(recursive=True)) for one in running) > 3
+        return False
 
     async def _run_resident(self, name: str, errors: int) -> int:
         if self._resident is None:
-            self._resident = await self._start(["-c", _RESIDENT, self._program], None, network=False)
+            self._resident = await self._start([self._program, "-c", _RESIDENT, self._program], None, network=False)
         resident = self._resident
         assert resident.stdin and resident.stdout and resident.stderr
         resident.stdin.write(f"{name}\n".encode())
@@ -200,26 +242,42 @@ class Shell:
         return 1
 
     async def _start(
-        self, arguments: list[str], output: int | None, *, network: bool, writes: bool = True
+        self,
+        command: list[str],
+        output: int | None,
+        *,
+        network: bool,
+        writes: bool = True,
+        mounts: Sequence[str] = (),
+        more: Mapping[str, str] | None = None,
     ) -> asyncio.subprocess.Process:
-        prefix = self._sandbox.prefix(self._worktree, self._mounts, network=network, writes=writes)
+        around = await self.prepare()
+        allowance = replace(around.allowance, registries=True, everything=True) if network else around.allowance
+        connection = Connection(around.host, allowance, self.traffic, is_isolated=self._mounted and not network)
+        self._connections.append(connection)
+        channel = MOUNTED_CHANNEL if self._mounted else str(self.channel)
+        variables = connection.variables(around.layout.variables, self.channel, channel)
+        prefix = self._sandbox.prefix(around.layout, network=network, writes=writes, more=mounts)
+        starting = self._spawn([*prefix, *connection.wrap(command)], output, {**variables, **(more or {})}, connection)
         # Cancelled halfway, asyncio kills only the outer process, and then waits for ever for the inner one's pipes.
-        return await _seen_through(asyncio.create_task(self._spawn([*prefix, self._program, *arguments], output)))
+        return await _seen_through(asyncio.create_task(starting))
 
     async def _spawn(
-        self, arguments: list[str], output: int | None, more: Mapping[str, str] | None = None
+        self, arguments: list[str], output: int | None, variables: Mapping[str, str], connection: Connection
     ) -> asyncio.subprocess.Process:
         # Started from the loop's own thread, because bubblewrap dies with the thread that started it.
         process = await asyncio.create_subprocess_exec(
             *arguments,
             cwd=self._worktree.path,
-            env={**self._sandbox.environment(self._worktree), **(more or {}), _MARK: self._mark},
+            env={**variables, _MARK: self._mark},
             stdin=asyncio.subprocess.PIPE if output is None else asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE if output is None else output,
             stderr=asyncio.subprocess.PIPE if output is None else output,
             start_new_session=True,
+            pass_fds=connection.descriptors,
         )
         self._processes.append(process)
+        await connection.open()
         return process
 
     def _named_pipe(self, name: str) -> tuple[int, int]:

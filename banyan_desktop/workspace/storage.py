@@ -39,7 +39,7 @@ def clean(home: Path, *, unused_for: float, is_needed: Callable[[str], bool]) ->
 
 def _last_used(area: Path) -> float:
     with suppress(OSError):
-        return min((area / "pointer").stat().st_mtime, time.time())
+        return min((area / "used").stat().st_mtime, time.time())
     return 0
 
 

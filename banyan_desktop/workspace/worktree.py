@@ -4,7 +4,6 @@ While it is held and knows every change to its files, it visits only those. On a
 """
 
 import os
-import re
 import shutil
 import threading
 from collections.abc import Iterable, Sequence
@@ -16,11 +15,11 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from banyan_desktop.workspace.git import Git, GitError, nul_separated
+from banyan_desktop.workspace.ignores import declared_files, without_marked
 from banyan_desktop.workspace.repository import Repository
+from banyan_desktop.workspace.scope import pattern_for
 from banyan_desktop.workspace.watch import Watch
 
-# Where the private repository appears inside the sandbox.
-MOUNTED_REPOSITORY = "/run/banyan/git"
 # Git matches each named path against every file, so past this it is quicker to compare them all.
 _MOST_SWITCHED = 50
 
@@ -48,17 +47,23 @@ class Worktree:
         self.path = self.area / "files"
         # Home, temporary files and logs of whoever works here.
         self.scratch = self.area / "scratch"
-        self.mounted_pointer = self.area / "pointer"
+        self.last_used = self.area / "used"
         self._admin = repository.path / "worktrees" / self.area.name
         # The kernel keeps an index of its own, so that `git status` in the sandbox shows the work as unstaged.
         self._index = self._admin / "kernel-index"
+        self.visible_index = self._admin / "index"
         self._extras = self._admin / "not-work"
+        # The commit that the files are on top of.
+        self.base = ""
+        # Patterns of ignored files that count as work all the same.
+        self.outputs: list[str] = []
         self.git = Git.private(self._admin).on(self.path, self._index)
         # What the kernel's index holds.
         self._tree = ""
         # The files that differ from that, or None if they are not known or an ignored file may be about.
         self._edited: set[str] | None = None
-        self._brought: tuple[Sequence[str], list[Path]] = ((), [])
+        self._copies: list[Path] = []
+        self._mount_points: list[Path] = []
         self._has_run_commands = False
         self._watch = Watch(self.path)
         # Tools that run together share the index.
@@ -68,16 +73,10 @@ class Worktree:
         self._watch.close()
         self._lock.release()
 
-    def reset(
-        self, base: str, tree: str | None = None, *, mounts: Sequence[str] = (), copies: Sequence[str] = ()
-    ) -> None:
-        """Leaves exactly `tree` (default: that of `base`) on top of the commit `base`, and no ignored file.
-
-        `copies` come from the user's folder. They and the `mounts` never count as work.
-        """
+    def reset(self, base: str, tree: str | None = None) -> None:
+        """Leaves exactly `tree` (default: that of `base`) on top of the commit `base`, and no ignored file."""
         remove_folder(self.scratch)
-        wanted, extras = self.repository.tree_of(tree or base), [*mounts, *copies]
-        intact = self._known_edits() == set() and self._brought[0] == extras
+        wanted, intact = self.repository.tree_of(tree or base), self._known_edits() == set()
         self._edited = None
         if not (intact and self._switch(wanted)):
             try:
@@ -88,38 +87,64 @@ class Worktree:
                 remove_folder(self._admin)
                 self._check_out(base, wanted)
         self._point_at(base)
-        self._tree, self._brought, self._has_run_commands = wanted, (extras, []), False
+        self._tree, self._copies, self._mount_points, self._has_run_commands = wanted, [], [], False
         if tree:
-            self.git.using(GIT_INDEX_FILE=str(self._admin / "index"))("read-tree", base)
+            self.git.using(GIT_INDEX_FILE=str(self.visible_index))("read-tree", base)
         else:
-            shutil.copy2(self._index, self._admin / "index")
-        literal = (re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in extras)
-        self._extras.write_bytes(os.fsencode("".join(f"/{path}\n" for path in literal)))
-        for path in copies:
-            target = self.path / path
-            if not os.path.lexists(target) and target.resolve() == target and (self.repository.folder / path).is_file():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(self.repository.folder / path, target)
-                self._brought[1].append(target)
-        self._edited = set()
+            shutil.copy2(self._index, self.visible_index)
+        self._extras.write_bytes(b"")
+        self._edited, self.outputs = set(), []
+
+    def exclude(self, paths: Iterable[str]) -> None:
+        """Keeps these from ever counting as work."""
+        with self._extras.open("ab") as file:
+            file.write(os.fsencode("".join(pattern_for(path).replace(" ", "\\ ") + "\n" for path in paths)))
+
+    def is_free(self, path: str) -> bool:
+        """Tells whether nothing is at a path, and no link leads it elsewhere."""
+        target = self.path / path
+        return not os.path.lexists(target) and target.resolve() == target
+
+    def bring(self, paths: Sequence[str]) -> None:
+        """Copies files from the user's folder. They never count as work."""
+        self.exclude(paths)
+        for path in paths:
+            if self.is_free(path) and (self.repository.folder / path).is_file():
+                (self.path / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.repository.folder / path, self.path / path)
+                self._copies.append(self.path / path)
 
     def expect_edit(self, path: str) -> None:
         if self._edited is not None:
             self._edited.add(path)
 
-    def expect_commands(self, mount_points: Iterable[str] | None) -> None:
-        """`mount_points` are given only for a sandbox in which every write goes through this folder's own mount."""
+    def expect_anything(self) -> None:
+        """Comes before a change that the worktree cannot follow."""
+        self._edited = None
+
+    def make_folders(self, paths: Iterable[str]) -> None:
+        """Makes mount points. The sandbox would, and that would count as a change."""
+        for path in filter(self.is_free, paths):
+            if (self.path / path).parent.is_dir():
+                self._mount_points.append(self.path / path)
+            else:
+                self.expect_anything()
+            with suppress(OSError):
+                (self.path / path).mkdir(parents=True)
+
+    def expect_commands(self, *, watched: bool) -> None:
+        """`watched` is for a sandbox in which every write goes through this folder's own mount."""
         if self._has_run_commands:
             return
         self._has_run_commands = True
-        if mount_points is None:
-            self._edited = None
-            return
-        for path in mount_points:
-            # The sandbox would make it, and that would count as a change.
-            with suppress(OSError):
-                (self.path / path).mkdir()
-        self._watch.start()
+        if watched:
+            self._watch.start()
+        else:
+            self.expect_anything()
+
+    def is_unchanged(self) -> bool:
+        """Tells whether it is certain that nothing was written since the last snapshot, not even an ignored file."""
+        return self._known_edits() == set()
 
     def snapshot(self) -> str:
         """The tree of the files as they are now."""
@@ -139,7 +164,7 @@ class Worktree:
             self._tree, self._edited = "", None
             self.git("read-tree", "--reset", "-u", tree)
         self._point_at(base)
-        self.git.using(GIT_INDEX_FILE=str(self._admin / "index"))("read-tree", base)
+        self.git.using(GIT_INDEX_FILE=str(self.visible_index))("read-tree", base)
 
     def restore(self, path: str) -> None:
         """Puts a file back as it is in the base commit."""
@@ -176,14 +201,18 @@ class Worktree:
         gone = {path for path, mode in modes.items() if mode in ("000000", "160000")}
         self._tree = "" if modes else self._tree
         self.git.stage(add=modes.keys() - gone, remove=gone)
-        new = self.git.untracked(f"--exclude-from={self._extras}", *limit)
+        new = without_marked(self.path, self.git.untracked(f"--exclude-from={self._extras}", *limit))
+        new += declared_files(self.git, self.outputs)
         self._tree = "" if new else self._tree
         self.git.stage(add=new, remove=[])
         return {*modes, *new}
 
     def _switch(self, tree: str) -> bool:
-        for copy in self._brought[1]:
+        for copy in self._copies:
             copy.unlink(missing_ok=True)
+        for point in self._mount_points:
+            with suppress(OSError):
+                point.rmdir()
         changes = self.repository.changes(self._tree, tree) if tree != self._tree else []
         paths = {change.path for change in changes}
         # `restore` does not put a file in a folder's place, or the reverse.
@@ -202,7 +231,8 @@ class Worktree:
         return not paths or not self.git.attempt(*restore, stdin=nul_separated(paths)).returncode
 
     def _point_at(self, base: str) -> None:
-        self.mounted_pointer.write_text(f"gitdir: {MOUNTED_REPOSITORY}/worktrees/{self.area.name}\n")
+        self.base = base
+        self.last_used.touch()
         (self._admin / "HEAD").write_text(base + "\n")
 
     def _check_out(self, base: str, tree: str) -> None:

@@ -140,7 +140,7 @@ def test_a_failed_parent_check_adds_one_repair_within_the_childrens_scope(cli, s
     assert [text.startswith("Error: Rejected") for text in told] == [True, True, False]
 
 
-def test_an_editable_install_imports_the_tasks_code_and_cannot_be_changed(cli):
+def test_an_editable_install_imports_the_tasks_code_and_stays_as_it_is(cli):
     repository(cli.folder, {"src/thing/__init__.py": "VALUE = 1\n", ".gitignore": ".venv\n"})
     venv.create(cli.folder / ".venv", symlinks=True)
     packages = cli.folder / f".venv/lib/python3.{sys.version_info.minor}/site-packages"
@@ -155,7 +155,7 @@ def test_an_editable_install_imports_the_tasks_code_and_cannot_be_changed(cli):
         checks=[check],
         code=1,
     )
-    assert "Read-only file system" in heard[0]
+    assert heard[0] == "[exit code 0]" and not (cli.folder / ".venv/mine").exists()
     assert "AssertionError" in heard[2]
     assert cli.tasks()["work"]["checks"][0]["passed_before"] is True
 

@@ -118,9 +118,13 @@ def test_a_submodule_is_populated_from_the_local_clone(cli, with_submodule):
     assert (cli.folder / "libs/library/code").read_text() == "fixed"
 
 
-def test_a_missing_submodule_is_named_before_any_token_is_spent(cli, with_submodule, server):
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_submodule_that_is_not_checked_out_stays_an_empty_folder(cli, with_submodule, is_listed):
     git(cli.folder, "submodule", "deinit", "-q", "--all")
-    cli.start(task("work"))
-    assert "libs/library" in cli("run", code=2).err
-    assert "libs/library" in cli("chat", "Anything", code=2).err
-    assert server.requests == []
+    if not is_listed:
+        git(cli.folder, "rm", "-q", ".gitmodules")
+    is_empty = 'test -d libs/library -a -z "$(ls -A libs/library)"'
+    heard = cli.act(write("libs/library/code", "x"), write("a", "new"), FINISH, checks=[is_empty])
+    assert "submodule that is not checked out" in heard[0]
+    cli("recovery", "keep")
+    assert git(cli.folder, "ls-tree", "banyan/improve-things", "libs/").startswith("160000")

@@ -197,7 +197,7 @@ def test_a_command_that_is_cancelled_while_its_sandbox_starts_still_ends(cli, ma
     repository = banyan.ledger.repository(banyan.ledger.goals("1")[0])
 
     async def cancel_at_every_turn():
-        async with Office(repository, banyan.sandbox, "").desk(Dependencies()) as desk:
+        async with Office(repository, banyan.sandbox).desk(Dependencies()) as desk:
             await desk.reset(repository.snapshot())
             for turns in range(150):
                 running = asyncio.create_task(desk.shell.run(f"sleep {mark}", 600))

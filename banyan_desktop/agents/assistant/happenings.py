@@ -10,6 +10,7 @@ _SUMMARY = 700
 _FATES = {
     None: "Its changes wait for the user's merge, and are not in your files",
     Result.MERGING: "Its changes are partly merged",
+    Result.UNDOING: "Its merge is partly undone",
     Result.MERGED: "Its changes are merged into the folder",
     Result.KEPT: "Its changes were kept as a branch, and are not in your files",
     Result.DISCARDED: "Its changes were discarded",

@@ -11,12 +11,12 @@ from banyan_desktop.agents.inspecting import INSPECTING
 from banyan_desktop.agents.loop import Agent
 from banyan_desktop.agents.reading import READING
 from banyan_desktop.agents.roles import Role
-from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.agents.tools import MAX_RESULT_CHARACTERS, Noted, Tool, ToolError, Touched, Use
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.checks import CheckRun
 from banyan_desktop.kernel.plan import MAX_TEXT
 from banyan_desktop.kernel.worker import GaveUp, Handle, Turn
+from banyan_desktop.workspace.environment.test_command import find_test_command
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.shell import in_thread
 

@@ -9,9 +9,9 @@ from banyan_desktop.agents.compact.choice import choose, current_paths
 from banyan_desktop.agents.compact.material import digest, paragraphs, read_files, require_short
 from banyan_desktop.agents.compact.paths import sources_of
 from banyan_desktop.agents.compact.sitting import Sitting
-from banyan_desktop.agents.test_command import find_test_command
 from banyan_desktop.kernel.plan import Plan, PlanTask
 from banyan_desktop.kernel.worker import Assignment
+from banyan_desktop.workspace.environment.test_command import find_test_command
 from banyan_desktop.workspace.scope import pattern_for
 
 # In an objective, what follows this is not part of the request: it is for the person, and names files to read.

@@ -110,6 +110,7 @@ class Visit:
         if not self._guest or is_new:
             told += [_AGAIN] * bool(handle.steps.intents)
             await handle.desk.shell.close()
+            await handle.prepare_command()
             self._guest = Guest(handle.desk, self._agent)
         self._guest.prompt("\n\n".join(told))
         return self._guest
@@ -118,6 +119,7 @@ class Visit:
         used = response.usage
         usage = Usage(max(used.input_tokens, 0), max(used.output_tokens, 0)) if used else Usage()
         data = {"turn_ended": True} if response.stop_reason == "end_turn" else {}
+        await self._handle.desk.keep_installed(None)
         tree = await self._handle.desk.snapshot()
         self._handle.record(Step(StepKind.REPLY, guest.said.strip(), data, usage, tree, model=self._name))
         guest.said, guest.is_busy = "", False

@@ -11,6 +11,7 @@ from banyan_desktop.store.schema.m005_recipes import STATEMENTS as RECIPES
 from banyan_desktop.store.schema.m006_governance import STATEMENTS as GOVERNANCE
 from banyan_desktop.store.schema.m007_node import STATEMENTS as NODE
 from banyan_desktop.store.schema.m008_extensions import STATEMENTS as EXTENSIONS
+from banyan_desktop.store.schema.m009_environment import STATEMENTS as ENVIRONMENT
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -24,6 +25,7 @@ _MIGRATIONS = {
     "m006_governance": GOVERNANCE,
     "m007_node": NODE,
     "m008_extensions": EXTENSIONS,
+    "m009_environment": ENVIRONMENT,
 }
 VERSION = len(_MIGRATIONS)
 

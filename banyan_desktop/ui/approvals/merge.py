@@ -44,19 +44,19 @@ class MergePanel(Panel):
         return ResultOf(self.session, self.view.goal)
 
     async def _ask_for_changes(self) -> None:
-        session, goal, remark = self.session, self.view.goal, Area("Anything else that should change", lines=3)
+        session, goal, wish = self.session, self.view.goal, Area("Anything else that should change", lines=3)
         handover = session.banyan.handover
         comments = await session.call(partial(handover.comments, goal.id))
         listed = "\n".join(f"{one.path}:{one.line}  {one.text}" for one in comments)
         advice = "The assistant gets these" if goal.is_conversation else "These become tasks, and the checks run again"
 
         async def ask() -> None:
-            await session.change(partial(handover.ask_for_changes, goal.id, remark.value))
+            await session.change(partial(handover.ask_for_changes, goal.id, wish.value))
             session.kernel.drive(goal.id)
             session.tell("Asked. The result comes back here when the changes are made.")
 
         written = Text(listed or "You have commented on no line.", tone="text" if listed else "dim", most_lines=10)
-        await Form(self, "Ask for changes", "Send", written, labelled(remark, f"{advice}.")).run(ask)
+        await Form(self, "Ask for changes", "Send", written, labelled(wish, f"{advice}.")).run(ask)
 
     async def _show_drafts(self) -> None:
         drafts = await self.session.call(partial(self.session.banyan.handover.drafts, self.request.goal_id))
@@ -73,13 +73,12 @@ class MergePanel(Panel):
     def _build(self, view: GoalView, detail: TaskDetail) -> list[QWidget]:
         root, caveats = view.root.task, view.caveats
         passed = sum(bool(check.passed) for check in detail.checks)
+        passing = "The check passes" if passed == 1 else f"All {passed:,} checks pass"
         when = f"on exactly this result, {wording.ago(root.ended_at or self.request.created_at)}"
         if root.verified:
-            proof = _tile(
-                ("circle-wavy-check", "accent"),
-                "The check passes" if passed == 1 else f"All {passed:,} checks pass",
-                when,
-            )
+            proof = _tile(("circle-wavy-check", "accent"), "No new failure" if view.still_red else passing, when)
+        elif view.still_red:
+            proof = _tile(("circle-wavy-question", "needs_you"), "Not verified", "the tests fail exactly as they did")
         else:
             covered = (
                 f"{wording.count(passed, 'check')} passed, but some work has none"
@@ -112,7 +111,9 @@ class MergePanel(Panel):
         tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
         diff = AnnotatedDiff(self.session, view, may_comment=self.is_open)
         diff.present(detail.difference)
-        return [Tiles(tiles), Overlaps(self.session, view.goal.id), row(*links, None, gap=16), diff]
+        said = "\n".join(f"{title}: {' '.join(summary.split())}" for title, summary in view.accounts)
+        accounts = [row(Glyph("chat-circle-text"), Text(said, tone="dim", most_lines=4), top=True)] if said else []
+        return [Tiles(tiles), *accounts, Overlaps(self.session, view.goal.id), row(*links, None, gap=16), diff]
 
 
 def _tile(mark: Mark, title: str, text: str) -> QWidget:

@@ -14,6 +14,7 @@ from banyan_desktop.ui.approvals.merge import MergePanel
 from banyan_desktop.ui.approvals.panels import (
     BudgetPanel,
     CommandPanel,
+    EnvironmentPanel,
     GrowthPanel,
     Panel,
     PlanPanel,
@@ -40,6 +41,8 @@ _PANELS: dict[RequestKind, type[Panel]] = {
     RequestKind.ACCESS: AccessPanel,
     RequestKind.REGISTRATION: RegistrationPanel,
     RequestKind.TRUST: TrustPanel,
+    RequestKind.ENVIRONMENT: EnvironmentPanel,
+    RequestKind.SCOPE: GrowthPanel,
 }
 # When a request takes the place of one just decided, a double click must not decide it unseen.
 SETTLE_MILLISECONDS = 500

@@ -9,10 +9,12 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.inbox import Reach, describe_rule, particulars
 from banyan_desktop.app.views import GoalView, RequestView
 from banyan_desktop.kernel.budgets import PRICE, amount
+from banyan_desktop.kernel.checks import fault_from
 from banyan_desktop.kernel.records import Role
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 from banyan_desktop.ui.contract import terms
 from banyan_desktop.ui.session import Notice, Session
+from banyan_desktop.ui.trial import TrialCard, remedy_verb
 from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, column, remark, row
@@ -138,6 +140,8 @@ class PlanPanel(Panel):
             self._effort = Text(_effort(goal))
             change = Button("Change the effort", lambda: self.session.spawn(self._change_effort()), look="link")
             parts.append(row(Glyph("gauge"), self._effort, *[change] * self.is_open))
+        if self.is_open:
+            parts.append(TrialCard(self.session, goal.goal))
         if verdict := goal.verdict:
             parts.append(card(remark("scales", "Why this plan", face="strong"), Markdown(verdict), surface="outline"))
         depths, planned = {goal.goal.id: -1}, [view.task for view in goal.tasks if not view.task.contract.duty]
@@ -183,7 +187,8 @@ class CommandPanel(Panel):
             Effect.LOOKUP: "use a tool that only reads",
             Effect.TOOL: "use a tool that may change things",
         }
-        return f"“{self.view.task_title}” asks to {wishes[self._effect]}"
+        wish = "install packages" if self.request.details.get("installs") else wishes[self._effect]
+        return f"“{self.view.task_title}” asks to {wish}"
 
     def buttons(self) -> list[Button]:
         buttons = [Button("Allow once", self.approve, "check", "primary")]
@@ -227,6 +232,8 @@ class CommandPanel(Panel):
                         text_tone="failed",
                     )
                 )
+            elif details.get("installs"):
+                parts.append(remark("shield-check", "It installs into its own copy. Yours stays as it is.", "accent"))
             elif self._effect == Effect.NETWORK:
                 parts.append(
                     remark(
@@ -289,7 +296,7 @@ class QuestionPanel(Panel):
 
 
 class GrowthPanel(Panel):
-    """Tasks that an agent wants to add to a goal that is under way."""
+    """Tasks or files that an agent wants to add to a goal that is under way."""
 
     def __init__(self, session: Session, view: RequestView) -> None:
         self._note = Field("If you deny it, tell the agent why", hint="Optional")
@@ -300,6 +307,29 @@ class GrowthPanel(Panel):
 
     async def load(self) -> Build:
         return lambda: [Sheet(*([labelled(self._note)] if self.is_open else []), *self.particulars(), gap=12)]
+
+
+class EnvironmentPanel(GrowthPanel):
+    """What a check lacks in its sandbox."""
+
+    def title(self) -> str:
+        return fault_from(self.request.details["fault"]).cause
+
+    def buttons(self) -> list[Button]:
+        verb = remedy_verb(fault_from(self.request.details["fault"]))
+        return [Button(verb, self.approve, "check", "primary"), Button("Deny", self.deny)]
+
+    async def load(self) -> Build:
+        return self._build
+
+    def _build(self) -> list[QWidget]:
+        parts = [
+            card(remark("wrench", f"{fault_from(self.request.details['fault']).advice}.", "needs_you")),
+            column(Line("The check", "small", "dim"), card(Text(self.request.details["check"], "mono")), gap=4),
+            remark("tree-structure", f"For “{self.view.goal.title}”, in {self.view.goal.folder}", text_tone="dim"),
+            remark("pause-circle", "The work is kept, and this has cost no attempt.", text_tone="dim"),
+        ]
+        return [Sheet(*parts, *([labelled(self._note)] if self.is_open else []), gap=12)]
 
 
 class BudgetPanel(Panel):

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QVBoxLayout
 from banyan_desktop.app import wording
 from banyan_desktop.app.spending import read_amount
 from banyan_desktop.kernel.plan import MAX_DEPTH
-from banyan_desktop.settings.config import MAX_WORKERS, Autonomy, Settings
+from banyan_desktop.settings.config import MAX_WORKERS, Autonomy
 from banyan_desktop.ui.session import Refresh, Session
+from banyan_desktop.ui.settings.sandbox_access import SandboxAccess
 from banyan_desktop.ui.widgets.controls import Button, Field, Folded, Number, check_box, labelled, radio
 from banyan_desktop.ui.widgets.layout import Part, Slot, arrange, card, remark, row, section
 from banyan_desktop.ui.widgets.text import Text
@@ -26,10 +27,6 @@ _CAPS = {
     "daily_tokens": "Tokens in a day",
     "daily_usd": "Dollars in a day",
 }
-_SET_UP = (
-    "Installs dependencies in each task's copy of the folder, such as “npm ci”. It is needed where Banyan cannot "
-    "share the installed ones, as on this computer."
-)
 
 
 class RunningSettings(QFrame):
@@ -51,8 +48,6 @@ class RunningSettings(QFrame):
         self._supervise.clicked.connect(self._set_supervise)
         for key, field in self._caps.items():
             field.editingFinished.connect(partial(self._set_cap, key))
-        self._set_up = Field("Set-up command", face="mono")
-        self._set_up_part = labelled(self._set_up, _SET_UP, name="Set-up command for this project")
         self._private = Field(
             "Private hosts that agents may fetch pages from", hint="Such as localhost:8000", face="mono"
         )
@@ -64,14 +59,13 @@ class RunningSettings(QFrame):
         for key, number in self._limits.items():
             number.valueChanged.connect(partial(self._set_limit, key))
         self._workers.valueChanged.connect(self._set_workers)
-        self._set_up.editingFinished.connect(self._save_set_up)
         first, *others = ([labelled(self._limits[key]) for key in line] for line in _LIMITS)
         limits = [row(labelled(self._workers), *first), *(row(*line) for line in others)]
         parts: list[Part] = [
             *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, 8),
             *(section("Autonomy"), card(*self._levels.values(), surface="outline", gap=4), self._overridden),
             *(Text("No level merges into your folder: that is always your choice.", tone="dim"), 8),
-            *(section("Sandbox"), self._sandbox, self._set_up_part, 8),
+            *(section("Sandbox"), self._sandbox, SandboxAccess(session), 8),
             Folded("Workers and other limits", *limits, self._supervise, labelled(self._private)),
         ]
         arrange(QVBoxLayout(self), parts)
@@ -79,7 +73,7 @@ class RunningSettings(QFrame):
         Refresh(session, self, self._load, session.settings_changed, session.focus_changed)
 
     async def _load(self) -> None:
-        banyan, project = self._session.banyan, self._session.project
+        banyan = self._session.banyan
         settings, effective, sandbox = await self._session.call(
             lambda: (banyan.settings.load(), banyan.effective_settings(), banyan.sandbox)
         )
@@ -117,9 +111,6 @@ class RunningSettings(QFrame):
                 )
                 for model, price in settings.prices.items()
             )
-        self._set_up_part.setVisible(project is not None and sandbox.kind != "bubblewrap")
-        if not self._set_up.hasFocus():
-            self._set_up.setText(settings.setup_commands.get(str(project), ""))
 
     def _set_level(self, level: Autonomy, _: bool = True) -> None:
         self._session.configure(lambda settings: setattr(settings, "autonomy", level))
@@ -144,12 +135,3 @@ class RunningSettings(QFrame):
         words = self._private.text().lower().replace(",", " ").split()
         hosts = [word.rpartition("://")[2].partition("/")[0] for word in words]
         self._session.configure(lambda settings: setattr(settings, "private_hosts", hosts))
-
-    def _save_set_up(self) -> None:
-        project, command = str(self._session.project), self._set_up.text().strip()
-
-        def edit(settings: Settings) -> None:
-            settings.setup_commands.pop(project, None)
-            settings.setup_commands |= {project: command} if command else {}
-
-        self._session.configure(edit)

@@ -117,7 +117,7 @@ class Steering:
         if goal.result != Result.MERGED:
             verified = goal.state == GoalState.DONE
             possible["merge" if verified else "merge_unverified"] = partial(result.merge, unverified=not verified)
-        if goal.result in (Result.MERGING, Result.MERGED):
+        if goal.result in (Result.MERGING, Result.MERGED, Result.UNDOING):
             possible["undo_merge"] = result.undo
         elif goal.result != Result.DISCARDED:
             possible["discard"] = result.discard

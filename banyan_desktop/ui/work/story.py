@@ -7,13 +7,16 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.interruptions import INTERRUPTED
 from banyan_desktop.app.views import DecisionView, GoalView
 from banyan_desktop.kernel.records import GoalState, Result, Stage
 from banyan_desktop.store.requests import RequestKind
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.marks import REQUESTS, Mark, review_mark
 from banyan_desktop.ui.overlaps import Overlaps
+from banyan_desktop.ui.results import InstallOffer
 from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.trial import trial_cards
 from banyan_desktop.ui.widgets.controls import ActionButton, Area, Button, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Sheet, Slot, Surface, card, remark, row
@@ -42,7 +45,15 @@ class Story(Sheet):
         thorough = (goal.effort, view.estimates, view.review.concluded, view.review.findings, len(view.review.not_run))
         near = [cap.unit for cap in view.caps if cap.nearly_spent]
         if self._course.is_news(
-            state, thorough, view.root.task.contract.budget, near, view.requests, len(view.work), planning, recalled
+            state,
+            thorough,
+            view.root.task.contract.budget,
+            near,
+            view.requests,
+            len(view.work),
+            planning,
+            recalled,
+            view.trial,
         ):
             self._course.fill(
                 [card(Text(goal.text, most_lines=14)), *_preparation(view, planning, recalled), *self._cards(view)]
@@ -84,6 +95,8 @@ class Story(Sheet):
                 self._link("change_caps", "Change the cap"),
                 surface="needs_you",
             )
+            if view.trial:
+                yield from trial_cards(self._session, goal, view.trial)
             yield _step(
                 ("gauge", "dim"),
                 wording.effort(view),
@@ -111,7 +124,7 @@ class Story(Sheet):
         if goal.state == GoalState.PAUSED:
             settings = (
                 [Button("Open Settings", partial(self._session.go, "settings", "models"), look="link")]
-                if goal.reason
+                if goal.reason not in (None, INTERRUPTED)
                 else []
             )
             yield _step(
@@ -136,9 +149,12 @@ class Story(Sheet):
             yield _step(
                 ("check-circle", "accent"), "Merged", f"The changes are in the files of {goal.folder.name}.", *links
             )
-        elif goal.result == Result.MERGING:
-            links = (self._link("merge", "Finish"), self._link("undo_merge", "Undo"))
-            yield _step(("warning", "needs_you"), "The merge was cut short", "", *links, surface="needs_you")
+            yield InstallOffer(self._session, goal)
+        elif goal.result and goal.result.is_partial:
+            links = (self._link("merge", "Merge it all"), self._link("undo_merge", "Undo it all"))
+            title = f"The {'merge' if goal.result == Result.MERGING else 'undo'} was cut short"
+            advice = "Your folder may hold only some of the changes."
+            yield _step(("warning", "needs_you"), title, advice, *links, surface="needs_you")
         elif goal.result == Result.DISCARDED:
             yield _step(
                 ("trash", "dim"), "Discarded", "Your folder is unchanged.", self._link("merge", "Merge after all")

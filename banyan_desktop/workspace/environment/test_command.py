@@ -10,10 +10,15 @@ _BY_FILE = {
     "Cargo.toml": "cargo test",
     "go.mod": "go test ./...",
     "gradlew": "./gradlew test --offline",
-    "pom.xml": "mvn -q -o test",
+    "build.gradle": "gradle test --offline",
+    "build.gradle.kts": "gradle test --offline",
+    "mvnw": "./mvnw -B -o test",
+    "pom.xml": "mvn -B -o test",
     "mix.exs": "mix test",
     "deno.json": "deno test",
 }
+_CMAKE = "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure"
+_RUNNER = re.compile(r"test|\b(jest|mocha|tape?|ava|prove|rspec|tox|nox)\b|\b(make|gradlew?) check\b|mvnw? .*verify")
 _PYTEST_HOMES = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
 
 
@@ -40,4 +45,12 @@ def find_test_command(files: Files, paths: Sequence[str]) -> str | None:
     if known := next((command for name, command in _BY_FILE.items() if name in present), None):
         return known
     target = re.search(r"^(test|check):", text("Makefile"), re.MULTILINE)
-    return f"make {target[1]}" if target else None
+    if target:
+        return f"make {target[1]}"
+    return _CMAKE if re.search(r"enable_testing|include\s*\(\s*CTest", text("CMakeLists.txt"), re.I) else None
+
+
+def runs_tests(command: str) -> bool:
+    """Tells whether the last thing that a command does looks like running a test suite."""
+    last = re.split(r"&&|;|\n", command.strip())[-1].strip()
+    return bool(_RUNNER.search(last)) and not last.startswith(("test ", "[", "grep ", "! "))

@@ -1,0 +1,177 @@
+"""Gathers what a project's sandboxes show of this computer, outside the project's own folder."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+
+from banyan_desktop.workspace.environment.git_view import History
+from banyan_desktop.workspace.environment.paths import SYSTEM, home_folder, is_system, is_within
+from banyan_desktop.workspace.environment.registries import Registries, read_registries
+from banyan_desktop.workspace.environment.secrets import is_secret, secrets_near_top
+from banyan_desktop.workspace.environment.survey import Access, Survey, holds_dependencies
+from banyan_desktop.workspace.environment.toolchains import Toolchains, find_toolchains, is_environment, search_path
+from banyan_desktop.workspace.git import Git
+from banyan_desktop.workspace.repository import Repository
+from banyan_desktop.workspace.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from banyan_desktop.workspace.environment.certificates import Authority
+
+_UNATTENDED = {
+    **dict.fromkeys(("EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR"), "true"),
+    **dict.fromkeys(("PAGER", "GIT_PAGER"), "cat"),
+    **dict.fromkeys(("CI", "NO_COLOR", "PIP_NO_INPUT", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"), "1"),
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "TERM": "dumb",
+    # Seeing `CI`, these would refuse to change a lock file.
+    "YARN_ENABLE_IMMUTABLE_INSTALLS": "false",
+    "pnpm_config_frozen_lockfile": "false",
+}
+# These keep a project's environment outside it, and say where.
+_ENVIRONMENT_QUESTIONS = {
+    "poetry.lock": ("poetry", "env", "info", "--path"),
+    "poetry.toml": ("poetry", "env", "info", "--path"),
+    "Pipfile": ("pipenv", "--venv"),
+    "pdm.lock": ("pdm", "venv", "--path", "in-project"),
+}
+_DRIVES = ("fuse", "nfs", "cifs", "smb", "9p", "ntfs", "vfat", "exfat", "drvfs", "sshfs", "virtiofs")
+_ASKING_SECONDS = 20
+
+
+@dataclass
+class Host:
+    toolchains: Toolchains
+    registries: Registries
+    history: History | None
+    # The repository that the project lies in. Its other packages and their dependencies are shown too.
+    enclosing: str | None
+    # Files and folders inside what is shown, which must not be.
+    masks: list[str]
+    variables: dict[str, str]
+    # The Python environment that commands use, unless a task makes one.
+    environment: str | None
+
+    def __post_init__(self) -> None:
+        self._making_authority = threading.Lock()
+
+    def authority(self) -> "Authority":
+        with self._making_authority:
+            return self._authority
+
+    @cached_property
+    def _authority(self) -> "Authority":
+        from banyan_desktop.workspace.environment.certificates import Authority, trusted_certificates
+
+        return Authority(trusted_certificates(self.registries.certificates))
+
+
+def examine_host(repository: Repository, survey: Survey, access: Access, sandbox: Sandbox) -> Host:
+    project = str(repository.folder)
+    enclosing = _enclosing(repository, survey)
+    above = [str(folder) for folder in repository.folder.parents if enclosing and is_within(str(folder), enclosing)]
+    names = {os.path.basename(path) for path in survey.files} | {name for one in above for name in os.listdir(one)}
+    toolchains = find_toolchains(project, names)
+    environments = _environments(repository, survey, above, sandbox)
+    for environment in environments:
+        toolchains.add_environment(environment)
+    for link in survey.generated:
+        if (repository.folder / link).is_dir() and holds_dependencies((repository.folder / link).resolve()):
+            toolchains.add(f"{project}/{link}", writable=True)
+    registries = read_registries([*reversed(above), project], environments)
+    for path in (*registries.certificates, *registries.folders):
+        toolchains.add(path)
+    masks = _private_within_system()
+    masks += [f"{folder}/{path}" for folder in toolchains.programs for path in secrets_near_top(folder, "", levels=1)]
+    masks += _private_in_repository(enclosing, project) if enclosing else []
+    for path in access.read:
+        toolchains.add(path, writable=os.path.isdir(path) and sandbox.has_overlays)
+    masks = [mask for mask in masks if not any(is_within(mask, path) for path in access.read)] + [str(repository.home)]
+    search = [f"{folder}/bin" for folder in (*environments, f"{project}/.venv", f"{project}/venv")]
+    search += [f"{folder}/node_modules/.bin" for folder in (project, *above)]
+    variables = {"LANG": "C.UTF-8", **registries.variables, **toolchains.variables, **_UNATTENDED}
+    variables["PATH"] = os.pathsep.join(dict.fromkeys([*search, *search_path()]))
+    history = History.read(survey.repository, repository.folder) if survey.repository else None
+    if history and str(history.root) not in (project, enclosing):
+        history = None
+    return Host(toolchains, registries, history, enclosing, masks, variables, next(iter(environments), None))
+
+
+def _enclosing(repository: Repository, survey: Survey) -> str | None:
+    theirs = survey.repository
+    if theirs is None or theirs.root == repository.folder or repository.home.is_relative_to(theirs.root):
+        return None
+    # A folder that merely lies in someone's repository is no package of it.
+    return str(theirs.root) if Git.of_user(repository.folder).raw("ls-files", "-z") else None
+
+
+def _environments(repository: Repository, survey: Survey, above: list[str], sandbox: Sandbox) -> list[str]:
+    """Lists the project's Python environments, the one that the user's shell would use first."""
+    project = str(repository.folder)
+    active = [os.environ.get("VIRTUAL_ENV", "")]
+    if os.environ.get("CONDA_DEFAULT_ENV") != "base":
+        active.append(os.environ.get("CONDA_PREFIX", ""))
+    local = sorted(survey.dependencies + survey.generated, key=lambda path: (path != ".venv", path))
+    found = [path for path in active if path and os.path.realpath(path) != os.path.realpath(sys.prefix)]
+    found += [f"{project}/{path}" for path in local if "/" not in path]
+    found += [f"{folder}/{name}" for folder in above for name in (".venv", "venv")]
+    questions = {command for name, command in _ENVIRONMENT_QUESTIONS.items() if name in survey.files}
+    found += [_ask_in_project(command, project, sandbox) for command in sorted(questions)]
+    return [path for path in dict.fromkeys(found) if os.path.isabs(path) and is_environment(path)]
+
+
+def _ask_in_project(command: tuple[str, ...], project: str, sandbox: Sandbox) -> str:
+    """Asks a tool that may run the project's code. It can change and send nothing, and only one path is kept."""
+    if sandbox.kind != "bubblewrap" or not shutil.which(command[0]):
+        return ""
+    try:
+        done = subprocess.run(
+            [*sandbox.read_only_prefix(project), *command],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_ASKING_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return ""
+    return os.fsdecode(done.stdout).strip().rpartition("\n")[2]
+
+
+def _private_within_system() -> list[str]:
+    """Lists the homes and drives that lie inside system folders."""
+    homes = [os.path.dirname(home_folder()), "/usr/home"]
+    with suppress(OSError):
+        users = [line.split(":") for line in Path("/etc/passwd").read_text(errors="replace").splitlines()]
+        homes += [user[5] for user in users if len(user) > 5 and user[2].isdigit() and int(user[2]) >= 1000]
+    drives = [one.mountpoint for one in psutil.disk_partitions(all=True) if one.fstype.startswith(_DRIVES)]
+    inside = [path for path in (*homes, *drives) if is_system(path) and path not in SYSTEM and os.path.isdir(path)]
+    return [path for path in inside if not path.startswith(("/sys/", "/snap/", "/usr/lib/"))]
+
+
+def _private_in_repository(root: str, project: str) -> list[str]:
+    """Lists what the enclosing repository neither tracks nor builds: secrets, other repositories and loose folders."""
+    git, masks = Git.of_user(Path(root)), []
+    ignored = git.fields("ls-files", "-z", "--others", "--directory", "--ignored", "--exclude-standard")
+    for entry in git.fields("ls-files", "-z", "--others", "--directory"):
+        path = entry.rstrip("/")
+        if is_within(f"{root}/{path}", project) or os.path.islink(f"{root}/{path}"):
+            continue
+        if not entry.endswith("/"):
+            masks += [path] if is_secret(root, path) else []
+        elif holds_dependencies(Path(root, path)):
+            continue
+        elif entry not in ignored or os.path.lexists(f"{root}/{path}/.git"):
+            masks.append(path)
+        else:
+            masks += secrets_near_top(root, path, levels=3)
+    submodules = [line.partition("\t")[2] for line in git.fields("ls-files", "-z", "--stage") if line[:6] == "160000"]
+    masks += [f"{path}/.git" for path in submodules if os.path.exists(f"{root}/{path}/.git")]
+    return [f"{root}/{path}" for path in (*masks, ".git")]

@@ -1,0 +1,70 @@
+"""Knows which files declare a project's dependencies, and which commands install them."""
+
+import os
+import re
+import shlex
+from collections.abc import Collection
+
+from banyan_desktop.workspace.commands import parse
+
+DEFAULT_VENV = ".venv"
+# As patterns of a write scope.
+MANIFESTS = (
+    *("package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"),
+    *("yarn.lock", "bun.lock", "pyproject.toml", "uv.lock", "poetry.lock", "pdm.lock", "Pipfile", "Pipfile.lock"),
+    *("requirements*.txt", "environment.yml", "Cargo.toml", "Cargo.lock", "go.mod", "go.sum", "pom.xml"),
+    *("build.gradle", "build.gradle.kts", "gradle.lockfile", "Gemfile", "Gemfile.lock", "composer.json"),
+    "composer.lock",
+)
+_MANIFEST = re.compile("|".join(re.escape(name).replace(r"\*", ".*") for name in (*MANIFESTS, "setup.py", "setup.cfg")))
+_MANAGERS = re.compile(
+    r"pip[\d.]*|uv|poetry|pipenv|pdm|hatch|conda|mamba|micromamba|npm|npx|pnpm|yarn|bun|corepack|cargo|go"
+    r"|mvnw?|gradlew?|gem|bundle|composer"
+)
+# For each language, the first file that is there says how to install.
+_INSTALLS = (
+    {
+        "pnpm-lock.yaml": "pnpm install",
+        "yarn.lock": "yarn install",
+        "bun.lock": "bun install",
+        "package.json": "npm install",
+    },
+    {"uv.lock": "uv sync", "poetry.lock": "poetry install", "pdm.lock": "pdm install", "Pipfile": "pipenv install -d"},
+    {"Cargo.toml": "cargo fetch"},
+    {"go.mod": "go mod download"},
+    {"pom.xml": "mvn -q test -Dmaven.test.failure.ignore"},
+    {
+        "gradlew": "./gradlew testClasses",
+        "build.gradle": "gradle testClasses",
+        "build.gradle.kts": "gradle testClasses",
+    },
+    {"Gemfile": "bundle install"},
+)
+
+
+def is_manifest(path: str) -> bool:
+    return bool(_MANIFEST.fullmatch(os.path.basename(path)))
+
+
+def uses_package_manager(command: str) -> bool:
+    try:
+        reach = parse(command).reach
+    except ValueError:
+        return False
+    return any(_MANAGERS.fullmatch(words[0]) or words[1:3] == ("-m", "pip") for words in reach)
+
+
+def install_command(files: Collection[str], environment: str | None, *, with_pytest: bool = False) -> str:
+    """Gives the usual command that installs a project's dependencies, or nothing. `environment` is its Python's."""
+    commands = [next((command for name, command in ways.items() if name in files), "") for ways in _INSTALLS]
+    wanted = [f"-r {shlex.quote(name)}" for name in sorted(files) if re.fullmatch(r"requirements[\w-]*\.txt", name)]
+    if "pyproject.toml" in files or "setup.py" in files:
+        wanted.append("-e .")
+    if with_pytest:
+        wanted.append("pytest")
+    if wanted and not commands[1]:
+        made = "" if environment else "python3 -m venv .venv && "
+        commands[1] = (
+            f"{made}{shlex.quote(f'{environment or DEFAULT_VENV}/bin/python')} -m pip install {' '.join(wanted)}"
+        )
+    return " && ".join(filter(None, commands))

@@ -1,0 +1,145 @@
+"""Looks at what the user's folder holds besides its snapshot, and sorts it by what a task may have of it."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from glob import escape, glob
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from banyan_desktop.workspace.environment.paths import is_too_broad, is_within
+from banyan_desktop.workspace.environment.secrets import is_secret, secrets_near_top
+from banyan_desktop.workspace.environment.toolchains import is_environment
+from banyan_desktop.workspace.folder import UserRepository, absent_paths, repository_of
+from banyan_desktop.workspace.git import Git
+from banyan_desktop.workspace.ignores import CACHES, NEVER_WORK, left_out
+from banyan_desktop.workspace.repository import Repository
+
+# Past this many ignored folders, the deepest are not shown.
+MAX_FOLDERS = 400
+_GENERATED = re.compile(rb"generated (by|from|automatically|file)|(auto|automatically )-?generated|do not edit", re.I)
+_LIBRARIES = (".so", ".dylib", ".pyd", ".node")
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the user gave a project's sandbox."""
+
+    read: tuple[str, ...] = ()
+    ports: tuple[int, ...] = ()
+    domains: tuple[str, ...] = ()
+    setup: str = ""
+
+
+@dataclass
+class Survey:
+    """Its paths are relative to the project."""
+
+    files: list[str] = field(default_factory=list)
+    # Ignored folders: installed packages, and all others, which are mostly what builds made.
+    dependencies: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    # Ignored files that a tool made, such as a version module or a compiled extension, and links to dependencies.
+    generated: list[str] = field(default_factory=list)
+    # Ignored files that the user wants in every worktree.
+    included: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+    # Other ignored files, which tasks do not see.
+    hidden: list[str] = field(default_factory=list)
+    submodules: list[str] = field(default_factory=list)
+    sparse: frozenset[str] = frozenset()
+    repository: UserRepository | None = None
+    # When each folder of dependencies last gained or lost a package.
+    installed_at: tuple[float, ...] = ()
+
+    @property
+    def withheld(self) -> list[str]:
+        return [path for path in self.secrets if path not in self.included]
+
+    @property
+    def shown(self) -> list[list[str]]:
+        return [self.dependencies, self.outputs, self.included, self.secrets]
+
+    def objection(self, path: str) -> str | None:
+        """Says why no task may write a path: it would replace something that the task cannot see."""
+        if path in self.secrets:
+            return "is the user's own file of secrets"
+        if path in self.sparse:
+            return "exists in the repository, outside the user's sparse checkout"
+        if any(is_within(path, folder) for folder in self.submodules):
+            return "is inside a submodule that is not checked out"
+        return None
+
+
+def holds_dependencies(folder: Path) -> bool:
+    """Tells installed packages from other ignored folders, by what their tools look for."""
+    if folder.name in ("node_modules", "vendor", ".yarn") or is_environment(str(folder)):
+        return True
+    return bool(glob(f"{escape(str(folder))}/*.dist-info"))
+
+
+def is_generated(path: Path) -> bool:
+    if path.name.endswith(_LIBRARIES):
+        return True
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(_GENERATED.search(file.read(600)))
+    return False
+
+
+def survey_of(repository: Repository, snapshot: str, given: Sequence[str]) -> Survey:
+    """Surveys the user's folder. `given` are the absolute paths that the project may also read."""
+    folder, private = repository.folder, repository.git.on(repository.folder, repository.path / "no-index")
+    found = Survey(repository.files(snapshot), repository=repository_of(folder))
+    if found.repository:
+        found.submodules, sparse = absent_paths(folder)
+        found.sparse = frozenset(sparse)
+        # The history of a home folder is as private as the folder.
+        if is_too_broad(str(found.repository.root)):
+            found.repository = None
+    ignored, others = left_out(folder, found.files, private)
+    found.secrets = [path for path in others if is_secret(folder, path)]
+    for path in sorted(ignored, key=lambda path: path.count("/")):
+        if os.path.basename(path) not in CACHES and not repository.home.is_relative_to(folder / path):
+            _sort_in(found, folder, path)
+    packages = [path for one in found.dependencies for path in glob(f"{escape(f'{folder}/{one}')}/lib/*/site-packages")]
+    found.installed_at = tuple(map(os.path.getmtime, [*packages, *(f"{folder}/{path}" for path in found.dependencies)]))
+    inside = [os.path.relpath(path, folder) for path in given if is_within(path, str(folder))]
+    found.included = [*_named_in_worktreeinclude(folder, private, found.files)]
+    found.included += [path for path in found.secrets + found.hidden if any(is_within(path, one) for one in inside)]
+    found.included = [path for path in dict.fromkeys(found.included) if not _is_in_any(path, found.dependencies)]
+    return found
+
+
+def _sort_in(found: Survey, folder: Path, path: str) -> None:
+    place = folder / path
+    if place.is_symlink() and place.is_dir():
+        (found.generated if holds_dependencies(place) else found.hidden).append(path)
+    elif not place.is_dir():
+        kind = found.secrets if is_secret(folder, path) else found.generated if is_generated(place) else found.hidden
+        kind.append(path)
+    elif len(found.dependencies) + len(found.outputs) >= MAX_FOLDERS:
+        found.hidden.append(path)
+    elif holds_dependencies(place):
+        found.dependencies.append(path)
+    else:
+        found.outputs.append(path)
+        found.secrets += secrets_near_top(folder, path, levels=3)
+
+
+def _named_in_worktreeinclude(folder: Path, private: Git, files: list[str]) -> list[str]:
+    patterns = folder / ".worktreeinclude"
+    if not patterns.is_file():
+        return []
+    matching = private.fields("ls-files", "-z", "--others", "--ignored", f"--exclude-from={patterns}")
+    unwanted = GitIgnoreSpec.from_lines(NEVER_WORK)
+    candidates = [path for path in sorted(set(matching) - set(files)) if not unwanted.match_file(path)]
+    return [path for path in candidates if (folder / path).is_file()]
+
+
+def _is_in_any(path: str, folders: Sequence[str]) -> bool:
+    return any(is_within(path, folder) for folder in folders)
