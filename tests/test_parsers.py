@@ -9,6 +9,7 @@ import json
 import os
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -32,6 +33,8 @@ from banyan_desktop.node import frames
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.redaction import redacted
 from banyan_desktop.ui.widgets.patch import read_patch
+from banyan_desktop.workspace.environment.registries import Registries
+from banyan_desktop.workspace.environment.test_reports import read_test_report
 from banyan_desktop.workspace.outline import outline
 from banyan_desktop.workspace.policy import Effect, Rule, refusal
 from tests.harness import put
@@ -149,6 +152,25 @@ def test_an_import_takes_a_file_or_names_it(memory, tmp_path, markdown, table, e
     for name in ("a.md", "a.json", "a.jsonl"):
         with contextlib.suppress(BanyanError):
             read_transcript(tmp_path / "files" / name)
+
+
+REPORT_LINES = sorted(
+    {line for path in Path(__file__).parent.glob("work/reports/*") for line in path.read_text().splitlines()}
+)
+
+
+@fuzzing
+@given(st.lists(st.sampled_from(REPORT_LINES) | st.text(max_size=8), max_size=40).map("\n".join))
+def test_any_output_is_a_report_of_tests_that_it_names_or_none(output):
+    report = read_test_report("", output)
+    assert report is None or all(name.split()[-1] in output for name in report.failed if name.strip())
+
+
+@fuzzing
+@given(made_of('registry index-url proxy = : [global] https:// http:// host :99999 // [ ] " ${A} - _password'))
+def test_a_package_managers_settings_are_read_and_lose_their_logins(text):
+    shown = Registries().take_lines("npm", f"{text}\nregistry=https://me:sesame@host/\n//host/:_authToken=sesame")
+    assert "sesame" not in shown
 
 
 def test_a_command_that_would_take_minutes_to_parse_is_refused():

@@ -137,7 +137,7 @@ class Desk:
         # Outside agents that wait here with their task. They end with the shell.
         self.guests: dict[str, Any] = {}
         self._builder: LayoutBuilder | None = None
-        # What its sandboxes were laid out with.
+        # What the project had been given at the last reset or update.
         self._access: Access | None = None
 
     @property
@@ -157,6 +157,7 @@ class Desk:
         def reset() -> None:
             self._office.look_again(only_if_access_changed=True)
             self.worktree.reset(base, tree)
+            self._access = self._office.access()
             self.worktree.outputs = list(self.outputs)
             self.worktree.bring([*self.survey.included, *secrets])
 
@@ -178,8 +179,12 @@ class Desk:
 
     async def update(self, dependencies: Dependencies) -> None:
         """Takes other layers, and whatever the user has given since. If that changes anything, processes end."""
-        if dependencies != self.dependencies or self._access not in (None, self._office.access()):
+        access = self._office.access()
+        if dependencies != self.dependencies:
             self.dependencies = dependencies
+            await self.shell.rearrange()
+        if self._access not in (None, access):
+            self._access = access
             await self.shell.rearrange()
             await in_thread(partial(self._office.look_again, only_if_access_changed=True))
             await in_thread(partial(self.worktree.bring, self.survey.included))
@@ -239,7 +244,7 @@ class Desk:
     def _arrange(self) -> Surroundings:
         office, wanted, worktree = self._office, self.dependencies, self.worktree
         own, built = (office.layer(name) if name else None for name in (wanted.own, wanted.warm))
-        is_first, self._access = self._builder is None, office.access()
+        is_first, access = self._builder is None, office.access()
         stack = Stack([office.layer(name) for name in wanted.installed], own, built)
         self._builder = LayoutBuilder(office.sandbox, worktree, office.survey, office.host(), stack)
         layout = self._builder.build()
@@ -247,7 +252,7 @@ class Desk:
             files = set(office.repository.files(tree := worktree.snapshot()))
             changed = {change.path for change in office.repository.changes(built.index.tree, tree)} if built else files
             warm.date_sources(worktree, files, changed, built.index.started if built else time.time())
-        allowance = Allowance(wanted.registries, self._access.domains, self._access.ports, wanted.watched_ports)
+        allowance = Allowance(wanted.registries, access.domains, access.ports, wanted.watched_ports)
         return Surroundings(layout, office.host(), allowance)
 
     def _ignored(self) -> dict[str, float]:

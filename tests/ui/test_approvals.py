@@ -76,7 +76,7 @@ def test_a_request_that_takes_the_place_of_another_cannot_be_decided_at_once(per
 
 
 def test_a_missing_sandbox_is_said_everywhere_it_matters(person, cli, monkeypatch):
-    monkeypatch.setattr(Sandbox, "probe", lambda: Sandbox("none", "Install bubblewrap."))
+    monkeypatch.setattr(Sandbox, "probe", lambda *_: Sandbox("none", "Install bubblewrap."))
     cli.script("work", shell("ls"))
     cli.load(task("work"))
     person.open(cli.folder).click("Approve")

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.harness import FINISH, git, put, repository, shell, task, write
+from tests.harness import FINISH, git, put, repository, shell, write
 from tests.scripted_server import call
 
 LINES = "".join(f"line {number}\n" for number in range(12))

@@ -32,18 +32,20 @@ class SandboxAccess(QFrame):
             ),
         ]
         arrange(QVBoxLayout(self), parts)
+        self.setEnabled(False)
         Refresh(session, self, self._load, session.settings_changed, session.focus_changed)
 
     async def _load(self) -> None:
         project = self._session.project
-        self.setEnabled(project is not None)
         if project is None:
+            self.setEnabled(False)
             return
         access = await self._session.call(partial(self._session.banyan.access.read, project))
         texts = (shlex.join(access.read), " ".join(map(str, access.ports)), " ".join(access.domains), access.setup)
         for field, text in zip(self._fields.values(), texts, strict=True):
             if not field.hasFocus():
                 field.setText(text)
+        self.setEnabled(True)
 
     def _save(self, name: str) -> None:
         project, text, access = self._session.project, self._fields[name].text(), self._session.banyan.access

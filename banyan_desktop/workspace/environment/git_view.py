@@ -59,7 +59,8 @@ def write_view(worktree: Worktree, history: History | None, *, mounted: bool) ->
         shutil.copyfile(private / "info" / name, view / "info" / name)
     root = (history.root if history else project) if mounted else worktree.path
     quoted = str(root).replace("\\", "\\\\").replace('"', '\\"')
-    (view / "config").write_bytes(os.fsencode(f'[core]\nquotePath = false\nworktree = "{quoted}"\n[gc]\nauto = 0\n'))
+    settings = f'[core]\nrepositoryFormatVersion = 0\nquotePath = false\nworktree = "{quoted}"\n[gc]\nauto = 0\n'
+    (view / "config").write_bytes(os.fsencode(settings))
     head = worktree.base
     if history:
         head = f"ref: {history.branch}" if history.branch else history.head
