@@ -20,14 +20,14 @@ def offered_command(ledger: Ledger, goal: Goal, settings: Settings) -> str:
     if goal.result != Result.MERGED or not goal.snapshot or not goal.head:
         return ""
     latest = "SELECT kind FROM events WHERE goal_id = ? AND kind IN ('goal.result', 'goal.installed') ORDER BY id DESC"
-    may_have_installed = goal.dependencies or any(
-        task.contract.changes_dependencies for task in ledger.tasks("goal_id = ?", goal.id)
-    )
-    if not may_have_installed or ledger.database.value(latest, goal.id) == "goal.installed":
+    done = ledger.tasks("goal_id = ? AND state = 'done'", goal.id)
+    may_install = any(task.contract.changes_dependencies for task in done)
+    if not (may_install or goal.dependencies) or ledger.database.value(latest, goal.id) == "goal.installed":
         return ""
     repository = ledger.repository(goal)
-    changed = [change.path for change in repository.changes(goal.snapshot, goal.head) if is_manifest(change.path)]
-    if not changed:
+    # A conversation stays allowed to install, and a download need not be a package.
+    is_doubtful = goal.is_conversation or not may_install
+    if is_doubtful and not any(is_manifest(change.path) for change in repository.changes(goal.snapshot, goal.head)):
         return ""
     if command := settings.setup_commands.get(str(goal.folder)):
         return command

@@ -60,6 +60,10 @@ def compare(
     return Comparison(Excuse.IMPROVED if is_improved else Excuse.UNCHANGED)
 
 
+def asks_for_a_fix(wishes: str) -> bool:
+    return bool(re.search(r"\b(fix|repair|bug|wrong(ly)?|broken|crash(es)?|fail(s|ing)?)\b", wishes, re.IGNORECASE))
+
+
 def _is_named(test: str, text: str) -> bool:
     """Tells whether a text has the test's own name, where that is more than an ordinary word."""
     name = re.split(r"::| > | › ", re.sub(r"\[.*| \(.*", "", test))[-1].strip()

@@ -12,6 +12,7 @@ from banyan_desktop.kernel import (
     failures,
     goals,
     graph,
+    red_tests,
     remedies,
     reviewing,
     scrutiny,
@@ -22,11 +23,14 @@ from banyan_desktop.kernel.findings import Fate
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.plan import MAX_TEXT
 from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
+from banyan_desktop.kernel.red_tests import Excuse
 from banyan_desktop.kernel.run import Run
 from banyan_desktop.kernel.scrutiny import NO_CHANGES, Judgement, Ruling, Scrutineer, Submission, some
 from banyan_desktop.kernel.worker import Verdict
 from banyan_desktop.telemetry import traced
 from banyan_desktop.workspace.desk import Desk
+from banyan_desktop.workspace.environment.layers import is_in_project
+from banyan_desktop.workspace.environment.manifests import is_manifest
 from banyan_desktop.workspace.repository import Change
 from banyan_desktop.workspace.scope import OUTSIDE
 from banyan_desktop.workspace.shell import in_thread
@@ -106,6 +110,8 @@ async def verify_work(
         return _wait_for_remedy(run, task, key, faulty, earlier)
     if failed := _failures(results):
         return reject(Outcome.CHECK_FAILED, f"The task is not done: a check failed.\n\n{failed}")
+    if doubt := _doubt(run, task, results, earlier):
+        return reject(Outcome.CHECK_FAILED, doubt)
 
     notes = [*await _flags(run, task, changes, base, tree), *(f"{LEFT_UNDONE}: {one.rstrip('.')}" for one in undone)]
     # A lead is asked only now, so it has no say over a check that failed.
@@ -219,6 +225,19 @@ def _repair_contract(ledger: Ledger, lead: Task, checks: list[str], failed: str)
     )
 
 
+def _doubt(run: Run, task: Task, results: list[CheckRun], earlier: list[Attempt]) -> str:
+    """Questions a fix after which the same tests fail. The last attempt stands, and so do files handed in twice."""
+    unchanged = [result for result in results if result.excuse == Excuse.UNCHANGED]
+    if not unchanged or not red_tests.asks_for_a_fix(f"{run.goal().text}\n{task.title}"):
+        return ""
+    handed_in = read(run.ledger, "task_id = ? AND round = ? AND phase = 'work'", task.id, task.round, with_output=False)
+    is_repeated = sum((one.tree, one.command) == (unchanged[0].tree, unchanged[0].command) for one in handed_in) > 1
+    if is_repeated or sum(attempt.outcome.is_counted for attempt in earlier) + 1 >= run.settings().limits.attempts:
+        return ""
+    advice = "If these tests have nothing to do with your task, call finish again."
+    return f"The task is not done: a check fails as it did before your fix. {advice}\n\n{unchanged[0].report()}"
+
+
 def _wait_for_remedy(run: Run, task: Task, key: str, faulty: CheckRun, earlier: list[Attempt]) -> Verdict:
     """Asks the user for what a check lacks. An agent that may install packages is first told to, once."""
     assert faulty.fault
@@ -267,6 +286,10 @@ async def _flags(run: Run, task: Task, changes: list[Change], base: str, tree: s
     notes = [] if changes or task.role == Role.SCOUT or task.contract.duty else [NO_CHANGES]
     if scrutiny.touches_tests(changes):
         notes += await in_thread(partial(scrutiny.test_flags, run.office.repository, base, tree, changes))
+    layer = run.office.layer(environment.own_layer(task))
+    has_added = any(layer.has(place) for place in layer.index.places if is_in_project(place))
+    if has_added and not any(is_manifest(change.path) for change in changes):
+        notes.append("was checked with changes to its packages that no manifest records")
     return notes
 
 

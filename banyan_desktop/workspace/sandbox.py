@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -19,6 +18,7 @@ MOUNTED_CHANNEL = "/run/banyan/channel"
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _DEVICES = ("--dev", "/dev", "--proc", "/proc")
+_UPPER_DISKS = ("ext4", "ext3", "xfs", "btrfs", "f2fs", "bcachefs", "tmpfs")
 _PRIVATE_ON_MACOS = ("/Users", "/Volumes", "/private/var/root", "/System/Volumes/Data/Users")
 
 
@@ -77,7 +77,7 @@ class Sandbox:
 
     @classmethod
     def probe(cls, data_folder: Path | None = None) -> "Sandbox":
-        """Tries the sandbox, and tries overlays on the disk of the data folder."""
+        """Tries the sandbox. Overlays also need the data folder to be on a disk that can keep their changes."""
         if sys.platform == "darwin":
             problem = _failure(["sandbox-exec", "-p", "(version 1)(allow default)", "/usr/bin/true"])
             return cls("none", f"sandbox-exec does not work: {problem}") if problem else cls("seatbelt")
@@ -86,12 +86,10 @@ class Sandbox:
         if not shutil.which("bwrap"):
             return cls("none", "bubblewrap is not installed. Install the package “bubblewrap”.")
         plain = ["bwrap", *_ISOLATION, *_system(), *_DEVICES]
-        with tempfile.TemporaryDirectory(dir=data_folder, prefix=".probe-") as folder:
-            for name in ("lower", "upper", "work"):
-                os.mkdir(f"{folder}/{name}")
-            overlay = ["--overlay-src", f"{folder}/lower", "--overlay", f"{folder}/upper", f"{folder}/work", "/tmp"]
-            if not _failure([*plain, *overlay, "/bin/sh", "-c", ": >/tmp/file"]):
-                return cls("bubblewrap", has_overlays=True)
+        if not _failure(
+            [*plain, "--overlay-src", "/usr/bin", "--tmp-overlay", "/tmp", "/bin/sh", "-c", ": >/tmp/file"]
+        ):
+            return cls("bubblewrap", has_overlays=data_folder is not None and _takes_overlays(data_folder))
         if problem := _failure([*plain, "/bin/sh", "-c", ":"]):
             return cls(
                 "none",
@@ -109,14 +107,6 @@ class Sandbox:
                 return _seatbelt(layout, network=network, writes=writes)
             case "none":
                 return []
-
-    def read_only_prefix(self, folder: str) -> list[str]:
-        """Gives the arguments for a tool that may read anything, and can change and reach nothing."""
-        arguments = ["bwrap", *_ISOLATION, "--ro-bind", "/", "/", *_DEVICES, "--tmpfs", "/run", "--tmpfs", "/tmp"]
-        # These may lie in the folders that were replaced for their sockets.
-        for path in (home_folder(), *os.get_exec_path(), folder):
-            arguments += ["--ro-bind-try", path, path] if path.startswith(("/run/", "/tmp/")) else []
-        return [*arguments, "--chdir", folder]
 
 
 def login_paths(credentials: Sequence[str], data_folder: Path) -> list[Path]:
@@ -157,6 +147,14 @@ def _failure(command: list[str]) -> str:
     return (done.stderr.strip() or f"exit code {done.returncode}") if done.returncode else ""
 
 
+def _takes_overlays(folder: Path) -> bool:
+    """Goes by the kind of disk, since ending a trial overlay would first write out all that the disk has pending."""
+    import psutil
+
+    above = [one for one in psutil.disk_partitions(all=True) if is_within(str(folder), one.mountpoint)]
+    return bool(above) and max(reversed(above), key=lambda one: len(one.mountpoint)).fstype in _UPPER_DISKS
+
+
 def _system() -> list[str]:
     arguments = []
     for path in SYSTEM:
@@ -169,13 +167,13 @@ def _system() -> list[str]:
 
 def _bubblewrap(layout: Layout, more: Sequence[str], *, network: bool, writes: bool) -> list[str]:
     arguments = ["bwrap", *_ISOLATION, *_system(), *_DEVICES, "--tmpfs", "/run"]
-    for link, target in layout.links.items():
-        arguments += ["--symlink", target, link]
     if network:
         resolver = os.path.realpath("/etc/resolv.conf")
         arguments += ["--share-net", "--ro-bind-try", resolver, resolver]
     for mount in layout.reachable():
         arguments += _mounting(mount, layout.scratch, may_keep=writes)
+    for link, target in layout.links.items():
+        arguments += ["--symlink", target, link]
     arguments += [*more, *([] if writes else ["--remount-ro", layout.root])]
     return [*arguments, "--remount-ro", "/", "--chdir", layout.root]
 

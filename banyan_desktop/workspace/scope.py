@@ -85,7 +85,10 @@ def _escaped(text: str) -> str:
 
 
 def matches_any(pattern: str, paths: Collection[str]) -> bool:
-    return any(map(_compiled((pattern.removeprefix("!"),)).match_file, paths))
+    # Looking for its fixed words first spares nearly every path the slower match.
+    words = re.split(r"[*?/\\]|\[.*?\]", pattern.removeprefix("!").strip())
+    longest = max(words, key=len)
+    return any(_compiled((pattern.removeprefix("!"),)).match_file(path) for path in paths if longest in path)
 
 
 def check_pattern(pattern: str) -> None:

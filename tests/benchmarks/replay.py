@@ -2,7 +2,7 @@
 
 Each project in replay.toml is downloaded at two versions. Its user installs the first, in a home folder of their own.
 A scripted model then plans one task and makes the files those of the second. The goal has to end verified and merge,
-at the default autonomy, with no request after the plan's approval. The tools that the projects name must be on the PATH.
+at the default autonomy, with no request after the plan's approval. The tools that they name must be on the PATH.
 """
 
 import argparse
@@ -49,11 +49,7 @@ def download(source, version, downloads):
             from_debian(f"{name[0]}/{name}/{name}_{version}.orig.tar.gz", archives / "source.tar.gz")
         elif registry == "debian-crate":
             from_debian(f"r/rust-{name}/librust-{name}-dev_{version}-1_amd64.deb", archives / "crate.deb")
-            terminal(
-                "dpkg -x crate.deb x && tar czf source.tgz -C x/usr/share/cargo/registry $(ls x/usr/share/cargo/registry)",
-                archives,
-                None,
-            )
+            terminal("dpkg -x crate.deb x; cd x/usr/share/cargo/registry; tar czf $OLDPWD/source.tgz *", archives, None)
         elif registry == "npm":
             terminal(f"npm pack {name}@{version}", archives, None)
         else:
@@ -111,7 +107,8 @@ def prepare(name, project, area, downloads):
 def replay(name, project, area, downloads):
     folder, variables = prepare(name, project, area, downloads)
     versions = [files_of(download(project["source"], one, downloads)) if one else {} for one in project["versions"]]
-    asking = subprocess.run(["git", "check-ignore", "--stdin"], cwd=folder, input="\n".join(versions[0] | versions[1]), capture_output=True, text=True)  # fmt: skip
+    paths = "\n".join(versions[0] | versions[1])
+    asking = subprocess.run(["git", "check-ignore", "--stdin"], cwd=folder, input=paths, capture_output=True, text=True)
     installs = [shell(project["dependencies"], network=True)] if "dependencies" in project else []
 
     def banyan(*arguments):
@@ -145,11 +142,9 @@ def replay(name, project, area, downloads):
     seconds = time.monotonic() - started
     red = {name for check in status.get("checks", ()) for name in check["still_red"]}
     is_good = bool(status.get("verified")) and requests == ["merge"] and merged.returncode == 0
-    print(
-        f"| {name} {' → '.join(filter(None, project['versions']))} | {project['about']} | {'yes' if is_good else 'NO'} "
-        f"| {len(red)} | {planning:.1f} | {running + merging:.1f} | {seconds:.1f}{'' if plain.returncode == 0 else ', red'} |",
-        flush=True,
-    )
+    cells = [f"{name} {' → '.join(filter(None, project['versions']))}", project["about"], "yes" if is_good else "NO"]
+    cells += [str(len(red)), f"{planning:.1f}", f"{running + merging:.1f}", f"{seconds:.1f}"]
+    print(f"| {' | '.join(cells)}{', red' if plain.returncode else ''} |", flush=True)
     return is_good
 
 

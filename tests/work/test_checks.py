@@ -74,6 +74,12 @@ def test_an_old_failure_is_no_excuse_if_it_is_the_task_or_may_hide_another(cli, 
     assert "a check failed" in cli.tasks()["work"]["reason"]
 
 
+def test_a_fix_that_changes_no_test_is_questioned_and_may_then_stand_unverified(cli, red):
+    heard = cli.act(write("notes.txt", ""), FINISH, FINISH, title="Fix the rounding", checks=[SUITE])
+    assert "fails as it did before your fix" in heard[1]
+    assert (cli.states(), cli.json("status")["verified"]) == ({"work": "done"}, False)
+
+
 def test_a_test_that_one_task_fixed_and_another_broke_is_a_new_failure(cli, server, red):
     put(cli.folder, {"test_thing.py": TESTS + FEATURE})
     cli.script("fix", write("thing.py", "KEPT, VALUE = 1, 2\n"), FINISH)
@@ -98,7 +104,8 @@ def test_a_blocked_port_is_one_request_for_all_tasks_and_costs_no_attempt(cli):
         cli("run", code=4)
         assert (cli.request()["kind"], cli.states()) == ("environment", {"a": "blocked", "b": "blocked"})
         database.setblocking(False)
-        pytest.raises(BlockingIOError, database.accept)
+        with pytest.raises(BlockingIOError):
+            database.accept()
         cli("approve", cli.request()["id"])
         assert cli.json("run")["verified"] and [one["attempts"] for one in cli.tasks().values()] == [1, 1]
         assert cli.json("project")["ports"] == [port]

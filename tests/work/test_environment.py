@@ -21,7 +21,15 @@ PRIVATE = (
         ".ssh/id_ed25519",
         ".config/gh/hosts",
     ),
-    *(".local/share/notes/diary", ".cargo/credentials.toml", ".cache/mail/inbox", "bin/.env", "tool/notes.txt"),
+    *(
+        ".local/share/notes/diary",
+        ".cargo/credentials.toml",
+        ".cache/mail/inbox",
+        "bin/.env",
+        "tool/notes.txt",
+        "share/photos",
+        "conf/vpn",
+    ),
 )
 
 
@@ -109,7 +117,7 @@ def test_a_check_uses_the_users_environment_wherever_it_is(cli, user, monkeypatc
 
 def test_a_project_cannot_name_a_private_folder_as_its_environment(cli, user, monkeypatch):
     put(user, {"Documents/bin/tax.txt": "private words"})
-    program(user, {"bin/poetry": f"#!/bin/sh\necho {user}/Documents; touch {user}/ran"})
+    program(user, {"bin/poetry": f"#!/bin/sh\n[ $1 = env ] && echo {user}/Documents && touch {user}/ran"})
     on_path(monkeypatch, user / "bin")
     put(cli.folder, {"poetry.lock": "", ".venv/pyvenv.cfg": f"home = {user}/Documents/bin\n"})
     (cli.folder / "node_modules").symlink_to(user / "Documents")

@@ -89,8 +89,8 @@ def _about_tests(command: str, trial: Trial) -> str:
     if not trial.runs:
         return f"The tests are not used, because “{command}” cannot run here."
     return {
-        False: "The tests fail now and must pass afterwards, which proves as much as they cover. "
-        "If they fail for a reason that has nothing to do with this goal, remove that check.",
+        False: "The tests fail now. The work is verified if one of them then passes and no other fails, which proves "
+        "as much as they cover.",
         True: "The tests pass already, so they can show that nothing they cover broke, but not that the goal is met.",
         None: "The tests must pass afterwards. Whether they pass now is not known.",
     }[trial.passes]

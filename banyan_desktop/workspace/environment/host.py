@@ -5,23 +5,26 @@ import shutil
 import subprocess
 import sys
 import threading
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from glob import escape, glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import psutil
 
+from banyan_desktop.settings.variables import toolchain_variables
 from banyan_desktop.workspace.environment.git_view import History
-from banyan_desktop.workspace.environment.paths import SYSTEM, home_folder, is_system, is_within
+from banyan_desktop.workspace.environment.paths import SYSTEM, base_folder, home_folder, is_system, is_within
 from banyan_desktop.workspace.environment.registries import Registries, read_registries
 from banyan_desktop.workspace.environment.secrets import is_secret, secrets_near_top
 from banyan_desktop.workspace.environment.survey import Access, Survey, holds_dependencies
 from banyan_desktop.workspace.environment.toolchains import Toolchains, find_toolchains, is_environment, search_path
 from banyan_desktop.workspace.git import Git
 from banyan_desktop.workspace.repository import Repository
-from banyan_desktop.workspace.sandbox import Sandbox
+from banyan_desktop.workspace.sandbox import Layout, Mount, Sandbox
 
 if TYPE_CHECKING:
     from banyan_desktop.workspace.environment.certificates import Authority
@@ -38,12 +41,7 @@ _UNATTENDED = {
     "pnpm_config_frozen_lockfile": "false",
 }
 # These keep a project's environment outside it, and say where.
-_ENVIRONMENT_QUESTIONS = {
-    "poetry.lock": ("poetry", "env", "info", "--path"),
-    "poetry.toml": ("poetry", "env", "info", "--path"),
-    "Pipfile": ("pipenv", "--venv"),
-    "pdm.lock": ("pdm", "venv", "--path", "in-project"),
-}
+_ENVIRONMENT_QUESTIONS = {"poetry": ("poetry", "env", "info", "--path"), "pipenv": ("pipenv", "--venv")}
 _DRIVES = ("fuse", "nfs", "cifs", "smb", "9p", "ntfs", "vfat", "exfat", "drvfs", "sshfs", "virtiofs")
 _ASKING_SECONDS = 20
 
@@ -60,6 +58,8 @@ class Host:
     variables: dict[str, str]
     # The Python environment that commands use, unless a task makes one.
     environment: str | None
+    # An overlay cannot be laid over a folder that has one of these below it.
+    mount_points: list[str]
 
     def __post_init__(self) -> None:
         self._making_authority = threading.Lock()
@@ -80,8 +80,11 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     enclosing = _enclosing(repository, survey)
     above = [str(folder) for folder in repository.folder.parents if enclosing and is_within(str(folder), enclosing)]
     names = {os.path.basename(path) for path in survey.files} | {name for one in above for name in os.listdir(one)}
-    toolchains = find_toolchains(project, names)
-    environments = _environments(repository, survey, above, sandbox)
+    manager = _manager_of(repository.folder, names)
+    toolchains = find_toolchains(project, names | {manager})
+    environments = _environments(repository, survey, above)
+    if managed := _managed_environment(manager, repository.folder, toolchains, sandbox):
+        environments.append(managed)
     for environment in environments:
         toolchains.add_environment(environment)
     for link in survey.generated:
@@ -90,7 +93,8 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     registries = read_registries([*reversed(above), project], environments)
     for path in (*registries.certificates, *registries.folders):
         toolchains.add(path)
-    masks = _private_within_system()
+    disks = {one.mountpoint: one.fstype for one in psutil.disk_partitions(all=True)}
+    masks = _private_within_system(disks)
     masks += [f"{folder}/{path}" for folder in toolchains.programs for path in secrets_near_top(folder, "", levels=1)]
     masks += _private_in_repository(enclosing, project) if enclosing else []
     for path in access.read:
@@ -103,7 +107,7 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     history = History.read(survey.repository, repository.folder) if survey.repository else None
     if history and str(history.root) not in (project, enclosing):
         history = None
-    return Host(toolchains, registries, history, enclosing, masks, variables, next(iter(environments), None))
+    return Host(toolchains, registries, history, enclosing, masks, variables, next(iter(environments), None), [*disks])
 
 
 def _enclosing(repository: Repository, survey: Survey) -> str | None:
@@ -114,7 +118,7 @@ def _enclosing(repository: Repository, survey: Survey) -> str | None:
     return str(theirs.root) if Git.of_user(repository.folder).raw("ls-files", "-z") else None
 
 
-def _environments(repository: Repository, survey: Survey, above: list[str], sandbox: Sandbox) -> list[str]:
+def _environments(repository: Repository, survey: Survey, above: list[str]) -> list[str]:
     """Lists the project's Python environments, the one that the user's shell would use first."""
     project = str(repository.folder)
     active = [os.environ.get("VIRTUAL_ENV", "")]
@@ -124,34 +128,53 @@ def _environments(repository: Repository, survey: Survey, above: list[str], sand
     found = [path for path in active if path and os.path.realpath(path) != os.path.realpath(sys.prefix)]
     found += [f"{project}/{path}" for path in local if "/" not in path]
     found += [f"{folder}/{name}" for folder in above for name in (".venv", "venv")]
-    questions = {command for name, command in _ENVIRONMENT_QUESTIONS.items() if name in survey.files}
-    found += [_ask_in_project(command, project, sandbox) for command in sorted(questions)]
     return [path for path in dict.fromkeys(found) if os.path.isabs(path) and is_environment(path)]
 
 
-def _ask_in_project(command: tuple[str, ...], project: str, sandbox: Sandbox) -> str:
-    """Asks a tool that may run the project's code. It can change and send nothing, and only one path is kept."""
-    if sandbox.kind != "bubblewrap" or not shutil.which(command[0]):
-        return ""
+def _manager_of(folder: Path, names: set[str]) -> str:
+    """Names the tool that keeps the project's Python environment, if one does."""
+    with suppress(OSError):
+        if "poetry.lock" in names or b"poetry" in (folder / "pyproject.toml").read_bytes():
+            return "poetry"
+    return "pipenv" if "Pipfile" in names else ""
+
+
+def _managed_environment(manager: str, folder: Path, toolchains: Toolchains, sandbox: Sandbox) -> str | None:
+    """Asks the manager where it is. That may run the project's code, so it happens in a read-only sandbox."""
+    if not manager or sandbox.kind != "bubblewrap" or not shutil.which(manager):
+        return None
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        chosen = tomllib.loads((folder / "poetry.toml").read_text(encoding="utf-8"))["virtualenvs"]["path"]
+        for environment in glob(f"{escape(os.path.normpath(folder / os.path.expanduser(chosen)))}/*"):
+            toolchains.add_environment(environment)
+        toolchains.variables.pop("POETRY_VIRTUALENVS_PATH", None)
+    shown = [*toolchains.programs, *toolchains.writable, f"{base_folder('config')}/pypoetry/config.toml", str(folder)]
+    mounts = [Mount("/tmp", ()), Mount(home_folder(), ()), *(Mount(path, (path,)) for path in shown)]
+    links = {link: target for link, target in toolchains.links.items() if not is_system(link)}
+    links = {link: target for link, target in links.items() if not any(is_within(link, path) for path in shown)}
+    prefix = sandbox.prefix(Layout(str(folder), folder, mounts, links, {}), network=False, writes=False)
+    variables = {**toolchain_variables(os.environ), **toolchains.variables, "HOME": home_folder()}
     try:
         done = subprocess.run(
-            [*sandbox.read_only_prefix(project), *command],
+            [*prefix, *_ENVIRONMENT_QUESTIONS[manager]],
+            env={**variables, "PATH": os.pathsep.join(search_path())},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_ASKING_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        return ""
-    return os.fsdecode(done.stdout).strip().rpartition("\n")[2]
+        return None
+    answer = os.fsdecode(done.stdout).strip().rpartition("\n")[2]
+    return answer if os.path.isabs(answer) and is_environment(answer) else None
 
 
-def _private_within_system() -> list[str]:
+def _private_within_system(disks: dict[str, str]) -> list[str]:
     """Lists the homes and drives that lie inside system folders."""
     homes = [os.path.dirname(home_folder()), "/usr/home"]
     with suppress(OSError):
         users = [line.split(":") for line in Path("/etc/passwd").read_text(errors="replace").splitlines()]
         homes += [user[5] for user in users if len(user) > 5 and user[2].isdigit() and int(user[2]) >= 1000]
-    drives = [one.mountpoint for one in psutil.disk_partitions(all=True) if one.fstype.startswith(_DRIVES)]
+    drives = [point for point, kind in disks.items() if kind.startswith(_DRIVES)]
     inside = [path for path in (*homes, *drives) if is_system(path) and path not in SYSTEM and os.path.isdir(path)]
     return [path for path in inside if not path.startswith(("/sys/", "/snap/", "/usr/lib/"))]
 

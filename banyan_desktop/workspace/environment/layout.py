@@ -145,7 +145,9 @@ class LayoutBuilder:
     def _place_writable(self, place: str, target: str, own: str | None) -> None:
         """Mounts dependencies or a cache. Changes go to the desk's own layer, or are thrown away."""
         layer, sources = self._stack.own, sources_of(place, own, self._stack.installed)
-        if layer and layer.index.places.get(place):
+        if own and any(point != own and is_within(point, own) for point in self._host.mount_points):
+            self._add(Mount(target, (own,)))
+        elif layer and layer.index.places.get(place):
             self._add(Mount(target, (), Writes.KEPT, str(layer.open(place))))
         elif layer and (self._sandbox.has_overlays or not sources):
             self._add(Mount(target, tuple(sources), Writes.KEPT, str(layer.open(place))))

@@ -26,7 +26,8 @@ from banyan_desktop.workspace.environment.paths import (
 _ASKING_SECONDS = 20
 # A folder with one of these is an environment, into which packages are installed.
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_PARTS_OF_A_PREFIX = ("lib", "lib64", "libexec", "include", "share", "conf", "jmods", "release", "plugins")
+_PARTS_OF_A_PREFIX = ("lib", "lib64", "libexec", "include")
+_PARTS_FOR_JAVA = ("conf", "boot", "jmods", "release", "init.d")
 # Each names an installation, a cache or a search path.
 _INSTALLATIONS = (
     *("JAVA_HOME", "GOROOT", "MAVEN_HOME", "M2_HOME", "GRADLE_HOME", "ANDROID_HOME", "CUDA_HOME", "DOTNET_ROOT"),
@@ -43,7 +44,7 @@ class _Question:
     command: tuple[str, ...]
     # Whether the tool writes there even when it only builds.
     is_cache: bool
-    # It is asked only for a project with one of these files, since some tools take a second to answer.
+    # It is asked only for a project with one of these files or managers, since some tools take a second to answer.
     files: tuple[str, ...] = ()
     # Set to the answer inside the sandbox, where the tool would otherwise choose another folder.
     variable: str = ""
@@ -56,7 +57,7 @@ _QUESTIONS = (
     _Question(("uv", "python", "dir"), False, variable="UV_PYTHON_INSTALL_DIR"),
     _Question(("uv", "cache", "dir"), True, ("uv.lock", "pyproject.toml"), "UV_CACHE_DIR"),
     _Question(("conda", "info", "--base"), False),
-    _Question(("poetry", "config", "virtualenvs.path"), True, ("pyproject.toml",), "POETRY_VIRTUALENVS_PATH"),
+    _Question(("poetry", "config", "virtualenvs.path"), True, ("poetry",), "POETRY_VIRTUALENVS_PATH"),
     _Question(("pnpm", "store", "path"), True, ("pnpm-lock.yaml", "pnpm-workspace.yaml")),
     _Question(("yarn", "cache", "dir"), True, ("yarn.lock",)),
 )
@@ -129,11 +130,18 @@ class Toolchains:
                 self.add(prefix)
                 self.add_interpreter_of(prefix)
             elif name in ("bin", "sbin"):
-                for part in _PARTS_OF_A_PREFIX:
+                for part in _parts_of(prefix):
                     self.add(f"{prefix}/{part}")
         for link, target in _links_in(real):
             if not is_system(os.path.normpath(os.path.join(real, target))):
                 self.add_program(link)
+
+
+def _parts_of(prefix: str) -> list[str]:
+    """Lists what a program in `bin` needs of the folder above. That may be a home or a project, with private files."""
+    if is_too_broad(prefix) or os.path.exists(f"{prefix}/.git"):
+        return [*_PARTS_OF_A_PREFIX]
+    return [*_PARTS_OF_A_PREFIX, "share", *(_PARTS_FOR_JAVA if glob(f"{escape(prefix)}/lib/*.jar") else ())]
 
 
 def is_environment(folder: str) -> bool:
