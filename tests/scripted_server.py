@@ -118,6 +118,7 @@ class ScriptedServer:
         # What each turn reports as used.
         self.input_tokens = 100
         self.output_tokens = 20
+        self.reports_usage = True
         # With a window, it counts four bytes of a request as a token, and refuses one that does not fit.
         self.window = None
         self.refused = 0
@@ -187,7 +188,9 @@ class ScriptedServer:
                 events.append(chunk(tool_calls=[{"index": index, "function": {"arguments": tail}}]))
         usage = {"prompt_tokens": self.input_tokens, "completion_tokens": self.output_tokens}
         usage["total_tokens"] = sum(usage.values())
-        ending = [events.pop(), chunk(finish="tool_calls" if next(indexes) else "stop"), chunk(usage=usage)]
+        ending = [events.pop(), chunk(finish="tool_calls" if next(indexes) else "stop")]
+        if self.reports_usage:
+            ending.append(chunk(usage=usage))
         return [event | {"model": model} for event in events], [*(e | {"model": model} for e in ending), "[DONE]"]
 
     def _anthropic_events(self, parts, model):

@@ -10,6 +10,7 @@ from banyan_desktop.agents.context.measure import Measure, Scale
 from banyan_desktop.agents.remembering import ProjectMemory
 from banyan_desktop.kernel.steps import Step, StepKind, Trail
 from banyan_desktop.kernel.worker import Handle
+from banyan_desktop.models.counting import digest
 from banyan_desktop.models.messages import ContextOverflowError, Model, Request, ToolSpec
 from banyan_desktop.settings.connections import Effort
 
@@ -95,6 +96,7 @@ class Transcript:
         data = {name: value for name, value in asdict(replace(reply, text="")).items() if value and name != "usage"}
         known = bool((await model.facts()).window or (await self._learnt(model)).get("window"))
         data["sent"] = measure.summary(found) | {"window": await self.window(model), "assumed": not known}
+        data["sent"]["digest"] = digest(request)
         self._handle.record(Step(StepKind.REPLY, reply.text, data, reply.usage, model=model.name))
         step, read = self._trail[-1], reply.usage.input_tokens
         warned = any(one.data["cut_by"] == model.name for one in self._trail.having("cut_by"))

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -12,7 +13,9 @@ from pydantic import ValidationError
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.kernel.records import ON_THIS_COMPUTER
 from banyan_desktop.models import embedded, listing
-from banyan_desktop.models.messages import Model, ModelError, Prompt, Request, ToolSpec, Usage
+from banyan_desktop.models.billing import BilledCall
+from banyan_desktop.models.counting import size_of
+from banyan_desktop.models.messages import Model, ModelError, Prompt, Reply, Request, ToolSpec, Usage
 from banyan_desktop.settings.config import Settings, SettingsFile
 from banyan_desktop.settings.connections import EMBEDDED, EMBEDDED_MODEL, Connection, ModelFacts, Price, Tier
 from banyan_desktop.settings.documents import explain
@@ -22,6 +25,8 @@ if TYPE_CHECKING:
     from banyan_desktop.models.hosted.retries import CoolDown
 
 FROM_ENVIRONMENT = "environment"
+# Records what a test of this model cost.
+Charge = Callable[[str, Usage], None]
 _TEST_PATIENCE_SECONDS = 6
 _PROBE = ToolSpec(
     "report", "Report a word.", {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]}
@@ -72,7 +77,8 @@ def make_connection(**fields: object) -> Connection:
 
 
 class Connections:
-    def __init__(self, settings: SettingsFile, secrets: Secrets) -> None:
+    def __init__(self, settings: SettingsFile, secrets: Secrets, charge: Charge) -> None:
+        self._charge = charge
         self._settings = settings
         self._secrets = secrets
 
@@ -212,7 +218,7 @@ class Connections:
         for tier, name in zip(tiers, chosen.models, strict=False):
             model = await self.open(chosen, tier, key)
             try:
-                reply = await model.reply(request, _Impatient())
+                reply = await _TestCall(model, request, await model.price(), self._charge).ask()
             finally:
                 await model.close()
             if not any(call.name == _PROBE.name for call in reply.calls):
@@ -234,22 +240,36 @@ class Connections:
         return saved[name]
 
 
-class _Impatient:
-    def text(self, delta: str) -> None:
-        pass
+class _TestCall(BilledCall):
+    """It is small, and the user asked for it, so it is charged but waits for no cap."""
 
-    def notice(self, message: str) -> None:
-        pass
+    def __init__(self, model: Model, request: Request, price: Price | None, charge: Charge) -> None:
+        super().__init__(model, request, size_of(request), price)
+        self._record = charge
+        self._running_cost: Usage | None = None
+
+    async def ask(self) -> Reply:
+        try:
+            reply = await super().ask()
+            self._running_cost = reply.usage
+            return reply
+        finally:
+            if self._running_cost:
+                self._record(self.model.name, self._running_cost)
+
+    async def reserve(self) -> None:
+        return
+
+    def note_cost(self, usage: Usage | None) -> None:
+        self._running_cost = usage
+
+    def charge(self, usage: Usage) -> None:
+        self._running_cost = None
+        self._record(self.model.name, usage)
 
     def waiting(self, seconds: float, why: str) -> None:
         if seconds > _TEST_PATIENCE_SECONDS:
             raise ModelError(f"{why} Try again later.")
-
-    def discarded(self, usage: Usage) -> None:
-        pass
-
-    async def allowance(self) -> None:
-        pass
 
 
 def _variable(name: str) -> str:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel import budgets
+from banyan_desktop.kernel import budgets, holds
 from banyan_desktop.kernel.budgets import Cap
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.ledger import Ledger
@@ -66,15 +66,17 @@ class Spending:
         budgets.change(self._ledger, task_id, limits | gone)
 
     def today(self) -> list[Cap]:
+        self.charge_killed_calls()
         return budgets.daily_caps(self._ledger, self._settings.load().limits)
 
     def by(self, grouping: Grouping, days: int) -> list[Spent]:
         """Days in order; goals and models with the largest first."""
+        self.charge_killed_calls()
         column = {"day": "day", "goal": "goal_id", "model": "model"}[grouping]
         order = "day" if grouping == "day" else "sum(input_tokens + output_tokens) DESC"
         rows = self._ledger.database.rows(
-            f"""SELECT {column}, sum(calls), sum(input_tokens), sum(output_tokens), sum(cached_tokens), sum(usd)
-                FROM spend WHERE day > ? GROUP BY 1 ORDER BY {order}""",
+            f"""SELECT {column}, sum(calls), sum(input_tokens), sum(output_tokens), sum(cached_tokens), sum(usd),
+                sum(estimated_tokens) FROM spend WHERE day > ? GROUP BY 1 ORDER BY {order}""",
             (date.today() - timedelta(days=days)).isoformat(),
         )
         return [
@@ -82,7 +84,19 @@ class Spending:
             for key, calls, *used in rows
         ]
 
+    def charge_killed_calls(self) -> None:
+        if holds.abandoned(self._ledger):
+            with self._ledger.database.transaction():
+                holds.settle_abandoned(self._ledger)
+
+    def charge_connection_test(self, model: str, usage: Usage) -> None:
+        usage = usage.at(self._settings.load().prices.get(model))
+        with self._ledger.database.transaction():
+            budgets.charge_call(self._ledger, budgets.CONNECTION_TESTS, model, usage)
+
     def _title(self, goal_id: str) -> str:
+        if goal_id == budgets.CONNECTION_TESTS:
+            return "Tests of connections"
         if goal_id == budgets.LEARNING:
             return "Learning from finished work"
         return next((goal.title for goal in self._ledger.goals("goals.id = ?", goal_id)), "A deleted conversation")

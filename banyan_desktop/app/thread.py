@@ -138,8 +138,8 @@ def read_thread(ledger: Ledger, conversation_id: str, most_steps: int, earlier: 
             for one in (new if earlier else steps.read(ledger, listing, conversation_id))
             if "todos" in one.data
         ]
-        sums = "total(input_tokens), total(output_tokens), total(cached_tokens), sum(usd)"
-        ((*tokens, usd),) = database.rows(f"SELECT {sums} FROM spend WHERE goal_id = ?", conversation_id)
+        sums = "total(input_tokens), total(output_tokens), total(cached_tokens), sum(usd), total(estimated_tokens)"
+        ((*tokens, usd, estimated),) = database.rows(f"SELECT {sums} FROM spend WHERE goal_id = ?", conversation_id)
         return Thread(
             goal=ledger.goal(conversation_id),
             root=ledger.task(conversation_id),
@@ -151,7 +151,7 @@ def read_thread(ledger: Ledger, conversation_id: str, most_steps: int, earlier: 
             requests=ledger.requests.open(conversation_id),
             started={goal.id: goal for goal in ledger.goals("conversation_id = ?", conversation_id)},
             todos=lists[-1] if lists else earlier.todos if earlier else [],
-            usage=replace(Usage(*map(round, tokens)), usd=usd),
+            usage=replace(Usage(*map(round, tokens)), usd=usd, estimated_tokens=round(estimated)),
         )
 
 
@@ -200,7 +200,7 @@ def _shown(step: Step, sources: Sequence[str]) -> Iterator[Item]:
         yield Started(step.id, data["goal"])
     elif data.get("tool") == "ask" and "failed" not in data:
         yield Said(step.id, step.text)
-    elif step.kind == StepKind.ASIDE and step.text:
+    elif step.kind == StepKind.ASIDE and step.text and "unanswered" not in data:
         yield Note(step.id, step.text, bool(data.keys() & {"stopped", "warning", "message"}))
 
 

@@ -27,9 +27,11 @@ def budget(
     given = {"tokens": tokens, "usd": usd, "seconds": seconds}
     if typed := {unit: text for unit, text in given.items() if text is not None}:
         spending.set_caps(task_id, typed)
-    caps = [*caps_of(session.task(task_id)), *spending.today()]
+    daily = spending.today()
+    caps = [*caps_of(session.task(task_id)), *daily]
     if as_json:
-        show_json([{"unit": cap.unit, "limit": cap.limit, "spent": cap.spent, "daily": not cap.holder} for cap in caps])
+        facts = ("unit", "limit", "spent", "estimated")
+        show_json([{name: getattr(cap, name) for name in facts} | {"daily": not cap.holder} for cap in caps])
     else:
         show("\n".join(wording.against(cap) + " today, in all goals" * (not cap.holder) for cap in caps))
 
@@ -41,7 +43,7 @@ def spend(
     days: Annotated[int, typer.Option(min=1, max=36_500, help="How far back to look.")] = 30,
     as_json: AsJson = False,
 ) -> None:
-    """Show what all projects have spent, as the providers reported it."""
+    """Show what all projects have spent. What no provider reported is estimated, and marked so."""
     spent = session_of(context).banyan.spending.by(by, days)
     if as_json:
         show_json([{by: one.key, "calls": one.calls, **vars(one.usage)} for one in spent])

@@ -3,10 +3,9 @@
 A call is made only if all that it could cost is first set aside under every cap above it. Call these in a transaction.
 """
 
-import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import date
 
 from banyan_desktop.errors import InputError
@@ -17,7 +16,6 @@ from banyan_desktop.kernel.records import Role, Task
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Limits
 from banyan_desktop.settings.connections import Price
-from banyan_desktop.store.leases import Lease
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
 
 WARN_AT = 0.8
@@ -25,13 +23,19 @@ WARN_AT = 0.8
 PRICE = "price"
 # Stands for a goal in what the curator spends.
 LEARNING = "learning"
+# And for one in what tests of connections spend.
+CONNECTION_TESTS = "connection-tests"
+_TOTALS = "total(input_tokens + output_tokens), total(usd), total(estimated_tokens)"
 
 
 @dataclass(frozen=True)
 class Call:
     model: str
     price: Price | None
+    # An upper bound.
     input_tokens: int
+    # The model's own limit for a reply, if that is known.
+    longest_reply: int = 0
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Cap:
     unit: str
     limit: float
     spent: float
+    # Some of what is spent was not reported by a provider.
+    estimated: bool = False
 
     @property
     def nearly_spent(self) -> bool:
@@ -70,20 +76,29 @@ def today() -> str:
 
 def caps_of(task: Task) -> list[Cap]:
     spent = {"tokens": task.spent_tokens, "usd": task.spent_usd, "seconds": task.spent_seconds}
-    return [Cap(task, unit, limit, spent[unit]) for unit, limit in task.contract.budget.items() if unit in spent]
+    return [
+        Cap(task, unit, limit, spent[unit], task.estimated_tokens > 0 and unit != "seconds")
+        for unit, limit in task.contract.budget.items()
+        if unit in spent
+    ]
 
 
 def daily_caps(ledger: Ledger, limits: Limits) -> list[Cap]:
     day, rows = today(), ledger.database.rows
-    ((tokens, usd),) = rows("SELECT total(input_tokens + output_tokens), total(usd) FROM spend WHERE day = ?", day)
+    ((tokens, usd, estimated),) = rows(f"SELECT {_TOTALS} FROM spend WHERE day = ?", day)
     raised = {row[0]: row[1] for row in rows("SELECT unit, raised_to FROM daily_raises WHERE day = ? ORDER BY 2", day)}
     standing = (("tokens", limits.daily_tokens, tokens), ("usd", limits.daily_usd, usd))
-    return [Cap(None, unit, max(limit, raised.get(unit, 0)), spent) for unit, limit, spent in standing if limit]
+    return [
+        Cap(None, unit, max(limit, raised.get(unit, 0)), spent, estimated > 0)
+        for unit, limit, spent in standing
+        if limit
+    ]
 
 
 def learning_cap(ledger: Ledger, tokens: int) -> Cap:
-    query = "SELECT total(input_tokens + output_tokens) FROM spend WHERE day = ? AND goal_id = ?"
-    return Cap(None, "tokens", tokens, ledger.database.value(query, today(), LEARNING))
+    query = f"SELECT {_TOTALS} FROM spend WHERE day = ? AND goal_id = ?"
+    ((spent, _, estimated),) = ledger.database.rows(query, today(), LEARNING)
+    return Cap(None, "tokens", tokens, spent, estimated > 0)
 
 
 def conversation_of(ledger: Ledger, goal_id: str) -> str | None:
@@ -103,59 +118,30 @@ def caps_above(ledger: Ledger, lineage: Sequence[Task], limits: Limits) -> list[
     return daily_caps(ledger, limits) + [cap for task in lineage for cap in caps_of(task)]
 
 
-def room_beside_holds(ledger: Ledger, caps: Sequence[Cap], call: Call) -> float:
-    holds = ledger.database.rows("SELECT lineage, tokens, usd, 0 AS seconds FROM holds")
-    return min(
-        cap.room(call, sum(hold[cap.unit] for hold in holds if not cap.holder or cap.holder.id in hold["lineage"]))
-        for cap in caps
-    )
-
-
-def hold(ledger: Ledger, lineage: Sequence[Task], call: Call, reply_tokens: int) -> None:
-    task, usd = lineage[-1], call.price.of(call.input_tokens, reply_tokens) if call.price else 0
-    row = (task.id, task.goal_id, json.dumps([one.id for one in lineage]), call.input_tokens + reply_tokens, usd)
-    ledger.database.execute("INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?, ?)", *row)
-
-
-def drop_hold(ledger: Ledger, task_id: str) -> None:
-    ledger.database.execute("DELETE FROM holds WHERE task_id = ?", task_id)
-
-
-def drop_dead_holds(ledger: Ledger, *, also_of: str = "") -> None:
-    """A process that was killed leaves its holds behind."""
-    for (goal_id,) in ledger.database.rows("SELECT DISTINCT goal_id FROM holds"):
-        if goal_id == also_of or not Lease(ledger.database, goal_id).is_taken():
-            ledger.database.execute("DELETE FROM holds WHERE goal_id = ?", goal_id)
-
-
 def charge_call(ledger: Ledger, goal_id: str, model: str, usage: Usage) -> None:
     ledger.database.execute(
         """UPDATE goals SET calls = calls + 1, input_tokens = input_tokens + ?1, output_tokens = output_tokens + ?2,
-            usd = coalesce(usd + ?3, usd, ?3) WHERE id = ?4""",
-        *(usage.input_tokens, usage.output_tokens, usage.usd, goal_id),
+            usd = coalesce(usd + ?3, usd, ?3), estimated_tokens = estimated_tokens + ?4 WHERE id = ?5""",
+        *(usage.input_tokens, usage.output_tokens, usage.usd, usage.estimated_tokens, goal_id),
     )
-    record_spend(ledger, goal_id, model, usage)
-
-
-def record_spend(ledger: Ledger, goal_id: str, model: str, usage: Usage) -> None:
     ledger.database.execute(
-        """INSERT INTO spend VALUES (?1, ?2, ?3, 1, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET calls = calls + 1,
+        """INSERT INTO spend VALUES (?1, ?2, ?3, 1, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET calls = calls + 1,
             input_tokens = input_tokens + ?4, output_tokens = output_tokens + ?5, cached_tokens = cached_tokens + ?6,
-            usd = coalesce(usd + ?7, usd, ?7)""",
-        *(today(), goal_id, model, usage.input_tokens, usage.output_tokens, usage.cached_tokens, usage.usd),
+            usd = coalesce(usd + ?7, usd, ?7), estimated_tokens = estimated_tokens + ?8""",
+        *(today(), goal_id, model, *astuple(usage)),
     )
 
 
-def charge_lineage(ledger: Ledger, task: Task, usage: Usage, seconds: float, limits: Limits) -> None:
+def charge_lineage(ledger: Ledger, task: Task, usage: Usage, seconds: float, limits: Limits | None) -> None:
     """Follows `charge_call`, if there was one. Warns of each cap that this takes past its mark."""
     added = {"tokens": usage.input_tokens + usage.output_tokens, "usd": usage.usd or 0, "seconds": seconds}
-    caps = daily_caps(ledger, limits) if added["tokens"] else []
+    caps = daily_caps(ledger, limits) if limits and added["tokens"] else []
     above: str | None = task.id
     while above:
         (row,) = ledger.database.rows(
             """UPDATE tasks SET spent_tokens = spent_tokens + ?, spent_usd = spent_usd + ?,
-                spent_seconds = spent_seconds + ? WHERE id = ? RETURNING *""",
-            *(*added.values(), above),
+                spent_seconds = spent_seconds + ?, estimated_tokens = estimated_tokens + ? WHERE id = ? RETURNING *""",
+            *(*added.values(), usage.estimated_tokens, above),
         )
         holder = Task.from_row(row)
         caps, above = caps + caps_of(holder), holder.sponsor_id or holder.parent_id
@@ -163,6 +149,7 @@ def charge_lineage(ledger: Ledger, task: Task, usage: Usage, seconds: float, lim
     for cap in caps:
         if cap.nearly_spent and cap.spent - added[cap.unit] < WARN_AT * cap.limit:
             facts = {"unit": cap.unit, "limit": cap.limit, "spent": cap.spent, "daily": not cap.holder}
+            facts["estimated"] = cap.estimated
             goal_id = (cap.holder or task).goal_id
             ledger.journal.record("budget.warning", goal_id, cap.holder.id if cap.holder else goal_id, **facts)
 
@@ -180,6 +167,7 @@ def ask_for_more(ledger: Ledger, goal_id: str, cap: Cap, needed: float) -> Reque
         f"{whose} has too little left of its {amount(cap.unit, cap.limit)}. Raise that to {amount(cap.unit, offer)}?"
     )
     facts = {"unit": cap.unit, "limit": cap.limit, "spent": cap.spent, "needed": needed, "offer": offer}
+    facts["estimated"] = cap.estimated
     holder_id, day = (cap.holder.id, None) if cap.holder else (goal_id, today())
     return ledger.requests.get(
         ledger.requests.add(RequestKind.BUDGET, goal_id, holder_id, summary, key=key, day=day, **facts)

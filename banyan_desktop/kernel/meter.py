@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.kernel import budgets, graph
+from banyan_desktop.kernel import budgets, graph, holds
 from banyan_desktop.kernel.budgets import Call, Cap
 from banyan_desktop.kernel.records import Task
 from banyan_desktop.kernel.run import Run, Suspended
@@ -25,7 +25,7 @@ class Meter:
         self._run, self._task, self._ledger = run, task, run.ledger
         # On the monotonic clock, which stands still while the computer sleeps.
         self._charged_until = time.monotonic()
-        self._holding = False
+        self._held: Call | None = None
         self.deadline: asyncio.Timeout | None = None
 
     def join_queue(self) -> None:
@@ -41,9 +41,11 @@ class Meter:
 
     async def reserve(self, call: Call, cut_at: int) -> int | None:
         """The most tokens that the reply may have. `cut_at` is the length at which the last one was cut short."""
+        self._run.kit.setup.require_guards()
         settings = self._run.settings()
         call = replace(call, price=settings.prices.get(call.model, call.price))
         least = min(max(SHORTEST_REPLY, 2 * cut_at), LONGEST_REPLY)
+        longest = max(LONGEST_REPLY, call.longest_reply)
         while True:
             with self._run.writing_for(self._task):
                 self.charge()
@@ -53,19 +55,19 @@ class Meter:
                 if call.price is None and any(cap.unit == "usd" for cap in caps):
                     self._block(budgets.ask_for_price(self._ledger, task.goal_id, call.model))
                     break
-                room = budgets.room_beside_holds(self._ledger, caps, call)
+                room = holds.room_beside(self._ledger, caps, call)
                 alone = min(cap.room(call) for cap in caps)
-                wanted = LONGEST_REPLY if room >= LONGEST_REPLY else int(min(alone, max(least, USUAL_REPLY)))
+                wanted = longest if room >= longest else int(min(alone, max(least, USUAL_REPLY)))
                 if least <= wanted <= room:
-                    budgets.hold(self._ledger, lineage, call, wanted)
-                    self._holding = True
-                    return None if wanted == LONGEST_REPLY else wanted
+                    holds.add(self._ledger, task.goal_id, [one.id for one in lineage], call, wanted)
+                    self._held = call
+                    return None if wanted == longest else wanted
                 short = next((cap for cap in caps if cap.room(call) < least), None)
                 # Calls in flight are waited for, so that the request states what was really spent.
                 if short and not self._has_holds(short, call):
                     self._block(budgets.ask_for_more(self._ledger, task.goal_id, short, short.cost(call, least)))
                     break
-                budgets.drop_dead_holds(self._ledger)
+                holds.settle_abandoned(self._ledger)
             self.idle(_LOOK_AGAIN_SECONDS)
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
         raise Suspended
@@ -78,19 +80,29 @@ class Meter:
         """Charges the time since the last charge, and a call if there was one. Call it in a transaction."""
         task, now = self._task, time.monotonic()
         seconds, self._charged_until = max(now - self._charged_until, 0), max(now, self._charged_until)
-        self.release()
         if model and usage:
+            holds.drop(self._ledger, task.id)
             budgets.charge_call(self._ledger, task.goal_id, model, usage)
+        # This asks the database, since a transaction that dropped the hold may have been rolled back.
+        holds.settle(self._ledger, task.id, self._run.settings().limits)
+        self._held = None
         budgets.charge_lineage(self._ledger, task, usage or Usage(), seconds, self._run.settings().limits)
         self._ledger.database.execute(
             "UPDATE tasks SET seconds = seconds + ? WHERE id = ? AND round = ?", seconds, task.id, task.round
         )
 
+    def note_cost(self, usage: Usage | None) -> None:
+        """Stores what to charge if the call in flight gives no reply."""
+        assert self._held
+        with self._run.writing():
+            holds.note_cost(self._ledger, self._task.id, usage and usage.at(self._held.price))
+
     def release(self) -> None:
-        if self._holding:
+        """Frees what was set aside. A request that is still out is charged at its estimate."""
+        if self._held:
             with self._run.writing():
-                budgets.drop_hold(self._ledger, self._task.id)
-            self._holding = False
+                holds.settle(self._ledger, self._task.id, self._run.settings().limits)
+            self._held = None
 
     def idle(self, seconds: float) -> None:
         """Time spent waiting for a provider or for other calls is not work."""
@@ -104,7 +116,7 @@ class Meter:
         return left - (time.monotonic() - self._charged_until)
 
     def _has_holds(self, cap: Cap, call: Call) -> bool:
-        return budgets.room_beside_holds(self._ledger, [cap], call) < cap.room(call)
+        return holds.room_beside(self._ledger, [cap], call) < cap.room(call)
 
     def _block(self, request: Request) -> bool:
         if request.state == RequestState.DENIED:

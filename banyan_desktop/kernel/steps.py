@@ -113,7 +113,7 @@ def read(ledger: Ledger, condition: str, *values: object) -> list[Step]:
             StepKind(row["kind"]),
             row["text"],
             json.loads(row["data"]),
-            Usage(row["input_tokens"], row["output_tokens"], row["cached_tokens"], row["usd"]),
+            Usage(row["input_tokens"], row["output_tokens"], row["cached_tokens"], row["usd"], row["estimated_tokens"]),
             row["tree"],
             row["model"],
             row["base"],

@@ -11,8 +11,8 @@ from banyan_desktop.settings.connections import Effort, ModelFacts, Price
 class ModelError(BanyanError):
     """The model gave no usable reply, even after retries. A wrong key or address is a ConfigurationError instead."""
 
-    # What the failed request cost, if the server said.
-    usage: "Usage | None" = None
+    # The failed request was charged, so another needs a new allowance.
+    paid = False
 
 
 class OutageError(ModelError):
@@ -49,6 +49,8 @@ class Usage:
     output_tokens: int = 0
     cached_tokens: int = 0
     usd: float | None = None
+    # How many of the tokens in and out the provider did not report.
+    estimated_tokens: int = 0
 
     def at(self, price: Price | None) -> "Usage":
         return replace(self, usd=price.of(self.input_tokens, self.output_tokens, self.cached_tokens)) if price else self
@@ -118,8 +120,17 @@ class Listener(Protocol):
     def waiting(self, seconds: float, why: str) -> None:
         """The provider is in trouble, and is left alone for this long. Text streamed so far is void."""
 
-    def discarded(self, usage: Usage) -> None:
-        """A request was paid for, and gave nothing usable."""
+    def sent(self) -> None:
+        """A request is going out. It counts as paid for, unless it is then refused."""
+
+    def received(self, piece: str) -> None:
+        """More of any part of the reply has arrived: its text, its calls or its reasoning."""
+
+    def refused(self) -> None:
+        """The request cost nothing: it did not arrive, or the server turned it down."""
+
+    def discarded(self, usage: Usage, *, finished: bool) -> None:
+        """The request gave nothing usable. `usage` is what the server had reported, which may be nothing."""
 
     async def allowance(self) -> int | None:
         """Called before a request is repeated. The most tokens that its reply may have."""

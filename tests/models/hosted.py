@@ -32,7 +32,16 @@ class Heard:
         self.deltas.clear()
         self.notices.append((seconds, why))
 
-    def discarded(self, usage):
+    def sent(self):
+        pass
+
+    def received(self, piece):
+        pass
+
+    def refused(self):
+        pass
+
+    def discarded(self, usage, finished):
         self.wasted.append(usage)
 
     async def allowance(self):

@@ -187,6 +187,8 @@ from banyan_desktop.models.embedded import EmbeddedModel
 from banyan_desktop.models.messages import Prompt, Request
 
 class Listener:
+    def sent(self): pass
+    def received(self, piece): pass
     def notice(self, message): pass
     def text(self, delta):
         print(flush=True)

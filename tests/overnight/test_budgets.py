@@ -1,10 +1,13 @@
 import json
+import signal
+import subprocess
 
 import pytest
 
 from banyan_desktop.kernel import budgets
-from tests.harness import FINISH, Hold, shell, submit, task, write
-from tests.scripted_server import call, chunk, empty, raw
+from tests.harness import FINISH, Hold, shell, sql, submit, task, write
+from tests.learning import CENTS, plant, transcript
+from tests.scripted_server import call, chunk, cut, empty, raw, say, stall, status, unfinished
 
 
 def endless(server, key=""):
@@ -82,7 +85,13 @@ def test_planning_is_paid_from_the_cap_that_approval_shows(cli, server):
     assert server.requests == []
     cli("budget", "--tokens", "200,000")
     assert "Its caps: 200,000 tokens" in cli("run", code=4).out
-    assert cli.json("budget")[0] == {"unit": "tokens", "limit": 200_000, "spent": 120, "daily": False}
+    assert cli.json("budget")[0] == {
+        "unit": "tokens",
+        "limit": 200_000,
+        "spent": 120,
+        "daily": False,
+        "estimated": False,
+    }
 
 
 def test_a_reply_cut_short_by_the_cap_is_paid_for_and_not_acted_on(cli):
@@ -103,6 +112,7 @@ def test_replies_that_were_thrown_away_are_counted(cli):
     assert spent(cli) == 360
     assert cli.json("spend", "--by", "model") == [
         {"model": "fast", "calls": 3, "input_tokens": 300, "output_tokens": 60, "cached_tokens": 0, "usd": None}
+        | {"estimated_tokens": 0}
     ]
 
 
@@ -119,8 +129,8 @@ def test_a_money_cap_asks_for_an_unknown_price_first(cli, server):
 
 
 def test_the_daily_cap_covers_all_goals_and_lifts_the_next_day(cli, server, monkeypatch):
-    cli.limit(daily_tokens=8000)
-    server.output_tokens = 3000
+    cli.limit(daily_tokens=24_000)
+    server.output_tokens = 8000
     cli.act(write("a", ""), FINISH)
     cli.act(FINISH, code=4)
     assert any(request["summary"].startswith("Today has too little") for request in cli.json("inbox"))
@@ -137,16 +147,95 @@ def test_a_time_cap_stops_the_command_and_asks(cli):
     assert "Timed out" in cli.heard("work")[0]
 
 
-def test_what_a_killed_run_had_set_aside_is_freed(cli):
-    hold = Hold()
-    cli.script("work", hold, call("finish", summary="Again."))
-    cli.start(task("work"), budget={"tokens": 12_000})
+def billing(server, turn, *, bytes_per_token=4):
+    """Bills each request by its size, reports that if it reports anything, and returns the bills."""
+
+    def billed(body):
+        server.input_tokens = len(json.dumps([body.get("tools"), body["messages"]])) // bytes_per_token
+        bills.append(server.input_tokens + server.output_tokens)
+        return turn(body) if callable(turn) else turn
+
+    bills = []
+    server.always("Do work.", billed)
+    return bills
+
+
+def rewriting(body):
+    return write("n.txt", str(len(body["messages"])))
+
+
+def test_a_server_that_reports_no_usage_is_charged_the_estimate_and_it_is_marked(cli, server):
+    server.reports_usage = False
+    bills = billing(server, rewriting)
+    cli.start(task("work"), budget={"tokens": 30_000})
+    cli("run", code=4)
+    assert len(bills) > 2 and sum(bills) <= spent(cli) <= min(30_000, 2 * sum(bills))
+    assert cli.json("status")["usage"]["estimated_tokens"] == spent(cli) == cli.json("spend")[0]["estimated_tokens"]
+    for command in ("spend", "budget", "report", "status", "inbox"):
+        assert "(estimated)" in cli(command).out.replace("\\", ""), command
+
+
+def test_a_conversation_the_curator_and_a_connection_test_are_estimated_too(cli, server):
+    server.reports_usage = False
+    cli.talk()
+    assert (
+        cli.turn["usage"]["estimated_tokens"] == cli.turn["usage"]["input_tokens"] + cli.turn["usage"]["output_tokens"]
+    )
+    plant(cli, CENTS)
+    server.always("Call report", call("report", word="banyan"))
+    cli("connection", "test")
+    by_goal = {one["goal"]: one["estimated_tokens"] for one in cli.json("spend", "--by", "goal")}
+    assert by_goal.keys() == {cli.turn["conversation"], "learning", "connection-tests"} and all(by_goal.values())
+
+
+def test_text_that_takes_a_token_for_each_byte_cannot_pass_a_cap(cli, server):
+    bills = billing(server, lambda body: shell(f"seq {len(body['messages'])} 1500 | tr -d '\\n'"), bytes_per_token=1)
+    cli.start(task("work"), budget={"tokens": 46_000})
+    cli("run", code=4)
+    assert len(bills) > 1 and spent(cli) == sum(bills) <= 46_000
+
+
+@pytest.mark.parametrize("fault", [cut(), unfinished(), status(504)])
+def test_a_reply_that_never_ends_is_charged_and_a_refusal_is_not(cli, fault):
+    cli.act(status(429), status(500), fault, FINISH)
+    (day,) = cli.json("spend")
+    assert (
+        day["calls"] == 2 and spent(cli) - 120 == day["estimated_tokens"] > len(json.dumps(cli.requests("work")[0])) / 4
+    )
+
+
+@pytest.mark.parametrize("ending", ["pause", "cancel", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_call_is_charged_once(cli, server, ending):
+    bills = billing(server, hold := Hold())
+    cli.start(task("work"), budget={"tokens": 60_000})
     with cli.process("run") as process:
         assert hold.reached.wait(60)
-        process.kill()
+        if ending.startswith("SIG"):
+            process.send_signal(getattr(signal, ending))
+        else:
+            cli(ending, "root")
+        process.communicate(timeout=60)
     hold.release.set()
-    cli("run")
-    assert spent(cli) == 120
+    (day,) = cli.json("spend")
+    assert day["calls"] == 1 and bills[0] <= day["estimated_tokens"] == spent(cli) < 2 * bills[0]
+    if ending != "cancel":
+        cli("run")
+        assert spent(cli) == day["estimated_tokens"] + bills[1]
+
+
+@pytest.mark.parametrize("caller", ["conversation", "curator"])
+def test_what_had_streamed_before_a_kill_is_charged(cli, server, caller):
+    server.always("", stall(say("7" * 8000)))
+    arguments = ["-p", "Do work."] if caller == "conversation" else ["consolidate", transcript(cli, f"User: {CENTS}")]
+    cli("spend")
+    with cli.process(*arguments) as process:
+        while not sql(cli.home, "SELECT 1 FROM holds WHERE json_extract(used, '$.output_tokens') >= 4000"):
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.05)
+        assert cli.json("spend") == []
+        process.kill()
+    (day,) = cli.json("spend")
+    assert day["calls"] == 1 and day["output_tokens"] >= 4000 and day["estimated_tokens"] > day["output_tokens"]
 
 
 @pytest.mark.parametrize("typed", ["lots", "-5", "1,5", "0", "$5", "nan", "1e9", "none", "9" * 40])

@@ -8,9 +8,8 @@ from typing import Any
 
 from banyan_desktop.agents.context.entries import Entry, Part
 from banyan_desktop.kernel.steps import Step
+from banyan_desktop.models.counting import IMAGE_TOKENS
 from banyan_desktop.models.messages import Model, Prompt, Reply, ToolSpec
-
-IMAGE_TOKENS = 1600
 
 _BYTES_PER_TOKEN = 3
 _TOKENS_AROUND_A_MESSAGE = 8
@@ -86,7 +85,9 @@ class Scale:
         return (size // _BYTES_PER_TOKEN if exact is None else exact) + _TOKENS_AROUND_A_MESSAGE, size
 
     def _correction(self, last: Step | None) -> float:
-        if last and last.model == self.model.name and (ours := last.data["sent"]["uncorrected"]):
+        if last is None or last.model != self.model.name or last.usage.estimated_tokens:
+            return 1
+        if ours := last.data["sent"]["uncorrected"]:
             ratio: float = last.usage.input_tokens / ours
             if 1 / _MOST_CORRECTION < ratio < _MOST_CORRECTION:
                 return max(ratio, _LEAST_CORRECTION)

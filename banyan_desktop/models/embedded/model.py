@@ -103,6 +103,7 @@ class EmbeddedModel:
 
 
 async def _exchange(child: Child, job: Event, listener: Listener) -> Reply:
+    listener.sent()
     child.send(job)
     text = ""
     try:
@@ -118,9 +119,12 @@ async def _exchange(child: Child, job: Event, listener: Listener) -> Reply:
                 listener.notice(event["notice"])
             else:
                 text += event["text"]
+                listener.received(event["text"])
                 if not job["tools"]:
                     listener.text(event["text"])
-    except BaseException:
+    except BaseException as error:
+        if isinstance(error, ModelError) and not text:
+            listener.refused()
         if child.running:
             child.send({"cancel": True})
         raise

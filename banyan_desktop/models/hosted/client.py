@@ -13,7 +13,7 @@ from pydantic_ai.tools import ToolDefinition
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.conversation import to_history, to_reply
 from banyan_desktop.models.hosted.endpoint import Endpoint
-from banyan_desktop.models.hosted.failures import UnreachableError, explain
+from banyan_desktop.models.hosted.failures import UnreachableError, explain, was_refused
 from banyan_desktop.models.hosted.prices import highest_price, priced, priced_window
 from banyan_desktop.models.hosted.retries import LostServerError, TransientError
 from banyan_desktop.models.hosted.served import Served
@@ -69,7 +69,8 @@ class Client:
         settings = self._dialect.settings(request)
         if request.max_tokens is not None:
             settings["max_tokens"] = request.max_tokens
-        stream = None
+        stream, finished, refused = None, False, False
+        listener.sent()
         try:
             async with (
                 asyncio.timeout(self._endpoint.idle_seconds * KEEP_ALIVE_FACTOR) as deadline,
@@ -79,7 +80,9 @@ class Client:
                 await self._follow(stream, deadline, listener)
         except _FAILURES as error:
             failure = explain(error, self._endpoint, self._model_name)
+            refused = stream is None and was_refused(error)
         else:
+            finished = _has_ended(stream.get())
             try:
                 return self._finished(stream.get(), request)
             except ModelError as unusable:
@@ -87,8 +90,12 @@ class Client:
         if isinstance(failure, UnreachableError) and self._has_answered:
             # The address was right a moment ago, so the server may be restarting or the network changing.
             failure = TransientError(str(failure), final=LostServerError)
-        if isinstance(failure, ModelError) and stream is not None:
-            failure.usage = self._usage(stream.get())
+        if refused:
+            listener.refused()
+        else:
+            listener.discarded(Usage() if stream is None else self._usage(stream.get()), finished=finished)
+        if isinstance(failure, ModelError):
+            failure.paid = not refused
         raise failure from None
 
     async def model_names(self) -> list[str]:
@@ -124,6 +131,7 @@ class Client:
                     added = more.content_delta or ""
                 case _:
                     continue
+            listener.received(added)
             characters += len(added)
             if characters > MAX_REPLY_CHARACTERS or calls > MAX_CALLS:
                 raise ModelError(
@@ -137,9 +145,9 @@ class Client:
         if response.finish_reason == "content_filter":
             why = self._endpoint.quote(details.get("refusal") or "its content filter stopped the reply")
             raise ModelError(f"{address} declined to answer: {why}")
-        reason = details.get("finish_reason")
-        if not reason or reason in _ABORTED:
-            raise TransientError(f"{address} ended its reply unfinished ({reason or 'no finish reason'}).")
+        if not _has_ended(response):
+            reason = details.get("finish_reason") or "no finish reason"
+            raise TransientError(f"{address} ended its reply unfinished ({reason}).")
         reply = to_reply(response, address, usage)
         if reply.calls or reply.text.strip() or (reply.truncated and request.max_tokens):
             return reply
@@ -155,6 +163,11 @@ class Client:
     def _usage(self, response: wire.ModelResponse) -> Usage:
         usage = priced(response.usage, response.model_name or self._model_name, self._endpoint.address)
         return usage.at(self._listed_price) if usage.input_tokens or usage.output_tokens else usage
+
+
+def _has_ended(response: wire.ModelResponse) -> bool:
+    reason = (response.provider_details or {}).get("finish_reason")
+    return bool(reason) and reason not in _ABORTED
 
 
 def _dialect(endpoint: Endpoint, model_name: str, http: httpx2.AsyncClient) -> Dialect:

@@ -25,6 +25,7 @@ _WINDOW = re.compile(
     |(?:model|prompt)[ ]length[ ](?:is|of)[ ]|tokens[ ]allowed[ ]\(|token[ ]limit:[ ])(\d{3,8})\b""",
     re.I | re.VERBOSE,
 )
+_GATEWAY_TIMEOUTS = (504, 524)
 
 
 class UnreachableError(ConfigurationError):
@@ -48,6 +49,16 @@ def explain(error: BaseException, endpoint: Endpoint, model_name: str | None) ->
     if not isinstance(error, exceptions.ModelAPIError):
         return TransientError(f"{address} sent a reply that cannot be read: {endpoint.quote(str(error))}")
     return _explain_answer(error, endpoint, model_name)
+
+
+def was_refused(error: BaseException) -> bool:
+    """Whether a request that got no reply surely cost nothing. After silence or a break, the model may have run."""
+    for cause in _causes(error):
+        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+            return True
+        if isinstance(cause, BanyanError | TimeoutError | httpx2.TransportError):
+            return False
+    return isinstance(error, exceptions.ModelAPIError) and getattr(error, "status_code", 0) not in _GATEWAY_TIMEOUTS
 
 
 def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_name: str | None) -> BanyanError:

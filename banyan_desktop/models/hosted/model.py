@@ -63,9 +63,7 @@ class HostedModel:
                 async with self._cool_down.turn(limiting):
                     return await client.ask(request, listener)
             except ModelError as failure:
-                paid = failure.usage and failure.usage.input_tokens + failure.usage.output_tokens
-                if paid and failure.usage:
-                    listener.discarded(failure.usage)
+                paid = failure.paid
                 if not isinstance(failure, TransientError):
                     raise
                 failures[type(failure)] += 1

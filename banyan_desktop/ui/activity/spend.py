@@ -94,10 +94,11 @@ class SpendView(Sheet):
         )
 
     def _bar(self, spent: Spent) -> _Bar:
+        mark = wording.ESTIMATED if spent.usage.estimated_tokens else ""
         if self._unit.value == "tokens":
-            return _Bar(spent.label, spent.tokens, f"{wording.tokens(spent.tokens)} tokens")
+            return _Bar(spent.label, spent.tokens, f"{wording.tokens(spent.tokens)} tokens{mark}")
         usd = spent.usage.usd
-        return _Bar(spent.label, usd or 0, "no known price" if usd is None else amount("usd", usd))
+        return _Bar(spent.label, usd or 0, "no known price" if usd is None else amount("usd", usd) + mark)
 
 
 class DiskView(Sheet):
