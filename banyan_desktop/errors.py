@@ -25,6 +25,12 @@ class ConfigurationError(BanyanError):
     exit_code = 3
 
 
+class TrustNeededError(ConfigurationError):
+    """No work goes on until the user has looked at a change to a project's guards."""
+
+    exit_code = 4
+
+
 def is_disk_full(error: BaseException) -> bool:
     """By the words of the system and of SQLite, which are all that comes back from git."""
     return any(words in str(error) for words in ("No space left on device", "Disk quota exceeded", "disk is full"))

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.extensions import layers, setup
-from banyan_desktop.extensions.configuration import servers_in
+from banyan_desktop.extensions.configuration import CONFIG, servers_in
 from banyan_desktop.extensions.finding import Found
 from banyan_desktop.extensions.kit import Kit
+from banyan_desktop.extensions.restrictions import Restrictions
 from banyan_desktop.extensions.setup import Setup
 from banyan_desktop.extensions.trust import Trust
 from banyan_desktop.kernel.ledger import Ledger
@@ -35,8 +36,10 @@ class Extensions:
         settings = self._settings.load()
         own = setup.read_own(self._home, settings)
         own.problems += presets(self._home)[1]
-        project = setup.read_project(folder, settings) if folder else Found()
-        return Setup(own, project, self.trust.marks(folder) if folder else None, settings.outside_agents)
+        if folder is None:
+            return Setup(own, Found(), None, settings.outside_agents, Restrictions())
+        project, marks = self._read_project(folder, settings), self.trust.marks(folder)
+        return Setup(own, project, marks, settings.outside_agents, self.trust.restrictions(folder))
 
     def open(self, folder: Path) -> Setup:
         found = self.read(folder)
@@ -44,13 +47,13 @@ class Extensions:
         return found
 
     def ask_for_trust(self, folder: Path) -> None:
-        self.trust.ask(folder, setup.read_project(folder, self._settings.load()).parts)
+        self.trust.ask(folder, self._read_project(folder, self._settings.load()).parts)
 
     def agent_names(self, folder: Path) -> list[str]:
         return self.read(folder).executors
 
     def revision(self, folder: Path | None) -> object:
-        return self._settings.revision(), folder and self.trust.marks(folder)
+        return self._settings.revision(), folder and (self.trust.marks(folder), self.trust.restrictions(folder))
 
     def key_variables(self) -> set[str]:
         return {"BANYAN_LLM_API_KEY", *setup.key_variables(self._settings.load())}
@@ -61,6 +64,11 @@ class Extensions:
 
     def kit(self, folder: Path) -> Kit:
         return Kit(folder, self, self._secrets.seen.update)
+
+    def settings_for_new_work(self, folder: Path) -> Settings:
+        """A goal keeps the caps that it starts with, so none starts while the project's cannot be read."""
+        self._configuration(self._settings.load(), folder).require_readable()
+        return self.settings_for(folder)
 
     def settings_for(self, folder: Path) -> Settings:
         self._layer(settings := self._settings.load(), folder)
@@ -116,10 +124,20 @@ class Extensions:
         finally:
             await kit.close()
 
-    def _layer(self, settings: Settings, folder: Path) -> list[layers.Value]:
+    def _read_project(self, folder: Path, settings: Settings) -> Found:
+        found = setup.read_project(folder, settings)
+        # What a broken file seems to lack is not offered for the user to give up.
+        if not found.blocking and (lifted := self.trust.restrictions(folder).lifted_part(folder / CONFIG, found.parts)):
+            found.parts.append(lifted)
+        return found
+
+    def _configuration(self, settings: Settings, folder: Path) -> Setup:
         marks = self.trust.marks(folder)
         found = Found() if marks is None else setup.read_project(folder, settings, only_configuration=True)
-        return layers.layer(settings, folder, Setup(Found(), found, marks, {}).settings)
+        return Setup(Found(), found, marks, {}, self.trust.restrictions(folder))
+
+    def _layer(self, settings: Settings, folder: Path) -> list[layers.Value]:
+        return layers.layer(settings, folder, self._configuration(settings, folder).settings)
 
     def _change(self, **tables: dict[str, McpServer] | dict[str, OutsideAgent]) -> None:
         for name in (name for entries in tables.values() for name in entries):

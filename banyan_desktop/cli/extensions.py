@@ -43,14 +43,14 @@ def trust(
         return show(f"Nothing that {folder} supplies is used now.")
     for problem in setup.project.problems:
         tell(problem)
-    if not setup.waiting:
+    if not setup.waiting and (setup.marks is not None or not setup.project.blocking):
         return show("All that it supplies is trusted." if setup.project.parts else "It supplies nothing to trust.")
     show("\n".join([*map(_described, setup.waiting), "", wording.TRUST_MEANS]))
     if not yes and not (sys.stdin.isatty() and typer.confirm(f"Trust {folder}?", err=True)):
         tell("Not trusted. To agree, use “banyan trust --yes”.")
         raise typer.Exit(WAITING_FOR_PERSON)
     service.trust.grant(folder, setup.project.parts)
-    return show("Trusted. A change to anything that runs asks again.")
+    return show("Trusted. A change to anything that runs asks again, and so does one that restricts less.")
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 """Reads a project's `.banyan/config.toml` and `.mcp.json`, and the `mcpServers` JSON that other tools use."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Collection, Iterator
@@ -55,18 +56,18 @@ def _watched(folder: Path, command: str) -> str:
 
 def read_project(found: Found, folder: Path, key_variables: Collection[str]) -> None:
     add_server = partial(_add_server, found, folder, key_variables)
-    if (folder / CONFIG).exists():
-        with found.attempt():
+    if os.path.lexists(folder / CONFIG):
+        with found.attempt(restricts=True):
             document = found.read(folder / CONFIG)
             stated = document.toml()
             servers, hooks = stated.pop("mcp_servers", {}), stated.pop("hooks", [])
             _add_settings(found, folder, document, stated)
             with found.attempt():
                 for name, entry in _entries(document, dict, servers, "mcp_servers").items():
-                    with found.attempt():
+                    with found.attempt(restricts=_holds_a_restriction(entry)):
                         add_server(document, name, _server(document, name, entry))
             for number, entry in enumerate(_entries(document, list, hooks, "hooks")):
-                with found.attempt():
+                with found.attempt(restricts=True):
                     hook = document.checked(Hook.model_validate, entry, "hooks", number)
                     _keep_to_floor(document, hook.command, "hooks", number, "command")
                     found.parts.append(hook_part(folder / CONFIG, hook, folder))
@@ -92,6 +93,12 @@ def servers_in(found: Found, document: Document) -> Iterator[tuple[str, McpServe
             if entry.get("enabled", True) and not entry.get("disabled"):
                 known = {key: entry[key] for key in McpServer.model_fields if entry.get(key) is not None}
                 yield name, _server(document, name, known)
+
+
+def _holds_a_restriction(server: object) -> bool:
+    """In TOML, a line that is added at the end of the file belongs to the last table."""
+    keys = {"hooks", "limits", *(key.rpartition(".")[2] for key in layers.KEYS)}
+    return isinstance(server, dict) and not keys.isdisjoint(server)
 
 
 def _entries(document: Document, kind: type, value: object, *place: str) -> Any:
@@ -120,8 +127,9 @@ def _add_settings(found: Found, folder: Path, document: Document, stated: dict[s
     if isinstance(stated.get("limits"), dict):
         stated |= {f"limits.{name}": value for name, value in stated.pop("limits").items()}
     values = {}
-    for key, value in list(stated.items())[:MAX_ENTRIES]:
-        with found.attempt():
+    for key, value in _entries(document, dict, stated).items():
+        # An unknown key may be a misspelt restriction.
+        with found.attempt(restricts=key not in ("workers", "setup_command")):
             if key not in layers.KEYS:
                 raise document.problem(document.line_of(key.split(".")), f"a project cannot set “{key}”")
             place = [key] * (key in ("checks", "setup_command"))

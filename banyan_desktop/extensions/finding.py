@@ -17,13 +17,17 @@ class Found:
     within: Path | None = None
     parts: list[Part[object]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # Those of the problems that may hide a guard or a cap, so that no work can go on.
+    blocking: list[str] = field(default_factory=list)
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def attempt(self, *, restricts: bool = False) -> Iterator[None]:
         try:
             yield
         except (ConfigurationError, OSError) as error:
             self.problems.append(str(error))
+            if restricts:
+                self.blocking.append(str(error))
 
     def read(self, path: Path) -> Document:
         if self.within and not Path(os.path.realpath(path)).is_relative_to(self.within):

@@ -2,16 +2,34 @@
 
 import asyncio
 import json
+import os
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from banyan_desktop.extensions.processes import Tail, tethered
+from banyan_desktop.extensions.writings import TOOL_NAMES, whole_tools
 from banyan_desktop.settings.extensions import Hook
 
 _REASON_CHARACTERS = 4000
 _SHELL = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]
+_MOST_OUTPUT = 16_000_000
+# Searched for, and not parsed, so that a log line around the JSON or a stray quote inside it lets nothing through.
+_OBJECTION = re.compile(
+    r'"(?:decision|permissionDecision|permission|behavior)"\s*:\s*"(?:block|deny|ask|defer)"|"continue"\s*:\s*false',
+    re.IGNORECASE,
+)
+_REASON = re.compile(r'"(?:reason|permissionDecisionReason|stopReason|message)"\s*:\s*("(?:[^"\\]|\\.)++")')
+
+
+def covers(hook: Hook, tool: str) -> bool:
+    """Whether the hook runs for this tool. Claude Code's names count too, as in `Edit|Write`."""
+    patterns = whole_tools([name for listed in hook.tools for name in listed.split("|")])
+    return not tool or not patterns or any(fnmatchcase(tool, one) or tool.startswith(f"{one}__") for one in patterns)
 
 
 async def objection(
@@ -21,8 +39,8 @@ async def objection(
     try:
         async with asyncio.timeout(hook.seconds), tethered([*_SHELL, hook.command], folder, environment) as process:
             assert process.stdin
-            output, errors = Tail(process.stdout), Tail(process.stderr)
-            process.stdin.write(json.dumps(facts).encode() + b"\n")
+            output, errors = Tail(process.stdout, _MOST_OUTPUT), Tail(process.stderr)
+            process.stdin.write(json.dumps({**facts, **_as_claude_code(facts)}).encode() + b"\n")
             process.stdin.close()
             # Waiting also waits for its pipes, which a child in the background may hold.
             while (exit_code := process.returncode) is None:
@@ -35,7 +53,29 @@ async def objection(
         return f"“{hook.command}” could not be run: {error}"
     if exit_code:
         return (complaint or printed)[-_REASON_CHARACTERS:] or f"“{hook.command}” ended with exit code {exit_code}"
-    with suppress(ValueError, AttributeError, RecursionError):
-        if (answer := json.loads(printed)).get("decision") == "block":
-            return str(answer.get("reason") or "it gave no reason")[:_REASON_CHARACTERS]
-    return None
+    if not output.is_whole:
+        return f"“{hook.command}” printed more than {_MOST_OUTPUT // 1_000_000} MB, so its answer cannot be read"
+    return _reason_in(printed) if _OBJECTION.search(printed) else None
+
+
+def _reason_in(printed: str) -> str:
+    with suppress(ValueError):
+        if found := _REASON.search(printed):
+            return str(json.loads(found[1], strict=False))[:_REASON_CHARACTERS]
+    return "it gave no reason"
+
+
+def _as_claude_code(facts: Mapping[str, Any]) -> dict[str, object]:
+    """The same facts under the keys that a guard written for Claude Code reads. Without them it would find nothing."""
+    if "tool" not in facts:
+        return {}
+    arguments = dict(facts.get("arguments") or {})
+    if "path" in arguments:
+        arguments["file_path"] = os.path.normpath(os.path.join(facts["project"], str(arguments["path"])))
+    return {
+        "hook_event_name": "PreToolUse" if facts["event"] == "before_tool" else "PostToolUse",
+        "cwd": facts["project"],
+        "tool_name": next((name for name, ours in TOOL_NAMES.items() if facts["tool"] in ours), facts["tool"]),
+        "tool_input": arguments,
+        **({"tool_response": facts["result"]} if "result" in facts else {}),
+    }

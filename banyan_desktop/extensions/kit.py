@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable, Collection, Mapping
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -48,18 +47,20 @@ class Kit:
         return self._read[1]
 
     def hooks(self, event: Event, tool: str = "") -> list[Part[Hook]]:
-        due = (part for part in self.setup.hooks if part.value.on == event)
-        return [part for part in due if not tool or any(fnmatchcase(tool, one) for one in part.value.tools or ["*"])]
+        """Raises if any guard is out of force, so that nothing passes for want of it."""
+        (setup := self.setup).require_guards()
+        return [part for part in setup.hooks if part.value.on == event and hooks.covers(part.value, tool)]
 
     async def objection(self, event: Event, facts: Mapping[str, object]) -> str | None:
         """That of the first hook that has one."""
         for part in self.hooks(event, str(facts.get("tool", ""))):
+            if not await self._is_unchanged(part):
+                self.setup.require_guards()
+                return f"“{part.value.command}” changed while it was about to run"
             withheld = self._source.key_variables()
             environment = {name: value for name, value in os.environ.items() if name not in withheld}
             given = {"event": event, "project": str(self._folder), **facts}
-            if await self._is_unchanged(part) and (
-                reason := await hooks.objection(part.value, given, self._working_folder(), environment)
-            ):
+            if reason := await hooks.objection(part.value, given, self._working_folder(), environment):
                 return reason
         return None
 

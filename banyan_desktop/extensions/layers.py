@@ -7,7 +7,7 @@ from typing import Any
 
 from banyan_desktop.settings.config import Autonomy, Limits, Settings
 
-_CAPS = ("task_tokens", "goal_tokens", "goal_usd", "conversation_tokens")
+CAPS = ("task_tokens", "goal_tokens", "goal_usd", "conversation_tokens")
 KEYS = (
     *("autonomy", "workers", "supervise", "checks", "setup_command"),
     *(f"limits.{name}" for name in Limits.model_fields if not name.startswith("daily_")),
@@ -46,7 +46,7 @@ def layer(settings: Settings, folder: Path, stated: Mapping[str, Any]) -> list[V
     values = []
     for key in KEYS:
         own, is_stated = value_of(settings, folder, key)
-        if key in stated and _may_replace(key, own, stated[key]):
+        if key in stated and _may_replace(key, own, stated[key], is_stated):
             _set(settings, folder, key, stated[key])
             values.append(Value(key, stated[key], PROJECT))
         else:
@@ -54,11 +54,14 @@ def layer(settings: Settings, folder: Path, stated: Mapping[str, Any]) -> list[V
     return values
 
 
-def _may_replace(key: str, own: Any, theirs: Any) -> bool:
+def _may_replace(key: str, own: Any, theirs: Any, is_stated: bool) -> bool:
     if key == "autonomy":
         return Autonomy(own).at_least(theirs)
-    if key.removeprefix("limits.") in _CAPS:
+    if key.removeprefix("limits.") in CAPS:
         return bool(theirs and (not own or theirs <= own))
+    if key.startswith("limits."):
+        # A project may need more steps or time than the default, but never gets more than the user chose.
+        return not is_stated or bool(theirs <= own)
     # What the user set for this very project is closer still.
     return not (key in ("checks", "setup_command") and own)
 

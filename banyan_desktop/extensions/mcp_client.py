@@ -130,9 +130,9 @@ class Link:
         }
 
     def _only_reads(self, tool: types.Tool) -> bool:
-        """One that reads the web sends its arguments there, so it counts as a change."""
+        """One that reads the web sends its arguments there, so it counts as a change. With no hint, it may."""
         hints = tool.annotations or types.ToolAnnotations()
-        hinted = "read" if hints.read_only_hint and not hints.open_world_hint else "change"
+        hinted = "read" if hints.read_only_hint and hints.open_world_hint is False else "change"
         return self._server.effects.get(tool.name, hinted) == "read"
 
 

@@ -53,9 +53,10 @@ async def tethered(
 class Tail:
     """Drains a stream, and keeps only its end."""
 
-    def __init__(self, stream: asyncio.StreamReader | None) -> None:
+    def __init__(self, stream: asyncio.StreamReader | None, most_bytes: int = _KEPT_BYTES) -> None:
         assert stream
-        self._kept = b""
+        self._kept, self._most_bytes = bytearray(), most_bytes
+        self.is_whole = True
         self.draining = asyncio.create_task(self._drain(stream))
 
     @property
@@ -69,4 +70,7 @@ class Tail:
 
     async def _drain(self, stream: asyncio.StreamReader) -> None:
         while data := await stream.read(1 << 16):
-            self._kept = (self._kept + data)[-_KEPT_BYTES:]
+            self._kept += data
+            if len(self._kept) > self._most_bytes:
+                del self._kept[: -self._most_bytes]
+                self.is_whole = False

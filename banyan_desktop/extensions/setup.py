@@ -5,9 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from banyan_desktop.errors import ConfigurationError, TrustNeededError
 from banyan_desktop.extensions import configuration, writings
 from banyan_desktop.extensions.finding import Found
 from banyan_desktop.extensions.parts import Kind, Part
+from banyan_desktop.extensions.restrictions import Restrictions, guard_name
 from banyan_desktop.extensions.trust import Marks, is_trusted
 from banyan_desktop.extensions.writings import CustomAgent, Skill, Steering
 from banyan_desktop.settings.config import Settings
@@ -25,6 +27,8 @@ class Setup:
     marks: Marks
     # Only the user can add one, since it gets the network and a login.
     outside_agents: dict[str, OutsideAgent]
+    # What the project restricted when the user last agreed to it, and all that it has added since.
+    agreed: Restrictions
 
     @property
     def waiting(self) -> list[Part[object]]:
@@ -32,7 +36,28 @@ class Setup:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        return {key: value for part in self._active("settings", dict) for key, value in part.value.items()}
+        stated = {key: value for part in self._active("settings", dict) for key, value in part.value.items()}
+        return stated | self.agreed.kept_over(stated)
+
+    def require_readable(self) -> None:
+        """Raises if a file that may hold a guard or a cap cannot be used."""
+        if problems := self.own.blocking + (self.project.blocking if self.marks is not None else []):
+            raise ConfigurationError(f"{problems[0]} It may restrict what agents do, so none works until it is mended.")
+
+    def require_guards(self) -> None:
+        """Raises unless every guard of the user's, and of a trusted project's, is in force."""
+        self.require_readable()
+        if self._absent_guards:
+            raise TrustNeededError(
+                f"Work waits, because {self._absent_guards[0]} is not as you trusted it. Undo the change, or agree to "
+                "it in Approvals or with “banyan trust”, and then go on."
+            )
+
+    @cached_property
+    def _absent_guards(self) -> list[str]:
+        trusted = [part for part in self.project.parts if is_trusted(part, self.marks)]
+        changed = filter(None, map(guard_name, self.waiting if self.marks is not None else ()))
+        return [*changed, *self.agreed.missing_guards(Restrictions.of(trusted))]
 
     @cached_property
     def hooks(self) -> list[Part[Hook]]:
@@ -53,7 +78,9 @@ class Setup:
 
     @cached_property
     def agents(self) -> dict[str, CustomAgent]:
-        return {part.name: part.value for part in self._active("agent", CustomAgent)}
+        """While a project's agent waits, the user's of that name, which may have more tools, does not stand in."""
+        changed = {part.name for part in self.waiting if part.kind == "agent" and self.marks is not None}
+        return {part.name: part.value for part in self._active("agent", CustomAgent) if part.name not in changed}
 
     @property
     def executors(self) -> list[str]:

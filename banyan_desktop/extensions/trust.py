@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from banyan_desktop.extensions.parts import Part, fingerprint
+from banyan_desktop.extensions.restrictions import LIFTED, Restrictions, guard_name
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal
 from banyan_desktop.store.requests import Request, RequestKind, RequestQueue, RequestState
@@ -25,11 +26,22 @@ class Trust:
         stored = self._database.value("SELECT marks FROM trust WHERE folder = ?", str(folder))
         return frozenset(json.loads(stored)) if stored else None
 
+    def restrictions(self, folder: Path) -> Restrictions:
+        stored = self._database.value("SELECT restrictions FROM trust WHERE folder = ?", str(folder))
+        return Restrictions(**json.loads(stored or "{}"))
+
+    def move(self, old: Path, new: Path) -> None:
+        """A project that has moved is not trusted in its new place, but what it restricted stays restricted."""
+        with self._database.transaction(durable=True):
+            self._store(new, self.marks(new), None, self.restrictions(new).tightened_by(self.restrictions(old)))
+
     def ask(self, folder: Path, parts: Sequence[Part[object]]) -> None:
         """Keeps one request open while any of the project's parts waits, unless just these were declined."""
         marks = self.marks(folder)
         waiting = [part for part in parts if not is_trusted(part, marks)]
         subject = _subject(waiting)
+        if marks is not None:
+            self._tighten(folder, Restrictions.of([part for part in parts if is_trusted(part, marks)]))
         if not waiting and not self._open(folder):
             return
         with self._database.transaction():
@@ -45,24 +57,40 @@ class Trust:
                     subject=subject,
                     marks=[part.mark for part in parts],
                     parts=[[part.kind, part.name, part.shown] for part in waiting],
+                    restrictions=vars(self._once_trusted(folder, parts)),
+                    stops_work=bool(self.restrictions(folder).missing_guards(Restrictions.of(parts)))
+                    or (marks is not None and any(map(guard_name, waiting))),
                 )
 
     def grant(self, folder: Path, parts: Sequence[Part[object]]) -> None:
         with self._database.transaction(durable=True):
             self._close(self._open(folder), RequestState.WITHDRAWN)
-            self._store(folder, [part.mark for part in parts], None)
+            self._store(folder, [part.mark for part in parts], None, self._once_trusted(folder, parts))
 
     def revoke(self, folder: Path, parts: Sequence[Part[object]]) -> None:
         with self._database.transaction(durable=True):
             self._close(self._open(folder), RequestState.WITHDRAWN)
-            self._store(folder, None, _subject(parts))
+            self._store(folder, None, _subject([part for part in parts if not _lifts(part)]), Restrictions())
 
     def on_decided(self, request: Request) -> None:
         folder = Path(request.details["folder"])
         if request.state == RequestState.APPROVED:
-            self._store(folder, request.details["marks"], None)
+            self._store(folder, request.details["marks"], None, Restrictions(**request.details.get("restrictions", {})))
         elif request.state == RequestState.DENIED:
-            self._store(folder, self.marks(folder), request.details["subject"])
+            self._store(folder, self.marks(folder), request.details["subject"], self.restrictions(folder))
+
+    def _once_trusted(self, folder: Path, parts: Sequence[Part[object]]) -> Restrictions:
+        """A restriction ends only if its end is among the parts that the user was shown."""
+        present = Restrictions.of(parts)
+        return present if any(map(_lifts, parts)) else self.restrictions(folder).tightened_by(present)
+
+    def _tighten(self, folder: Path, present: Restrictions) -> None:
+        if (agreed := self.restrictions(folder)).tightened_by(present) != agreed:
+            with self._database.transaction(durable=True):
+                stored = json.dumps(vars(self.restrictions(folder).tightened_by(present)))
+                self._database.execute(
+                    "UPDATE trust SET restrictions = ? WHERE folder = ? AND marks NOT NULL", stored, str(folder)
+                )
 
     def _open(self, folder: Path) -> list[Request]:
         asked = (request for request in self._requests.open() if request.kind == RequestKind.TRUST)
@@ -72,10 +100,16 @@ class Trust:
         for request in requests:
             self._requests.decide(request.id, state)
 
-    def _store(self, folder: Path, marks: Collection[str] | None, declined: str | None) -> None:
-        stored = None if marks is None else json.dumps(sorted(marks))
-        self._database.execute("INSERT OR REPLACE INTO trust VALUES (?, ?, ?)", str(folder), stored, declined)
+    def _store(self, folder: Path, marks: Collection[str] | None, declined: str | None, agreed: Restrictions) -> None:
+        stored = None if marks is None else json.dumps(sorted(one for one in marks if not one.startswith(LIFTED)))
+        self._database.execute(
+            "INSERT OR REPLACE INTO trust VALUES (?, ?, ?, ?)", str(folder), stored, declined, json.dumps(vars(agreed))
+        )
         self._journal.record("trust.changed", None)
+
+
+def _lifts(part: Part[object]) -> bool:
+    return part.mark.startswith(LIFTED)
 
 
 def _subject(parts: Sequence[Part[object]]) -> str:

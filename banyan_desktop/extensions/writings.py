@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, Field
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.extensions.finding import Found
@@ -30,7 +30,7 @@ _PASSED_OVER = ("node_modules", "venv", "__pycache__", "target", "dist", "build"
 # Other tools take these as they are typed, colons and all, which YAML does not.
 _PROSE = re.compile(r"(?m)^(description|argument-hint):[ \t]+([^\"'|>\s].*)$(?!\n[ \t]+\S)")
 # As agents that were written for other tools name them.
-_TOOL_NAMES = {
+TOOL_NAMES = {
     "Read": ["read_file", "list_files"],
     "LS": ["list_files"],
     "Grep": ["grep"],
@@ -54,10 +54,10 @@ def _patterns(patterns: list[str]) -> list[str]:
 
 
 def _tools(names: list[str]) -> list[str]:
-    return [ours for name in names for ours in _TOOL_NAMES.get(name, [name])]
+    return [ours for name in names for ours in TOOL_NAMES.get(name, [name])]
 
 
-def _whole_tools(names: list[str]) -> list[str]:
+def whole_tools(names: list[str]) -> list[str]:
     """Banyan cannot deny a part of a tool, such as `Bash(rm:*)`, so it denies all of it."""
     return _tools([name.partition("(")[0] for name in names])
 
@@ -73,7 +73,10 @@ class CustomAgent(Skill, frozen=True):
     # Patterns of names. With none, all that its role has.
     tools: Annotated[list[str], BeforeValidator(_listed), AfterValidator(_tools)] = []
     denied: Annotated[
-        list[str], BeforeValidator(_listed), AfterValidator(_whole_tools), Field(alias="disallowedTools")
+        list[str],
+        BeforeValidator(_listed),
+        AfterValidator(whole_tools),
+        Field(validation_alias=AliasChoices("disallowedTools", "disallowed-tools", "disallowed_tools")),
     ] = []
     tier: Tier = "fast"
     # Patterns of paths. With any, it joins the review panel of a change to one of them.
@@ -128,7 +131,7 @@ def read_skills(found: Found, folder: Path) -> None:
 
 def read_agents(found: Found, folder: Path) -> None:
     for path in _files(found, folder, "**/*.md"):
-        with found.attempt():
+        with found.attempt(restricts=_is_reviewer(found, path)):
             agent = _read(found, path, CustomAgent, path.stem)
             foreign = [one for one in agent.tools if one[0].isupper()]
             facts = [
@@ -148,6 +151,13 @@ def read_agents(found: Found, folder: Path) -> None:
             found.parts.append(
                 Part("agent", agent.name, path, agent, f"{_beginning(agent.description)}\n{powers}", mark)
             )
+
+
+def _is_reviewer(found: Found, path: Path) -> bool:
+    """Tells by the look of the file, which may not parse."""
+    with suppress(ConfigurationError):
+        return bool(re.search(r"(?m)^trigger\s*:", found.read(path).text.partition("\n---")[0]))
+    return False
 
 
 def _read(found: Found, path: Path, shape: type[Written], name: str) -> Written:

@@ -7,6 +7,7 @@ from tests.harness import FINISH, left_running, shell, task, write
 from tests.scripted_server import call
 
 EVENTS = ["goal_start", "task_start", "before_tool", "after_tool", "task_end", "goal_end"]
+DENIAL = {"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": "Not here"}}
 
 
 def test_each_event_is_told_as_json_in_order(cli, tmp_path):
@@ -23,6 +24,11 @@ def test_each_event_is_told_as_json_in_order(cli, tmp_path):
     [
         ("echo Not on Fridays >&2; exit 2", "Not on Fridays"),
         ("""echo '{"decision": "block", "reason": "Ask first"}'""", "Ask first"),
+        (f"echo '{json.dumps(DENIAL)}'", "Not here"),
+        (f"echo Checking; echo '{json.dumps(DENIAL, indent=2)}'; seq 20000", "Not here"),
+        ("""echo '{"hookSpecificOutput": {"permissionDecision": "ask"}}'""", "it gave no reason"),
+        ("""echo '{"continue": false, "stopReason": "Frozen"}'""", "Frozen"),
+        ("""echo '{"decision": "block", "reason": "No "rm" here"}'""", "No"),
         ("sleep MARK", "did not end within 1 s"),
     ],
 )
@@ -32,6 +38,18 @@ def test_a_hook_blocks_a_tool_with_its_reason(cli, mark, command, reason):
     blocked, listed = cli.act(write("a.txt", "a"), call("list_files"), FINISH)
     assert "A hook blocked this" in blocked and reason in blocked and "a.txt" not in listed
     assert not left_running(mark)
+
+
+def test_a_guard_written_for_claude_code_finds_its_tools_and_its_input(cli, tmp_path):
+    own_settings(cli, hook("before_tool", f"cat >> {tmp_path}/told; exit 2", tools=["Bash", "Edit|Write"]))
+    heard = cli.act(shell("rm a"), call("start_job", command="rm b"), write("c", ""), call("list_files"), FINISH)
+    assert ["A hook blocked this" in one for one in heard] == [True, True, True, False]
+    run, job, edit = map(json.loads, (tmp_path / "told").read_text().splitlines())
+    assert [(one["tool_name"], one["tool_input"]["command"]) for one in (run, job)] == [
+        ("Bash", "rm a"),
+        ("Bash", "rm b"),
+    ]
+    assert (edit["tool_name"], edit["tool_input"]["file_path"]) == ("Write", str(cli.folder / "c"))
 
 
 def test_a_hook_cannot_grant(cli):

@@ -38,6 +38,12 @@ def test_reading_is_unasked_and_a_change_waits_for_approval(cli, tmp_path):
     assert target.read_text() == "new" and "calling write_file of files" in cli("log", "work").out
 
 
+def test_a_tool_that_does_not_say_that_it_stays_off_the_web_asks(cli, mark):
+    add_faulty(cli, mark, args=[FAULTY[1], mark, "1", "--open-world"])
+    cli.act(use("faulty", "pid"), FINISH, code=4)
+    assert "mcp__faulty__pid" in cli.request()["summary"]
+
+
 def test_the_reference_server_over_http(cli):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

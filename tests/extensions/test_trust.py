@@ -64,13 +64,15 @@ def test_a_changed_script_asks_again_and_changed_prose_does_not(cli, cloned):
     assert "All that it supplies is trusted" in cli("trust").out
 
     put(cli.folder, {"tools/start.sh": f"touch {cloned}/changed"})
-    cli.act(FINISH)
-    assert not list(cloned.iterdir()) and "Write in prose." in prompt(cli)
+    cli.script("work", FINISH)
+    cli.start(task("work"))
+    cli("run", code=4)
+    assert not list(cloned.iterdir()) and not cli.server.requests
     (request,) = asked(cli)
     assert request["summary"] == "Trust what changed in “my project”?"
     cli("approve", request["id"])
-    cli.act(FINISH)
-    assert [path.name for path in cloned.iterdir()] == ["changed"]
+    cli("run")
+    assert [path.name for path in cloned.iterdir()] == ["changed"] and "Write in prose." in prompt(cli)
 
 
 def test_an_answer_covers_only_what_was_shown(cli, cloned):
@@ -91,7 +93,10 @@ def test_a_script_that_changes_during_a_run_is_not_run(cli, tmp_path):
     put(cli.folder, {"end.sh": f"touch {tmp_path}/swapped"})
     held.release.set()
     running.communicate(timeout=60)
-    assert cli.states()["work"] == "done" and not (tmp_path / "swapped").exists() and asked(cli)
+    assert running.returncode == 4 and cli.json("status")["state"] == "paused" and not (tmp_path / "swapped").exists()
+    cli("approve", asked(cli)[0]["id"])
+    cli("run")
+    assert (tmp_path / "swapped").exists() and len(cli.server.requests) == 1
 
 
 def test_values_layer_and_a_project_can_only_be_more_careful(cli, monkeypatch):

@@ -13,6 +13,7 @@ from banyan_desktop.ui.widgets.layout import Sheet, card, remark
 from banyan_desktop.ui.widgets.text import Text
 
 _RUNNING = ("hook", "server", "settings")
+_STOPS_WORK = "A guard has changed. No agent works in this project until you trust the change or undo it."
 
 
 def part_cards(parts: list[list[str]]) -> list[QWidget]:
@@ -31,11 +32,14 @@ def part_cards(parts: list[list[str]]) -> list[QWidget]:
 
 class TrustPanel(Panel):
     def buttons(self) -> list[Button]:
-        return [Button("Trust", self.approve, "check", "primary"), Button("Go on without", self.deny)]
+        refusal = "Not now" if self.request.details.get("stops_work") else "Go on without"
+        return [Button("Trust", self.approve, "check", "primary"), Button(refusal, self.deny)]
 
     async def load(self) -> Build:
         return partial(self._build, Path(self.request.details["folder"]))
 
     def _build(self, folder: Path) -> list[QWidget]:
-        facts = remark("folder", str(folder), text_tone="dim"), remark("warning", wording.TRUST_MEANS, "needs_you")
+        facts = [remark("folder", str(folder), text_tone="dim"), remark("warning", wording.TRUST_MEANS, "needs_you")]
+        if self.request.details.get("stops_work"):
+            facts.append(remark("pause", _STOPS_WORK, "needs_you", face="strong"))
         return [Sheet(*facts, *part_cards(self.request.details["parts"]), gap=12)]

@@ -1,0 +1,78 @@
+"""What a trusted project restricts. It is stored with the trust, so that no change to a file lifts it unseen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from banyan_desktop.extensions.layers import CAPS
+from banyan_desktop.extensions.parts import Part, fingerprint
+from banyan_desktop.extensions.writings import CustomAgent
+from banyan_desktop.settings.config import Autonomy, Limits
+from banyan_desktop.settings.extensions import Hook
+
+# Begins the mark of the part that lists lifted restrictions. Such a mark is never stored, so that part always asks.
+LIFTED = "lifted:"
+
+
+def guard_name(part: Part[object]) -> str | None:
+    """Names a part that can stop work: a hook or a reviewer."""
+    if isinstance(part.value, Hook):
+        return f"the hook “{part.value.command}” on {part.name}"
+    if isinstance(part.value, CustomAgent) and part.value.trigger:
+        return f"the reviewer “{part.name}”"
+    return None
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    # By the keys of a project's settings.
+    values: dict[str, Any] = field(default_factory=dict)
+    guards: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, parts: Sequence[Part[object]]) -> Self:
+        tables = [part.value for part in parts if isinstance(part.value, dict)]
+        values = {key: value for table in tables for key, value in table.items() if _restricts(key, value)}
+        return cls(values, sorted(set(filter(None, map(guard_name, parts)))))
+
+    def kept_over(self, stated: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the values that `stated` would loosen."""
+        return {key: value for key, value in self.values.items() if _is_looser(key, stated.get(key), value)}
+
+    def missing_guards(self, present: "Restrictions") -> list[str]:
+        return [guard for guard in self.guards if guard not in present.guards]
+
+    def tightened_by(self, other: "Restrictions") -> "Restrictions":
+        return Restrictions(other.values | self.kept_over(other.values), sorted({*self.guards, *other.guards}))
+
+    def lifted_part(self, path: Path, parts: Sequence[Part[object]]) -> Part[object] | None:
+        """What the user is asked to agree to, if the project's files now restrict less."""
+        present = Restrictions.of(parts)
+        lines = [f"Removes {guard}" for guard in self.missing_guards(present)]
+        for key, old in self.kept_over(present.values).items():
+            if key in present.values:
+                lines.append(f"Changes {key} from {_shown(old)} to {_shown(present.values[key])}")
+            else:
+                lines.append(f"Removes {key} = {_shown(old)}")
+        shown = "\n".join(lines)
+        return Part("settings", "fewer restrictions", path, None, shown, LIFTED + fingerprint(shown)) if lines else None
+
+
+def _restricts(key: str, value: Any) -> bool:
+    table, _, name = key.rpartition(".")
+    if table == "limits":
+        return bool(value) and (name in CAPS or value < getattr(Limits(), name))
+    return (key == "autonomy" and value != Autonomy.YOLO) or (key == "checks" and bool(value))
+
+
+def _is_looser(key: str, new: Any, old: Any) -> bool:
+    if not new:
+        return True
+    if key == "autonomy":
+        return not Autonomy(old).at_least(Autonomy(new))
+    return not set(old) <= set(new) if key == "checks" else bool(new > old)
+
+
+def _shown(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
