@@ -16,6 +16,7 @@ def main() -> None:
     elif arguments == ["--version"]:
         print(f"banyan {__version__}")
     elif arguments == ["mcp"]:
+        _name_bad_settings()
         _serve_mcp("")
     else:
         # Importing makes no garbage worth looking for, then or later.
@@ -43,6 +44,14 @@ def window() -> None:
 def mcp() -> None:
     sys.argv.insert(1, "mcp")
     main()
+
+
+def _name_bad_settings() -> None:
+    from banyan_desktop.settings.config import SettingsFile
+    from banyan_desktop.settings.paths import data_folder
+
+    for problem in SettingsFile(data_folder()).problems():
+        print(problem, file=sys.stderr)
 
 
 def _serve_mcp(client: str) -> None:

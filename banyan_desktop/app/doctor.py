@@ -15,9 +15,9 @@ from typing import Literal
 from banyan_desktop.app import wording
 from banyan_desktop.app.awake import try_keeping_awake
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.error_log import DAMAGE_REMEDY, is_damage
+from banyan_desktop.app.error_log import DAMAGE_REMEDY, FULL_REMEDY, is_damage
 from banyan_desktop.app.notifier import Notifier
-from banyan_desktop.errors import BanyanError
+from banyan_desktop.errors import BanyanError, is_disk_full
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.login_path import LoginPath
 from banyan_desktop.settings.secrets import try_keyring
@@ -68,7 +68,8 @@ class Doctor:
             try:
                 yield Finding(name, *await trial())
             except (BanyanError, OSError, sqlite3.Error, subprocess.SubprocessError) as error:
-                yield Finding(name, "failed", str(error), DAMAGE_REMEDY if is_damage(error) else remedy)
+                general = FULL_REMEDY if is_disk_full(error) else DAMAGE_REMEDY if is_damage(error) else ""
+                yield Finding(name, "failed", str(error), general or remedy)
 
     def _tools(self) -> _Verdict:
         problem = self._login_path.adopt()
@@ -81,7 +82,7 @@ class Doctor:
 
     def _settings(self) -> _Verdict:
         settings = SettingsFile(self._home)
-        settings.load()
+        settings.require_sound()
         return "ok", f"Read {settings.path}." if settings.path.exists() else "The defaults are in use.", ""
 
     def _database(self) -> _Verdict:

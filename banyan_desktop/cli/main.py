@@ -36,6 +36,7 @@ from banyan_desktop.cli import (
 )
 from banyan_desktop.cli.session import ServeHttp, Session, drop_output, session_of, show, tell
 from banyan_desktop.errors import BanyanError, MissingFolderError
+from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.paths import data_folder
 
 _WHERE = "in its new place, or in an empty folder to get its files back"
@@ -114,10 +115,13 @@ def run(
 ) -> int:
     session = Session(open_window, serve_mcp, serve_http)
     with logging_errors(data_folder(), session.known_keys):
+        told = SettingsFile(data_folder()).problems()
+        for problem in told:
+            tell(problem)
         shared, rest = _shared_options_and_rest(arguments)
         if rest and rest[0].startswith("-") and {"-p", "--print"} & set(rest):
-            return _exit_code(lambda: _headless(session, [*shared, *rest]))
-        return _exit_code(lambda: command_line()([*shared, *rest], prog_name="banyan", obj=session))
+            return _exit_code(lambda: _headless(session, [*shared, *rest]), told)
+        return _exit_code(lambda: command_line()([*shared, *rest], prog_name="banyan", obj=session), told)
 
 
 def _headless(session: Session, arguments: list[str]) -> None:
@@ -126,7 +130,7 @@ def _headless(session: Session, arguments: list[str]) -> None:
     sys.exit(take_turn(session, arguments))
 
 
-def _exit_code(command: Callable[[], object]) -> int:
+def _exit_code(command: Callable[[], object], told: list[str]) -> int:
     try:
         command()
     except SystemExit as ending:
@@ -140,7 +144,8 @@ def _exit_code(command: Callable[[], object]) -> int:
         if isinstance(error, RuntimeError) and "home directory" in str(error):
             tell("A path begins with ~ and the name of no known user.")
             return 2
-        tell(explained(error, data_folder()))
+        if (said := explained(error, data_folder())) not in told:
+            tell(said)
         if isinstance(error, MissingFolderError):
             tell(
                 f"If a project was there, run “banyan project --moved-from {shlex.quote(str(error.folder))}” {_WHERE}."

@@ -84,7 +84,7 @@ def serve(
         "act": False if no_act else None,
         **(_listen_at(urls) if urls else {}),
     }
-    saved = session.banyan.settings.load().node.model_dump()
+    saved = session.banyan.settings.load(only="node").node.model_dump()
     try:
         settings = NodeSettings.model_validate(saved | {name: one for name, one in given.items() if one is not None})
     except ValidationError as error:
@@ -152,7 +152,7 @@ def login(
     """Log in to a running node as its operator."""
     from banyan_desktop.app.login import node_address
 
-    node = node_address(remote or session_of(context).banyan.settings.load().node.url())
+    node = node_address(remote or session_of(context).banyan.settings.load(only="node").node.url())
     if issuer and node_address(issuer) != node:
         operator_login(context).with_issuer(node, node_address(issuer), client_id, tell)
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -12,6 +13,7 @@ from banyan_desktop.settings.documents import Document, explain
 from banyan_desktop.settings.extensions import Hook, McpServer, Name, OutsideAgent
 from banyan_desktop.settings.memory import MemorySettings
 from banyan_desktop.settings.node import NodeSettings
+from banyan_desktop.settings.problems import read_usable
 
 MAX_WORKERS = 64
 MIN_ZOOM, MAX_ZOOM = 70, 200
@@ -105,9 +107,27 @@ class SettingsFile:
     def __init__(self, home: Path) -> None:
         self.path = home / "settings.toml"
 
-    def load(self) -> Settings:
-        document = self._document()
-        return document.checked(Settings.model_validate, document.toml())
+    def load(self, only: Literal["memory", "node"] | None = None) -> Settings:
+        """Raises for a bad value that may restrict. A caller that uses `only` one table is stopped by no other's."""
+        settings, problems = read_usable(self._document(), Settings)
+        for problem in problems:
+            if problem.stops(only):
+                raise ConfigurationError(problem.text)
+            if problem.stops("node"):
+                # The default is not to serve.
+                settings.node = NodeSettings()
+        return settings
+
+    def problems(self) -> list[str]:
+        """Names each bad value, whether or not it stops anything."""
+        try:
+            return [problem.text for problem in read_usable(self._document(), Settings)[1]]
+        except (ConfigurationError, OSError) as error:
+            return [str(error)]
+
+    def require_sound(self) -> None:
+        if problems := self.problems():
+            raise ConfigurationError("\n".join(problems))
 
     def revision(self) -> tuple[int, int] | None:
         """Differs after any change, by any process."""
@@ -131,7 +151,14 @@ class SettingsFile:
                 Settings.model_validate(after)
             except ValidationError as error:
                 raise ConfigurationError(explain(error)) from error
-            document = tomlkit.parse(self._document().text)
+            stored = self._document()
+            # Neither a file that is not TOML nor a table with a bad entry can be written back without a loss.
+            stored.toml()
+            for problem in read_usable(stored, Settings)[1]:
+                key = problem.place[0]
+                if before.get(key) != after.get(key) and (len(problem.place) > 1 or key == "node"):
+                    raise ConfigurationError(problem.text)
+            document = tomlkit.parse(stored.text)
             for key in before.keys() - after.keys():
                 del document[key]
             document.update({key: value for key, value in after.items() if before.get(key) != value})

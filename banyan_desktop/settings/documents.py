@@ -15,6 +15,12 @@ MAX_BYTES = 1_000_000
 T = TypeVar("T")
 
 
+class DocumentError(ConfigurationError):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 def explain(error: ValidationError) -> str:
     """The first problem, with its place."""
     problem = error.errors()[0]
@@ -78,5 +84,5 @@ class Document:
             start = found[skipped].start() if skipped < len(found) else start
         return self.text.count("\n", 0, start) + 1
 
-    def problem(self, line: int, message: str) -> ConfigurationError:
-        return ConfigurationError(f"{self.name}, line {line}: {message.rstrip('.')}.")
+    def problem(self, line: int, message: str) -> DocumentError:
+        return DocumentError(f"{self.name}, line {line}: {message.rstrip('.')}.", line)

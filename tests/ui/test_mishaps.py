@@ -8,6 +8,8 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.ui.refusal import explain_refusal
 from tests.embedded_model import folder_of
+from tests.harness import put
+from tests.scripted_server import say
 
 
 def test_a_start_on_a_damaged_database_offers_to_restore_a_backup(person, cli, home, tmp_path):
@@ -56,3 +58,15 @@ def test_a_model_file_that_vanishes_is_named_and_its_return_is_noticed(
     (tmp_path / "moved").rename(copy / "model.onnx.data")
     person.go("Work")
     person.sees("What should be done")
+
+
+def test_a_bad_setting_is_named_and_the_window_works_on_with_estimates_marked(person, cli):
+    put(cli.home, {"settings.toml": "zoom = 9000"})
+    cli.server.reports_usage = False
+    cli.script("work", say("All is well."))
+    person.open(cli.folder).menu("New conversation")
+    person.enter("Message", "Do work.")
+    person.sees("All is well.", "out (estimated)", "tokens (estimated)")
+    assert any("line 1: zoom" in notice for notice in person.notices)
+    person.inside.session.go("activity", "spend")
+    person.sees("BY MODEL", "of 50M tokens (estimated)")
