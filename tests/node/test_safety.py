@@ -4,10 +4,12 @@ import base64
 import datetime
 import json
 import random
+import select
 import socket
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
 from banyan_desktop.identity.verifier import Verifier
 from banyan_desktop.node import frames
+from banyan_desktop.node.http.listener import MAX_CONNECTIONS
 from banyan_desktop.settings.node import NodeSettings
 from banyan_desktop.workspace.web import USER_AGENT
 from tests.harness import FINISH, shell, task
@@ -68,6 +71,35 @@ def test_a_connection_that_never_finishes_asking_is_closed(node):
         assert [link.recv(1) for link in (silent, halfway, again)] == [b""] * 3
         writing.sendall(b': "Hi"}')
         assert writing.recv(10) == b"HTTP/1.1 2"
+
+
+def posting(stack, node, length, start):
+    link = stack.enter_context(socket.create_connection(("127.0.0.1", node.base_url.port), 60))
+    head = f"POST /api/memory HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {length}"
+    link.sendall(f"{head}\r\n\r\n".encode() + start)
+    return link
+
+
+def test_stalled_bodies_shut_nobody_out_and_are_ended(start):
+    node = start("--rate", 100_000)
+    with ExitStack() as stack:
+        stalled = [posting(stack, node, 100, b"{") for _ in range(MAX_CONNECTIONS)]
+        # Each has a second before it must give up its place.
+        assert not select.select(stalled[:1], [], [], 1.5)[0]
+        assert node.get("/api/memory").status_code == 200 and stalled[0].recv(12) == b""
+        assert stalled[1].recv(12) == b"HTTP/1.1 408"
+
+
+def test_large_bodies_take_turns_and_small_ones_do_not_wait(node):
+    body = json.dumps({"content": "Tea"}).encode().ljust(15_000_000)
+    with ExitStack() as stack, ThreadPoolExecutor(1) as sender:
+        # More than any socket's buffers hold, so the node is reading it.
+        first = posting(stack, node, len(body), body[:-1])
+        second = sender.submit(posting, stack, node, len(body), body)
+        assert node.post("/api/memory", json={"content": "Small"}).is_success
+        assert not wait([second], timeout=0.5).done
+        first.sendall(body[-1:])
+        assert [link.recv(10) for link in (first, second.result())] == [b"HTTP/1.1 2"] * 2
 
 
 def test_it_does_not_start_unsafely_and_serves_tls(cli, start, tmp_path):

@@ -3,12 +3,14 @@
 import asyncio
 import ipaddress
 import re
+from contextlib import closing
 from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from banyan_desktop.node.http.bodies import Body, Room
 from banyan_desktop.node.http.refusals import Refusal, answer
 from banyan_desktop.settings.node import NodeSettings, is_loopback
 from banyan_desktop.workspace import exposure
@@ -26,6 +28,7 @@ class Guard:
         self._app, self._home = app, home
         self._names = {name.lower() for name in (settings.host, *settings.allowed_hosts)}
         self._is_local = is_loopback(settings.host)
+        self._room = Room()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -33,15 +36,11 @@ class Guard:
         # Lite takes a final slash, and many clients follow no redirect of a POST. A NID may end in one.
         if not scope["path"].startswith("/ocsp/"):
             scope["path"] = scope["path"].rstrip("/") or "/"
-        headers, limit = Headers(scope=scope), MAX_UPLOAD if scope["path"] == UPLOAD_PATH else MAX_BODY
-        too_large, size = HTTPException(413, f"A request holds at most {limit // 1_000_000} MB"), 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal size
-            message = await receive()
-            if (size := size + len(message.get("body", b""))) > limit:
-                raise too_large
-            return message
+        headers, is_upload = Headers(scope=scope), scope["path"] == UPLOAD_PATH
+        declared = 0 if "transfer-encoding" in headers else int(headers.get("content-length", 0))
+        # An upload goes to a file as it comes.
+        limit, room = (MAX_UPLOAD, None) if is_upload else (MAX_BODY, self._room)
+        body = Body(receive, declared, limit, room)
 
         async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -51,13 +50,13 @@ class Guard:
         try:
             self._keep_pages_out(headers)
             await self._keep_agents_out(scope, headers)
-            if int(headers.get("content-length", 0)) > limit:
-                raise too_large
+            body.require_within_limit()
         except (Refusal, HTTPException) as error:
             return await answer(error, scope["path"])(scope, receive, send_marked)
         # Lite matches the names of parameters in any case.
         scope["query_string"] = re.sub(rb"(?:^|&)[^=&]*", lambda name: name[0].lower(), scope["query_string"])
-        return await self._app(scope, receive_within_limit, send_marked)
+        with closing(body):
+            return await self._app(scope, body.receive, send_marked)
 
     def _keep_pages_out(self, headers: Headers) -> None:
         """A page reaches us under its own name by DNS rebinding, or under ours with its origin shown."""

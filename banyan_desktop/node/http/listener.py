@@ -18,25 +18,53 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.node.http.application import application
+from banyan_desktop.node.http.bodies import STALL_SECONDS
 from banyan_desktop.settings.node import NodeSettings, is_loopback
 
 MAX_CONNECTIONS = 500
 _STOP_SECONDS = 5
+# Seconds that a client may take while others need its place.
+_PATIENCE_WHEN_FULL = 1
 
 
 class _Connection(H11Protocol):
-    """Uvicorn drops a silent client only after an answer, so ones that never finish asking would fill every place."""
+    """Uvicorn drops a silent client only after an answer, so ones that stall earlier would fill every place."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._watch(None)
+        # When it was opened, or last answered.
+        self._since = self.loop.time()
+        self._watch(None, 0)
+        if len(self.connections) > MAX_CONNECTIONS:
+            self._make_room()
 
-    def _watch(self, idle_since: object) -> None:
+    def on_response_complete(self) -> None:
+        self._since = self.loop.time()
+        super().on_response_complete()  # type: ignore[no-untyped-call]
+
+    def _make_room(self) -> None:
+        """Drops the connection that has kept the node waiting for longest, so that stalled ones shut nobody out."""
+        others = [one for one in self.connections if isinstance(one, _Connection) and one._waits_for_client()]
+        oldest = min(others, key=lambda one: one._since)
+        if self.loop.time() - oldest._since > _PATIENCE_WHEN_FULL:
+            self.connections.discard(oldest)
+            oldest.transport.abort()
+
+    def _waits_for_client(self) -> bool:
+        return not self.cycle or self.cycle.response_complete or self.cycle.more_body or self.flow.write_paused
+
+    def _watch(self, idle_since: object, unsent_before: int) -> None:
+        if self not in self.connections:
+            return
         idle = (self.cycle or self) if not self.cycle or self.cycle.response_complete else None
+        unsent = self.transport.get_write_buffer_size()
+        if unsent and unsent == unsent_before:
+            # It has stopped reading its answer, and closing would wait for that.
+            self.transport.abort()
+            return
         if idle and idle is idle_since:
             self.transport.close()
-        elif not self.transport.is_closing():
-            self.loop.call_later(self.timeout_keep_alive, self._watch, idle)
+        self.loop.call_later(STALL_SECONDS if unsent else self.timeout_keep_alive, self._watch, idle, unsent)
 
 
 def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], object], with_stdin: bool) -> None:
