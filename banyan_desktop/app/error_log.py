@@ -2,6 +2,8 @@
 
 import logging
 import sqlite3
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import TextIOWrapper
@@ -17,6 +19,10 @@ DAMAGE_REMEDY = (
     "Restore a backup, in the window or with “banyan restore FILE”; the damaged file is kept. With no backup, move it "
     "away to begin anew. Your projects' own files are not affected."
 )
+FULL_REMEDY = (
+    "Free some space, and then go on. “banyan disk --clean” removes Banyan's idle copies of projects. "
+    "Nothing that was stored is lost."
+)
 
 
 def log_path(home: Path) -> Path:
@@ -31,7 +37,7 @@ def explained(error: BaseException, home: Path) -> str:
     if is_damage(error):
         return f"The database {home / 'banyan.db'} is damaged. {DAMAGE_REMEDY}"
     said = str(error) if isinstance(error, BanyanError) else f"Banyan could not go on: {str(error).rstrip('.')}."
-    return said + " Free some space, and then go on. Nothing that was stored is lost." * is_disk_full(error)
+    return f"{said} {FULL_REMEDY}" if is_disk_full(error) else said
 
 
 def is_damage(error: BaseException) -> bool:
@@ -64,9 +70,16 @@ class _Log(RotatingFileHandler):
 def logging_errors(home: Path, known_keys: Callable[[], Iterable[str]]) -> Iterator[None]:
     handler = _Log(log_path(home), known_keys)
     logging.root.addHandler(handler)
+
+    def report(details: threading.ExceptHookArgs) -> None:
+        if details.exc_value and not isinstance(details.exc_value, SystemExit):
+            print(explained(details.exc_value, home), file=sys.stderr)
+
+    earlier, threading.excepthook = threading.excepthook, report
     try:
         yield
     finally:
+        threading.excepthook = earlier
         logging.root.removeHandler(handler)
         with suppress(OSError):
             handler.close()

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from banyan_desktop.app import wording
+from banyan_desktop.app import disk_space, wording
 from banyan_desktop.app.spending import Grouping
-from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json
+from banyan_desktop.cli.session import AsJson, Reference, session_of, show, show_json, tell
 from banyan_desktop.kernel.budgets import caps_of
+from banyan_desktop.settings.paths import data_folder
 
 commands = typer.Typer()
 
@@ -59,10 +60,9 @@ def disk(
     as_json: AsJson = False,
 ) -> None:
     """Show the disk that goals take."""
-    work = session_of(context).banyan.work
-    if clean:
-        work.clean(unused_for=0)
-    used = vars(work.disk_use())
+    if clean and not disk_space.clean(data_folder(), lambda: session_of(context).banyan):
+        tell("No idle worktree is left, and the disk is still full. Free some space outside Banyan.")
+    used = vars(disk_space.use(data_folder()))
     if as_json:
         show_json(used)
     else:

@@ -1,18 +1,22 @@
 """One SQLite file, shared by threads and processes. Every write happens inside `transaction`."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from banyan_desktop.errors import BanyanError, ConfigurationError
+from banyan_desktop.store import disks
 from banyan_desktop.store.schema import VERSION, migrate
 from banyan_desktop.store.seals import Seals
 
 BUSY_SECONDS = 30
+# About where SQLite's own checkpoints begin.
+_LOG_BYTES = 4_000_000
 
 
 class _Closer:
@@ -45,10 +49,14 @@ class Database:
         self.path = path
         self.seals = Seals()
         self._thread = _ThreadState()
+        self._log = Path(f"{os.path.realpath(path)}-wal")
+        # A write-ahead log needs memory that all its users share, which a network folder cannot give.
+        self._has_log = not disks.is_on_network(self._log.parent)
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if self._version() < VERSION:
-                self._switch_to_wal()
+            version = self._version()
+            self._set_journal_mode("wal" if self._has_log else "delete")
+            if version < VERSION:
                 with self.transaction(durable=True):
                     if (version := self._version()) < VERSION:
                         if version:
@@ -57,7 +65,7 @@ class Database:
                             write_automatic(path.parent, f"format-{VERSION}", database_only=True)
                         migrate(self.connection)
         except (sqlite3.Error, OSError) as error:
-            raise ConfigurationError(f"The database {path} cannot be opened: {error}.") from error
+            raise ConfigurationError(f"The database {path} cannot be opened: {self._cause(error)}.") from error
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -65,7 +73,9 @@ class Database:
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA synchronous = {'NORMAL' if self._has_log else 'FULL'}")
+            connection.execute("PRAGMA wal_autocheckpoint = 0")
+            connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
             self._thread.connection, self._thread.closer = connection, _Closer(connection)
         return self._thread.connection
 
@@ -105,18 +115,23 @@ class Database:
         if connection.in_transaction:
             yield
             return
-        if durable != self._thread.durable:
+        if self._has_log and durable != self._thread.durable:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._thread.durable = durable
         try:
             connection.execute("BEGIN IMMEDIATE")
+            if self._is_log_long():
+                self._checkpoint()
+                # Only a transaction that begins after the checkpoint can start the log anew.
+                connection.rollback()
+                connection.execute("BEGIN IMMEDIATE")
             yield
             connection.execute("COMMIT")
         except BaseException as error:
             connection.rollback()
             self._thread.after_commit.clear()
             if isinstance(error, sqlite3.OperationalError):
-                raise BanyanError(f"The database {self.path} cannot be written: {error}.") from error
+                raise BanyanError(f"The database {self.path} cannot be written: {self._cause(error)}.") from error
             raise
         callbacks, self._thread.after_commit = self._thread.after_commit, []
         for callback in callbacks:
@@ -144,7 +159,7 @@ class Database:
             self.execute("VACUUM")
             return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.OperationalError as error:
-            raise BanyanError(f"The database {self.path} cannot be rewritten: {error}.") from error
+            raise BanyanError(f"The database {self.path} cannot be rewritten: {self._cause(error)}.") from error
 
     def try_out(self) -> str:
         """Writes, and checks every page. Returns the first damage found, if any."""
@@ -162,12 +177,34 @@ class Database:
             )
         return version
 
-    def _switch_to_wal(self) -> None:
+    def _cause(self, error: Exception) -> str:
+        """With no room for the index of its log, SQLite reports only an I/O error."""
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        may_be_full = code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+        return "the disk is full" if may_be_full and disks.is_full(self.path.parent) else str(error)
+
+    def _is_log_long(self) -> bool:
+        try:
+            return self._log.stat().st_size > _LOG_BYTES
+        except FileNotFoundError:
+            return False
+
+    def _checkpoint(self) -> None:
+        """Copies the log into the database. Call it while this thread's connection holds the write lock.
+
+        Before SQLite 3.51.3, a checkpoint beside another connection's commit can lose that commit, and SQLite's
+        automatic ones take no write lock: https://sqlite.org/wal.html#walresetbug
+        """
+        # The log keeps all that could not be copied, as on a full disk, and the next transaction tries again.
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as other:
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+    def _set_journal_mode(self, mode: str) -> None:
         # SQLite does not apply the busy timeout to this switch, so processes that start together must retry.
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
             try:
-                self.value("PRAGMA journal_mode = WAL")
+                self.value(f"PRAGMA journal_mode = {mode}")
                 return
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
