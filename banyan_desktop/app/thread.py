@@ -1,5 +1,6 @@
 """A conversation as a person reads it. Only its end is read at first, and after that only what is new."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -12,12 +13,17 @@ from banyan_desktop.kernel import conversations, mail, steps
 from banyan_desktop.kernel.conversations import Conversation
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.mail import Mail
-from banyan_desktop.kernel.records import Goal, Task
+from banyan_desktop.kernel.records import Goal, GoalState, Task
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.store.requests import Request
 
 EVERY_STEP = 2**62
+
+_IRREGULAR_PAST = {"running": "ran", "reading": "read", "writing": "wrote", "finding": "found"}
+_INTERRUPTED = "It was interrupted, and has no result."
+# How the result of a command that failed ends.
+_BAD_ENDING = re.compile(r"\[(exit code (?!0\])-?\d+|Timed out after [^\]]*)\]")
 
 _DEEDS = {
     **dict.fromkeys(("read_file", "outline"), ("read", "file")),
@@ -55,6 +61,14 @@ class Used:
     result: str | None = None
     failed: bool = False
 
+    @property
+    def words(self) -> str:
+        """What it is doing, or what it did."""
+        verb, space, rest = self.activity.partition(" ")
+        if self.result is not None and verb.endswith("ing"):
+            verb = _IRREGULAR_PAST.get(verb, f"{verb.removesuffix('ing')}ed")
+        return verb[:1].upper() + verb[1:] + space + rest
+
 
 @dataclass(frozen=True)
 class Tools:
@@ -63,17 +77,16 @@ class Tools:
 
     @property
     def summary(self) -> str:
-        if len(self.uses) == 1 or self.uses[-1].result is None:
-            words = self.uses[-1].activity
+        unfinished = [one for one in self.uses if one.result is None]
+        if len(self.uses) == 1 or unfinished:
+            words = (unfinished or self.uses)[-1].words
         else:
             deeds = Counter(_DEEDS.get(one.tool, ("took", "other step")) for one in self.uses)
             words = ", ".join(f"{verb} {wording.count(number, *nouns)}" for (verb, *nouns), number in deeds.items())
         failed = sum(one.failed for one in self.uses)
-        return (
-            words[:1].upper()
-            + words[1:]
-            + (f" · {failed:,} failed" if len(self.uses) > 1 else " · failed") * bool(failed)
-        )
+        if failed:
+            words += f" · {failed:,} failed" if len(self.uses) > 1 else " · failed"
+        return words[:1].upper() + words[1:]
 
 
 @dataclass(frozen=True)
@@ -140,13 +153,14 @@ def read_thread(ledger: Ledger, conversation_id: str, most_steps: int, earlier: 
         ]
         sums = "total(input_tokens), total(output_tokens), total(cached_tokens), sum(usd), total(estimated_tokens)"
         ((*tokens, usd, estimated),) = database.rows(f"SELECT {sums} FROM spend WHERE goal_id = ?", conversation_id)
+        goal = ledger.goal(conversation_id)
         return Thread(
-            goal=ledger.goal(conversation_id),
+            goal=goal,
             root=ledger.task(conversation_id),
             conversation=conversation,
             steps=known + new,
             has_earlier=bool(left_out),
-            items=items_of(known + new),
+            items=items_of(known + new, under_way=goal.state in (GoalState.RUNNING, GoalState.BLOCKED)),
             queued=mail.waiting(ledger, "tasks.id = ?", conversation_id),
             requests=ledger.requests.open(conversation_id),
             started={goal.id: goal for goal in ledger.goals("conversation_id = ?", conversation_id)},
@@ -155,12 +169,21 @@ def read_thread(ledger: Ledger, conversation_id: str, most_steps: int, earlier: 
         )
 
 
-def items_of(taken: Iterable[Step]) -> list[Item]:
+def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
     items: list[Item] = []
     # The calls since anything else happened, by key, and the files that a weak model's answer was given.
     uses: dict[str, Used] = {}
+    interrupted: set[str] = set()
     first = 0
     sources: list[str] = []
+
+    def unfinished() -> list[str]:
+        return [key for key, one in uses.items() if one.result is None]
+
+    def interrupt() -> None:
+        for key in unfinished():
+            uses[key] = replace(uses[key], result=_INTERRUPTED, failed=True)
+            interrupted.add(key)
 
     def close() -> None:
         items.extend([Tools(first, tuple(uses.values()))] if uses else [])
@@ -169,19 +192,36 @@ def items_of(taken: Iterable[Step]) -> list[Item]:
     for step in taken:
         if step.kind in (StepKind.INTENT, StepKind.RESULT):
             first, key = first if uses else step.id, step.data["key"]
+            # A call that is tried again adds a number to its key.
+            if step.kind == StepKind.INTENT and (earlier := key.rpartition("/")[0]) in unfinished():
+                key = earlier
             tool, sources = step.data.get("tool", ""), step.data.get("sources", [])
             begun = uses.get(key) or Used("", step.text if step.kind == StepKind.INTENT else f"calling {tool}")
             done = step.kind == StepKind.RESULT
-            uses[key] = Used(tool, begun.activity, step.text, "failed" in step.data) if done else begun
+            uses[key] = Used(tool, begun.activity, step.text, _has_failed(step)) if done else begun
+            if done and key in interrupted and "failed" in step.data:
+                del uses[key]
+        elif "stopped" in step.data:
+            # The model gets these results only in the next turn, if there is one.
+            interrupt()
         for item in _shown(step, sources):
-            if step.kind == StepKind.RESULT or all(one.result is not None for one in uses.values()):
+            if step.kind == StepKind.RESULT or not unfinished():
                 close()
             items.append(item)
             if "partial" in step.data and len(items) > 1 and isinstance(note := items[-2], Note):
                 # It is stored once the turn has wound down, and was said before the turn ended.
                 items[-2:] = [replace(item, id=note.id), replace(note, id=item.id)]
+    if not under_way:
+        interrupt()
     close()
     return sorted(items, key=lambda item: item.id)
+
+
+def _has_failed(result: Step) -> bool:
+    """A command that fails is no error of its tool's, but it is a failure to the person who reads the thread."""
+    if "failed" in result.data or not all(result.data.get("checks", ())):
+        return True
+    return result.data.get("tool") == "run" and bool(_BAD_ENDING.fullmatch(result.text.rpartition("\n")[2]))
 
 
 def _shown(step: Step, sources: Sequence[str]) -> Iterator[Item]:
@@ -217,7 +257,7 @@ def as_markdown(thread: Thread) -> str:
                 parts += ["## Assistant", item.text]
             case Tools():
                 parts.append(
-                    "\n".join(f"- {wording.literal(one.activity)}{' (failed)' * one.failed}" for one in item.uses)
+                    "\n".join(f"- {wording.literal(one.words)}{' (failed)' if one.failed else ''}" for one in item.uses)
                 )
             case Checked():
                 parts.append(indent(item.report, "    "))

@@ -72,6 +72,23 @@ def test_an_answer_cites_files_and_memories_and_stays_text(person, cli):
     person.sees("Do work in integer cents.", "Forget")
 
 
+def test_work_that_has_ended_is_not_shown_as_running(person, cli, mark):
+    cli("project", "--check", "false")
+    turns = [
+        shell("echo 1 failed; exit 1"),
+        [say("Again."), call("verify")],
+        [say("Now slowly."), shell(f"sleep {mark}")],
+    ]
+    begin(person, cli, *turns)
+    person.sees("Ran echo 1 failed; exit 1 · failed", "Ran the checks · failed", f"Running sleep {mark}")
+    person.inside.commands.all["stop_turn"].trigger()
+    person.sees(f"Ran sleep {mark} · failed")
+    cli.script("work", say("Left it."))
+    person.enter("Message", "Leave it.")
+    person.sees("Left it.")
+    assert "Running" not in person.screen() and person.screen().count("· failed") == 3
+
+
 def test_a_change_is_shown_tested_goes_stale_and_is_committed(person, cli):
     repository(cli.folder, {"ledger/rows.py": ROWS, "Makefile": "test:\n\tgrep -q \"';'\" ledger/rows.py\n"})
     todos = [{"text": "Change the separator", "state": "doing"}, {"text": "Run the checks"}]

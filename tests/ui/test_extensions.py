@@ -77,3 +77,22 @@ def test_an_overlap_shows_while_the_goal_still_runs(person, cli):
     person.open(cli.folder).click("Approve")
     person.sees("The first goal”", "shared.txt", "Show it")
     held.release.set()
+
+
+def test_a_changed_guard_pauses_the_goal_until_it_is_trusted(person, cli):
+    put(
+        cli.folder,
+        {".banyan/config.toml": "autonomy = 'ask'\n" + hook("before_tool", "sh guard.sh"), "guard.sh": "true"},
+    )
+    cli("trust", "--yes")
+    put(cli.folder, {".banyan/config.toml": hook("before_tool", "sh guard.sh"), "guard.sh": "true # A comment"})
+    cli.script("work", FINISH)
+    cli.load(task("work"))
+    person.open(cli.folder).click("Approve")
+    person.sees("Work waits, because the hook “sh guard.sh”")
+    person.go("Approvals")
+    person.sees("No agent works in this project", "Removes autonomy = ask", "Not now")
+    person.click("Trust")
+    person.go("Work")
+    person.click("Resume")
+    person.until(lambda: cli.states() == {"work": "done"})

@@ -86,7 +86,7 @@ class ToolsFold(_Folding):
         uses, hidden = self._item.uses[-_MOST_USES:], len(self._item.uses) - _MOST_USES
         parts: list[QWidget] = [Line(f"{hidden:,} earlier ones are in the export.", tone="dim")] * (hidden > 0)
         for use in uses:
-            parts.append(Text(use.activity[:1].upper() + use.activity[1:], "strong", most_lines=6))
+            parts.append(Text(use.words, "strong", most_lines=6))
             if use.result:
                 parts.append(Text(use.result.strip()[:8000], "mono", "failed" if use.failed else "dim", most_lines=8))
         return parts
