@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from banyan_desktop.extensions import layers
 from banyan_desktop.extensions.finding import Found
-from banyan_desktop.extensions.parts import Part, fingerprint, scripts_of
+from banyan_desktop.extensions.parts import Part, fingerprint, scripts_of, with_loaded
 from banyan_desktop.settings.documents import Document
 from banyan_desktop.settings.extensions import Hook, McpServer, Name
 from banyan_desktop.workspace.policy import refusal
@@ -31,26 +31,29 @@ def server_part(name: str, path: Path, server: McpServer, folder: Path | None = 
     lines = [server.url or f"$ {server.line}", *[f"in {server.cwd}"] * bool(server.cwd)]
     lines += [f"with {key}={value}" for key, value in (server.env | server.headers).items()]
     lines += [f"{tool} counts as a {effect}" for tool, effect in server.effects.items()]
-    shown = "\n".join([*lines, server.description]).strip() + _watched(folder, _command_of(server))
+    shown = "\n".join([*lines, server.description]).strip() + _watched(folder, server)
     return Part("server", name, path, server, shown, mark_of(folder, name, server))
 
 
 def hook_part(path: Path, hook: Hook, folder: Path | None = None) -> Part[Hook]:
     name = " ".join([hook.on, *hook.tools])
-    watched, mark = (_watched(folder, hook.command), mark_of(folder, name, hook)) if folder else ("", "")
+    watched, mark = (_watched(folder, hook), mark_of(folder, name, hook)) if folder else ("", "")
     return Part("hook", name, path, hook, f"$ {hook.command}{watched}", mark)
 
 
 def mark_of(folder: Path, name: str, value: Hook | McpServer) -> str:
-    return fingerprint(name + value.model_dump_json(exclude_defaults=True), scripts_of(folder, _command_of(value)))
+    return fingerprint(name + value.model_dump_json(exclude_defaults=True), _scripts(folder, value))
 
 
-def _command_of(value: Hook | McpServer) -> str:
-    return value.command if isinstance(value, Hook) else " ".join([value.line, value.cwd, *value.env.values()])
+def _scripts(folder: Path, value: Hook | McpServer) -> list[Path]:
+    if isinstance(value, Hook):
+        # A change to what a guard loads can switch it off as well as one to the guard itself.
+        return with_loaded(folder, scripts_of(folder, value.command))
+    return scripts_of(folder, " ".join([value.line, value.cwd, *value.env.values()]))
 
 
-def _watched(folder: Path, command: str) -> str:
-    names = [path.relative_to(folder).as_posix() for path in scripts_of(folder, command)]
+def _watched(folder: Path, value: Hook | McpServer) -> str:
+    names = [path.relative_to(folder).as_posix() for path in _scripts(folder, value)]
     return f"\nAsks again after a change to {', '.join(names[:20])}{', …' * (len(names) > 20)}" if names else ""
 
 

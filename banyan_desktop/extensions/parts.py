@@ -16,6 +16,13 @@ T = TypeVar("T", covariant=True)
 _SCRIPTS = re.compile(r"\.(sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|lua|jar|go)$")
 _READ_BY = {"npm": "package.json", "pnpm": "package.json", "yarn": "package.json", "make": "Makefile"}
 _MOST_SCRIPTS, _MOST_WORDS = 1000, 100
+_MOST_READ = 1_000_000
+_WORD = re.compile(r"[^\s\"'=;|&<>()\0]+")
+# A redirect, or the variable or substitution that a path begins with.
+_PLACE = re.compile(r">+\s*\S+|(\$\{[^}]{0,200}\}|\$\([^)]{0,200}\)|\$\w+)\"?/")
+_RUNS = re.compile(r"(?m)(?:^|[\s;|&(])((?:(?:source|\.|exec|sh|bash|python3?|node)[ \t]|\./).{1,500})")
+_REQUIRES = re.compile(r"(?:require\(|import\(?|from) ?[\"'](\.[^\"'\n\0]{1,200})[\"']")
+_IMPORTS = re.compile(r"(?m)^[ \t]*(?:from (\.*)([\w.]*) )?import (\([^)]{1,2000}|.{1,500})")
 
 
 @dataclass(frozen=True)
@@ -40,8 +47,8 @@ def fingerprint(text: str, scripts: Iterable[Path] = ()) -> str:
 
 def scripts_of(folder: Path, command: str) -> list[Path]:
     """The project's programs that a command seems to name. What those load in turn is followed only in `.banyan`."""
-    command = re.sub(r">+\s*\S+|(\$\{[^}]{0,200}\}|\$\([^)]{0,200}\)|\$\w+)\"?/", "", command)
-    words = re.findall(r"[^\s\"'=;|&<>()\0]+", command)[:_MOST_WORDS]
+    command = _PLACE.sub("", command)
+    words = _WORD.findall(command)[:_MOST_WORDS]
     with suppress(ValueError):
         words += shlex.split(command)[:_MOST_WORDS]
     names = {name for word in words for name in (word, f"{word.replace('.', '/')}.py", f"{word}/__main__.py")}
@@ -50,6 +57,32 @@ def scripts_of(folder: Path, command: str) -> list[Path]:
     named = {Path(os.path.normpath(place / name)) for place in places for name in names if "\0" not in name}
     found = [path for path in named if path.is_relative_to(folder) and _may_run(path)]
     return sorted({*found, *(scripts_in(folder / ".banyan") if ".banyan" in command else ())})
+
+
+def with_loaded(folder: Path, scripts: list[Path]) -> list[Path]:
+    """Adds the project's files that these scripts source, run or import by name, and so on from those."""
+    found, unread = set(scripts), sorted(scripts)
+    while unread and len(found) < _MOST_SCRIPTS:
+        script, text = unread.pop(), ""
+        with suppress(OSError), script.open(errors="replace") as file:
+            text = "" if script.name in _READ_BY.values() else file.read(_MOST_READ)
+        for name in _loaded_names(text):
+            named = (Path(os.path.normpath(place / name)) for place in (folder, script.parent))
+            new = {path for path in named if path.is_relative_to(folder) and _may_run(path)} - found
+            found |= new
+            unread += sorted(new)
+    return sorted(found)
+
+
+def _loaded_names(text: str) -> Iterator[str]:
+    for command in _RUNS.findall(text):
+        yield from _WORD.findall(_PLACE.sub("", command))[:_MOST_WORDS]
+    for name in _REQUIRES.findall(text):
+        yield from (name, f"{name}.js", f"{name}.ts", f"{name}/index.js")
+    for dots, package, members in _IMPORTS.findall(text):
+        above = "../" * (len(dots) - 1)
+        for module in (package, *(f"{package}.{member}".strip(".") for member in re.findall(r"[\w.]+", members))):
+            yield from (f"{above}{module.replace('.', '/')}{ending}" for ending in (".py", "/__init__.py"))
 
 
 def _may_run(path: Path) -> bool:

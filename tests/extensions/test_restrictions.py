@@ -101,3 +101,18 @@ def test_a_project_that_moves_keeps_its_restrictions(guarded, monkeypatch):
     guarded("trust", "--yes")
     guarded("run")
     assert "A hook blocked this" in guarded.heard("work")[0]
+
+
+def test_what_a_guard_loads_is_trusted_with_it(cli):
+    files = {
+        "tools/guard.sh": '. "$(dirname "$0")/lib.sh"\ngrep -q TODO app.py',
+        "tools/lib.sh": "python3 tools/check.py && node tools/check.js",
+        "tools/check.py": "import os, rules\nfrom policy import (\n    words,\n)",
+        "tools/check.js": "require('./list')",
+        **dict.fromkeys(["tools/rules.py", "policy/words.py", "tools/list.js", "app.py"], ""),
+    }
+    put(cli.folder, {CONFIG: hook("before_tool", "sh tools/guard.sh"), **files})
+    for name, text in files.items():
+        cli("trust", "--yes")
+        put(cli.folder, {name: f"{text}\n"})
+        assert cli("trust", code=None).code == (0 if name == "app.py" else 4), name
