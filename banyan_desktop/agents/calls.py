@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 
 from banyan_desktop.kernel.budgets import Call
-from banyan_desktop.kernel.steps import Step, StepKind
+from banyan_desktop.kernel.steps import Step, StepKind, Trail
 from banyan_desktop.kernel.worker import Handle
 from banyan_desktop.models.billing import BilledCall
-from banyan_desktop.models.counting import Counted, size_of
+from banyan_desktop.models.counting import Counted, estimate, size_of
 from banyan_desktop.models.messages import Model, OutageError, Reply, Request, Usage
 from banyan_desktop.settings.connections import Price, Tier
 
@@ -60,6 +60,18 @@ class _TaskCall(BilledCall):
 
     def waiting(self, seconds: float, why: str) -> None:
         self._handle.waiting(seconds, why)
+
+
+def estimate_outside_turn(steps: Trail, said: str) -> Usage:
+    """For an outside agent that reports no usage. Its model read all that we saw, before each tool and at the end."""
+    ended, context, read, written = steps.latest("turn_ended"), 0, 0, estimate(said)
+    for step in steps:
+        tokens = 0 if step.kind == StepKind.ASIDE else estimate(step.text)
+        if ended is None or step.id > ended.id:
+            read += context if step.kind == StepKind.INTENT else 0
+            written += tokens if step.kind in (StepKind.INTENT, StepKind.REPLY) else 0
+        context += tokens
+    return Usage(read + context, written, estimated_tokens=read + context + written)
 
 
 def _last_counted(handle: Handle, model: Model) -> Counted | None:

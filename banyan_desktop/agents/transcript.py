@@ -21,6 +21,7 @@ _AFTER_A_REFUSAL = 0.6
 _REPLY_TOKENS, _LONG_REPLY_TOKENS = 8192, 32_768
 # No tokenizer gets this many bytes into a token, and no window is as small as the second.
 _MOST_BYTES_PER_TOKEN, _LEAST_WINDOW = 7, 512
+_LEAST_SERVED_WINDOW = 2048
 
 
 class Transcript:
@@ -95,12 +96,20 @@ class Transcript:
         reply = await call_model(self._handle, model, request)
         data = {name: value for name, value in asdict(replace(reply, text="")).items() if value and name != "usage"}
         known = bool((await model.facts()).window or (await self._learnt(model)).get("window"))
+        read = reply.usage.input_tokens
+        read_little = _LEAST_WINDOW <= read < measure.bytes / _MOST_BYTES_PER_TOKEN and not measure.exact
+        if read_little and not known and (window := _window_filled_by(read)):
+            cut = (
+                f"{model.name} read only {read:,} of about {measure.total:,} tokens, so its reply is not used. Serve "
+                "it with a larger context window, or state its window in Settings or with “banyan model set”."
+            )
+            self._handle.record(Step(StepKind.ASIDE, cut, {"warning": True}, reply.usage, model=model.name))
+            raise ContextOverflowError(cut, window)
         data["sent"] = measure.summary(found) | {"window": await self.window(model), "assumed": not known}
         data["sent"]["digest"] = digest(request)
         self._handle.record(Step(StepKind.REPLY, reply.text, data, reply.usage, model=model.name))
-        step, read = self._trail[-1], reply.usage.input_tokens
-        warned = any(one.data["cut_by"] == model.name for one in self._trail.having("cut_by"))
-        if _LEAST_WINDOW <= read < measure.bytes / _MOST_BYTES_PER_TOKEN and not measure.exact and not warned:
+        step = self._trail[-1]
+        if read_little and not any(one.data["cut_by"] == model.name for one in self._trail.having("cut_by")):
             warning = (
                 f"Warning: about {measure.total:,} tokens were sent, and the server counted {read:,}. It may be "
                 f"truncating the prompt silently. Serve {model.name} with a larger context window, or state its window "
@@ -145,6 +154,12 @@ class Transcript:
         data |= {"window": window} if window != ASSUMED_WINDOW or believed else {}
         text = "The request was too long for the model, and is sent again smaller."
         self._handle.record(Step(StepKind.ASIDE, text, data))
+
+
+def _window_filled_by(tokens: int) -> int | None:
+    """A server that cuts a prompt without saying so counts just about its window, which is a power of two."""
+    window = 1 << (tokens - 1).bit_length()
+    return window if window >= _LEAST_SERVED_WINDOW and tokens >= 0.99 * window else None
 
 
 def is_over(trail: Trail) -> bool:

@@ -84,7 +84,9 @@ class Tools:
             deeds = Counter(_DEEDS.get(one.tool, ("took", "other step")) for one in self.uses)
             words = ", ".join(f"{verb} {wording.count(number, *nouns)}" for (verb, *nouns), number in deeds.items())
         failed = sum(one.failed for one in self.uses)
-        if failed:
+        if self.uses[-1].result == _INTERRUPTED:
+            words += " · interrupted"
+        elif failed:
             words += f" · {failed:,} failed" if len(self.uses) > 1 else " · failed"
         return words[:1].upper() + words[1:]
 
@@ -257,7 +259,9 @@ def as_markdown(thread: Thread) -> str:
                 parts += ["## Assistant", item.text]
             case Tools():
                 parts.append(
-                    "\n".join(f"- {wording.literal(one.words)}{' (failed)' if one.failed else ''}" for one in item.uses)
+                    "\n".join(
+                        f"- {wording.literal(one.activity)}{' (failed)' if one.failed else ''}" for one in item.uses
+                    )
                 )
             case Checked():
                 parts.append(indent(item.report, "    "))

@@ -57,6 +57,8 @@ class Session:
         return self.folder
 
     def task(self, reference: str) -> Task:
+        # So that what is shown of it includes a call that a killed process had in flight.
+        self.banyan.spending.charge_killed_calls()
         return self.banyan.work.find(reference, self.folder)
 
     def goal_id(self, reference: str) -> str:

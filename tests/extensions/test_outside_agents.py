@@ -62,3 +62,12 @@ def test_an_agent_that_does_not_start_stops_only_its_own_task(cli):
     cli("trust", "--yes")
     done = cli("run", code=None)
     assert done.code and "Please log in" in json.dumps(cli.json("status")) and cli.states()["other"] == "done"
+
+
+def test_one_that_reports_no_usage_is_charged_an_estimate(cli, opencode):
+    cli.server.reports_usage = False
+    cli.script("work", say("There is nothing to do."))
+    cli.start(task("work", agent="opencode"))
+    cli("run")
+    usage = cli.json("status")["usage"]
+    assert usage["estimated_tokens"] == usage["input_tokens"] + usage["output_tokens"] > 100

@@ -8,8 +8,9 @@ from dataclasses import replace
 import pytest
 
 from banyan_desktop.errors import ConfigurationError
-from banyan_desktop.models.hosted import list_models
+from banyan_desktop.models.hosted import list_models, prices
 from banyan_desktop.models.messages import ModelError, Prompt, Reply, ToolCall, ToolResult, Usage
+from banyan_desktop.settings.connections import Price
 from tests.models.hosted import KEY, REQUEST, SCHEMA, Heard, after, ask, both_kinds, connection, using
 from tests.scripted_server import (
     ScriptedServer,
@@ -247,3 +248,11 @@ print(sorted({"pydantic_ai", "openai", "anthropic"} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", program, server.url], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n['openai', 'pydantic_ai']\n", "")
+
+
+def test_a_refreshed_price_keeps_the_higher_rates_of_a_very_long_prompt():
+    model = ("gemini-2.5-pro", "https://generativelanguage.googleapis.com/v1beta/openai")
+    assert prices.surcharge(RequestUsage(input_tokens=10_000, output_tokens=100), *model) == pytest.approx(1)
+    assert prices.surcharge(RequestUsage(input_tokens=300_000), *model) == pytest.approx(2)
+    assert prices.highest_of(Price(input=1, output=8), *model).input == pytest.approx(2)
+    assert prices.highest_of(Price(input=1, output=8), "mine", "http://localhost/v1") == Price(input=1, output=8)

@@ -216,8 +216,8 @@ def test_an_interrupted_call_is_charged_once(cli, server, ending):
             cli(ending, "root")
         process.communicate(timeout=60)
     hold.release.set()
-    (day,) = cli.json("spend")
-    assert day["calls"] == 1 and bills[0] <= day["estimated_tokens"] == spent(cli) < 2 * bills[0]
+    charged, (day,) = spent(cli), cli.json("spend")
+    assert day["calls"] == 1 and bills[0] <= day["estimated_tokens"] == charged < 2 * bills[0]
     if ending != "cancel":
         cli("run")
         assert spent(cli) == day["estimated_tokens"] + bills[1]

@@ -82,11 +82,11 @@ def test_work_that_has_ended_is_not_shown_as_running(person, cli, mark):
     begin(person, cli, *turns)
     person.sees("Ran echo 1 failed; exit 1 · failed", "Ran the checks · failed", f"Running sleep {mark}")
     person.inside.commands.all["stop_turn"].trigger()
-    person.sees(f"Ran sleep {mark} · failed")
+    person.sees(f"Ran sleep {mark} · interrupted")
     cli.script("work", say("Left it."))
     person.enter("Message", "Leave it.")
     person.sees("Left it.")
-    assert "Running" not in person.screen() and person.screen().count("· failed") == 3
+    assert "Running" not in person.screen() and person.screen().count("· failed") == 2
 
 
 def test_a_change_is_shown_tested_goes_stale_and_is_committed(person, cli):

@@ -1,6 +1,7 @@
 """One request, with no retry. Errors leave here as ours and unchained, since a library's may quote the key."""
 
 import asyncio
+from dataclasses import replace
 from typing import Protocol
 
 import httpx2
@@ -14,7 +15,7 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.conversation import to_history, to_reply
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.failures import UnreachableError, explain, was_refused
-from banyan_desktop.models.hosted.prices import highest_price, priced, priced_window
+from banyan_desktop.models.hosted.prices import highest_of, highest_price, priced, priced_window, surcharge
 from banyan_desktop.models.hosted.retries import LostServerError, TransientError
 from banyan_desktop.models.hosted.served import Served
 from banyan_desktop.models.hosted.transport import http_client
@@ -55,7 +56,7 @@ class Client:
             ) from None
         price = highest_price(model_name, endpoint.address)
         self._listed_price = listed.price if listed and (listed.renewed or price is None) else None
-        self.price = self._listed_price or price
+        self.price = highest_of(self._listed_price, model_name, endpoint.address) if self._listed_price else price
         self.window = priced_window(model_name, endpoint.address)
         self.served = Served(self._http, endpoint, model_name)
 
@@ -162,7 +163,10 @@ class Client:
 
     def _usage(self, response: wire.ModelResponse) -> Usage:
         usage = priced(response.usage, response.model_name or self._model_name, self._endpoint.address)
-        return usage.at(self._listed_price) if usage.input_tokens or usage.output_tokens else usage
+        if not self._listed_price or not (usage.input_tokens or usage.output_tokens):
+            return usage
+        basic = self._listed_price.of(usage.input_tokens, usage.output_tokens, usage.cached_tokens)
+        return replace(usage, usd=basic * surcharge(response.usage, self._model_name, self._endpoint.address))
 
 
 def _has_ended(response: wire.ModelResponse) -> bool:

@@ -9,6 +9,8 @@ from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.connections import Price
 
 _MILLION = 1_000_000
+# Tokens that every model prices at its basic rates.
+_SHORT = 1000
 
 
 def priced(reported: RequestUsage, model_name: str, address: str) -> Usage:
@@ -34,3 +36,30 @@ def priced_window(model_name: str, address: str) -> int | None:
     with suppress(LookupError, ValueError):
         return calc_price(RequestUsage(input_tokens=1), model_name, provider_api_url=address).model.context_window
     return None
+
+
+def surcharge(reported: RequestUsage, model_name: str, address: str) -> float:
+    """By what factor a very long prompt, or writing to a cache, makes this usage dearer than the basic rates."""
+
+    def rate(**tokens: int) -> float:
+        return (priced(RequestUsage(**tokens), model_name, address).usd or 0) / _SHORT  # type: ignore[arg-type]
+
+    basic = (
+        (reported.input_tokens - reported.cache_read_tokens) * rate(input_tokens=_SHORT)
+        + reported.cache_read_tokens * rate(input_tokens=_SHORT, cache_read_tokens=_SHORT)
+        + reported.output_tokens * rate(output_tokens=_SHORT)
+    )
+    return max((priced(reported, model_name, address).usd or 0) / basic, 1) if basic else 1
+
+
+def highest_of(listed: Price, model_name: str, address: str) -> Price:
+    """Raises a listed price, which has only the basic rates, by the most that the table adds to those."""
+    highest = highest_price(model_name, address)
+    read, written = (
+        priced(usage, model_name, address).usd
+        for usage in (RequestUsage(input_tokens=_SHORT), RequestUsage(output_tokens=_SHORT))
+    )
+    if not (highest and read and written):
+        return listed
+    factor = max(highest.of(_SHORT, 0) / read, highest.of(0, _SHORT) / written, 1)
+    return Price(input=listed.input * factor, output=listed.output * factor)
