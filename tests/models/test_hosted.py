@@ -251,6 +251,8 @@ print(sorted({"pydantic_ai", "openai", "anthropic"} & set(sys.modules)))
 
 
 def test_a_refreshed_price_keeps_the_higher_rates_of_a_very_long_prompt():
+    from pydantic_ai.usage import RequestUsage
+
     model = ("gemini-2.5-pro", "https://generativelanguage.googleapis.com/v1beta/openai")
     assert prices.surcharge(RequestUsage(input_tokens=10_000, output_tokens=100), *model) == pytest.approx(1)
     assert prices.surcharge(RequestUsage(input_tokens=300_000), *model) == pytest.approx(2)

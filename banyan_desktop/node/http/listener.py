@@ -40,7 +40,7 @@ class _Connection(H11Protocol):
 
     def on_response_complete(self) -> None:
         self._since = self.loop.time()
-        super().on_response_complete()  # type: ignore[no-untyped-call]
+        super().on_response_complete()
 
     def _make_room(self) -> None:
         """Drops the connection that has kept the node waiting for longest, so that stalled ones shut nobody out."""
