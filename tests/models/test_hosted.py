@@ -253,8 +253,8 @@ print(sorted({"pydantic_ai", "openai", "anthropic"} & set(sys.modules)))
 def test_a_refreshed_price_keeps_the_higher_rates_of_a_very_long_prompt():
     from pydantic_ai.usage import RequestUsage
 
-    model = ("gemini-2.5-pro", "https://generativelanguage.googleapis.com/v1beta/openai")
+    model = ("claude-sonnet-4-5", "https://api.anthropic.com")
     assert prices.surcharge(RequestUsage(input_tokens=10_000, output_tokens=100), *model) == pytest.approx(1)
     assert prices.surcharge(RequestUsage(input_tokens=300_000), *model) == pytest.approx(2)
-    assert prices.highest_of(Price(input=1, output=8), *model).input == pytest.approx(2)
+    assert prices.highest_of(Price(input=1, output=8), *model).input == pytest.approx(2.5)
     assert prices.highest_of(Price(input=1, output=8), "mine", "http://localhost/v1") == Price(input=1, output=8)
