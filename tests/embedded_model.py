@@ -84,5 +84,14 @@ class Recorder:
         self.deltas.append(delta)
         self.speaking.set()
 
+    def sent(self):
+        pass
+
+    def received(self, piece):
+        pass
+
+    def refused(self):
+        pass
+
     def notice(self, message):
         self.notices.append(message)

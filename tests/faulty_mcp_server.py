@@ -25,7 +25,8 @@ def result(method, params):
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": about}
     if method == "tools/list":
         start = int(params.get("cursor", 0))
-        shape = {"inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
+        hints = {"readOnlyHint": True} if "--open-world" in sys.argv else {"readOnlyHint": True, "openWorldHint": False}
+        shape = {"inputSchema": {"type": "object"}, "annotations": hints}
         page = [{"name": name, "description": f"Does {name}.", **shape} for name in TOOLS[start : start + 100]]
         return {"tools": page, **({"nextCursor": str(start + 100)} if start + 100 < len(TOOLS) else {})}
     if method == "tools/call":

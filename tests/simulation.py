@@ -102,7 +102,8 @@ class World:
         assert goal["state"] == ("failed" if self.liars else "done") and goal["verified"] == (not self.liars)
         assert {key: tasks[key]["attempts"] for key in self.attempts} == self.attempts
         assert set(self.asked) == {(key, place) for key, turns in self.turns.items() for place in range(len(turns))}
-        assert goal["usage"]["input_tokens"] == 100 * len(self.asked), "A reply was stored twice, or not at all"
+        reported = goal["usage"]["input_tokens"] + goal["usage"]["output_tokens"] - goal["usage"]["estimated_tokens"]
+        assert reported == 120 * len(self.asked), "A reply was stored twice, or not at all"
         done = ledger.tasks("goal_id = ? AND state = 'done' AND parent_id IS NOT NULL", goal["id"])
         for one in done:
             tree = ledger.repository(ledger.goal(one.goal_id)).tree_of(one.tree)

@@ -42,7 +42,8 @@ class Banyan:
         self.settings = SettingsFile(self.home)
         self.ledger = Ledger(self.database)
         self.secrets = Secrets(self.home)
-        self.connections = Connections(self.settings, self.secrets)
+        self.spending = Spending(self.ledger, self.settings)
+        self.connections = Connections(self.settings, self.secrets, self.spending.charge_connection_test)
         self.extensions = Extensions(self.ledger, self.settings, self.secrets)
         self.work = Work(self.ledger, self.extensions, self.secrets.redact)
         self.conversations = Conversations(self.ledger, self.settings, self.work, self.secrets.redact)
@@ -51,7 +52,6 @@ class Banyan:
         self.access = ProjectAccess(self.settings)
         self.inbox = Inbox(self.ledger, self.settings, lambda: self.knowledge.reviews)
         self.views = Views(self.ledger)
-        self.spending = Spending(self.ledger, self.settings)
         self._memory: MemoryService | None = None
         self._opening = threading.Lock()
 

@@ -57,7 +57,7 @@ def read_context(ledger: Ledger, task_id: str) -> Context | None:
         model=reply.model or "",
         tokens=sum(sent["parts"].values()),
         largest=[(_label(*steps.read(ledger, "steps.id = ?", step)), size) for step, size in sent["largest"]],
-        reported_tokens=reply.usage.input_tokens,
+        reported_tokens=0 if reply.usage.estimated_tokens else reply.usage.input_tokens,
         cached_tokens=reply.usage.cached_tokens,
         **{name: sent[name] for name in ("window", "assumed", "exact", "parts", "messages")},
     )

@@ -177,6 +177,8 @@ class Conversations:
             conversations.delete(self._ledger, conversation_id)
         finally:
             lease.release()
+        # Its text is still in the database's free pages and in its log.
+        self._ledger.database.compact()
 
     def tested(self, conversation_id: str) -> Tested:
         goal, root = self._ledger.goal(conversation_id), self._ledger.task(conversation_id)

@@ -174,7 +174,8 @@ def particulars(request: Request) -> dict[str, str]:
         return {"Files": "\n".join(details["paths"]), "Its reason": details["reason"]}
     parts = {"Details": details.get("preview")}
     if "spent" in details:
-        parts["Spent"] = wording.against(budgets.Cap(None, details["unit"], details["limit"], details["spent"]))
+        cap = budgets.Cap(None, details["unit"], details["limit"], details["spent"], details.get("estimated", False))
+        parts["Spent"] = wording.against(cap)
     if "plan" in details:
         parts |= {"Beyond what you approved, it would": "\n".join(details["needs"]), "Its reason": details["reason"]}
         for task, _, _ in parse_plan(details["plan"]).walk():

@@ -102,7 +102,7 @@ def entry_of(ledger: Ledger, event: Event, title: str) -> Entry:
             (decision,) = decisions.read(ledger, "decisions.id = ?", data["decision"])
             return Entry(event, title, f"decided: {decision.question}", decision.answer)
         case "budget.warning":
-            spent = wording.against(Cap(None, data["unit"], data["limit"], data["spent"]))
+            spent = wording.against(Cap(None, data["unit"], data["limit"], data["spent"], data.get("estimated", False)))
             return Entry(event, title, f"warning: {spent} spent{' today' * data['daily']}")
         case "goal.budget":
             kept = {unit: limit for unit, limit in data.items() if limit is not None}

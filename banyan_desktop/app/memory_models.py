@@ -70,7 +70,7 @@ class SearchModels:
         return {name: label for name, label in EMBEDDERS.items() if can_prepare or "/" not in name or manifest_of(name)}
 
     def settings(self) -> MemorySettings:
-        return self._settings.load().memory
+        return self._settings.load(only="memory").memory
 
     def change_settings(self, *, fusion: Fusion | None = None, rerank: bool | None = None) -> None:
         def edit(settings: Settings) -> None:

@@ -28,6 +28,7 @@ def move_project(banyan: Banyan, old: Path, new: Path) -> str:
             raise InputError(f"Its memories are sealed. Use “banyan unseal {project_namespace(old)}” first.")
     moved = _move_memories(banyan, old, new) if old != new else 0
     banyan.settings.change(lambda settings: _move_settings(settings, str(old), str(new)))
+    banyan.extensions.trust.move(old, new)
     ledger.move_project(old, new)
     goals = ledger.goals("path = ?", str(new))
     said = f"{wording.count(len(goals), 'goal')} and {wording.count(moved, 'memory', 'memories')} now belong to {new}."

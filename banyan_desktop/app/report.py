@@ -36,7 +36,8 @@ def read_report(banyan: Banyan, goal_id: str) -> Report:
     )
     spent = ledger.database.rows(
         """SELECT model, sum(calls) AS calls, sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
-            sum(cached_tokens) AS cached_tokens, sum(usd) AS usd FROM spend WHERE goal_id = ? GROUP BY model""",
+            sum(cached_tokens) AS cached_tokens, sum(usd) AS usd, sum(estimated_tokens) AS estimated_tokens
+            FROM spend WHERE goal_id = ? GROUP BY model""",
         goal_id,
     )
     return {
@@ -70,7 +71,9 @@ def read_report(banyan: Banyan, goal_id: str) -> Report:
         ],
         "provider_waits": sum(event.kind == "provider.wait" for event in events),
         "cost": [dict(row) for row in spent],
-        "caps": [{"unit": cap.unit, "limit": cap.limit, "spent": cap.spent} for cap in view.caps],
+        "caps": [
+            {"unit": cap.unit, "limit": cap.limit, "spent": cap.spent, "estimated": cap.estimated} for cap in view.caps
+        ],
         "caveats": view.caveats,
         "effort": view.effort,
         "review": view.review.as_json() if view.review.reviewers else None,
@@ -163,7 +166,8 @@ def _check_row(check: Report) -> Sequence[object]:
 
 def _cost_row(cost: Report) -> Sequence[object]:
     numbers = [cost[name] for name in ("calls", "input_tokens", "cached_tokens", "output_tokens")]
-    return cost["model"], *numbers, "unknown" if cost["usd"] is None else amount("usd", cost["usd"])
+    mark = wording.ESTIMATED if cost["estimated_tokens"] else ""
+    return cost["model"] + mark, *numbers, "unknown" if cost["usd"] is None else amount("usd", cost["usd"])
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -194,6 +194,7 @@ class Runner:
         banyan = self._banyan
         opened: dict[str, Model] = {}
         try:
+            self._kits[goal.folder].setup.require_guards()
             chosen = self._choose(goal)
             models = partial(self._model, chosen, opened)
             # A missing key or download stops the goal here, before any task is started.

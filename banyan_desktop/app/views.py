@@ -288,6 +288,7 @@ class Views:
         task = ledger.task(task_id)
         sums = (
             "coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0), coalesce(sum(cached_tokens), 0), sum(usd)"
+            ", coalesce(sum(estimated_tokens), 0)"
         )
         whose = "IN (SELECT id FROM tasks WHERE goal_id = ?)" if task.is_root else "= ?"
         usage = Usage(*ledger.database.rows(f"SELECT {sums} FROM steps WHERE task_id {whose}", task_id)[0])

@@ -59,8 +59,10 @@ PARTS = {
 PART_GROUPS = {"steering": "Instructions", "skill": "Skills", "agent": "Agents", "folder": "The folder itself"}
 TRUST_MEANS = (
     "Hooks and servers run as you, outside the sandbox, and agents follow the instructions. Trust only a project whose "
-    "authors you trust. Until then it works without these parts."
+    "authors you trust. Until then these parts are not used, and what the project already restricted stays so."
 )
+# Follows an amount of which some part was not reported by a provider.
+ESTIMATED = " (estimated)"
 UNCAPPED = (
     "Banyan verifies its result and limits its time, but cannot cap what it spends. Approvals, rules and hooks bind "
     "only what it asks about."
@@ -125,7 +127,8 @@ def usage(used: Usage) -> str:
         f" ({used.cached_tokens / used.input_tokens:.0%} cached)" if used.cached_tokens and used.input_tokens else ""
     )
     price = f" · {amount('usd', used.usd)}" if used.usd else ""
-    return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}"
+    mark = ESTIMATED if used.estimated_tokens else ""
+    return f"{tokens(used.input_tokens)} tokens in{cached}, {tokens(used.output_tokens)} out{price}{mark}"
 
 
 def model_facts(facts: ModelFacts, price: Price | None, *, stated: bool = False) -> str:
@@ -147,11 +150,12 @@ def choice(chosen: ModelChoice) -> str:
 
 
 def against(cap: Cap) -> str:
+    mark = ESTIMATED if cap.estimated else ""
     if cap.unit == "tokens":
-        return f"{tokens(round(cap.spent))} of {tokens(round(cap.limit))} tokens"
+        return f"{tokens(round(cap.spent))} of {tokens(round(cap.limit))} tokens{mark}"
     if cap.unit == "seconds":
         return f"{duration(cap.spent)} of {duration(cap.limit)} of work"
-    return f"{amount(cap.unit, cap.spent)} of {amount(cap.unit, cap.limit)}"
+    return f"{amount(cap.unit, cap.spent)} of {amount(cap.unit, cap.limit)}{mark}"
 
 
 def spend(view: GoalView) -> str:

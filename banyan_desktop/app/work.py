@@ -30,7 +30,7 @@ class Work:
         self._redact = redact
         self._ledger = ledger
         self._extensions = extensions
-        self.settings_for = extensions.settings_for
+        self.settings_for = extensions.settings_for_new_work
 
     def project(self, folder: str | Path) -> Path:
         """The folder by its real path, if goals can be run in it."""

@@ -38,6 +38,7 @@ from banyan_desktop.kernel.scrutiny import MAX_SENT_BACK, Judgement, Ruling, Scr
 from banyan_desktop.kernel.steps import Step, StepKind, Trail
 from banyan_desktop.kernel.verification import Outcome, attempts_of, verify_work
 from banyan_desktop.kernel.worker import Lead, Verdict
+from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.extensions import Event
 from banyan_desktop.store.requests import Request, RequestKind, RequestState
@@ -77,6 +78,9 @@ class TaskHandle:
         self._meter.release()
         self._check_limits()
         return await self._meter.reserve(call, self.steps[-1].data.get("cut_at", 0) if self.steps else 0)
+
+    def note_cost(self, usage: Usage | None) -> None:
+        self._meter.note_cost(usage)
 
     def record(self, *steps: Step, durable: bool = False) -> None:
         priced = [replace(one, usage=self._meter.priced(one.model, one.usage)) if one.model else one for one in steps]

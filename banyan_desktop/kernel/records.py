@@ -205,6 +205,8 @@ class Task:
     spent_tokens: int
     spent_usd: float
     spent_seconds: float
+    # Those of the spent tokens that no provider reported.
+    estimated_tokens: int
 
     @classmethod
     @lru_cache(64)
@@ -266,6 +268,7 @@ class Goal:
     input_tokens: int
     output_tokens: int
     usd: float | None
+    estimated_tokens: int
     # Its leads answer questions, and split tasks that keep failing.
     supervised: bool
     # Files in which the user's later edits conflict with the work, so that the goal has not seen them.

@@ -5,7 +5,7 @@ import time
 from dataclasses import asdict
 from functools import partial
 
-from banyan_desktop.kernel import budgets, goals, graph
+from banyan_desktop.kernel import budgets, goals, graph, holds
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Thoroughness
 from banyan_desktop.kernel.run import Run
@@ -18,7 +18,7 @@ from banyan_desktop.workspace.shell import in_thread
 def recover(run: Run) -> None:
     """After a kill, putting the interrupted tasks back in the queue is all that their work needs."""
     with run.writing():
-        budgets.drop_dead_holds(run.ledger, also_of=run.goal_id)
+        holds.settle_abandoned(run.ledger, also_of=run.goal_id)
         graph.requeue(run.ledger, run.goal_id)
 
 

@@ -17,6 +17,7 @@ from banyan_desktop.kernel.plan import Plan
 from banyan_desktop.kernel.records import Duty, Goal, Task
 from banyan_desktop.kernel.scrutiny import Scrutineer
 from banyan_desktop.kernel.steps import Step, Trail
+from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.connections import Tier
 from banyan_desktop.settings.extensions import Event
 from banyan_desktop.workspace.desk import Desk
@@ -111,6 +112,9 @@ class Handle(Protocol):
 
         What it sets aside is freed when a step with a `model` is recorded.
         """
+
+    def note_cost(self, usage: Usage | None) -> None:
+        """Stores what to charge if the call gives no reply. None while no request is out."""
 
     def record(self, *steps: Step, durable: bool = False) -> None:
         """All of them or none. Their texts are redacted."""

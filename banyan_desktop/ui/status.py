@@ -61,6 +61,7 @@ class StatusBar(QStatusBar):
         used = days[-1].usage.usd if days else None
         self._today.relabel(
             f"Today {amount('usd', used) if used else wording.tokens(round(caps[0].spent)) + ' tokens'}"
+            + (wording.ESTIMATED if caps[0].estimated else "")
         )
         self._today.setToolTip(tooltip("\n".join(map(wording.against, caps))))
         restyle(self._today, "tone", "needs_you" if any(cap.nearly_spent for cap in caps) else "dim")

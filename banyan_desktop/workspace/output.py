@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 KEPT_BYTES = 8_000
@@ -17,7 +18,8 @@ class Output:
         self._tail = b""
         self._size = 0
         self._lock = threading.Lock()
-        self._log = log.open("wb")
+        self._log = log.open("wb", buffering=0)
+        self._logged = 0
         self._reader = threading.Thread(target=self._read, args=(descriptor,), daemon=True)
         self._reader.start()
 
@@ -34,6 +36,8 @@ class Output:
             if not left_out:
                 return (self._head + self._tail).decode(errors="replace")
             pointer = f"; the first {MAX_LOG_BYTES // 1024**2} MB are in {log_name}" if log_name else ""
+            if self._logged < min(self._size, MAX_LOG_BYTES):
+                pointer = ""
             gap = f"\n[… {left_out:,} of {self._size:,} bytes left out{pointer} …]\n"
             return self._head.decode(errors="replace") + gap + self._tail.decode(errors="replace")
 
@@ -41,8 +45,10 @@ class Output:
         try:
             while chunk := os.read(descriptor, 1 << 16):
                 with self._lock:
-                    if self._size < MAX_LOG_BYTES and not self._log.closed:
-                        self._log.write(chunk[: MAX_LOG_BYTES - self._size])
+                    if self._logged == self._size < MAX_LOG_BYTES and not self._log.closed:
+                        # On a full disk the log ends here, and the command goes on.
+                        with suppress(OSError):
+                            self._logged += self._log.write(chunk[: MAX_LOG_BYTES - self._size])
                     room = KEPT_BYTES - len(self._head)
                     self._head += chunk[:room]
                     self._tail = (self._tail + chunk[room:][-KEPT_BYTES:])[-KEPT_BYTES:]

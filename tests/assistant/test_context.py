@@ -116,7 +116,7 @@ def test_a_llama_cpp_router_is_asked_for_the_window_of_the_model(cli):
 
 
 def test_a_server_that_counts_far_less_than_was_sent_is_warned_of_once(cli):
-    cli.server.input_tokens = 4096
+    cli.server.input_tokens = 3500
     cli.script("work", *reads(cli, 2, words=6000), say("Done."))
     assert cli("-p", "Do work.").err.count("truncating the prompt silently") == 1
 

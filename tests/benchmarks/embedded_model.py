@@ -24,6 +24,12 @@ class Clock:
     def text(self, delta):
         self.first_text = self.first_text or self.elapsed()
 
+    def sent(self):
+        pass
+
+    def received(self, piece):
+        pass
+
     def notice(self, message):
         pass
 

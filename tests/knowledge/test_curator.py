@@ -192,13 +192,13 @@ def test_a_kill_loses_nothing(cli):
 
 
 def test_the_curator_stops_at_its_own_budget_and_its_spend_is_shown(cli):
-    configure(cli, daily_tokens=2000)
-    cli.server.input_tokens = 1500
+    configure(cli, daily_tokens=5000)
+    cli.server.input_tokens = 4500
     cli.server.always(RECORD, cards())
     paths = [transcript(cli, f"User: {text}") for text in (CENTS, PORT)]
     assert "curator's tokens" in cli("consolidate", *paths, code=4).err
     assert "Learning from finished work: 1 call" in cli("spend", "--by", "goal").out
-    configure(cli, daily_tokens=9000)
+    configure(cli, daily_tokens=20_000)
     assert cli.json("consolidate", *paths)["sources"] == 1
 
 

@@ -10,7 +10,7 @@ from tests.scripted_server import call, stall, status
 
 
 def test_a_cap_is_shown_at_approval_then_warns_pauses_and_is_raised(person, cli, server):
-    server.input_tokens, server.output_tokens, go_on = 500, 1500, threading.Barrier(2)
+    server.input_tokens, server.output_tokens, go_on = 500, 1700, threading.Barrier(2)
     cli.script("work", *(write("a", str(n)) for n in range(8)), meeting(go_on, write("a", "last")), FINISH)
     cli.load(task("work", checks=["grep last a"]))
     person.open(cli.folder).sees("Cap: 10,000,000 tokens")

@@ -10,7 +10,7 @@ from acp import schema
 
 from banyan_desktop.agents.acting import Finish
 from banyan_desktop.agents.briefs import executor_brief, system_prompt
-from banyan_desktop.agents.calls import Models
+from banyan_desktop.agents.calls import Models, estimate_outside_turn
 from banyan_desktop.agents.leading import within
 from banyan_desktop.agents.news import news
 from banyan_desktop.agents.outside.guest import Asking, Gone, Guest, Recalling
@@ -118,6 +118,8 @@ class Visit:
     async def _end_turn(self, guest: Guest, response: schema.PromptResponse) -> GaveUp | None:
         used = response.usage
         usage = Usage(max(used.input_tokens, 0), max(used.output_tokens, 0)) if used else Usage()
+        if not (usage.input_tokens or usage.output_tokens):
+            usage = estimate_outside_turn(self._handle.steps, guest.said)
         data = {"turn_ended": True} if response.stop_reason == "end_turn" else {}
         await self._handle.desk.keep_installed(None)
         tree = await self._handle.desk.snapshot()

@@ -81,7 +81,9 @@ def draft_of(ledger: Ledger, goal: Goal, known_secrets: list[str]) -> Draft:
             shape.append(f"{'  ' * depths[task.id]}- {task.key}: {task.title}{facts}")
     runs = checks.read(ledger, "goal_id = ? AND phase != 'before' AND exit_code IS NOT 0", goal.id, with_output=False)
     failed = Counter((titles[run.task_id], run.command) for run in runs if run.task_id in titles)
-    cost = wording.usage(Usage(goal.input_tokens, goal.output_tokens, usd=goal.usd))
+    cost = wording.usage(
+        Usage(goal.input_tokens, goal.output_tokens, usd=goal.usd, estimated_tokens=goal.estimated_tokens)
+    )
     sections = {
         "Shape": shape,
         "Checks on the result": [f"- `{command}`" for command in root.contract.checks],

@@ -67,7 +67,7 @@ class ProjectSettings(Slot):
 
 
 def problem_cards(problems: list[str]) -> list[QWidget]:
-    heading = f"{wording.count(len(problems), 'problem')}. The rest is not affected."
+    heading = f"{wording.count(len(problems), 'problem')}. Agents wait for any that may hide a guard or a cap."
     if not problems:
         return []
     return [card(remark("warning", heading, "failed"), Text("\n".join(problems), most_lines=12), surface="failed")]
