@@ -100,12 +100,38 @@ def test_a_vault_links_its_notes(memory, write):
         ("Café notes\nSecond line", "utf-8-sig"),
         ("Café notes\nSecond line", "utf-16"),
         ("Lunch at the café with Renée cost £5 – it’s a “bargain”.", "cp1252"),
+        *(
+            (text, "cp1252")
+            for text in (
+                "Déjeuner à midi",
+                "Café",
+                "Perché è così",
+                "Price: £5",
+                "naïve résumé",
+                "¿Qué tal?",
+                "à demain",
+            )
+        ),
         ("请先清理缓存目录，然后重新启动服务器。", "gb18030"),
+        ("会議は金曜日です", "cp932"),
     ],
 )
 def test_text_is_read_as_it_was_saved(imported, text, encoding):
     (note,) = imported("Note.TXT", text.replace("\n", "\r\n").encode(encoding))
     assert (note.content, note.title) == (text, "Note")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "variable", "language"),
+    [
+        ("Обед в полдень", "cp1251", "LANG", "ru_RU.UTF-8"),
+        ("Spotkanie w środę", "cp1250", "LANGUAGE", "en_GB:pl"),
+        ("Καλημέρα κόσμε", "cp1253", "LC_ALL", "el_GR"),
+    ],
+)
+def test_the_code_page_of_the_users_language_is_read(imported, monkeypatch, text, encoding, variable, language):
+    monkeypatch.setenv(variable, language)
+    assert imported("note.txt", text.encode(encoding))[0].content == text
 
 
 def test_html_gives_what_a_reader_sees(imported):

@@ -6,16 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-import chardet
-
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.governance.grants import Pool
 from banyan_desktop.memory.records import Draft, Forgetting, Problem, Progress, Stamp
+from banyan_desktop.settings.encodings import decode
 
 _MILLISECONDS_FROM = 10**11
-_IN_USE = chardet.EncodingEra.MODERN_WEB
-# Ordinary text can pass for these. UTF-16 with its byte order mark is still read.
-_MISTAKEN = ("utf-7", "utf-16-le", "utf-16-be")
 
 
 @dataclass(frozen=True)
@@ -26,12 +22,8 @@ class File:
     read: Callable[[], bytes]
 
     def text(self) -> str:
-        data = self.read()
-        found = chardet.detect(
-            data, max_bytes=len(data) or 1, prefer_superset=True, encoding_era=_IN_USE, exclude_encodings=_MISTAKEN
-        )
         try:
-            text = data.decode(found["encoding"] or "utf-8")
+            text = decode(self.read())
         except UnicodeDecodeError as error:
             raise InputError(f"It is not a text file, or is damaged at byte {error.start:,}.") from error
         if text.count("\0") > max(1, len(text) // 100):
