@@ -174,6 +174,20 @@ def test_rank_fusion_is_a_setting(memory, cli):
     assert [hit["content"] for hit in hits] != by_score
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_a_hit_keeps_its_score_when_another_overtakes_it(memory, elsewhere, write, mode):
+    def scores(service, day, k=10):
+        rows = [{"content": text, "created_at": "2020-01-01"} for text in ("Plum harvest", "A harvest of late apples")]
+        rows.append({"content": "Plum jam on toast", "created_at": day})
+        service.files.import_paths([write("rows.jsonl", rows)])
+        return {hit.text: hit.score for hit in service.search("plum harvest, July 2024", mode=mode, k=k).hits}
+
+    before, after = scores(memory, "2020-01-01"), scores(elsewhere, "2024-07-10")
+    assert list(before) != list(after) and list(after.values()) == sorted(after.values(), reverse=True)
+    assert scores(elsewhere, "2024-07-10", k=2) == dict(list(after.items())[:2])
+    assert after.pop("Plum jam on toast") > before.pop("Plum jam on toast") and after == before
+
+
 def test_a_long_document_is_one_result_showing_its_best_passage(memory):
     filler = "General advice on keeping the garden tidy through the year. " * 15
     sections = "".join(f"## Month {number}\n\n{filler}\n\n" for number in range(300))

@@ -11,11 +11,12 @@ from banyan_desktop.memory.embedding.catalog import Manifest
 from banyan_desktop.memory.embedding.runtime import Floats, Graph
 from banyan_desktop.memory.governance.gate import Access
 from banyan_desktop.memory.governance.unlocking import open_seals
-from banyan_desktop.memory.records import EVERYTHING, RELEVANT, Filters, Hit, Memory, Span
+from banyan_desktop.memory.records import EVERYTHING, Filters, Hit, Memory, Span
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
-from banyan_desktop.memory.search.ranking import Meaning, Ranked, Ranking
+from banyan_desktop.memory.search.ranking import Ranked, Ranking
+from banyan_desktop.memory.search.relevance import Evidence, Meaning
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.memory.words import Stemmer, words_of
@@ -23,7 +24,9 @@ from banyan_desktop.settings.memory import Fusion
 from banyan_desktop.store.database import Database
 
 RERANK_DEPTH = 30
-RERANK_WEIGHT = 0.06
+RERANK_WEIGHT = 0.12
+# The reranker's verdict on unrelated text.
+_LEAST_LOGIT = -11.0
 RELATED_SIMILARITY = 0.7
 _MEANING_RANK = 20
 
@@ -65,15 +68,16 @@ class SearchEngine:
             meaning = None
             if query.model and query.vector is not None:
                 meaning = self._meaning(self._vectors_of(query.model), query.vector, scope, exact=query.exact)
-            ranking = Ranking(self._outline, scope, words if query.use_words else None, meaning)
-            ranked = ranking.top(query.text, wanted + -wanted % relevance.WINDOW, query.fusion)
+            readable = int(np.count_nonzero(self._outline.scope(access.reach, EVERYTHING)))
+            evidence = Evidence(words if query.use_words else None, meaning, readable)
+            ranked = Ranking(self._outline, scope, evidence).top(query.text, wanted, query.fusion)
             if not len(ranked.chunks):
                 return [], access
-            hits = self._hits(store, ranked, wanted, words, meaning)
+            hits = self._hits(store, ranked, words, meaning)
             if reranker is None:
                 return hits, access
             leads = self._leads(store, ranked.chunks[:RERANK_DEPTH], scope)
-        return _reranked(reranker, query.text, hits, leads, ranked.values)[: query.count], access
+        return _reranked(reranker, query.text, hits, leads, ranked.margins)[: query.count], access
 
     def related(self, store: MemoryStore, memory: Memory, model: Manifest, count: int) -> list[Memory]:
         with self._lock, store.snapshot():
@@ -84,7 +88,7 @@ class SearchEngine:
                 return []
             scope[own] = False
             meaning = self._meaning(vectors, vectors.centroid(own), scope)
-            chunks = Ranking(self._outline, scope, None, meaning).top("", count, "rrf").chunks
+            chunks = Ranking(self._outline, scope, Evidence(None, meaning, 0)).top("", count, "rrf").chunks
             floor = model.unrelated + RELATED_SIMILARITY * (model.related - model.unrelated)
             close = chunks[vectors.cosines(meaning.query, chunks) > floor]
             return [memory for memory, _ in self._passages(store, close)]
@@ -110,21 +114,15 @@ class SearchEngine:
     def _meaning(self, vectors: Vectors, vector: Floats, scope: Mask, *, exact: bool = False) -> Meaning:
         return Meaning(vectors, vector, *vectors.nearest(vector, scope, exact=exact))
 
-    def _hits(
-        self, store: MemoryStore, ranked: Ranked, count: int, words: WordMatches, meaning: Meaning | None
-    ) -> list[Hit]:
+    def _hits(self, store: MemoryStore, ranked: Ranked, words: WordMatches, meaning: Meaning | None) -> list[Hit]:
         chunks = ranked.chunks
-        readable = self._outline.scope(store.access().reach, EVERYTHING)
-        scores = relevance.scores(chunks, words, meaning, int(np.count_nonzero(readable)))
+        scores = relevance.scores(ranked.margins)
         cosines, embedded, similar = np.zeros(len(chunks), np.float32), np.zeros(len(chunks), np.bool_), ""
         if meaning:
             cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
             similar = "spelling" if meaning.vectors.manifest.runtime == "hashing" else "meaning"
-        # A stale card goes below the other relevant hits and no further, so the scores still say which those are.
-        order = np.argsort(np.where(scores > RELEVANT, self._outline.are_stale(chunks), 2), kind="stable")[:count]
-        found = self._passages(store, chunks[order])
         hits = []
-        for score, place, (memory, (start, stop)) in zip(scores, order, found, strict=False):
+        for place, (memory, (start, stop)) in enumerate(self._passages(store, chunks)):
             bm25, vector_rank = float(words.bm25[chunks[place]]), int(ranked.vector_ranks[place])
             reasons = {
                 "words": bm25 > 0,
@@ -136,7 +134,7 @@ class SearchEngine:
             hits.append(
                 Hit(
                     memory=memory,
-                    score=round(float(score), 4),
+                    score=round(float(scores[place]), 4),
                     passage=(start, stop),
                     spans=self._stemmer.spans(memory.content[start:stop], words.terms, start) if bm25 else (),
                     reasons=tuple(reason for reason, holds in reasons.items() if holds) or (similar,),
@@ -169,9 +167,11 @@ def _in_context(hit: Hit, lead: str) -> str:
     return "\n".join(filter(None, (memory.title, text, lead)))
 
 
-def _reranked(reranker: Graph, query: str, hits: list[Hit], leads: Sequence[str], values: Floats) -> list[Hit]:
-    head = hits[: len(leads)]
-    pairs = [(query, _in_context(hit, lead)) for hit, lead in zip(head, leads, strict=True)]
-    blended = values[: len(head)] / max(float(values[0]), 1e-6) + RERANK_WEIGHT * reranker.run(pairs)[:, 0]
-    order = np.argsort(-blended, kind="stable")
-    return [replace(head[old], score=hit.score) for hit, old in zip(head, order, strict=True)] + hits[len(head) :]
+def _reranked(reranker: Graph, query: str, hits: list[Hit], leads: Sequence[str], margins: Floats) -> list[Hit]:
+    """Adds the reranker's verdict to each hit's evidence. Those that it has not read get its lowest."""
+    pairs = [(query, _in_context(hit, lead)) for hit, lead in zip(hits, leads, strict=False)]
+    logits = np.full(len(hits), _LEAST_LOGIT, np.float32)
+    logits[: len(pairs)] = np.maximum(reranker.run(pairs)[:, 0], _LEAST_LOGIT)
+    margins = margins + np.float32(RERANK_WEIGHT) * logits
+    scores = relevance.scores(margins)
+    return [replace(hits[place], score=round(float(scores[place]), 4)) for place in np.argsort(-margins, kind="stable")]

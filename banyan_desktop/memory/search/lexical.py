@@ -39,6 +39,8 @@ class WordMatches:
     """By place in the outline; zero outside the scope."""
     found: list[tuple[Ids, float, float]]
     """For each word of the query: the chunks that have it, its rarity, and the credit for having it."""
+    ceiling: float = 1.0
+    """The BM25 that a passage nears as it repeats every word of the query."""
 
     def coverage(self, chunks: Ids, *neighbours: Ids) -> Floats:
         """The share of the query's words that each chunk has, with its neighbours. Rare words count for more."""
@@ -73,6 +75,7 @@ class Lexicon:
         total = int(np.count_nonzero(scope))
         average = max(float(np.einsum("i,i->", lengths, scope.astype(np.float32))) / max(total, 1), 1.0)
         matches = WordMatches([], np.zeros(len(scope), np.float32), [])
+        ceiling = 0.0
         for term in terms:
             chunks, counts = self._within(term, scope)
             word = term.words[0]
@@ -87,10 +90,11 @@ class Lexicon:
             weight = rarity * (K1 + 1) * (PHRASE_WEIGHT if term.phrase else 1)
             matches.bm25[chunks] += weight * counts / (counts + (K1 * (1 - B) + K1 * B / average * lengths[chunks]))
             matches.terms.append(term)
+            ceiling += weight
             # A small store says little about rarity, so coverage counts it as the corner of a larger one.
             rarity = float(np.log1p((total + 100) / (len(chunks) + 2)))
             matches.found.append((chunks, rarity, rarity * (PREFIX_WEIGHT if guessed else 1)))
-        return matches
+        return replace(matches, ceiling=ceiling or 1.0)
 
     def _index_sealed(self) -> None:
         for seal, below in self._sealed_below.items():

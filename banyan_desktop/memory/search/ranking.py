@@ -1,4 +1,4 @@
-"""Orders chunks: words and meaning are fused, then the conversation around a turn is counted in.
+"""Orders chunks by their evidence, with the conversation around a turn counted in. A score follows from the same value.
 
 Ranking sees text, authors, threads and dates. It never sees `metadata`.
 """
@@ -13,40 +13,30 @@ from banyan_desktop.memory.chunks import ASKS, TELLS_TIME
 from banyan_desktop.memory.embedding.runtime import Floats
 from banyan_desktop.memory.records import RRF_K, to_micros
 from banyan_desktop.memory.search.dates import periods_named
-from banyan_desktop.memory.search.lexical import WordMatches
 from banyan_desktop.memory.search.outline import Ids, Mask, Outline
-from banyan_desktop.memory.search.vectors import Vectors
+from banyan_desktop.memory.search.relevance import Evidence
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.memory import Fusion
 
 POOL = 100
-WORDS = 0.4
-HASHED_WORDS = 0.7
-COVERAGE = 0.2
-# What a turn takes from the turns around it, and from the best of its thread.
-QUESTION_BEFORE = 0.4
+# What a turn takes from the query's words in the turns beside it, from their evidence above FLOOR, and from the best of
+# its thread.
+COVERAGE = 0.5
+FLOOR = 0.6
+QUESTION_BEFORE = 0.45
 BEFORE = 0.1
-AFTER = 0.2
+AFTER = 0.25
 TWO_BEFORE = 0.15
-THREAD = 0.5
-ASKING = 0.05
-SUBSTANCE = 0.1
-AUTHOR = 0.2
+THREAD = 0.6
+# A note stands in for its own surroundings, so that notes and turns compete on one scale.
+SURROUNDED = 1.8
+ASKING = 0.15
+SUBSTANCE = 0.2
+AUTHOR = 0.25
 DATE = 0.8
-TIME = 0.25
+TIME = 0.35
 # People tell of a day in the days after it.
 _DATE_FADE = 7 * 86_400e6
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """A query's vector, with the chunks near it."""
-
-    vectors: Vectors
-    query: Floats
-    nearest: Ids
-    cosines: Floats
-    mean: float
 
 
 @dataclass(frozen=True)
@@ -54,7 +44,8 @@ class Ranked:
     """Each memory's best chunk, best first, in parallel arrays. A rank of 0 means that ranker missed it."""
 
     chunks: Ids
-    values: Floats
+    margins: Floats
+    """Each one's own evidence, in its conversation, less the bar."""
     lexical_ranks: Ids
     vector_ranks: Ids
     by_thread: Mask
@@ -71,9 +62,9 @@ def best(ids: Ids, values: Floats, count: int) -> Ids:
 
 
 class Ranking:
-    def __init__(self, outline: Outline, scope: Mask, words: WordMatches | None, meaning: Meaning | None) -> None:
-        self._outline, self._scope, self._words = outline, scope, words
-        self._meaning = meaning if meaning and len(meaning.nearest) else None
+    def __init__(self, outline: Outline, scope: Mask, evidence: Evidence) -> None:
+        self._outline, self._scope, self._evidence = outline, scope, evidence
+        self._meaning, words = evidence.meaning, evidence.words
         self._matching = np.flatnonzero(words.bm25 > 0) if words else np.zeros(0, np.intp)
         self._bm25 = words.bm25[self._matching] if words else np.zeros(0, np.float32)
 
@@ -93,6 +84,7 @@ class Ranking:
         chunks = np.union1d(by_words, by_meaning)
         if fusion == "rrf":
             values = _reciprocal(_ranks(by_words, chunks)) + _reciprocal(_ranks(by_meaning, chunks))
+            margins = self._margins(chunks, self._evidence.of(chunks))
             by_thread = by_author = by_date = np.zeros(len(chunks), np.bool_)
         else:
             periods = [(to_micros(start), to_micros(stop)) for start, stop in periods_named(query, datetime.now(UTC))]
@@ -101,14 +93,21 @@ class Ranking:
             authors = self._outline.authors_named(set(words_of(query)) - STOP_WORDS)
             by_author = np.isin(self._outline["author"][chunks], authors)
             closeness = self._closeness(chunks, periods)
-            values, by_date = values + AUTHOR * by_author + DATE * closeness, closeness > 0.5
+            values = margins = self._margins(chunks, values + AUTHOR * by_author + DATE * closeness)
+            by_date = closeness > 0.5
         order = np.lexsort((-chunks, -values))
         firsts = np.unique(self._outline["memory"][chunks[order]], return_index=True)[1]
         order = order[np.sort(firsts)[:count]]
         chunks = chunks[order]
         ranks = _ranks(by_words, chunks), _ranks(by_meaning, chunks)
-        ranked = Ranked(chunks, values[order], *ranks, by_thread[order], by_author[order], by_date[order])
+        ranked = Ranked(chunks, margins[order], *ranks, by_thread[order], by_author[order], by_date[order])
         return ranked, max(len(by_words), len(by_meaning)) < pool
+
+    def _margins(self, chunks: Ids, evidence: Floats) -> Floats:
+        margins = evidence - self._evidence.bar
+        # A stale card that is relevant is only just so, which puts it below the other relevant hits and no further.
+        stale = self._outline.are_stale(chunks) & (margins > 0)
+        return np.asarray(np.where(stale, 0.001 + margins / 1000, margins), np.float32)
 
     def _widened(self, chunks: Ids, periods: list[tuple[int, int]], pool: int) -> Ids:
         """Adds what context could lift: the best of a named period, and the turns around each candidate."""
@@ -128,31 +127,15 @@ class Ranking:
         inside: Ids = (beside * self._scope[beside]).astype(np.intp)
         return inside
 
-    def _fused(self, chunks: Ids) -> Floats:
-        """About 1 for the best match, and 0 for an average chunk."""
-        words = covered = np.zeros(len(chunks), np.float32)
-        if self._words and len(self._matching):
-            words = self._words.bm25[chunks] / self._bm25.max()
-            around = (self._beside(side, chunks) for side in ("previous", "next"))
-            covered = np.float32(COVERAGE) * self._words.coverage(chunks, *around)
-        if not (meaning := self._meaning):
-            return words + covered
-        reach = max(float(meaning.cosines.max()) - meaning.mean, 0.02)
-        similar = np.maximum((meaning.vectors.cosines(meaning.query, chunks) - meaning.mean) / reach, -1)
-        share = 0.0 if not self._words else HASHED_WORDS if meaning.vectors.manifest.runtime == "hashing" else WORDS
-        # A chunk that is waiting for its vector is judged by its words alone.
-        fused = np.where(meaning.vectors.has(chunks), share * words + (1 - share) * similar, words)
-        return (fused + covered).astype(np.float32)
-
     def _in_conversation(self, chunks: Ids, query: str) -> tuple[Floats, Mask]:
         outline = self._outline
         threads = outline["thread"][chunks]
         if not threads.any():
-            return self._fused(chunks), np.zeros(len(chunks), np.bool_)
+            return self._evidence.of(chunks), np.zeros(len(chunks), np.bool_)
         before, after = self._beside("previous", chunks), self._beside("next", chunks)
         involved, places = np.unique([chunks, before, after, self._beside("previous", before)], return_inverse=True)
-        own, *around = self._fused(involved)[places.reshape(4, -1)]
-        one_before, one_after, two_before = np.maximum(around, 0)
+        own, *around = self._evidence.of(involved)[places.reshape(4, -1)]
+        one_before, one_after, two_before = np.maximum(np.array(around) - FLOOR, 0)
         threads_seen, thread_of = np.unique(threads, return_inverse=True)
         thread_best = np.zeros(len(threads_seen), np.float32)
         np.maximum.at(thread_best, thread_of, own)
@@ -163,9 +146,9 @@ class Ranking:
         turn += SUBSTANCE * np.log(np.clip(outline["length"][chunks], 5, 60) / 25) - ASKING * (traits & ASKS > 0)
         if re.match(r"(?i)\W*(when|how long|(what|which) (year|month|day|date))\b", query):
             turn += TIME * (traits & TELLS_TIME > 0)
-        # A note stands in for its own surroundings, so that notes and turns compete on one scale.
-        alone = own * (1 + BEFORE + AFTER + THREAD)
-        return np.where(threads > 0, turn, alone).astype(np.float32), (threads > 0) & (lent > own / 2)
+        if words := self._evidence.words:
+            turn += COVERAGE * (words.coverage(chunks, before, after) - words.coverage(chunks))
+        return np.where(threads > 0, turn / SURROUNDED, own).astype(np.float32), (threads > 0) & (lent > own / 2)
 
     def _closeness(self, chunks: Ids, periods: list[tuple[int, int]]) -> Floats:
         closeness = np.zeros(len(chunks), np.float32)
