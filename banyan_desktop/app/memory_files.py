@@ -56,7 +56,7 @@ class MemoryFiles:
         for folder in self.linked_folders():
             if path.is_relative_to(folder.path):
                 raise InputError(f"{folder.path} is linked, and Banyan never writes into a linked folder.")
-        return export(self._store, path, filters, progress)
+        return export(self._store, self._database.path.parent, path, filters, progress)
 
     def linked_folders(self) -> list[LinkedFolder]:
         return folders.linked_folders(self._database, self._store)

@@ -11,6 +11,7 @@ from banyan_desktop.app.report import as_markdown, read_report
 from banyan_desktop.app.views import GoalView
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.records import Stage
+from banyan_desktop.store.private_files import write_private
 from banyan_desktop.workspace.folder import require_folder
 
 FOLDER = Path(".banyan", "runs")
@@ -31,13 +32,14 @@ def export_run(banyan: Banyan, goal_id: str) -> Path:
         # Otherwise each export would count as an edit of the project, and go into later goals and reviews.
         (folder.parent / ".gitignore").write_text("*\n")
     folder.mkdir(exist_ok=True)
+    folder.chmod(0o700)
     if (briefs := folder / "briefs").is_symlink():
         briefs.unlink()
     shutil.rmtree(briefs, ignore_errors=True)
-    briefs.mkdir()
+    briefs.mkdir(mode=0o700)
     for name, text in files.items():
         (folder / name).unlink(missing_ok=True)
-        (folder / name).write_text(banyan.secrets.redact(text).strip() + "\n", encoding="utf-8", errors="replace")
+        write_private(folder / name, banyan.secrets.redact(text).strip() + "\n")
     return folder
 
 

@@ -79,7 +79,7 @@ def seal(
     as_json: AsJson = False,
 ) -> None:
     """Encrypt a namespace, and print its recovery key. With no namespace, list those that are sealed."""
-    from banyan_desktop.memory.governance.erasure import beyond_reach
+    from banyan_desktop.memory.governance.sealing import NOT_SEALED
 
     banyan = session_of(context).banyan
     if not namespace:
@@ -100,8 +100,8 @@ def seal(
         show_json({"namespace": namespace, "recoveryKey": key})
     else:
         show(f"Sealed. Keep this recovery key away from this computer. It is shown only now.\n{key}")
-    banyan.governance.eraser.scrub()
-    tell(beyond_reach(banyan.database, sealing=True))
+    banyan.governance.sealing.finish()
+    tell(NOT_SEALED)
 
 
 @commands.command()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +14,14 @@ from banyan_desktop.memory.card import ANY_STANDING, SHOWN
 from banyan_desktop.memory.importing.notes import body_of
 from banyan_desktop.memory.records import Filters, Memory, Progress
 from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.store.private_files import opener, write_private
+from banyan_desktop.store.scratch import scratch_folder
 
-_OPTIONAL = ("title", "tags", "author", "agent", "thread", "source", "location", "links", "pinned")
+_OPTIONAL = ("title", "tags", "author", "agent", "client", "thread", "source", "location", "links", "pinned")
 
 
-def export(store: MemoryStore, path: Path, filters: Filters, progress: Callable[[Progress], object]) -> int:
-    """The result appears whole or not at all."""
+def export(store: MemoryStore, home: Path, path: Path, filters: Filters, progress: Callable[[Progress], object]) -> int:
+    """Writes files that only the user can read. The result appears whole or not at all."""
     filters = replace(filters, standings=ANY_STANDING) if filters.standings == SHOWN else filters
     filters = replace(filters, packs=False)
     as_lines = path.suffix.lower() == ".jsonl"
@@ -28,13 +29,15 @@ def export(store: MemoryStore, path: Path, filters: Filters, progress: Callable[
         if not as_lines and path.exists() and (not path.is_dir() or any(path.iterdir())):
             raise InputError(f"{path} already holds something. Export to a new or empty folder, or a .jsonl file.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        with store.snapshot(), tempfile.TemporaryDirectory(dir=path.parent, prefix=".banyan-export-") as scratch:
+        with scratch_folder(home, path.parent) as scratch, store.snapshot():
             total = store.count(filters)
             draft = Path(scratch, "draft")
             (_write_lines if as_lines else _write_notes)(draft, _rows(store, filters, total, progress))
             if as_lines or not path.exists():
                 draft.replace(path)
             else:
+                # The names of the files are made of the memories' first words.
+                path.chmod(0o700)
                 for note in draft.iterdir():
                     note.rename(path / note.name)
     except OSError as error:
@@ -67,12 +70,12 @@ def _row(memory: Memory) -> dict[str, Any]:
 
 
 def _write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    with path.open("w", encoding="ascii", newline="\n") as file:
+    with open(path, "w", encoding="ascii", newline="\n", opener=opener) as file:
         file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def _write_notes(folder: Path, rows: Iterable[dict[str, Any]]) -> None:
-    folder.mkdir()
+    folder.mkdir(mode=0o700)
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
     for number, row in enumerate(rows, 1):
         body = body_of(row["content"])
@@ -83,4 +86,4 @@ def _write_notes(folder: Path, rows: Iterable[dict[str, Any]]) -> None:
         header = yaml.dump(shown, Dumper=dumper, allow_unicode=True, sort_keys=False, width=2**30)
         # The number keeps a thread's turns in order, and every name distinct.
         name = "-".join(re.findall(r"\w+", (front["title"] or body)[:50]))
-        (folder / f"{number:07}-{name}.md").write_text(f"---\n{header}---\n\n{body}\n", "utf-8", newline="\n")
+        write_private(folder / f"{number:07}-{name}.md", f"---\n{header}---\n\n{body}\n")

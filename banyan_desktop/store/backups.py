@@ -5,7 +5,6 @@ import json
 import lzma
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.store.scratch import scratch_folder
 
 DATABASE = "banyan.db"
 SUFFIX = ".banyanbackup"
@@ -26,14 +26,15 @@ FILES = ("settings.toml", "AGENTS.md")
 _KEPT = (*FILES, "themes/*", "agents/**/*", "providers/*", "identity/*", "packs/*", "projects/*/history.git/**/*")
 
 
-def write(home: Path, target: Path, *, database_only: bool = False) -> None:
-    """The file appears only once it has been read back and checked."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".banyan-backup-") as scratch:
+def write(home: Path, target: Path, *, database_only: bool = False, source: Path | None = None) -> None:
+    """Backs up the data folder, or an unpacked `source`. The file appears only once it has been read back."""
+    source = source or home
+    with scratch_folder(home, target.parent) as scratch:
         snapshot, draft = Path(scratch, DATABASE), Path(scratch, "draft")
-        copy_database(home / DATABASE, snapshot)
-        _check_database(snapshot, f"The database in {home}")
-        # The histories are read after the database and never drop an object, so they hold all that it names.
-        files = {DATABASE: snapshot} | ({} if database_only else dict(_kept_files(home)))
+        copy_database(source / DATABASE, snapshot)
+        _check_database(snapshot, f"The database in {source}")
+        # The histories are read after the database and drop objects only in a purge, so they hold all that it names.
+        files = {DATABASE: snapshot} | ({} if database_only else dict(_kept_files(source)))
         digests = {}
         draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -41,10 +42,10 @@ def write(home: Path, target: Path, *, database_only: bool = False) -> None:
                 if path.is_dir():
                     digests[f"{name}/"] = ""
                     continue
-                with suppress(FileNotFoundError), path.open("rb") as source:
+                with suppress(FileNotFoundError), path.open("rb") as file:
                     digest = hashlib.sha256()
                     with archive.open(name, "w", force_zip64=True) as entry:
-                        while block := source.read(1 << 20):
+                        while block := file.read(1 << 20):
                             digest.update(block)
                             entry.write(block)
                     digests[name] = digest.hexdigest()
@@ -70,19 +71,18 @@ def automatic(home: Path) -> list[Path]:
 
 
 @contextmanager
-def unpacked(backup: Path, beside: Path) -> Iterator[Path]:
+def unpacked(backup: Path, home: Path) -> Iterator[Path]:
     """A temporary folder with the backup's files, each checked against its digest."""
-    beside.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=beside, prefix=".restore-") as scratch:
+    with scratch_folder(home, home) as scratch:
         try:
             with zipfile.ZipFile(backup) as archive:
-                _unpack(archive, Path(scratch))
+                _unpack(archive, scratch)
         except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise InputError(f"{backup} cannot be read: {error.strerror}.") from error
         except (*ZIP_ERRORS, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{backup} is damaged, or is not a backup of Banyan: {error}.") from error
         _check_database(Path(scratch, DATABASE), f"The database in {backup}")
-        yield Path(scratch)
+        yield scratch
 
 
 def copy_database(source: Path, target: Path) -> None:

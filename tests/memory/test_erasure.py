@@ -184,6 +184,7 @@ def test_a_linked_folder_does_not_bring_a_purged_note_back(memory, cli, write):
     memory.files.link_folder(folder)
     cli("memory", "purge", memory.browse()[0].id, "--yes")
     write("notes/one.md", "qzxsecret of the note, and more")
+    write("notes/moved/one.md", "qzxsecret of the note")
     memory.files.sync_folders()
     assert memory.count() == 0
 

@@ -71,7 +71,7 @@ def test_a_page_made_from_memories_is_flagged_when_their_text_changes(cli, memor
     memory.pin(one)
     assert not page(cli, "Flat")["outdated"]
     memory.edit(one, content="Rent is due on the third.")
-    assert "pages made from it" in cli("memory", "purge", two, "--yes").out
+    assert "went from 1 wiki page made from it" in cli("memory", "purge", two, "--yes").out
     assert [source["state"] for source in page(cli, "Flat")["sources"]] == ["changed", "gone"]
     assert "a source has changed" in cli("wiki", "list").out
     cli("wiki", "confirm", "Flat")

@@ -1,7 +1,6 @@
 """Use cases for pack files."""
 
 import hashlib
-import os
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,6 +25,8 @@ from banyan_desktop.memory.packs.trust import Publishers, Trust
 from banyan_desktop.memory.reading import MemoryReader
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE, USER, Filters, Progress, storable
 from banyan_desktop.store.database import Database
+from banyan_desktop.store.private_files import write_private
+from banyan_desktop.store.scratch import scratch_folder
 
 # With a longer backlog than this, a mounted pack waits its turn to be embedded.
 _SHORT_BACKLOG = 200
@@ -88,12 +89,12 @@ class Packs:
             archive = archive.signed(signer or self.publishers.own_signer(), finish.key_id or None)
         # What is handed on has been read back as its reader will read it.
         inspection = self._inspected(unzipped(archive.zipped()), encrypted=bool(finish.passphrase))
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        content = (archive.encrypted(finish.passphrase) if finish.passphrase else archive).zipped()
         try:
-            draft.write_bytes((archive.encrypted(finish.passphrase) if finish.passphrase else archive).zipped())
-            draft.replace(target)
+            with scratch_folder(self._database.path.parent, target.parent) as scratch:
+                write_private(scratch / "draft", content)
+                (scratch / "draft").replace(target)
         except OSError as error:
-            draft.unlink(missing_ok=True)
             raise InputError(f"{target} cannot be written: {error.strerror}.") from error
         return inspection
 

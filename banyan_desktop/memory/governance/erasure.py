@@ -1,6 +1,7 @@
-"""Purging. The rows go in one transaction, their bytes are scrubbed from the files, and then there is a receipt.
+"""Purging. Other copies go first, then the rows in one transaction, then their bytes, and then there is a receipt.
 
-A crash in between leaves `residue`, which the next purge or the background work finishes.
+A crash before the transaction leaves the memory there, to be purged again. One after it leaves `residue`, which the
+next purge or the background work finishes.
 """
 
 import hashlib
@@ -8,19 +9,30 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.governance import audit
+from banyan_desktop.memory.governance.backup_copies import amend_automatic, remove_damaged
 from banyan_desktop.memory.governance.gate import Reach, access_of
+from banyan_desktop.memory.governance.project_copies import erase_from_projects
 from banyan_desktop.memory.governance.quotations import Quotations
 from banyan_desktop.memory.records import PACK, USER, Caller, UnknownMemoryError, from_micros, now_micros, storable
-from banyan_desktop.store import backups
+from banyan_desktop.memory.store import FOLLOWS_A_FILE
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import new_id
+from banyan_desktop.store.scratch import turn_to_copy
 from banyan_desktop.store.seals import seal_of
 from banyan_desktop.telemetry import traced
 
+REACHES = (
+    "Its sentences also go from Banyan's own backups, agents' steps and files, cards, and wiki pages made from it."
+)
+BEYOND_REACH = (
+    "Banyan cannot reach your own files, such as exports, packs and backups that you made, nor paraphrases, nor what "
+    "a model's provider or an outside client has already received."
+)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -31,23 +43,12 @@ class Receipt:
     memories: int
     versions: int
     quotations: int
-    """Stored steps, plans and requests from which its words were erased."""
+    """Stored steps, plans, requests, cards and files from which its words were erased."""
     pages: int
-    """Wiki pages that were made from it, and keep their own text."""
+    """Wiki pages that were made from it, from which its words were erased."""
     digest: str
     """SHA-256 of the purged ids, sorted, one to a line."""
     finished_at: datetime
-
-
-def beyond_reach(database: Database, *, sealing: bool = False) -> str:
-    kept = backups.automatic(database.path.parent)
-    automatic = f" Banyan's own backups are in {kept[0].parent}." if kept else ""
-    steps = " Agents' stored steps that quote it stay readable too." * sealing
-    return (
-        "This cannot reach exports, packs, backups, the files that it was imported from, files and commits that "
-        "agents wrote, paraphrases, or what a model's provider or an outside client has already received."
-        f"{steps}{automatic}"
-    )
 
 
 class Eraser:
@@ -77,38 +78,31 @@ class Eraser:
     @traced("memory.purge")
     def remove(self, caller: Caller, choose: Callable[[], list[int]], then: Callable[[int], object] = int) -> str:
         """`choose` is asked again inside the transaction, where `then` gets the count. Returns any purge's id."""
-        database, chosen = self._database, set(choose())
-        places = self._quotations(list(chosen)).find(database)
-        with database.transaction(durable=True):
-            numbers = [number for number in choose() if number in chosen]
-            if not numbers:
+        database = self._database
+        with turn_to_copy(database.path.parent):
+            if not (chosen := set(choose())):
                 return ""
-            listed = json.dumps(numbers)
-            ids = sorted(row[0] for row in database.rows(f"SELECT id FROM memories WHERE number {_AMONG}", listed))
-            quoted = self._quotations(numbers)
-            quotations = quoted.erase(database, places) + quoted.erase_commands(database.path.parent)
-            database.execute(
-                f"""INSERT OR IGNORE INTO purged_places SELECT place FROM memories
-                WHERE number {_AMONG} AND place IS NOT NULL AND source IN (SELECT path FROM memory_folders)""",
-                listed,
-            )
-            with log.Writer.open(database, caller) as writer:
-                versions = writer.erase(numbers)
-            pages = f"SELECT count(DISTINCT page_id) FROM page_sources WHERE memory_id {_AMONG}"
-            purge_id = new_id()
-            database.insert(
-                "purges",
-                id=purge_id,
-                actor=caller.name,
-                memories=len(ids),
-                versions=versions,
-                quotations=quotations,
-                pages=database.value(pages, json.dumps(ids)),
-                digest=hashlib.sha256("\n".join(ids).encode()).hexdigest(),
-            )
-            database.execute("UPDATE memory_state SET residue = residue + 1")
-            audit.record_all(database, caller, [("memory.purge", memory_id, purge_id) for memory_id in ids])
-            then(len(numbers))
+            copies = self._erase_copies(list(chosen))
+            places = _quotations(database, list(chosen)).find(database)
+            with database.transaction(durable=True):
+                if not (numbers := [number for number in choose() if number in chosen]):
+                    return ""
+                ids, quoted, purge_id = _ids(database, numbers), _quotations(database, numbers), new_id()
+                quotations = copies + quoted.erase(database, places)
+                versions, pages, cards = _erase_rows(database, caller, numbers, quoted)
+                database.insert(
+                    "purges",
+                    id=purge_id,
+                    actor=caller.name,
+                    memories=len(ids),
+                    versions=versions,
+                    quotations=quotations + cards,
+                    pages=pages,
+                    digest=hashlib.sha256("\n".join(ids).encode()).hexdigest(),
+                )
+                database.execute("UPDATE memory_state SET residue = residue + 1")
+                audit.record_all(database, caller, [("memory.purge", memory_id, purge_id) for memory_id in ids])
+                then(len(numbers))
         self._on_erased()
         return purge_id
 
@@ -151,9 +145,57 @@ class Eraser:
     def _numbers(self, condition: str, *values: object) -> list[int]:
         return [row[0] for row in self._database.rows(f"SELECT number FROM memories WHERE {condition}", *values)]
 
-    def _quotations(self, numbers: list[int]) -> Quotations:
-        seals = self._database.seals
-        rows = self._database.execute(
-            f"{log.EVENTS} WHERE e.memory {_AMONG} AND e.type != 'forget'", json.dumps(numbers)
-        )
-        return Quotations(seals.text(row["content"]) for row in rows if seal_of(row["content"]) in (None, *seals.keys))
+    def _erase_copies(self, numbers: list[int]) -> int:
+        """Erases the text from all but the database. Returns from how many files it went."""
+        database, home = self._database, self._database.path.parent
+        ids, quoted = _ids(database, numbers), _quotations(database, numbers)
+        count = erase_from_projects(database, quoted) + sum(map(quoted.erase_from_file, home.glob("logs/*")))
+        amend_automatic(database, partial(_erase_from_backup, ids, quoted))
+        remove_damaged(home, ids)
+        return count
+
+
+def _erase_from_backup(ids: list[str], quoted: Quotations, copy: Database) -> bool:
+    numbers = [row[0] for row in copy.rows(f"SELECT number FROM memories WHERE id {_AMONG}", json.dumps(ids))]
+    count = erase_from_projects(copy, quoted)
+    with copy.transaction():
+        count += quoted.erase(copy, quoted.find(copy)) + sum(_erase_rows(copy, USER, numbers, quoted))
+    return bool(count)
+
+
+def _erase_rows(database: Database, caller: Caller, numbers: list[int], quoted: Quotations) -> tuple[int, int, int]:
+    """Erases the memories, and their words from the pages and cards made of them. Counts versions, pages and cards."""
+    listed = json.dumps(numbers)
+    # By its likeness too, so that it does not return when its file is moved.
+    for mark in ("place", "likeness"):
+        marks = f"SELECT {mark} FROM memories WHERE number {_AMONG} AND {FOLLOWS_A_FILE}"
+        database.execute(f"INSERT OR IGNORE INTO purged_places {marks}", listed)
+    made = f"SELECT page_id FROM page_sources WHERE memory_id IN (SELECT id FROM memories WHERE number {_AMONG})"
+    derived = database.rows(
+        f"""SELECT number, standing, t.content FROM memories m JOIN memory_texts t ON t.id = m.text
+        WHERE (standing != '' OR m.id IN ({made})) AND number NOT {_AMONG}""",
+        *(listed, listed),
+    )
+    with log.Writer.open(database, caller) as writer:
+        redacted = [
+            standing
+            for number, standing, content in derived
+            if _is_readable(database, content) and writer.redact(number, quoted.erased_text)
+        ]
+        versions = writer.erase(numbers)
+    return versions, redacted.count(""), len(redacted) - redacted.count("")
+
+
+def _ids(database: Database, numbers: list[int]) -> list[str]:
+    return sorted(
+        row[0] for row in database.rows(f"SELECT id FROM memories WHERE number {_AMONG}", json.dumps(numbers))
+    )
+
+
+def _quotations(database: Database, numbers: list[int]) -> Quotations:
+    rows = database.execute(f"{log.EVENTS} WHERE e.memory {_AMONG} AND e.type != 'forget'", json.dumps(numbers))
+    return Quotations.of(database.seals.text(row["content"]) for row in rows if _is_readable(database, row["content"]))
+
+
+def _is_readable(database: Database, content: str | bytes) -> bool:
+    return seal_of(content) in (None, *database.seals.keys)

@@ -1,4 +1,4 @@
-"""Finds and erases a memory's sentences where the record of work repeats them word for word.
+"""Finds and erases a memory's sentences where the record of work, or a file, repeats them word for word.
 
 A prompt names a memory by id and version, but a reply, a tool's result or a plan may have copied its text.
 """
@@ -30,24 +30,52 @@ _PLACES = {
     "findings": ("id", ["note", "body"], "0"),
     "decisions": ("id", ["topic"], "0"),
     "comments": ("text", ["text"], "0"),
+    "curated": ("source", ["problem"], "0"),
 }
 # Changing these would break a reference, or change what was approved.
 _KEPT_KEYS = {"writes", "protect", "after", "id", "key", "kind", "name", "tool", "cards", "memories"}
-_COMMAND_FILES = "projects/*/worktrees/*/scratch/channel/*"
 _WORD = r"[A-Za-z0-9]{4,}"
+# Up to this many, looking for each fragment is quicker than splitting a text into words.
+_FEW = 64
+_BLOCK = 1 << 24
 
 Place = tuple[str, str, Any]
 
 
+def is_short(fragment: str) -> bool:
+    return len(fragment.encode()) < MIN_SENTENCE
+
+
 class Quotations:
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, fragments: Iterable[str]) -> None:
+        self._fragments = frozenset(fragments)
         # By their longest word, so that a long journal is read once however many there are.
         self._by_word: dict[str, set[str]] = defaultdict(set)
+        for fragment in self._fragments:
+            self._by_word[max(re.findall(_WORD, fragment), key=len, default="")].add(fragment)
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Quotations":
+        """Takes the sentences of these texts, and each as a whole."""
+        fragments = set[str]()
         for text in texts:
             pieces = {piece.strip(" \t#>*-.!?") for piece in re.split(r"[\r\n。！？]+|(?<=[.!?])\s+", text)}
-            fragments = {piece for piece in pieces if len(piece.encode()) >= MIN_SENTENCE}
-            for fragment in fragments | ({text.strip()} if len(text.strip().encode()) >= MIN_WHOLE else set()):
-                self._by_word[max(re.findall(_WORD, fragment), key=len, default="")].add(fragment)
+            fragments.update(piece for piece in pieces if not is_short(piece))
+            if len(text.strip().encode()) >= MIN_WHOLE:
+                fragments.add(text.strip())
+        return cls(fragments)
+
+    def __bool__(self) -> bool:
+        return bool(self._fragments)
+
+    def __contains__(self, fragment: str) -> bool:
+        return fragment in self._fragments
+
+    def without(self, fragments: set[str]) -> "Quotations":
+        return Quotations(self._fragments - fragments) if fragments else self
+
+    def sentences(self) -> "Quotations":
+        return self.without(set(filter(is_short, self._fragments)))
 
     def find(self, database: Database) -> list[Place]:
         """Takes no lock, so that the long part of a purge holds up no other writer."""
@@ -67,16 +95,49 @@ class Quotations:
                     database.update("texts", key, digest=os.urandom(32))
         return count
 
-    def erase_commands(self, home: Path) -> int:
-        """The scripts and output that a worktree keeps until it is used again."""
-        count = 0
-        for path in home.glob(_COMMAND_FILES) if self._by_word else ():
-            with suppress(FileNotFoundError):
-                text = path.read_text("utf-8", "surrogateescape") if path.is_file() else ""
-                if (erased := self._erased(text, False)) != text:
-                    count += 1
-                    path.write_text(erased, "utf-8", "surrogateescape")
-        return count
+    def found_in(self, content: bytes) -> set[str]:
+        return set(self._found(content.decode(errors="surrogateescape")))
+
+    def is_in_file(self, path: Path) -> bool:
+        """Says whether a plain file holds any. One that cannot be read does not."""
+        if not self._fragments or path.is_symlink() or not path.is_file():
+            return False
+        with suppress(OSError), path.open("rb") as file:
+            before = b""
+            while block := file.read(_BLOCK):
+                if self.found_in(before + block):
+                    return True
+                before = block[-_BLOCK // 16 :]
+        return False
+
+    def erased_text(self, text: str, live: bool = False) -> str:
+        for fragment in sorted(self._found(text), key=lambda one: (-len(one), one)):
+            if not (live and is_short(fragment)):
+                text = text.replace(fragment, ERASED)
+        return text
+
+    def erased_bytes(self, content: bytes) -> bytes:
+        return self.erased_text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+    def erase_from_file(self, path: Path) -> bool:
+        """Rewrites it in place, since a process may have it open. Says whether it held any."""
+        if not self.is_in_file(path):
+            return False
+        with suppress(FileNotFoundError):
+            content, mode = self.erased_bytes(path.read_bytes()), path.stat().st_mode
+            if path.stat().st_nlink > 1 or not mode & 0o200:
+                # Its other names may be the user's own files.
+                path.unlink()
+            path.write_bytes(content)
+            path.chmod(mode)
+        return True
+
+    def _found(self, text: str) -> Iterator[str]:
+        likely: Iterable[str] = self._fragments
+        if len(self._fragments) > _FEW:
+            words = self._by_word.keys() & {"", *re.findall(_WORD, text)}
+            likely = (fragment for word in words for fragment in self._by_word[word])
+        return (fragment for fragment in likely if fragment in text)
 
     def _erased(self, text: str, live: bool) -> str:
         """Work that is still to be done keeps its checks, and words so short that they may be there by chance."""
@@ -86,11 +147,7 @@ class Quotations:
                 if (cleaned := self._within(value, live)) != value:
                     return json.dumps(cleaned)
                 return text
-        words = self._by_word.keys() & {"", *re.findall(_WORD, text)}
-        for fragment in sorted((one for word in words for one in self._by_word[word]), key=len, reverse=True):
-            if not live or len(fragment.encode()) >= MIN_SENTENCE:
-                text = text.replace(fragment, ERASED)
-        return text
+        return self.erased_text(text, live)
 
     def _within(self, value: Any, live: bool) -> Any:
         if isinstance(value, dict):

@@ -14,6 +14,7 @@ from banyan_desktop.memory.governance.gate import access_of
 from banyan_desktop.memory.governance.grants import Grants
 from banyan_desktop.memory.records import PACK, RETENTION, USER, now_micros
 from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.store import scratch
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.store.leases import Lease
@@ -88,6 +89,7 @@ class Retention:
     def run(self, stopped: Callable[[], bool] = bool) -> list[Job]:
         """Opens a job for each rule with work to do, and works on every open job that no other process holds."""
         database = self._database
+        scratch.tidy(database.path.parent)
         for rule in self.rules():
             if self.due(rule, 1):
                 with database.transaction(durable=True):

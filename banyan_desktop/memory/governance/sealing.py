@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.governance import audit
+from banyan_desktop.memory.governance.backup_copies import amend_automatic
+from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.grants import Grants
 from banyan_desktop.memory.governance.unlocking import open_with_recovery_key, sealed_namespaces, spell_recovery_key
 from banyan_desktop.memory.records import PACK, USER, WIKI
@@ -13,6 +15,10 @@ from banyan_desktop.settings.secrets import NoKeyringError, keep_seal_key, read_
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.seals import encrypt, new_seal_id
 
+NOT_SEALED = (
+    "A seal does not encrypt your own files, such as exports and backups that you made, nor what agents have quoted "
+    "from it in their steps and files."
+)
 _KEY_BYTES = 32
 
 
@@ -23,14 +29,14 @@ class Seal:
 
 
 class Sealing:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, eraser: Eraser) -> None:
+        self._database, self._eraser = database, eraser
 
     def listed(self) -> list[Seal]:
         return [Seal(namespace, not seal) for namespace, seal in sorted(sealed_namespaces(self._database).items())]
 
     def seal(self, namespace: str, *, keyring: bool = True) -> str:
-        """Returns the recovery key, which is stored nowhere. Show it first, and then have the eraser scrub."""
+        """Returns the recovery key, which is stored nowhere. Show it first, and then `finish`."""
         database, namespace = self._database, Grants(self._database).read_scope(namespace)
         if namespace.startswith((WIKI, PACK)):
             raise InputError("Pages and packs cannot be sealed.")
@@ -53,6 +59,11 @@ class Sealing:
             )
             self._rewrite(namespace, "namespace.sealed")
         return spell_recovery_key(recovery)
+
+    def finish(self) -> None:
+        """Scrubs the plain text of what was sealed from the database's files and the automatic backups."""
+        self._eraser.scrub()
+        amend_automatic(self._database, self._seal_copy)
 
     def unseal(self, namespace: str) -> None:
         namespace, _ = self._find(namespace)
@@ -88,11 +99,26 @@ class Sealing:
         raise InputError(f"“{namespace}” is not sealed.")
 
     def _rewrite(self, namespace: str, action: str) -> None:
-        database = self._database
-        with log.Writer.open(database, USER) as writer:
-            for (number,) in database.rows("SELECT number FROM memories WHERE namespace = ?", namespace):
-                writer.reseal(number, namespace)
-        audit.record_change(database, USER, action, namespace)
+        _reseal(self._database, namespace)
+        audit.record_change(self._database, USER, action, namespace)
+
+    def _seal_copy(self, copy: Database) -> bool:
+        changed = False
+        with copy.transaction():
+            for seal in self._database.rows("SELECT * FROM seals"):
+                plain = not copy.row("SELECT 1 FROM seals WHERE namespace = ?", seal["namespace"])
+                if plain and seal["id"] in copy.seals.keys:
+                    copy.insert("seals", **seal)
+                    changed |= bool(_reseal(copy, seal["namespace"]))
+        return changed
+
+
+def _reseal(database: Database, namespace: str) -> int:
+    rows = database.rows("SELECT number FROM memories WHERE namespace = ?", namespace)
+    with log.Writer.open(database, USER) as writer:
+        for (number,) in rows:
+            writer.reseal(number, namespace)
+    return len(rows)
 
 
 def _in_keyring(seal: str, key: bytes) -> bytes:

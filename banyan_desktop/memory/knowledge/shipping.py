@@ -17,6 +17,7 @@ from banyan_desktop.memory.knowledge.anchors import read_from
 from banyan_desktop.memory.knowledge.gate import MAX_TEXT
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
 from banyan_desktop.memory.records import Memory, Problem
+from banyan_desktop.store.private_files import opener
 
 FOLDER = Path(".banyan", "knowledge")
 MAX_FILES = 2000
@@ -66,7 +67,7 @@ def ship(project: Path, cards: Sequence[Memory], withdrawn: Sequence[Memory]) ->
         folder.mkdir(parents=True, exist_ok=True)
         stem = "-".join([*re.findall(r"\w+", memory.title.lower()[:50]), digest(plain(memory.content))[:8]])
         try:
-            with (folder / f"{stem}.md").open("x", encoding="utf-8", newline="\n") as file:
+            with open(folder / f"{stem}.md", "x", encoding="utf-8", newline="\n", opener=opener) as file:
                 file.write(f"---\n{front}---\n\n{memory.content}\n")
         except FileExistsError:
             # Someone has reworded the file, and their words stand.

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from banyan_desktop.app import wording
 from banyan_desktop.app.governance.wording import receipt
 from banyan_desktop.app.governance.wording import rule as rule_in_words
-from banyan_desktop.memory.governance.erasure import beyond_reach
+from banyan_desktop.memory.governance.erasure import BEYOND_REACH, REACHES
 from banyan_desktop.memory.governance.retention import MAX_DAYS, Action, Rule
-from banyan_desktop.memory.governance.sealing import Seal
+from banyan_desktop.memory.governance.sealing import NOT_SEALED, Seal
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.places import Named, namespaces
 from banyan_desktop.ui.session import Notice, Refresh, Session
@@ -26,6 +26,10 @@ _BACKUPS = (
 _SEALS = "A sealed namespace is stored encrypted, under a key in the system keyring. Grants still decide who reads it."
 _RULES = "Archiving hides a memory, and can be undone. Purging erases it. Pinned memories are spared."
 _ACTIONS = {"archive": "Archive them", "purge": "Purge them for good"}
+
+
+def _limits() -> Text:
+    return Text(BEYOND_REACH, "small", "dim")
 
 
 class KeepingSettings(QFrame):
@@ -80,9 +84,6 @@ class KeepingSettings(QFrame):
         session = self._session
         return Named("Namespace", await session.call(partial(namespaces, session.banyan, session.project, wiki=wiki)))
 
-    async def _limits(self) -> Text:
-        return Text(await self._session.call(partial(beyond_reach, self._session.banyan.database)), "small", "dim")
-
     async def _seal(self) -> None:
         session, governance, key = self._session, self._session.banyan.governance, ""
         place, keyring = await self._namespace(wiki=False), check_box("Keep its key in the system keyring", True)
@@ -91,8 +92,10 @@ class KeepingSettings(QFrame):
             nonlocal key
             key = await session.change(partial(governance.sealing.seal, place.value, keyring=keyring.isChecked()))
 
-        if await Form(self, "Seal a namespace", "Seal", labelled(place), keyring, await self._limits()).run(seal):
-            session.do(governance.eraser.scrub)
+        if await Form(self, "Seal a namespace", "Seal", labelled(place), keyring, Text(NOT_SEALED, "small", "dim")).run(
+            seal
+        ):
+            session.do(governance.sealing.finish)
             shown = Text(key, "mono")
             shown.setAccessibleName("Recovery key")
             about = Text("Keep it away from this computer. It is shown only now, and opens this namespace anywhere.")
@@ -129,10 +132,10 @@ class KeepingSettings(QFrame):
             return
         assert rule
         due = wording.count(len(await session.call(partial(retention.due, rule))), "memory", "memories")
-        warning = Text(f"This purges {due} now, and others as they age. That cannot be undone.")
+        warning = Text(f"This purges {due} now, and others as they age. {REACHES} That cannot be undone.")
         if (
             rule.action == "archive"
-            or await Form(self, "Purge by this rule?", "Purge", warning, await self._limits(), grave=True).run()
+            or await Form(self, "Purge by this rule?", "Purge", warning, _limits(), grave=True).run()
         ):
             await session.change(partial(retention.keep, rule))
             await session.change(retention.run)
@@ -148,7 +151,5 @@ class KeepingSettings(QFrame):
             scope = await session.call(partial(governance.grants.read_scope, place.value))
             session.tell(receipt(await session.change(partial(governance.eraser.purge_namespace, scope))))
 
-        warning = Text("Every version of every memory in it is erased, pinned ones too. This cannot be undone.")
-        await Form(self, "Purge a namespace", "Purge", labelled(place), warning, await self._limits(), grave=True).run(
-            purge
-        )
+        warning = Text(f"Every version of each memory in it is erased, pinned or not. {REACHES} This cannot be undone.")
+        await Form(self, "Purge a namespace", "Purge", labelled(place), warning, _limits(), grave=True).run(purge)
