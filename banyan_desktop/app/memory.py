@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self, TypedDict, Unpack
 
-from banyan_desktop.app.governance import asking
+from banyan_desktop.app.governance import asking, sharing
 from banyan_desktop.app.governance.reads import Reads
 from banyan_desktop.app.memory_background import Background
 from banyan_desktop.app.memory_files import MemoryFiles
@@ -30,6 +30,7 @@ from banyan_desktop.memory.governance.grounding import Grounding, may_claim
 from banyan_desktop.memory.governance.retention import Retention
 from banyan_desktop.memory.records import (
     EVERYTHING,
+    LIBRARY_NAMESPACES,
     MAX_HITS,
     MODES,
     PACK,
@@ -346,6 +347,8 @@ class MemoryService:
             self._reads.note(access.caller, [memory.id for memory in memories])
             for namespace in filters.namespaces:
                 asking.ask(self._database, access, namespace, write=False)
+            if any(map(access.within(filters.namespaces).covers, LIBRARY_NAMESPACES)):
+                sharing.ask(self._database, access)
 
     def _catch_up(self, choice: Choice) -> bool:
         """A person at the window would rather not wait. A client expects to find what it has just written."""

@@ -21,6 +21,7 @@ def memory_json(memory: Memory) -> dict[str, Any]:
         "kind": memory.kind,
         "tags": memory.tags,
         "pinned": memory.pinned,
+        "client": memory.client or None,
         "grounding": memory.grounding or None,
         "card": memory.card and asdict(memory.card),
         **{name: getattr(memory, name) or None for name in ("title", "author", "thread", "source", "location")},

@@ -19,12 +19,12 @@ pool = typer.Typer(help="Namespaces that their members share.", no_args_is_help=
 policy = typer.Typer(help="Explain a decision on access.", no_args_is_help=True)
 
 
-def _who(context: typer.Context, who: str) -> str:
+def named_caller(context: typer.Context, who: str) -> str:
     return f"agents:{session_of(context).folder}" if who in (".", "agents:.") else who
 
 
 _WHO = "A client's name, agents for those of every project, agents:FOLDER, or a dot for this project's."
-Who = Annotated[str, typer.Argument(callback=_who, help=_WHO)]
+Who = Annotated[str, typer.Argument(callback=named_caller, help=_WHO)]
 
 
 def _governance(context: typer.Context) -> "Governance":
@@ -54,7 +54,7 @@ def grant(
     context: typer.Context,
     who: Who,
     namespace: Scope,
-    write: Annotated[bool, typer.Option("--write", help="Also let it write, change and forget.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Also let it write, and change what it wrote.")] = False,
     until: Until = "",
 ) -> None:
     """Let a caller read a namespace, a part of the wiki, a pool, or pack:ID."""

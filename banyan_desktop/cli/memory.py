@@ -25,6 +25,7 @@ from banyan_desktop.memory.records import (
     Results,
     namespace_label,
 )
+from banyan_desktop.settings.encodings import decode
 
 commands = typer.Typer(help="Keep, find, import and export memories.", no_args_is_help=True)
 commands.add_typer(memory_files.commands)
@@ -45,7 +46,10 @@ Tags = Annotated[list[str] | None, typer.Option("--tag", help="May be repeated."
 
 
 def _text(argument: str) -> str:
-    return sys.stdin.buffer.read().decode("utf-8-sig", "replace") if argument == "-" else argument
+    try:
+        return decode(sys.stdin.buffer.read()) if argument == "-" else argument
+    except UnicodeDecodeError as error:
+        raise InputError(f"The input is not text, or is damaged at byte {error.start:,}.") from error
 
 
 def _preview(heading: str, shown: Memory, text: str) -> None:
@@ -201,9 +205,9 @@ def purge(
     yes: Sure = False,
     as_json: AsJson = False,
 ) -> None:
-    """Erase memories for good: every version, from every table and from the disk."""
+    """Erase memories for good: every version, and every copy that Banyan keeps."""
     from banyan_desktop.app.governance import wording
-    from banyan_desktop.memory.governance.erasure import beyond_reach
+    from banyan_desktop.memory.governance.erasure import BEYOND_REACH
 
     if bool(memory_ids) == bool(namespace):
         raise InputError("Give either ids or --namespace.")
@@ -219,7 +223,7 @@ def purge(
         if as_json
         else f"{wording.receipt(receipt)} Receipt {receipt.id}."
     )
-    tell(beyond_reach(banyan.database))
+    tell(BEYOND_REACH)
 
 
 @commands.command()

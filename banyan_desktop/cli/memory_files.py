@@ -6,15 +6,25 @@ from typing import Annotated
 
 import typer
 
+from banyan_desktop.cli.access import named_caller
 from banyan_desktop.cli.options import Into, Namespaces, Until, opened_memory, showing_progress
-from banyan_desktop.cli.session import AsJson, emit, show, tell
+from banyan_desktop.cli.session import AsJson, emit, session_of, show, tell
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.records import (
+    LIBRARY_NAMESPACES,
     Filters,
     ImportReport,
 )
 
 commands = typer.Typer()
+_WITH = "A client's name, everyone, agents for those of every project, agents:FOLDER, or a dot for this project's."
+With = Annotated[str, typer.Argument(metavar="WHO", callback=named_caller, help=_WITH)]
+Imported = Annotated[Path | None, typer.Argument(help="An imported file or folder. With none, the whole library.")]
+
+
+def _say_who_reads(report: ImportReport, namespace: str | None) -> None:
+    if report.added and (not namespace or namespace in LIBRARY_NAMESPACES):
+        tell("Imports in General or About me are your library: goals and clients read only what you “memory share”.")
 
 
 def _print_report(report: ImportReport, as_json: bool) -> None:
@@ -36,6 +46,7 @@ def import_(
     with opened_memory() as service, showing_progress() as progress:
         report = service.files.import_paths(paths, namespace=namespace, progress=progress)
     _print_report(report, as_json)
+    _say_who_reads(report, namespace)
     if report.errors and not report.added + report.updated + report.skipped:
         raise typer.Exit(InputError.exit_code)
 
@@ -58,6 +69,36 @@ def link(folder: Path, namespace: Into = None, until: Until = "", as_json: AsJso
             folder, namespace=namespace, progress=progress, expires_at=read_expiry(until)
         )
     _print_report(report, as_json)
+    _say_who_reads(report, namespace)
+
+
+@commands.command("library")
+def list_library(context: typer.Context, as_json: AsJson = False) -> None:
+    """List your imports and linked folders, each with whom it is shared."""
+    from banyan_desktop.app.governance.wording import shared_with
+
+    imports = session_of(context).banyan.governance.imports()
+    if as_json:
+        emit(list(map(asdict, imports)))
+    else:
+        show("\n".join(f"{one.source}: {shared_with(one)}" for one in imports) or "Your library is empty.")
+
+
+@commands.command()
+def share(context: typer.Context, who: With, path: Imported = None, until: Until = "") -> None:
+    """Let goals or a client read an import, or the whole library with later imports too."""
+    from banyan_desktop.memory.governance.grants import read_expiry
+
+    governance = session_of(context).banyan.governance
+    granted = governance.grants.share(who, path and path.expanduser().resolve(), expires_at=read_expiry(until))
+    show("\n".join(f"{governance.policy.describe(grant)}." for grant in granted))
+
+
+@commands.command()
+def unshare(context: typer.Context, who: With, path: Imported = None) -> None:
+    """Take back what was shared, from the next operation on."""
+    session_of(context).banyan.governance.grants.unshare(who, path and path.expanduser().resolve())
+    show("Taken back.")
 
 
 @commands.command()

@@ -8,7 +8,7 @@ import json
 import os
 import sqlite3
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
@@ -35,7 +35,7 @@ _DETAILS = ("title", "tags", "author", "agent", "thread", "source", "location", 
 
 CURRENT = "SELECT m.*, t.details, t.content FROM memories m JOIN memory_texts t ON t.id = m.text"
 EVENTS = """SELECT e.id AS event_id, e.memory_id AS id, e.version, e.type, e.caller, e.occurred_at, e.namespace, e.kind,
-    e.pinned, e.created_at, e.updated_at, e.text, t.details, t.content
+    e.pinned, e.created_at, e.updated_at, e.client, e.text, t.details, t.content
     FROM memory_events e JOIN memory_texts t ON t.id = e.text"""
 WORDS = """SELECT c.id, coalesce(c.words, w.words), c.seal
     FROM memory_chunks c LEFT JOIN memory_words w ON w.rowid = c.id"""
@@ -56,6 +56,7 @@ def memory_from(row: sqlite3.Row, seals: Seals) -> Memory:
         tags=tuple(details.get("tags", ())),
         author=details.get("author", ""),
         agent=details.get("agent", ""),
+        client=row["client"],
         thread=details.get("thread", ""),
         source=details.get("source", ""),
         location=details.get("location", ""),
@@ -156,6 +157,24 @@ class Writer:
         database.execute("UPDATE memory_state SET revision = ?, epoch = epoch + 1", self._revision)
         return versions
 
+    def redact(self, number: int, erased: Callable[[str], str]) -> bool:
+        """Passes the text, title and quotations of every version through `erased`. Says whether any changed."""
+        seals, changed = self._seals, False
+        sql = "SELECT t.* FROM memory_events e JOIN memory_texts t ON t.id = e.text WHERE e.memory = ?"
+        for row in self._database.rows(sql, number):
+            before = {name: seals.text(row[name]) for name in ("details", "content")}
+            details = json.loads(before["details"])
+            for holder in (details, *details.get("card", {}).get("citations", ())):
+                holder.update({name: erased(holder[name]) for name in ("title", "label", "quote") if name in holder})
+            after = {"details": json.dumps(details), "content": erased(before["content"])}
+            if after != before:
+                stored = {name: seals.stored(seal_of(row["content"]), text) for name, text in after.items()}
+                self._database.update("memory_texts", row["id"], **stored)
+                changed = True
+        if changed:
+            self.project_again(number)
+        return changed
+
     def project_again(self, number: int) -> None:
         """Replaces all that is derived for one memory with what its events say."""
         latest = f"{EVENTS} WHERE e.memory = ? {{}} ORDER BY e.version DESC LIMIT 1"
@@ -180,10 +199,10 @@ class Writer:
         self._deeds.append((f"memory.{event}", memory.id, str(memory.version)))
         self._database.execute(
             """INSERT INTO memory_events (id, memory, memory_id, version, type, caller, occurred_at, namespace, kind,
-            pinned, created_at, updated_at, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            pinned, created_at, updated_at, text, client) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(stamp.id if stamp else _event_id(at), number, memory.id, memory.version, event, self._caller.name, at),
             *(memory.namespace, memory.kind, memory.pinned, to_micros(memory.created_at)),
-            *(to_micros(memory.updated_at), text),
+            *(to_micros(memory.updated_at), text, memory.client),
         )
         return text or 0
 
@@ -205,11 +224,12 @@ class Writer:
             chunks = self._keep_chunks(number, chunks, seal)
         database.execute(
             """INSERT INTO memories (number, id, version, revision, forgotten, namespace, kind, pinned, created_at,
-            updated_at, text, author, thread, source, location, place, likeness, standing)
-            VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            updated_at, text, author, thread, source, location, place, likeness, standing, client)
+            VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(number, memory.id, memory.version, self._revision, memory.namespace, memory.kind, memory.pinned),
             *(to_micros(memory.created_at), to_micros(memory.updated_at), text, author, thread),
             *(memory.source, memory.location, origin and origin.place, origin and origin.likeness, memory.standing),
+            memory.client,
         )
         for kind, label in _labels(memory):
             database.execute("INSERT INTO memory_labels VALUES (?, ?, ?)", number, kind, self._seals.label(seal, label))

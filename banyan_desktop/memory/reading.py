@@ -264,12 +264,12 @@ class MemoryReader:
         """A version that was written in another namespace is read under that one's rules."""
         with self.snapshot():
             number = self._row(memory_id, forgotten_too=True)["number"]
-            reached, within = self.access().reach.clause("e.namespace")
+            reached, within = self.access().reach.clause("e.namespace", client="e.client")
             sql = f"{log.EVENTS} WHERE e.memory = ? AND {reached} AND {condition} ORDER BY e.version"
             return self._database.rows(sql, number, *within, *values)
 
     def _reached(self, condition: str, *values: object) -> sqlite3.Row | None:
-        reached, within = self.access().reach.clause("m.namespace", "m.source")
+        reached, within = self.access().reach.clause("m.namespace", "m.source", "m.client")
         return self._database.row(f"{log.CURRENT} WHERE {condition} AND {reached}", *values, *within)
 
     def _numbered(self, numbers: str, values: list[object], limit: int) -> list[Memory]:
@@ -291,7 +291,7 @@ class MemoryReader:
         return row
 
     def _where(self, filters: Filters, *, forgotten: bool = False) -> tuple[str, list[object]]:
-        reached, values = self.access().within(filters.namespaces).clause("m.namespace", "m.source")
+        reached, values = self.access().within(filters.namespaces).clause("m.namespace", "m.source", "m.client")
         clauses = ["m.forgotten" if forgotten else "NOT m.forgotten", reached]
         for column, allowed in (
             ("kind", filters.kinds or None),

@@ -4,7 +4,7 @@ import json
 import time
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
@@ -18,8 +18,14 @@ PRIVATE_NAMESPACE = "private"
 _PROJECT_PREFIX = "project:"
 # Each wiki page, version of a pack and pool is a namespace: `wiki:PATH`, `pack:ID@VERSION`, `pool:ID`.
 WIKI, PACK, POOL = "wiki:", "pack:", "pool:"
-RESERVED = (_PROJECT_PREFIX, WIKI, PACK, POOL)
+# What was imported into these, which agents or clients reach unasked, is the user's library.
+LIBRARY_NAMESPACES = (DEFAULT_NAMESPACE, USER_NAMESPACE)
+# The scope of a grant: `library:` for all of it, or `library:SOURCE` for one imported file or folder.
+LIBRARY = "library:"
+RESERVED = (_PROJECT_PREFIX, WIKI, PACK, POOL, LIBRARY)
 AGENTS, CLIENT = "agents", "client:"
+# All agents and all clients, those yet to connect too. Only the library can be shared so.
+EVERYONE = "everyone"
 
 RELEVANT = 0.50
 MAX_CONTENT = 5_000_000
@@ -55,6 +61,10 @@ class ClosedError(InputError):
         self.namespace = namespace
 
 
+class NotWriterError(InputError):
+    """A client may not change what another wrote."""
+
+
 def mode_named(given: str | None) -> Mode:
     """As outside clients name one: in any case, and anything else is hybrid."""
     return next((mode for mode in MODES if mode == (given or "").strip().lower()), "hybrid")
@@ -75,6 +85,8 @@ def namespace_label(namespace: str) -> str:
         return " › ".join(filter(None, ["Wiki", *namespace.removeprefix(WIKI).split("/")]))
     if namespace.startswith(PACK):
         return f"Pack: {namespace.removeprefix(PACK).replace('@', ' ', 1)}"
+    if namespace.startswith(LIBRARY):
+        return f"the import {source}" if (source := namespace.removeprefix(LIBRARY)) else "your whole library"
     return {USER_NAMESPACE: "About me", DEFAULT_NAMESPACE: "General"}.get(namespace, namespace)
 
 
@@ -109,6 +121,8 @@ class Caller:
     """Whose grants apply: `user`, `agents:FOLDER` or `client:NAME`. Any other has none."""
     within: tuple[str, ...] = ()
     """If given, it keeps to these of its namespaces."""
+    reads_library: bool = False
+    """Whether it reads the library with no grant."""
 
     @property
     def is_client(self) -> bool:
@@ -121,6 +135,10 @@ class Caller:
     @classmethod
     def agents_of(cls, project: Path) -> "Caller":
         return cls("agent", storable(f"{AGENTS}:{project.resolve()}"))
+
+    @classmethod
+    def assistant_of(cls, project: Path) -> "Caller":
+        return replace(cls.agents_of(project), reads_library=True)
 
     @classmethod
     def client(cls, name: str) -> "Caller":
@@ -160,6 +178,8 @@ class Draft:
     author: str = ""
     agent: str = ""
     """The NID of the outside agent that wrote this version: verified, or else as it claimed."""
+    client: str = ""
+    """The subject of the outside client that wrote this text. Empty for the user's and Banyan's own."""
     thread: str = ""
     source: str = ""
     """The file or folder that was imported."""
@@ -188,7 +208,7 @@ class Draft:
             raise InputError("A memory needs some text.")
         if values["metadata"] is not None:
             _check_metadata(values["metadata"])
-        for name in ("namespace", "kind", "title", "author", "agent", "thread"):
+        for name in ("namespace", "kind", "title", "author", "agent", "client", "thread"):
             values[name] = values[name] and _name(name, values[name])
         values["namespace"] = values["namespace"] or DEFAULT_NAMESPACE
         values["kind"] = values["kind"] or "note"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Literal
 
 from banyan_desktop.errors import InputError
@@ -16,6 +17,7 @@ from banyan_desktop.memory.governance import grants
 from banyan_desktop.memory.reading import MemoryReader
 from banyan_desktop.memory.records import (
     DRAFT_FIELDS,
+    LIBRARY,
     PACK,
     WIKI,
     ClosedError,
@@ -23,6 +25,7 @@ from banyan_desktop.memory.records import (
     Filters,
     Forgetting,
     Memory,
+    NotWriterError,
     Stamp,
     folded,
     from_micros,
@@ -33,6 +36,9 @@ from banyan_desktop.memory.wiki.paths import as_page, path_of
 BATCH_SECONDS = 0.1
 IMPORT_CACHE_KB = 64_000
 _SOURCE_GONE = "It is no longer in its linked folder."
+# Of a row in `memories`: the next scan of a linked folder brings it in line with its file.
+FOLLOWS_A_FILE = "place IS NOT NULL AND source IN (SELECT path FROM memory_folders)"
+_FROM_THE_FILE = ("content", "kind", "title", "tags", "author", "thread", "metadata")
 
 Outcome = Literal["added", "updated", "skipped"]
 
@@ -76,13 +82,15 @@ class MemoryStore(MemoryReader):
             return namespace
         if namespace.startswith(PACK):
             raise ClosedError(namespace, "A pack's records cannot be changed. To be rid of them, unmount the pack.")
+        if namespace.startswith(LIBRARY):
+            raise InputError(f"“{namespace}” is no namespace. The library holds what you import or link.")
         if self.caller.is_user and namespace in access.shut:
             raise ClosedError(namespace, f"“{namespace}” is sealed and locked. Unlock it with its recovery key.")
         raise ClosedError(namespace, f"The namespace “{namespace}” is closed to this caller.")
 
     def add(self, draft: Draft) -> Memory:
         now = datetime.now(UTC)
-        memory = _memory(_shaped(draft.checked()), str(uuid.uuid4()), 1, now, now)
+        memory = _memory(_shaped(draft.checked(client=self._client)), str(uuid.uuid4()), 1, now, now)
         chunks = chunks_of(memory)
         with self._writer() as writer:
             self._require_room(memory)
@@ -94,12 +102,15 @@ class MemoryStore(MemoryReader):
         with self._writer() as writer:
             row = self._row(memory_id)
             before = self._loaded(row)
-            self.permitted(before.namespace)
+            self._require_own(row)
             draft = _shaped(before.checked(**changes))
             if _same(draft, before):
                 return before
             if draft.content != before.content and "agent" not in changes:
                 draft = replace(draft, agent="")
+            if draft.content != before.content and "client" not in changes:
+                draft = replace(draft, client=self._client)
+            self._require_not_linked(row, draft)
             updated_at = before.updated_at if changes.keys() <= {"pinned", "card"} else datetime.now(UTC)
             return self._update(writer, row, draft, updated_at)
 
@@ -113,8 +124,7 @@ class MemoryStore(MemoryReader):
         """Makes an earlier version the latest, as a new event. It also brings back a forgotten memory."""
         with self._writer() as writer:
             row = self._row(memory_id, forgotten_too=True)
-            # What was last imported stays as it is, or the next import would take the file for changed.
-            draft = replace(self.version(memory_id, version), origin=self._loaded(row).origin)
+            draft = self._brought_back(row, self.version(memory_id, version))
             if row["namespace"].startswith(WIKI):
                 # A page stays where it is, because links have followed it there.
                 draft = replace(draft, namespace=row["namespace"])
@@ -126,7 +136,7 @@ class MemoryStore(MemoryReader):
             row = self._row(memory_id, forgotten_too=True)
             events = self.history(memory_id)
             if len(events) > 1 and (before := events[-2].memory):
-                return self._update(writer, row, before, before.updated_at)
+                return self._update(writer, row, self._brought_back(row, before), before.updated_at)
             self._forget(writer, row, "Undone.")
             return None
 
@@ -150,7 +160,7 @@ class MemoryStore(MemoryReader):
     def retire(self, source: str, locations: Iterable[str], keep: set[str]) -> int:
         """Forgets what came from these files, except at the places to keep."""
         where, values = self._where(Filters())
-        sql = f"SELECT number, place FROM memories m WHERE source = ? AND location = ? AND {where}"
+        sql = f"SELECT number, place FROM memories m WHERE source = ? AND location = ? AND place NOTNULL AND {where}"
         rows = (row for location in locations for row in self._database.rows(sql, source, location, *values))
         gone = [number for number, place in rows if place not in keep]
         self.forget_all(gone, _SOURCE_GONE)
@@ -184,9 +194,9 @@ class MemoryStore(MemoryReader):
         if number is None and origin:
             number = self._seen_before(origin, anywhere=not mirrored and not arrival.id)
         if number is None:
-            purged = "SELECT 1 FROM purged_places WHERE place = ?"
+            purged = "SELECT 1 FROM purged_places WHERE place IN (?, ?)"
             if self._is_taken(draft.namespace, "") or (
-                mirrored and origin and self._database.row(purged, origin.place)
+                mirrored and origin and self._database.row(purged, origin.place, origin.likeness)
             ):
                 return "skipped"
             self._replay(writer, arrival.id or str(uuid.uuid4()), arrival.steps, arrival.created_at or now)
@@ -266,13 +276,13 @@ class MemoryStore(MemoryReader):
     ) -> Memory:
         created_at = from_micros(row["created_at"])
         memory = _memory(_shaped(draft), row["id"], row["version"] + 1, created_at, updated_at)
-        self.permitted(row["namespace"])
+        self._require_own(row)
         self._require_room(memory)
         writer.update(row["number"], memory, chunks or chunks_of(memory))
         return memory
 
     def _forget(self, writer: log.Writer, row: sqlite3.Row, reason: str, stamp: Stamp | None = None) -> None:
-        self.permitted(row["namespace"])
+        self._require_own(row)
         writer.forget(row["number"], replace(self._loaded(row), version=row["version"] + 1), storable(reason), stamp)
 
     @contextmanager
@@ -280,6 +290,37 @@ class MemoryStore(MemoryReader):
         database = self._database
         with self._holding(database.transaction(durable=True)), log.Writer.open(database, self.caller) as writer:
             yield writer
+
+    @property
+    def _client(self) -> str:
+        return self.caller.subject if self.caller.is_client else ""
+
+    def _require_own(self, row: sqlite3.Row) -> None:
+        """Refuses a client what another wrote. Pages are edited jointly, by those whom the user gave them."""
+        if self.caller.is_client and row["client"] != self._client and not row["namespace"].startswith((WIKI, PACK)):
+            raise NotWriterError("A client can change or forget only the memories that it wrote.")
+        self.permitted(row["namespace"])
+
+    def _require_not_linked(self, row: sqlite3.Row, draft: Draft) -> None:
+        """Refuses a change that the next scan of a linked folder would replace."""
+        stored = self._loaded(row)
+        differs = any(getattr(draft, name) != getattr(stored, name) for name in _FROM_THE_FILE)
+        if differs and self._database.row(f"SELECT 1 FROM memories WHERE id = ? AND {FOLLOWS_A_FILE}", stored.id):
+            raise InputError(
+                f"This memory follows {Path(stored.source, stored.location)} in a linked folder, so nothing was "
+                "changed. Edit that file, or unlink the folder."
+            )
+
+    def _brought_back(self, row: sqlite3.Row, earlier: Draft) -> Draft:
+        """Makes an earlier version fit to be the latest."""
+        stored = self._loaded(row)
+        # What was last imported stays as it is, or the next import would take the file for changed.
+        draft = replace(earlier, origin=stored.origin, source=stored.source, location=stored.location)
+        if row["forgotten"] and self.history(stored.id)[-1].reason == _SOURCE_GONE:
+            # It no longer follows its file, or the next scan would forget it again.
+            return replace(draft, origin=None)
+        self._require_not_linked(row, draft)
+        return draft
 
     def _require_room(self, memory: Memory) -> None:
         if self._is_taken(self.permitted(memory.namespace), memory.id):

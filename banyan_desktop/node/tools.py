@@ -99,7 +99,7 @@ def memory_server(admit: Admit) -> MCPServer:
 
     @server.tool(annotations=writes, structured_output=False)
     def update(context: Context, memoryId: str, content: str) -> str:
-        """Replace the whole text of a memory. The old text stays in its history."""
+        """Replace the whole text of a memory that you stored. The old text stays in its history."""
         if not (memory_id := canonical_id(memoryId)):
             return _invalid(memoryId)
         with _explained():
@@ -109,7 +109,7 @@ def memory_server(admit: Admit) -> MCPServer:
 
     @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False), structured_output=False)
     def forget(context: Context, memoryId: str, reason: str | None = None) -> str:
-        """Hide a memory from every search. The user can restore it."""
+        """Hide a memory that you stored from every search. The user can restore it."""
         if not (memory_id := canonical_id(memoryId)):
             return _invalid(memoryId)
         with _explained():

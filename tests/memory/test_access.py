@@ -78,6 +78,7 @@ def test_whatever_is_granted_no_caller_learns_of_what_it_may_not_read(cli, home,
                     assert {related.memory.id for related in view.related(one.id)} <= ids
                 assert governance.policy.evaluate(who, memory_id=one.id).allowed == (place in allowed)
                 may = place != "pack:tides" and any(writes and opens(scope, place) for scope, writes in held)
+                may = may and (who == "agents" or place.startswith("wiki:"))
                 with nullcontext() if may else pytest.raises(InputError):
                     view.edit(one.id, content=one.content)
             assert loaded <= ids
@@ -99,7 +100,7 @@ def test_a_new_client_has_the_default_and_what_it_begins(memory, cli):
     assert memory.history(two.add(Draft(content="Not by you")).id)[0].caller == "the client user"
     cli("access", "revoke", "one", "default")
     assert found(one) == {"tide of its own"}
-    assert "The client one may read and write own" in cli("access", "list").out
+    assert "The client one may read and write its own memories in own" in cli("access", "list").out
 
 
 def test_a_version_written_elsewhere_stays_under_that_namespaces_rules(memory):
@@ -135,6 +136,7 @@ def test_a_source_that_is_unreachable_expired_narrowed_or_unlinked_is_served_to_
     write("notes/open/public.md", "tide two")
     both, agents = {"tide one", "tide two"}, memory.as_caller(Caller.agents_of(cli.folder))
     cli("memory", "link", folder, "--until", "1d")
+    cli("memory", "share", "agents", folder)
     assert found(agents) == both
     away = folder.rename(folder.with_name("away"))
     assert (found(agents), agents.count(), found(memory)) == (set(), 0, both)

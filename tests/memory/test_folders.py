@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from banyan_desktop.api import Memories
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.records import ImportReport
 
@@ -34,10 +35,45 @@ def test_memory_follows_the_folder_and_never_the_reverse(memory, notes, write):
 
     note = memory.search("apricots").hits[0].memory
     assert (note.version, note.namespace) == (2, "food")
-    memory.edit(note.id, content="Mine")
     memory.forget(memory.search("corn").hits[0].memory.id)
     assert memory.files.sync_folders() == {notes: ImportReport()}
     assert on_disk(notes) == before
+
+
+def test_an_edit_that_the_next_scan_would_replace_is_refused_and_names_the_file(memory, notes, write, cli, home):
+    cli("memory", "link", notes)
+    write("notes/a.md", "Apricots")
+    cli("memory", "sync")
+    note = memory.search("apricots").hits[0].memory.id
+    assert str(notes / "a.md") in cli("memory", "update", note, "Mine", code=2).err
+    assert "Edit that file" in cli("memory", "restore", note, 1, code=2).err
+    with Memories(home) as api:
+        for change in ({"content": "Mine"}, {"title": "Mine"}, {"tags": ["mine"]}):
+            with pytest.raises(InputError, match="linked folder"):
+                api.update(note, **change)
+    assert memory.get(note).version == 2
+
+    memory.pin(note)
+    memory.edit(note, namespace="food")
+    cli("memory", "forget", note)
+    cli("memory", "restore", note, 4)
+    write("notes/a.md", "Almonds")
+    cli("memory", "sync")
+    kept = memory.get(note)
+    assert (kept.content, kept.pinned, kept.namespace) == ("Almonds", True, "food")
+    cli("memory", "unlink", notes)
+    cli("memory", "update", note, "Mine")
+
+
+def test_a_note_that_is_brought_back_after_its_file_went_outlasts_the_next_scan(memory, notes, cli):
+    cli("memory", "link", notes)
+    (notes / "a.md").unlink()
+    cli("memory", "sync")
+    (gone,) = memory.forgotten()
+    cli("memory", "restore", gone.id, gone.version)
+    cli("memory", "update", gone.id, "Apples, kept")
+    assert cli.json("memory", "sync")[0]["removed"] == 0 and "Apples, kept" in contents(memory)
+    assert cli.json("memory", "who", gone.id)["readers"] == []
 
 
 def test_a_file_that_returns_is_the_same_memory(memory, notes, tmp_path):

@@ -13,12 +13,16 @@ import psutil
 from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 
+import banyan_desktop
 from banyan_desktop.memory.records import Draft
 
 
 def converse(memory, talk, **options):
     """Starts the server from the configuration that Banyan offers for pasting."""
-    server = StdioServerParameters(**json.loads(memory.mcp_configuration())["mcpServers"]["banyan"])
+    offered = json.loads(memory.mcp_configuration())["mcpServers"]["banyan"]
+    # The client passes on few variables, and the server has to be the code under test.
+    offered["env"]["PYTHONPATH"] = str(Path(banyan_desktop.__file__).parents[1])
+    server = StdioServerParameters(**offered)
 
     async def run():
         async with Client(server, **options) as client:
@@ -87,7 +91,8 @@ def test_a_client_goes_by_its_name_and_asks_for_more_through_approvals(memory, c
         assert cli.request()["summary"] == "May the client Editor read private?"
         cli("approve", cli.request()["id"])
         assert "salary figures" in await call("recall", query="salary")
-        assert "has been asked" in await call("update", memoryId=secret, content="Doubled", error=True)
+        assert "that it wrote" in await call("update", memoryId=secret, content="Doubled", error=True)
+        assert "has been asked" in await call("remember", content="More", namespace="private", error=True)
         cli("deny", cli.request()["id"])
         assert "asked" not in await call("remember", content="More", namespace="private", error=True)
 
@@ -95,8 +100,9 @@ def test_a_client_goes_by_its_name_and_asks_for_more_through_approvals(memory, c
     assert cli.json("inbox") == [] and "The client Editor read 1 memory" in cli("audit", "list").out
 
 
-def test_stdout_is_protocol_only_while_loading_and_importing_and_the_server_ends_with_stdin(model, memory, write):
+def test_stdout_is_protocol_only_while_loading_and_importing_and_the_server_ends_with_stdin(model, memory, cli, write):
     memory.files.link_folder(write("notes/first.md", "Amounts are integer cents.").parent)
+    cli("memory", "share", "test")
     write("notes/many.jsonl", [{"content": f"row {number}"} for number in range(3000)])
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     server = subprocess.Popen([Path(sys.executable).with_name("banyan-mcp")], text=True, **pipes)

@@ -1,8 +1,15 @@
+import json
+import sys
+
 from PySide6.QtCore import QUrl
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.memory.records import Caller, Filters
-from tests.harness import files_holding, put, sql
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.ui.widgets.controls import Area
+from tests.harness import files_holding, put, repository, sql, write
+from tests.memory.test_copies import copies
+from tests.scripted_server import say
 
 CENTS = "Amounts are stored as integer cents, never floats."
 
@@ -60,7 +67,7 @@ def test_a_memory_shows_its_readers_becomes_a_page_and_is_purged(person, cli, ho
     person.pick("Sources", "qzxpence")
     person.sees("WHERE IT CAME FROM", "qzxpence")
     person.menu("Purge the memory")
-    person.sees("cannot reach exports")
+    person.sees("cannot reach your own files")
     person.click("Purge")
     person.click("Show the receipt")
     assert files_holding(home, "zxpence") == []
@@ -79,6 +86,7 @@ def test_a_client_is_let_in_from_approvals_and_access_is_changed_and_tried_in_se
     cli("memory", "add", CENTS, "--namespace", "ledger")
     put(tmp_path, {"notes/open/a.md": "Open", "notes/b.md": "Closed"})
     cli("memory", "link", tmp_path / "notes")
+    cli("memory", "share", "Editor", tmp_path / "notes")
     editor = Banyan().memory.as_caller(Caller.client("Editor"))
     assert editor.search("cents", Filters(namespaces=("ledger",))).hits == ()
     person.open().go("Approvals")
@@ -108,6 +116,82 @@ def test_a_client_is_let_in_from_approvals_and_access_is_changed_and_tried_in_se
     person.until(
         lambda: editor.models.settings().grounding == "required" and not cli.json("access", "list")["withheld"]
     )
+
+
+def test_imports_are_shared_from_a_request_from_a_memory_and_from_settings(person, cli, tmp_path):
+    put(tmp_path, {"diary.md": "Dear diary", "handbook/rules.md": CENTS, "recipes.md": "Scones"})
+    cli("memory", "import", tmp_path / "diary.md", tmp_path / "handbook")
+    editor = Banyan().memory.as_caller(Caller.client("Editor"))
+
+    def gets(*texts):
+        person.until(lambda: {one.content for one in editor.browse()} == set(texts))
+
+    gets()
+    person.open().go("Approvals")
+    person.sees("May the client Editor read what you imported?", "only you and the assistant")
+    person.click("Share the ticked")
+    person.sees("Tick what to share")
+    person.click("2. handbook")
+    person.click("Share the ticked")
+    gets(CENTS)
+
+    person.go("Memory")
+    person.pick("Memories", "Dear diary")
+    person.sees("You, the assistant. It is in your library.")
+    person.click("Share its import…")
+    person.type("With", "Editor")
+    person.click("Share")
+    gets(CENTS, "Dear diary")
+
+    person.go("Settings", "Access")
+    person.sees("1 memory, shared with the client Editor")
+    person.click(f"Revoke: The client Editor may read the import {tmp_path / 'diary.md'}")
+    gets(CENTS)
+    person.menu("Import files")
+    person.choose_file(tmp_path / "recipes.md")
+    person.sees("Only you and the assistant read your library")
+    person.click("Share…")
+    person.type("With", "All agents and clients")
+    person.click("Share")
+    gets(CENTS, "Scones")
+    editor.close()
+
+
+def test_a_linked_note_is_changed_in_its_file_and_only_moved_here(person, cli, home, tmp_path):
+    put(tmp_path, {"vault/one.md": "The first note."})
+    cli("memory", "link", tmp_path / "vault")
+    editor = f"""{sys.executable} -c "import sys; open(sys.argv[1], 'w').write('The edited note.')" {{file}}"""
+    SettingsFile(home).change(lambda settings: setattr(settings, "editor", editor))
+    person.open().go("Memory")
+    person.pick("Memories", "The first note.")
+    person.sees("WHO CAN READ IT")
+    person.menu("Edit the memory")
+    person.sees("It follows this file", "one.md")
+    assert not person.showing(Area)
+    person.click("Open in your editor")
+    person.row("Memories", "The edited note.")
+    person.sees("compare")
+    assert "restore" not in person.screen()
+    person.menu("Edit the memory")
+    person.type("Namespace", "private")
+    person.click("Move")
+    person.until(lambda: cli.json("memory", "list")[0]["namespace"] == "private")
+
+
+def test_a_purge_reaches_a_conversation_that_is_open_and_it_goes_on(person, cli, home):
+    secret = "The safe opens with qzxsecret and nothing else"
+    note = cli.json("memory", "add", secret)["memoryId"]
+    repository(cli.folder, {"app.py": "x = 1\n"})
+    cli.script("work", write("safe.md", secret), say("Written."), write("more.md", "More"), say("Added."))
+    person.open(cli.folder).menu("New conversation")
+    person.enter("Message", "Do work.")
+    person.sees("Written.")
+    person.until(lambda: sql(home, "SELECT state FROM goals") == [("done",)])
+    cli("memory", "purge", note, "--yes")
+    assert copies(home) == []
+    person.enter("Message", "And more.")
+    person.sees("Added.")
+    assert copies(home) == [] and "zxsecret" not in json.dumps(cli.server.requests[-1])
 
 
 def test_a_namespace_is_sealed_backed_up_aged_out_restored_and_unlocked(person, cli, keyring, tmp_path):

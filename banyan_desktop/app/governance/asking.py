@@ -1,9 +1,10 @@
 """A client that names a namespace beyond its grants asks for it thereby. Its answer never shows that it did."""
 
+from banyan_desktop.app.governance import sharing
 from banyan_desktop.memory.governance import grants
 from banyan_desktop.memory.governance.gate import Access, Reach, holds
 from banyan_desktop.memory.governance.grants import Grants, read_expiry, subject_label
-from banyan_desktop.memory.records import MAX_NAME, PACK, storable
+from banyan_desktop.memory.records import LIBRARY, MAX_NAME, PACK, storable
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal
 from banyan_desktop.store.requests import Request, RequestKind, RequestQueue, RequestState
@@ -16,6 +17,8 @@ def ask(database: Database, access: Access, namespace: str, *, write: bool) -> b
     caller, scope = access.caller, storable(namespace[:MAX_NAME]).strip()
     granted = any(holds(one.scope, scope) and (one.writes or not write) for one in access.grants)
     if not caller.is_client or not scope or granted or (write and scope.startswith(PACK)):
+        return False
+    if scope.startswith(LIBRARY):
         return False
     queue, key = RequestQueue(database, Journal(database)), f"access/{write}/{caller.subject}\n{scope}"
     if earlier := queue.with_key(key):
@@ -35,7 +38,9 @@ def ask(database: Database, access: Access, namespace: str, *, write: bool) -> b
 
 def on_decided(database: Database, queue: RequestQueue, request: Request) -> None:
     """An answer says for how long."""
-    if request.state in (RequestState.APPROVED, RequestState.ANSWERED):
+    if "sources" in request.details:
+        sharing.on_decided(database, request)
+    elif request.state in (RequestState.APPROVED, RequestState.ANSWERED):
         details, until = request.details, read_expiry(request.answer or "")
         Grants(database).grant(details["subject"], details["namespace"], writes=details["write"], expires_at=until)
         queue.allow_again(request.id)

@@ -28,7 +28,7 @@ def known_clients(governance: Governance) -> list[KnownClient]:
     for client in grants.clients():
         reach = tuple(
             grants.label(one.scope)
-            + " (read only)" * (not one.writes)
+            + (" (what it wrote)" if one.own_only else "" if one.writes else " (read only)")
             + (f" until {one.expires_at.astimezone():%Y-%m-%d %H:%M}" if one.expires_at else "")
             for one in client.grants
         )

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from banyan_desktop.app.memory import MemoryService
-from banyan_desktop.memory.governance import audit
+from banyan_desktop.memory.governance import audit, library
 from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.grants import Grants
 from banyan_desktop.memory.governance.policy import Policy
@@ -22,9 +22,13 @@ if TYPE_CHECKING:
 class Governance:
     def __init__(self, database: Database, memory: MemoryService) -> None:
         self._database, self._memory = database, memory
-        self.grants, self.policy, self.sealing = Grants(database), Policy(database), Sealing(database)
+        self.grants, self.policy = Grants(database), Policy(database)
         self.eraser = Eraser(database, memory.models.drop_index)
+        self.sealing = Sealing(database, self.eraser)
         self.retention = Retention(database, self.eraser)
+
+    def imports(self) -> list[library.Import]:
+        return library.imports(self._database)
 
     @cached_property
     def authority(self) -> "Authority":

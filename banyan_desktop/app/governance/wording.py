@@ -4,6 +4,7 @@ from banyan_desktop.app.wording import count
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Receipt
 from banyan_desktop.memory.governance.grants import Grants, subject_label
+from banyan_desktop.memory.governance.library import Import
 from banyan_desktop.memory.governance.retention import Rule
 from banyan_desktop.memory.records import CLIENT, USER
 from banyan_desktop.store.database import Database
@@ -80,8 +81,13 @@ def verdict(found: audit.Verdict) -> str:
 def receipt(done: Receipt) -> str:
     parts = [f"Purged {count(done.memories, 'memory', 'memories')} in {count(done.versions, 'version')}."]
     parts += [f"Its words were erased from {count(done.quotations, 'stored text')}."] * bool(done.quotations)
-    parts += [f"Wiki pages made from it keep their own text: {done.pages:,}."] * bool(done.pages)
+    parts += [f"They also went from {count(done.pages, 'wiki page')} made from it."] * bool(done.pages)
     return " ".join(parts)
+
+
+def shared_with(one: Import) -> str:
+    readers = f"shared with {', '.join(map(subject_label, one.shared_with))}" if one.shared_with else "not shared"
+    return f"{count(one.memories, 'memory', 'memories')}, {readers}"
 
 
 def rule(kept: Rule, label: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from banyan_desktop.app.governance import sharing
 from banyan_desktop.app.learning import ratings, templates
 from banyan_desktop.app.memory import MemoryService
 from banyan_desktop.errors import InputError
@@ -35,7 +36,7 @@ _Found = tuple[Memory, Span]
 
 class GoalShelf:
     def __init__(self, ledger: Ledger, memory: MemoryService, goal: Goal, settings: Callable[[], Settings]) -> None:
-        caller = Caller.agents_of(goal.folder)
+        caller = Caller.assistant_of(goal.folder) if goal.is_conversation else Caller.agents_of(goal.folder)
         self._ledger, self._goal, self._settings = ledger, goal, settings
         self._memory, self._store = memory.as_caller(caller), MemoryStore(ledger.database, caller)
         self._own = memory.as_caller(replace(caller, within=(USER_NAMESPACE, project_namespace(goal.folder))))
@@ -88,7 +89,17 @@ class GoalShelf:
         """Cards are searched apart, so that thousands of imported notes neither crowd them out nor raise their bar."""
         cards = self._own.search(query, Filters(standings=IN_USE), k=_MOST_MATCHED, rerank=False).hits
         notes = self._memory.search(query, Filters(standings=("",)), k=_DEPTH).hits
+        self._ask_for_library(query)
         return [(hit.memory, hit.passage) for hit in (*cards, *notes) if hit.score > RELEVANT]
+
+    def _ask_for_library(self, query: str) -> None:
+        """Asks the user to share, once an import would have been recalled. The goal goes on without it."""
+        database, access = self._ledger.database, self._store.access()
+        if sources := sharing.unasked(database, access):
+            owner = self._memory.as_caller(Caller.assistant_of(self._goal.folder))
+            best = owner.search(query, Filters(sources=tuple(sources)), k=1, rerank=False).hits
+            if best and best[0].score > RELEVANT:
+                sharing.ask(database, access)
 
 
 def _whole(memory: Memory) -> _Found:

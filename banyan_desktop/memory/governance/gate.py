@@ -3,6 +3,7 @@
 It fails closed: only a grant in force lets a caller in, and a caller of no known kind has none.
 """
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,9 @@ from banyan_desktop.memory.governance.unlocking import sealed_namespaces
 from banyan_desktop.memory.records import (
     AGENTS,
     DEFAULT_NAMESPACE,
+    EVERYONE,
+    LIBRARY,
+    LIBRARY_NAMESPACES,
     MOUNTER,
     PACK,
     WIKI,
@@ -36,6 +40,10 @@ def holds(scope: str, namespace: str) -> bool:
     return namespace == scope or ((start := _start_of(scope)) is not None and namespace.startswith(start))
 
 
+def is_in_library(namespace: str, source: str) -> bool:
+    return bool(source) and namespace in LIBRARY_NAMESPACES
+
+
 def _start_of(scope: str) -> str | None:
     if scope.startswith(WIKI):
         return scope if scope == WIKI else f"{scope}/"
@@ -48,11 +56,13 @@ class Grant:
     scope: str
     writes: bool = False
     expires_at: datetime | None = None
+    own_only: bool = False
+    """The client began this namespace, and reaches only what it wrote there."""
 
 
 @dataclass(frozen=True)
 class Reach:
-    """A set of memories, told by their namespaces and sources. `covers` and `clause` say the same."""
+    """A set of memories, told by their namespaces, sources and writers. `covers` and `clause` say the same."""
 
     scopes: frozenset[str] | None
     """None is every namespace."""
@@ -60,16 +70,24 @@ class Reach:
     """Namespaces that are left out whatever the scopes say."""
     withheld: frozenset[str] = frozenset()
     """Sources that are left out."""
+    shared: frozenset[str] | None = None
+    """The only sources in the library that are not left out. None is all of them."""
+    own_only: frozenset[str] = frozenset()
+    """Namespaces in which all is left out but what `client` wrote."""
+    client: str = ""
 
     @cached_property
     def _starts(self) -> tuple[str, ...]:
         return tuple(filter(None, map(_start_of, self.scopes or ())))
 
-    def covers(self, namespace: str, source: str = "") -> bool:
+    def covers(self, namespace: str, source: str = "", client: str | None = None) -> bool:
+        """With no `client`, the writer is left out of account."""
         inside = self.scopes is None or namespace in self.scopes or namespace.startswith(self._starts)
-        return inside and namespace not in self.shut and source not in self.withheld
+        private = self.shared is not None and is_in_library(namespace, source) and source not in self.shared
+        foreign = client is not None and namespace in self.own_only and client != self.client
+        return inside and not (private or foreign or namespace in self.shut or source in self.withheld)
 
-    def clause(self, namespace: str, source: str = "") -> tuple[str, list[object]]:
+    def clause(self, namespace: str, source: str = "", client: str = "") -> tuple[str, list[object]]:
         """SQL over these columns, with its values."""
         clauses, values = ["1"], list[object]()
         if self.scopes is not None:
@@ -82,6 +100,13 @@ class Reach:
             if column and left_out:
                 clauses.append(f"{column} NOT IN ({marks(left_out)})")
                 values += left_out
+        if source and self.shared is not None:
+            outside = f"{source} = '' OR {namespace} NOT IN ({marks(LIBRARY_NAMESPACES)})"
+            clauses.append(f"({outside} OR {source} IN (SELECT value FROM json_each(?)))")
+            values += [*LIBRARY_NAMESPACES, json.dumps(list(self.shared))]
+        if client and self.own_only:
+            clauses.append(f"({namespace} NOT IN ({marks(self.own_only)}) OR {client} = ?)")
+            values += [*self.own_only, self.client]
         return " AND ".join(clauses), values
 
 
@@ -101,7 +126,17 @@ class Access:
     def reach(self) -> Reach:
         whole = Reach(None, frozenset(self.shut), frozenset(self.withheld))
         if not self.caller.is_user:
-            whole = replace(whole, scopes=self._with_packs(grant.scope for grant in self.grants))
+            scopes = {grant.scope for grant in self.grants}
+            library = {scope for scope in scopes if scope.startswith(LIBRARY)}
+            shared = frozenset(scope.removeprefix(LIBRARY) for scope in library)
+            own_only = frozenset(grant.scope for grant in self.grants if grant.own_only)
+            whole = replace(
+                whole,
+                scopes=self._with_packs(scopes - library - own_only) | own_only,
+                shared=None if self.caller.reads_library or LIBRARY in library else shared,
+                own_only=own_only,
+                client=self.caller.subject,
+            )
         return self._narrowed(whole, self.caller.within)
 
     def within(self, namespaces: Iterable[str]) -> Reach:
@@ -111,6 +146,8 @@ class Access:
     def may_write(self, namespace: str) -> bool:
         if namespace.startswith(PACK):
             return self.caller == MOUNTER
+        if namespace.startswith(LIBRARY):
+            return False
         granted = self.caller.is_user or any(one.writes and holds(one.scope, namespace) for one in self.grants)
         return granted and self.reach.covers(namespace)
 
@@ -173,7 +210,8 @@ def withheld_sources(database: Database) -> dict[str, str]:
 def stored_grants(database: Database, condition: str = "1", *values: object) -> list[Grant]:
     rows = database.rows(f"SELECT * FROM grants WHERE {condition}", *values)
     return [
-        Grant(who, scope, bool(writes), end if end is None else from_micros(end)) for who, scope, writes, end in rows
+        Grant(who, scope, bool(writes), end if end is None else from_micros(end), bool(own_only))
+        for who, scope, writes, end, own_only in rows
     ]
 
 
@@ -181,12 +219,13 @@ def _grants_of(database: Database, caller: Caller) -> list[Grant]:
     subject = caller.subject
     if caller.is_client:
         is_new = not database.row("SELECT 1 FROM clients WHERE subject = ?", subject)
-        return stored_grants(database, "subject = ?", subject) + [Grant(subject, DEFAULT_NAMESPACE, True)] * is_new
+        first = [Grant(subject, DEFAULT_NAMESPACE, True)] if is_new else []
+        return stored_grants(database, "subject IN (?, ?)", EVERYONE, subject) + first
     kind, _, folder = subject.partition(":")
     if kind != AGENTS:
         return []
     own = [Grant(subject, project_namespace(Path(folder)), True)] if folder else []
-    return own + stored_grants(database, "subject IN (?, ?)", AGENTS, subject)
+    return own + stored_grants(database, "subject IN (?, ?, ?)", EVERYONE, AGENTS, subject)
 
 
 def marks(values: Iterable[object]) -> str:

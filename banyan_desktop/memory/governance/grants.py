@@ -8,12 +8,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.governance import audit
+from banyan_desktop.memory.governance import audit, library
 from banyan_desktop.memory.governance.gate import Grant, stored_grants, withheld_sources
 from banyan_desktop.memory.records import (
     AGENTS,
     CLIENT,
     DEFAULT_NAMESPACE,
+    EVERYONE,
+    LIBRARY,
     MAX_NAME,
     PACK,
     POOL,
@@ -65,13 +67,17 @@ def read_subject(text: str) -> str:
         raise InputError("Name an outside client, or agents, or agents:FOLDER. You yourself reach everything.")
     if text.startswith(f"{AGENTS}:"):
         return Caller.agents_of(Path(os.path.expanduser(text.partition(":")[2]))).subject
-    return text if text == AGENTS else Caller.client(text.removeprefix(CLIENT)).subject
+    return text if text in (AGENTS, EVERYONE) else Caller.client(text.removeprefix(CLIENT)).subject
 
 
 def subject_label(subject: str) -> str:
     kind, _, name = subject.partition(":")
+    if subject == EVERYONE:
+        return "all agents and clients"
     if kind == AGENTS:
         return f"agents in {Path(name).name or name}" if name else "agents of every project"
+    if subject == CLIENT:
+        return "an unnamed client"
     return f"the client {name}" if name else "you"
 
 
@@ -99,7 +105,7 @@ def admit(database: Database, caller: Caller) -> None:
         if database.value("SELECT count(*) FROM clients") >= MAX_CLIENTS:
             raise InputError(f"Banyan knows at most {MAX_CLIENTS:,} clients.")
         database.insert("clients", subject=caller.subject)
-        database.execute("INSERT OR IGNORE INTO grants VALUES (?, ?, 1, NULL)", caller.subject, DEFAULT_NAMESPACE)
+        database.execute("INSERT OR IGNORE INTO grants VALUES (?, ?, 1, NULL, 0)", caller.subject, DEFAULT_NAMESPACE)
         audit.record(database, caller, "client.admitted")
 
 
@@ -117,10 +123,10 @@ def is_in_use(database: Database, namespace: str) -> bool:
 
 
 def claim(database: Database, caller: Caller, namespace: str) -> bool:
-    """A client that begins a namespace may use it."""
+    """Gives a client the namespace that it begins, for what it writes there itself."""
     if not caller.is_client or is_in_use(database, namespace):
         return False
-    _store(database, caller, Grant(caller.subject, namespace, True))
+    _store(database, caller, Grant(caller.subject, namespace, True, own_only=True))
     return True
 
 
@@ -128,12 +134,13 @@ def _store(database: Database, actor: Caller, grant: Grant) -> None:
     with database.transaction(durable=True):
         if grant.subject.startswith(CLIENT):
             admit(database, Caller.client(grant.subject.removeprefix(CLIENT)))
-        others = "SELECT count(*) FROM grants WHERE subject = ? AND scope != ?"
-        if database.value(others, grant.subject, grant.scope) >= MAX_GRANTS:
+        others = "SELECT count(*) FROM grants WHERE subject = ? AND scope != ? AND scope NOT GLOB 'library:*'"
+        if not grant.scope.startswith(LIBRARY) and database.value(others, grant.subject, grant.scope) >= MAX_GRANTS:
             raise InputError(f"A caller has at most {MAX_GRANTS} grants, counting the namespaces that it began.")
         end = grant.expires_at and to_micros(grant.expires_at)
         database.execute(
-            "INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?)", grant.subject, grant.scope, grant.writes, end
+            "INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?, ?)",
+            *(grant.subject, grant.scope, grant.writes, end, grant.own_only),
         )
         action = "grant.write" if grant.writes else "grant.read"
         audit.record_change(database, actor, action, grant.scope, audit.fingerprint(grant.subject))
@@ -150,8 +157,37 @@ class Grants:
         grant = Grant(read_subject(who), self.read_scope(scope), writes, expires_at)
         if writes and grant.scope.startswith(PACK):
             raise InputError("A pack can only be read.")
+        if writes and grant.scope.startswith(LIBRARY):
+            raise InputError("The library can only be read.")
+        if grant.subject == EVERYONE and not grant.scope.startswith(LIBRARY):
+            raise InputError("Only the library can be shared with everyone. Name a client, or agents.")
         _store(self._database, USER, grant)
         return grant
+
+    def reinstate(self, grant: Grant) -> None:
+        """Gives a revoked grant again, on the same terms."""
+        _store(self._database, USER, grant)
+
+    def share(self, who: str, path: Path | None, *, expires_at: datetime | None = None) -> list[Grant]:
+        """Lets a caller read the imports at or below the path. With none, it is the library, later imports too."""
+        with self._database.transaction(durable=True):
+            sources = [""] if path is None else library.sources_at(self._database, path)
+            if not sources:
+                raise InputError(f"Nothing in your library was imported from {path}. See “banyan memory library”.")
+            return [self.grant(who, LIBRARY + source, expires_at=expires_at) for source in sources]
+
+    def unshare(self, who: str, path: Path | None) -> None:
+        """Takes back the imports at or below the path. With none, it is all that was shared with the caller."""
+        subject = read_subject(who)
+        with self._database.transaction(durable=True):
+            shares = stored_grants(self._database, "subject = ? AND scope GLOB 'library:*'", subject)
+            chosen = [one for one in shares if path is None or library.is_at(one.scope.removeprefix(LIBRARY), path)]
+            if path and LIBRARY in [one.scope for one in shares]:
+                raise InputError(f"Your whole library is shared with {subject_label(subject)}. Take that back first.")
+            if not chosen:
+                raise InputError(f"Nothing {'there ' if path else ''}is shared with {subject_label(subject)}.")
+            for grant in chosen:
+                self.revoke(subject, grant.scope)
 
     def revoke(self, who: str, scope: str) -> Grant:
         database, subject, scope = self._database, read_subject(who), self.read_scope(scope)
@@ -170,6 +206,9 @@ class Grants:
         scope = storable(text).strip()
         if not scope or len(scope) > MAX_NAME:
             raise InputError("Name a namespace, or wiki:, wiki:PATH, pack:ID or pool:NAME.")
+        if scope.startswith(LIBRARY):
+            # A file's name may end in a space.
+            return storable(text).lstrip()
         if scope.startswith(POOL):
             return self.pool(scope).namespace
         if scope.startswith(WIKI):

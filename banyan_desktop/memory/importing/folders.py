@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import DEFAULT_NAMESPACE, PACK, WIKI, LinkedFolder, from_micros, storable, to_micros
+from banyan_desktop.memory.records import (
+    DEFAULT_NAMESPACE,
+    LIBRARY,
+    PACK,
+    WIKI,
+    LinkedFolder,
+    from_micros,
+    storable,
+    to_micros,
+)
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 
@@ -63,6 +72,10 @@ def narrow(database: Database, store: MemoryStore, part: Path) -> LinkedFolder:
         if whole is None:
             raise InputError(f"{part} is not inside a linked folder.")
         _withhold(database, store, whole.path, NARROWED)
+        database.execute(
+            "INSERT OR IGNORE INTO grants SELECT subject, ?, 0, expires_at, 0 FROM grants WHERE scope = ?",
+            *(f"{LIBRARY}{part}", f"{LIBRARY}{whole.path}"),
+        )
         return link(database, store, part, whole.namespace, whole.expires_at)
 
 
@@ -70,6 +83,8 @@ def importable(namespace: str | None) -> str:
     namespace = storable(namespace or "").strip()
     if namespace.startswith((WIKI, PACK)):
         raise InputError(f"Nothing can be imported into “{namespace}”: that names a page or a pack.")
+    if namespace.startswith(LIBRARY):
+        raise InputError(f"“{namespace}” is no namespace. Name none, and the import goes to your library.")
     return namespace
 
 

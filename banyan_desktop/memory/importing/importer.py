@@ -15,6 +15,7 @@ from banyan_desktop.memory.importing.items import ForeignFileError, Item, Items,
 from banyan_desktop.memory.importing.sources import Listing, Opener, list_folder
 from banyan_desktop.memory.records import (
     DEFAULT_NAMESPACE,
+    LIBRARY,
     PACK,
     WIKI,
     ImportReport,
@@ -155,8 +156,10 @@ class Importer:
     def _arrival(self, item: Item, name: str, source: str, location: str, repeats: Counter[str]) -> Arrival:
         draft = item.draft
         namespace = self._namespace or draft.namespace.strip() or DEFAULT_NAMESPACE
-        if namespace.startswith(PACK) or namespace in self._shut:
-            raise InputError(f"“{namespace}” cannot be written to: it is a pack, or is sealed and locked.")
+        if namespace.startswith((PACK, LIBRARY)) or namespace in self._shut:
+            raise InputError(
+                f"“{namespace}” cannot be written to: it names a pack or the library, or is sealed and locked."
+            )
         if namespace.startswith(WIKI):
             page_path(path_of(namespace))
         if item.id and not self._mirrored:

@@ -12,7 +12,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory.governance.grants import Pool
 from banyan_desktop.memory.importing.items import Item, Items, parse_time
 from banyan_desktop.memory.importing.rows import parse_json
-from banyan_desktop.memory.records import Draft, Forgetting, Problem, Progress, Stamp
+from banyan_desktop.memory.records import CLIENT, Draft, Forgetting, Problem, Progress, Stamp
 
 # Such a file is read only when it is named, never because it lies in a folder.
 SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -133,7 +133,7 @@ def _step(memory_id: str, event: sqlite3.Row) -> Item | Forgetting:
     if not isinstance(event["content"], str) or any(isinstance(value, bytes) for value in event):
         raise InputError("Part of it is not text. It may be damaged or encrypted.")
     namespace, agent = str(event["namespace"] or ""), str(event["agent_nid"] or "")
-    draft = Draft(content=event["content"], namespace=namespace, agent=agent, metadata=metadata)
+    draft = Draft(content=event["content"], namespace=namespace, agent=agent, client=CLIENT + agent, metadata=metadata)
     return Item(draft, f"memory {memory_id}", updated_at=occurred_at, id=memory_id, stamp=stamp)
 
 

@@ -21,7 +21,7 @@ from banyan_desktop.settings.documents import explain
 _NAMES = ("namespace", "kind", "title", "author", "thread")
 _TIMES = ("created_at", "updated_at")
 _FIELDS = {"content", "tags", "pinned", "metadata", *_TIMES, *_NAMES}
-_EXPORTED = {"id", "agent", "source", "location", "links", "origin", "card", "history"}
+_EXPORTED = {"id", "agent", "client", "source", "location", "links", "origin", "card", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
 _SLASHED = re.compile(r"^(\d\d?)[/-](\d\d?)[/-](\d{4})")
@@ -65,7 +65,7 @@ def item_from(row: object, where: str) -> Item:
     names["kind"] = names["kind"] or ("chat" if names["thread"] else "note")
     earlier: list[Item | Forgetting] = []
     if exported:
-        names |= {name: str(row.get(name) or "") for name in ("agent", "source", "location")}
+        names |= {name: str(row.get(name) or "") for name in ("agent", "client", "source", "location")}
         origin = names_in(row.get("origin"))
         names |= {"links": names_in(row.get("links")), "origin": Origin(*origin) if len(origin) == 3 else None}
         names["card"] = _card(row["card"]) if row.get("card") else None

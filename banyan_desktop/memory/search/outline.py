@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.governance.gate import Reach, marks
-from banyan_desktop.memory.records import Filters, folded, to_micros
+from banyan_desktop.memory.records import LIBRARY_NAMESPACES, Filters, folded, to_micros
 from banyan_desktop.memory.words import words_of
 from banyan_desktop.store.database import Database
 
@@ -23,7 +23,7 @@ _PAGE = 20_000
 _MOST_MASKS = 32
 _FEW_GAPS = 500
 _SELECT = """SELECT c.id, c.memory, c.start, c.length, c.traits, m.created_at, m.pinned,
-    m.namespace, m.kind, m.source, m.standing, m.author,
+    m.namespace, m.kind, m.source, m.standing, m.client, m.author,
     iif(m.thread = '', '', m.namespace || char(31) || m.thread)"""
 _NUMBERS = {
     "memory": np.int32,
@@ -33,7 +33,7 @@ _NUMBERS = {
     "created_at": np.int64,
     "pinned": np.bool_,
 }
-_NAMES = ("namespace", "kind", "source", "standing", "author", "thread")
+_NAMES = ("namespace", "kind", "source", "standing", "client", "author", "thread")
 
 
 def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
@@ -126,7 +126,7 @@ class Outline:
             ),
         ):
             if names is not None:
-                mask &= _among(self[column], np.array([self._codes[column].get(name, -1) for name in names], np.intp))
+                mask &= self._has(column, names)
         for tag in filters.tags:
             forms = self._database.seals.labels(folded(tag).lstrip("#"))
             sql = f"SELECT group_concat(memory) FROM memory_labels WHERE type = 'tag' AND label IN ({marks(forms)})"
@@ -157,13 +157,18 @@ class Outline:
                 covered = [code for name, code in self._codes["namespace"].items() if reach.covers(name)]
                 mask &= _among(self["namespace"], np.array(covered, np.intp))
             if reach.withheld:
-                mask &= ~_among(
-                    self["source"], np.array([self._codes["source"].get(one, -1) for one in reach.withheld])
-                )
+                mask &= ~self._has("source", reach.withheld)
+            if reach.shared is not None:
+                mask &= self._has("source", ["", *reach.shared]) | ~self._has("namespace", LIBRARY_NAMESPACES)
+            if reach.own_only:
+                mask &= self._has("client", [reach.client]) | ~self._has("namespace", reach.own_only)
             if len(self._masks) >= _MOST_MASKS:
                 self._masks.clear()
             self._masks[reach] = mask
         return self._masks[reach]
+
+    def _has(self, column: str, names: Iterable[str]) -> Mask:
+        return _among(self[column], np.array([self._codes[column].get(name, -1) for name in names], np.intp))
 
     def _make_places(self) -> None:
         sql = "SELECT group_concat(id) FROM memory_chunks WHERE id > ?"

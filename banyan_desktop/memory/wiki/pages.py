@@ -108,7 +108,7 @@ class Wiki:
             for path, page in sorted(affected.items(), key=lambda item: item[0].count("/")):
                 content = _relinked(page.content, path, moves, then, now)
                 rewritten += content != page.content
-                self._store.change(page.id, content=content, namespace=WIKI + moves.get(path, path))
+                self._store.change(page.id, content=content, namespace=WIKI + moves.get(path, path), client=page.client)
             if self._store.caller.is_user and self._store.count(Filters(namespaces=(WIKI + new,))) == len(moves):
                 self._move_rules(WIKI + old, WIKI + new)
         return new, rewritten

@@ -16,7 +16,7 @@ from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.identity.authority import IdentityError
 from banyan_desktop.memory.packs.archive import PassphraseError
 from banyan_desktop.memory.packs.mounts import NotMountedError
-from banyan_desktop.memory.records import POOL, ClosedError, UnknownMemoryError
+from banyan_desktop.memory.records import POOL, ClosedError, NotWriterError, UnknownMemoryError
 from banyan_desktop.memory.wiki.pages import ConflictError, UnknownPageError
 
 _STATUS_OF_CODE = {
@@ -93,6 +93,8 @@ def _as_refusal(error: Exception) -> Refusal:
         return Refusal(400, f"{'.'.join(map(str, problem['loc'])) or 'body'}: {problem['msg']}.")
     if isinstance(error, IdentityError):
         return Refusal(_STATUS_OF_CODE.get(error.code, 400), str(error), error.code)
+    if isinstance(error, NotWriterError):
+        return Refusal(403, str(error), "NIP-AUTHZ-CAPABILITY")
     if isinstance(error, ClosedError):
         return Refusal(
             403, str(error), "POOL-FORBIDDEN" if error.namespace.startswith(POOL) else "NIP-AUTHZ-CAPABILITY"

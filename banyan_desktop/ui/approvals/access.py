@@ -1,14 +1,20 @@
-"""An outside client's request for a namespace, or for an identity."""
+"""A request for a namespace, for imports from the library, or for an identity."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from banyan_desktop.app import wording
-from banyan_desktop.memory.records import Filters
+from banyan_desktop.app.views import RequestView
+from banyan_desktop.memory.records import WIKI, Filters
 from banyan_desktop.ui.approvals.panels import Build, Panel
-from banyan_desktop.ui.widgets.controls import Button
-from banyan_desktop.ui.widgets.layout import Sheet, remark, row
+from banyan_desktop.ui.session import Session
+from banyan_desktop.ui.widgets.controls import Button, check_box
+from banyan_desktop.ui.widgets.layout import Sheet, card, remark, row
+from banyan_desktop.ui.widgets.text import Line, Text
+
+_MOST_TICKS = 200
 
 
 class AccessPanel(Panel):
@@ -25,15 +31,56 @@ class AccessPanel(Panel):
         return partial(self._build, await self.session.call(partial(self.session.banyan.memory.count, filters)))
 
     def _build(self, count: int) -> list[QWidget]:
-        verb = "read, change and forget" if self.request.details["write"] else "read"
+        details = self.request.details
+        own = " It could also add its own." if details["write"] else ""
+        if details["write"] and details["namespace"].startswith(WIKI):
+            own = " It could also write, change and delete pages."
+        read = f"It could read {wording.count(count, 'memory', 'memories')}, and any added there later."
         facts = (
-            remark(
-                "brain", f"It could {verb} {wording.count(count, 'memory', 'memories')}, and any added there later."
-            ),
+            remark("brain", read + own),
             remark("eye-slash", "Until you allow it, it is kept out. Once denied, it cannot ask again."),
         )
         change = Button("All grants", partial(self.session.go, "settings", "access"), look="link")
         return [Sheet(*facts, row(change, None), gap=12)]
+
+
+class SharingPanel(Panel):
+    def __init__(self, session: Session, view: RequestView) -> None:
+        self._ticks: list[QCheckBox] = []
+        super().__init__(session, view)
+
+    def buttons(self) -> list[Button]:
+        return [
+            Button("Share the ticked", self.approve, "check", "primary"),
+            Button("Share all", super().approve),
+            Button("Share none", self.deny),
+        ]
+
+    def approve(self) -> None:
+        if numbers := " ".join(str(number) for number, tick in enumerate(self._ticks, 1) if tick.isChecked()):
+            self.decide(partial(self.session.banyan.inbox.answer, self.request.id, numbers))
+        else:
+            self.session.tell("Tick what to share, or choose “Share none”.")
+
+    async def load(self) -> Build:
+        imports = await self.session.call(lambda: self.session.banyan.governance.imports())
+        return partial(self._build, {one.source: one.memories for one in imports})
+
+    def _build(self, counts: dict[str, int]) -> list[QWidget]:
+        sources = self.request.details["sources"]
+        about = "Until you share them, only you and the assistant read these. What others read goes to their models."
+        parts: list[QWidget] = [Text(about, tone="dim")] if self.is_open else []
+        for number, source in enumerate(sources[:_MOST_TICKS], 1):
+            name = f"{number}. {Path(source).name[:60]}"
+            heading = check_box(name) if self.is_open else Line(name, "strong")
+            if isinstance(heading, QCheckBox):
+                self._ticks.append(heading)
+            size = Line(wording.count(counts.get(source, 0), "memory", "memories"), "small", "dim", fixed=True)
+            parts.append(card(row(heading, None, size), Text(source, "small", "dim"), gap=4))
+        if (more := len(sources) - _MOST_TICKS) > 0:
+            parts.append(Text(f"And {more:,} more, which “Share all” includes.", tone="dim"))
+        library = Button("Your library", partial(self.session.go, "settings", "access"), look="link")
+        return [Sheet(*parts, row(library, None), gap=12)]
 
 
 class RegistrationPanel(Panel):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
 from PySide6.QtGui import QHideEvent
@@ -14,6 +14,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.learning.knowledge import Trust
 from banyan_desktop.memory.card import IN_USE, SHOWN, Standing
+from banyan_desktop.memory.governance.grants import subject_label
 from banyan_desktop.memory.governance.policy import PROVENANCE, Governed
 from banyan_desktop.memory.records import (
     MAX_HITS,
@@ -32,6 +33,7 @@ from banyan_desktop.ui.memory import editor
 from banyan_desktop.ui.memory.entries import why
 from banyan_desktop.ui.memory.history import versions
 from banyan_desktop.ui.memory.provenance import provenance, readers
+from banyan_desktop.ui.memory.sharing import share
 from banyan_desktop.ui.session import Refresh, Session
 from banyan_desktop.ui.widgets.controls import ActionButton, Button, MoreButton
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, remark, row, section
@@ -91,8 +93,19 @@ class MemoryDetail(QFrame):
         memory = next((event.memory for event in reversed(history) if event.memory), None)
         self._title.setText(shortened(memory.title or memory.kind.capitalize()) if memory else "")
         if memory and governed:
-            about, past = self._about(memory, hit, trust, governed), versions(self._session, self, history)
-            self._body.fill([*about, *past, *readers(self._session, governed), *self._related(related)])
+            about, past = (
+                self._about(memory, hit, trust, governed),
+                versions(self._session, self, history, linked=governed.linked),
+            )
+            self._body.fill(
+                [
+                    *about,
+                    *past,
+                    *readers(self._session, governed),
+                    *self._sharing(memory, governed),
+                    *self._related(related),
+                ]
+            )
         else:
             self._body.fill([])
 
@@ -127,14 +140,20 @@ class MemoryDetail(QFrame):
         else:
             yield section("Where it came from")
         facts = {
-            "file-text": "/".join(filter(None, [memory.source, memory.location])),
+            "file-text": _file_of(memory),
             "map-pin": PROVENANCE[governed.provenance],
             "user": memory.author,
+            "app-window": memory.client and f"Its text is by {subject_label(memory.client)}",
             "calendar-blank": wording.day(memory.created_at),
             "archive": f"{governed.place} · {memory.kind} · {governed.lifecycle}",
             "tag": ", ".join(memory.tags),
         }
         yield from (remark(icon, text) for icon, text in facts.items() if text)
+
+    def _sharing(self, memory: Memory, governed: Governed) -> Iterator[QWidget]:
+        if governed.in_library and self._memory:
+            sharing = partial(share, self._session, self, [Path(memory.source)])
+            yield row(Button("Share its import…", lambda: self._session.spawn(sharing()), look="link"), None)
 
     def _related(self, related: list[Related]) -> Iterator[QWidget]:
         if related:
@@ -199,6 +218,12 @@ class MemoryDetail(QFrame):
 
         if self._memory:
             self._session.spawn(forget(self._memory))
+
+
+def _file_of(memory: Memory) -> str:
+    """A file that was imported by itself is both the source and the location."""
+    inside = "" if Path(memory.source).name == memory.location else memory.location
+    return "/".join(filter(None, [memory.source, inside]))
 
 
 def _read(banyan: Banyan, memory_id: str) -> tuple[list[Event], list[Related], Trust | None, Governed | None]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app import wording
+from banyan_desktop.app.editor import open_file
 from banyan_desktop.memory.records import (
     Difference,
     Draft,
@@ -15,13 +17,13 @@ from banyan_desktop.memory.records import (
 from banyan_desktop.ui.memory.places import Named, namespaces
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.theme import colour
-from banyan_desktop.ui.widgets.controls import Area, Field, Suggestions, labelled
+from banyan_desktop.ui.widgets.controls import Area, Button, Field, Suggestions, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
-from banyan_desktop.ui.widgets.layout import row
+from banyan_desktop.ui.widgets.layout import Part, card, row
 from banyan_desktop.ui.widgets.text import MAX_SHOWN, Text
 
 _KINDS = ("note", "fact", "decision", "preference")
-_WHO_READS = "Agents read General, About me, and their own project. Type a name to start another."
+_WHO_READS = "Agents read General, About me and their own project, and clients General. Type a name to start another."
 
 
 def offer_undo(session: Session, text: str, memory_id: str) -> None:
@@ -31,6 +33,9 @@ def offer_undo(session: Session, text: str, memory_id: str) -> None:
 async def write_memory(session: Session, parent: QWidget, memory: Memory | None) -> None:
     service, project = session.banyan.memory, session.project
     facets, known = await session.call(lambda: (service.facets(), namespaces(session.banyan, project)))
+    if memory and (await session.call(partial(session.banyan.governance.policy.of_memory, memory.id))).linked:
+        await _edit_linked(session, parent, memory, Named("Namespace", known, memory.namespace))
+        return
     draft = memory or Draft(content="")
     content = Area("Text", draft.content, "Markdown works", lines=8, most_lines=14)
     title, tags = Field("Title", draft.title, "Optional"), Field("Tags", ", ".join(draft.tags), "With commas between")
@@ -69,6 +74,27 @@ async def write_memory(session: Session, parent: QWidget, memory: Memory | None)
     await Form(parent, "Edit the memory" if memory else "New memory", "Save", *parts).run(save)
 
 
+async def _edit_linked(session: Session, parent: QWidget, memory: Memory, namespace: Named) -> None:
+    """Offers the file in place of the text, which the next scan would replace."""
+    banyan, file = session.banyan, Path(memory.source, memory.location)
+
+    async def move() -> None:
+        saved = await session.change(partial(banyan.memory.edit, memory.id, namespace=namespace.value))
+        if saved.version != memory.version:
+            offer_undo(session, "Moved.", saved.id)
+
+    def edit_file() -> None:
+        session.do(lambda: open_file(banyan.settings.load().editor, file, 1))
+        form.reject()
+
+    parts: list[Part] = [Text("It follows this file in a linked folder. Change the file, and the memory follows.")]
+    parts.append(card(Text(str(file), "mono")))
+    if await session.call(file.is_file):
+        parts.append(row(Button("Open in your editor", edit_file, "pencil-simple"), None))
+    form = Form(parent, "A linked memory", "Move", *parts, labelled(namespace, "Only its namespace is kept here."))
+    await form.run(move)
+
+
 def comparison(differences: Sequence[Difference]) -> Text:
     shown = Text()
     shown.setAccessibleName("Comparison")
@@ -86,7 +112,7 @@ def comparison(differences: Sequence[Difference]) -> Text:
     return shown
 
 
-async def compare(session: Session, parent: QWidget, memory: Memory, version: int) -> None:
+async def compare(session: Session, parent: QWidget, memory: Memory, version: int, *, restorable: bool) -> None:
     differences = await session.call(partial(session.banyan.memory.compare, memory.id, version, memory.version))
     shown = comparison(differences)
     same = all(difference.change == "same" for difference in differences)
@@ -94,9 +120,10 @@ async def compare(session: Session, parent: QWidget, memory: Memory, version: in
         "The text is the same; only its labels differ." if same else "Struck out: only then. Underlined: only now.",
         tone="dim",
     )
-    if await Form(
-        parent, "That version, and the current one", "Restore that version", legend, shown, height=480, leave="Close"
-    ).run():
+    title = "That version, and the current one"
+    if not restorable:
+        await Form(parent, title, "Close", legend, shown, height=480, leave="").run()
+    elif await Form(parent, title, "Restore that version", legend, shown, height=480, leave="Close").run():
         await restore(session, memory.id, version)
 
 
@@ -107,12 +134,12 @@ async def restore(session: Session, memory_id: str, version: int) -> None:
 
 async def purge(session: Session, parent: QWidget, memory_id: str) -> None:
     from banyan_desktop.app.governance.wording import receipt
-    from banyan_desktop.memory.governance.erasure import beyond_reach
+    from banyan_desktop.memory.governance.erasure import BEYOND_REACH, REACHES
 
     async def erase() -> None:
         done = await session.change(lambda: session.banyan.governance.eraser.purge([memory_id]))
         session.tell(receipt(done), ("Show the receipt", partial(session.go, "activity", "audit")))
 
-    what = Text("Every version is erased from the disk, and from stored steps that repeat it. This cannot be undone.")
-    limits = Text(await session.call(partial(beyond_reach, session.banyan.database)), tone="dim")
+    what = Text(f"Every version is erased from the disk. {REACHES} This cannot be undone.")
+    limits = Text(BEYOND_REACH, tone="dim")
     await Form(parent, "Purge this memory?", "Purge", what, limits, grave=True).run(erase)

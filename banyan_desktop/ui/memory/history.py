@@ -23,19 +23,21 @@ _STANDINGS: dict[str, str] = {
 _MOST_EVENTS = 30
 
 
-def versions(session: Session, parent: QWidget, history: list[Event]) -> Iterator[QWidget]:
+def versions(session: Session, parent: QWidget, history: list[Event], *, linked: bool = False) -> Iterator[QWidget]:
+    """A `linked` memory follows its file, so its versions can only be compared."""
     yield section("History")
     current = history[-1].memory
 
     def compare(version: int) -> None:
         assert current
-        session.spawn(editor.compare(session, parent, current, version))
+        session.spawn(editor.compare(session, parent, current, version, restorable=not linked))
 
     def restore(version: int) -> None:
         session.spawn(editor.restore(session, history[-1].memory_id, version))
 
+    uses = [compare] if linked else [compare, restore]
     for earlier, event in list(zip([None, *history], history, strict=False))[: -_MOST_EVENTS - 1 : -1]:
-        offered = (compare, restore) if current and event.memory and event is not history[-1] else ()
+        offered = uses if current and event.memory and event is not history[-1] else []
         links = [Button(one.__name__, partial(one, event.version), look="link") for one in offered]
         when = Line(wording.day(event.occurred_at), tone="dim", fixed=True)
         yield row(Text(_happening(earlier, event)), *links, 4, when, gap=0, top=True)

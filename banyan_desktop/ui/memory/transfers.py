@@ -15,6 +15,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.memory.records import PRIVATE_NAMESPACE, ImportReport, Progress, project_namespace
 from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.memory.sharing import share
 from banyan_desktop.ui.session import Notice, Session
 from banyan_desktop.ui.widgets.controls import Button, Choice, Meter, labelled
 from banyan_desktop.ui.widgets.dialogs import Form, choose_folder, choose_paths
@@ -23,7 +24,7 @@ from banyan_desktop.ui.widgets.text import Line, Text
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-_SHARED = " Agents and connected tools can read what is in General."
+_PRIVATE = " Only you and the assistant read your library."
 _KINDS = (
     "Notes, documents and exports (*.md *.markdown *.txt *.html *.htm *.pdf *.csv *.json *.jsonl *.zip);;All files (*)"
 )
@@ -76,7 +77,7 @@ class Transfers(QObject):
         self._cancel.set()
 
     def take(self, paths: list[Path]) -> None:
-        self._session.spawn(self._import(partial(self._session.banyan.memory.files.import_paths, paths), _SHARED))
+        self._session.spawn(self._import(partial(self._session.banyan.memory.files.import_paths, paths), paths))
 
     def download_models(self) -> None:
         memory = self._session.banyan.memory
@@ -125,16 +126,19 @@ class Transfers(QObject):
         verb = "Link" if link else "Import"
         if not (folder := await choose_folder(self.window, f"{verb} a folder")):
             return
-        readers = {"": "You, all agents and connected tools"}
+        readers = {"": "You and the assistant, until you share it"}
         readers |= {project_namespace(project): f"You and the agents of {project.name}"} if project else {}
         place = Choice("Who may read its notes", readers | {PRIVATE_NAMESPACE: "Only you"})
         about = "What an agent reads is sent to its model. You can change this under Settings › Access."
         if await Form(self.window, f"{verb} {folder.name}", verb, labelled(place, about)).run():
             job = partial(files.link_folder, folder) if link else partial(files.import_paths, [folder])
-            await self._import(partial(job, namespace=place.value or None))
+            await self._import(partial(job, namespace=place.value or None), [folder])
 
-    async def _import(self, job: _Job[ImportReport], remark: str = "") -> None:
+    async def _import(self, job: _Job[ImportReport], paths: list[Path]) -> None:
         report = await self.run("Importing", job)
+        resolved = {path.expanduser().resolve() for path in paths}
+        imports = await self._session.call(lambda: self._session.banyan.governance.imports())
+        private = [Path(one.source) for one in imports if Path(one.source) in resolved and not one.shared_with]
         counts = {
             "added": report.added,
             "updated": report.updated,
@@ -144,7 +148,10 @@ class Transfers(QObject):
         text = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number) or "nothing to add"
         text = f"{'Stopped' if report.cancelled else 'Imported'}: {text}."
         text += f" Left out {wording.count(report.ignored, 'file')} of other kinds." * bool(report.ignored)
-        text += remark * bool(report.added)
+        if private and not report.errors:
+            offer = ("Share…", lambda: self._session.spawn(share(self._session, self.window, private)))
+            self._session.tell(text + _PRIVATE, offer)
+            return
         if not report.errors:
             self._session.tell(text)
             return

@@ -6,12 +6,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
+from banyan_desktop.app.governance.wording import shared_with
 from banyan_desktop.memory.governance.gate import Grant
 from banyan_desktop.memory.governance.grants import Pool, read_expiry, subject_label
+from banyan_desktop.memory.governance.library import Import
 from banyan_desktop.memory.importing.folders import NARROWED, UNLINKED
 from banyan_desktop.memory.records import CLIENT, POOL, now_micros, to_micros
 from banyan_desktop.ui.marks import CHECKS
 from banyan_desktop.ui.memory.places import Named, callers, namespaces
+from banyan_desktop.ui.memory.sharing import share
 from banyan_desktop.ui.session import Notice, Refresh, Session
 from banyan_desktop.ui.widgets.controls import Button, Choice, Field, check_box, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
@@ -19,9 +22,10 @@ from banyan_desktop.ui.widgets.layout import Part, Slot, arrange, item, remark, 
 from banyan_desktop.ui.widgets.text import Text
 
 _ABOUT = (
-    "You reach everything. A project's agents also reach its own namespace. A new outside client gets General and the "
-    "namespaces that it begins, and asks for more in Approvals."
+    "You reach everything. A project's agents also reach its own namespace. A new outside client gets the notes in "
+    "General and what it writes itself, changes only its own, and asks for more in Approvals."
 )
+_LIBRARY = "What you import or link. You and the assistant read it; goals and clients get only what you share."
 _GROUNDING = {"off": "Off", "advisory": "Mark what is unsupported", "required": "Withhold what is unsupported"}
 _CHECKS = "The words of a card, or of a page made from memories, are looked for in its sources before it is served."
 _MOST_LISTED = 200
@@ -30,7 +34,7 @@ _MOST_LISTED = 200
 async def grant_access(session: Session, parent: QWidget, subject: str = "", scope: str = "") -> None:
     banyan = session.banyan
     who, what = await _choosers(session, subject, scope)
-    writes, until = check_box("Also write, change and forget", bool(scope)), Field("For", hint="Ever, or such as 7d")
+    writes, until = check_box("Also write there", bool(scope)), Field("For", hint="Ever, or such as 7d")
 
     async def save() -> None:
         terms = partial(banyan.governance.grants.grant, writes=writes.isChecked(), expires_at=read_expiry(until.text()))
@@ -42,7 +46,7 @@ async def grant_access(session: Session, parent: QWidget, subject: str = "", sco
 
 def grant_item(session: Session, grant: Grant, words: str) -> QWidget:
     grants = session.banyan.governance.grants
-    again = partial(grants.grant, grant.subject, grant.scope, writes=grant.writes, expires_at=grant.expires_at)
+    again = partial(grants.reinstate, grant)
     notice = Notice("Revoked.", offer=("Undo", partial(session.do, again)))
     revoke = partial(session.do, partial(grants.revoke, grant.subject, grant.scope), notice)
     expired = bool(grant.expires_at and to_micros(grant.expires_at) <= now_micros())
@@ -62,12 +66,14 @@ class AccessSettings(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._grants, self._pools, self._withheld = Slot(), Slot(), Slot()
+        self._grants, self._library, self._pools, self._withheld = Slot(), Slot(), Slot(), Slot()
         self._grounding = Choice("Check claims against their sources", _GROUNDING)
         give = Button("Give access…", lambda: session.spawn(grant_access(session, self)), "plus")
         trial = Button("Try a decision…", lambda: session.spawn(self._evaluate()))
         new_pool = Button("New pool…", lambda: session.spawn(self._create_pool()), "plus")
+        share_all = Button("Share the whole library…", lambda: session.spawn(share(session, self, [])))
         parts: list[Part] = [
+            *(section("Your library"), self._library, row(share_all, None), 8),
             *(section("Who can read what"), Text(_ABOUT, tone="dim"), self._grants, row(give, trial, None), 8),
             *(section("Shared pools"), self._pools, row(new_pool, None), self._withheld, 8),
             *(section("Grounding"), labelled(self._grounding, _CHECKS)),
@@ -79,9 +85,10 @@ class AccessSettings(QFrame):
     async def _load(self) -> None:
         session, banyan = self._session, self._session.banyan
         governance = await session.call(lambda: banyan.governance)
-        grants, pools, withheld, settings = await session.call(
+        grants, imports, pools, withheld, settings = await session.call(
             lambda: (
                 {one: governance.policy.describe(one) for one in governance.grants.listed()[:_MOST_LISTED]},
+                governance.imports(),
                 governance.grants.pools(),
                 governance.grants.withheld(),
                 banyan.memory.models.settings(),
@@ -90,11 +97,19 @@ class AccessSettings(QFrame):
         self._grounding.choose(settings.grounding)
         if self._grants.is_news(grants):
             self._grants.fill(grant_item(session, grant, words) for grant, words in grants.items())
+        if self._library.is_news(imports):
+            self._library.fill([Text(_LIBRARY, tone="dim"), *map(self._import, imports[:_MOST_LISTED])])
         if self._pools.is_news(pools):
             about = Text("A pool is a namespace that only its members read and write.", tone="dim")
             self._pools.fill([about, *map(self._pool, pools)])
         if self._withheld.is_news(withheld):
             self._withheld.fill(self._folders(withheld))
+
+    def _import(self, one: Import) -> QWidget:
+        path = Path(one.source)
+        button = Button("Share…", lambda: self._session.spawn(share(self._session, self, [path])))
+        button.setAccessibleName(f"Share {path.name}")
+        return item("books", one.source, shared_with(one), button)
 
     def _pool(self, pool: Pool) -> QWidget:
         add = Button(
