@@ -12,6 +12,7 @@ from banyan_desktop.identity.authority import WRITE, IdentityError
 from banyan_desktop.identity.tokens import ADMIN, Operator, Tokens
 from banyan_desktop.identity.verifier import MALFORMED, Identity, Verifier
 from banyan_desktop.memory.records import ANONYMOUS, Caller
+from banyan_desktop.node.http.other_users import is_of_another_user
 from banyan_desktop.node.http.rates import RateLimit
 from banyan_desktop.node.http.refusals import Refusal
 from banyan_desktop.settings.node import NodeSettings, is_loopback
@@ -86,6 +87,8 @@ class Door:
         elif need not in ("nothing", "no bad credential"):
             if request.scope.get("may_be_sandboxed") and not visitor.identity:
                 raise _nid_required("While one of Banyan's agents has the network, an unknown program needs a NID.")
+            if not visitor.identity and _is_from_another_user(request):
+                raise _nid_required("A program of another user of this computer needs a NID.")
             visitor.require("" if need == "a caller" else need)
         return visitor
 
@@ -111,6 +114,11 @@ def address_of(request: Request) -> str:
     """For limits. A program may take any loopback address, so they all count as one."""
     address = request.client.host if request.client else ""
     return "localhost" if is_loopback(address) else address
+
+
+def _is_from_another_user(request: Request) -> bool:
+    client, server = request.scope.get("client"), request.scope.get("server")
+    return bool(client and server and is_loopback(client[0]) and is_of_another_user(client, server))
 
 
 def _nid_required(message: str) -> Refusal:
