@@ -151,6 +151,10 @@ def particulars(request: Request) -> dict[str, str]:
     details = request.details
     if request.kind == RequestKind.QUESTION:
         return Question(request.summary, **details).particulars
+    if request.kind == RequestKind.ACCESS and "sources" in details:
+        from banyan_desktop.app.governance import sharing
+
+        return sharing.particulars(request)
     if request.kind == RequestKind.ACCESS:
         return {"To decide": "Approve allows it until you revoke it. Answer with a time, such as 7d, for only so long."}
     if request.kind == RequestKind.REGISTRATION:

@@ -33,6 +33,8 @@ class Seat:
     steps: Trail = field(default_factory=Trail)
     # The last tree of the desk that the journal knows.
     left: str = ""
+    # How many purges had changed steps or files when they were last read.
+    purges: int = 0
 
     @property
     def has_jobs(self) -> bool:
@@ -128,6 +130,9 @@ class Turns:
 
     async def _sit_down(self, root: Task, meter: Meter) -> TurnHandle:
         run, seat = self._run, self._seat
+        if (purges := self._ledger.database.value("SELECT count(*) FROM purges WHERE quotations > 0")) != seat.purges:
+            await seat.clear()
+            seat.purges = purges
         if root.base is None:
             await turn_files.begin(run, root, isolated=run.settings().of_project(run.goal().folder).isolated)
         if seat.desk and seat.has_jobs and seat.left:

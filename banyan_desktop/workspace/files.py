@@ -12,6 +12,7 @@ from typing import BinaryIO
 from pathspec import GitIgnoreSpec
 
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.encodings import decode
 from banyan_desktop.workspace.worktree import Worktree
 
 MAX_FILE_BYTES = 20 * 1024**2
@@ -47,15 +48,10 @@ class Files:
         return (self._root / self.resolve(path)).is_file()
 
     def read(self, path: str) -> str:
-        data = self._bytes(path)
-        if _is_utf8(data) and b"\0" not in data:
-            return data.decode("utf-8-sig").replace("\r\n", "\n")
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(data).best()
-        if guess is None or "\0" in str(guess):
-            raise FileError(f"{path} is not a text file.")
-        return str(guess).replace("\r\n", "\n")
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := decode(self._bytes(path))):
+                return text.replace("\r\n", "\n")
+        raise FileError(f"{path} is not a text file.")
 
     def digest(self, path: str) -> str:
         """Empty if there is no such file."""

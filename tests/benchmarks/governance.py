@@ -29,6 +29,7 @@ def searches(banyan, queries, folder):
         grants.grant("client", f"space {number}" if number % 2 else f"wiki:Part {number % 3}")
     (folder / "note.md").write_text("A linked note")
     memory.files.link_folder(folder)
+    grants.share("client", None)
     ungated = memory.as_caller(USER)
     everything = Access(USER, (), (), {})
     ungated._store.access = lambda: everything

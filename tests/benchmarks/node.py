@@ -46,6 +46,7 @@ class Client:
 
 def single_searches(home, url, header, queries):
     """Each query goes each way in turn, in a changing order."""
+    Banyan(home).governance.grants.share("everyone", None)
     memory = Banyan(home).memory.as_caller(Caller.client("direct"))
     anonymous, identified = Client(url, ""), Client(url, header)
     ways = {"In process": memory.search, "Over HTTP": anonymous.search, "Over HTTP with a NID": identified.search}

@@ -12,6 +12,7 @@ from banyan_desktop.store.schema.m006_governance import STATEMENTS as GOVERNANCE
 from banyan_desktop.store.schema.m007_node import STATEMENTS as NODE
 from banyan_desktop.store.schema.m008_extensions import STATEMENTS as EXTENSIONS
 from banyan_desktop.store.schema.m009_environment import STATEMENTS as ENVIRONMENT
+from banyan_desktop.store.schema.m010_sharing import STATEMENTS as SHARING
 from banyan_desktop.store.schema.m011_spending import STATEMENTS as SPENDING
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _MIGRATIONS = {
     "m007_node": NODE,
     "m008_extensions": EXTENSIONS,
     "m009_environment": ENVIRONMENT,
+    "m010_sharing": SHARING,
     "m011_spending": SPENDING,
 }
 VERSION = len(_MIGRATIONS)

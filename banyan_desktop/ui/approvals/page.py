@@ -8,7 +8,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.views import RequestView
 from banyan_desktop.store.requests import RequestKind, RequestState
 from banyan_desktop.ui.actions import Actions
-from banyan_desktop.ui.approvals.access import AccessPanel, RegistrationPanel
+from banyan_desktop.ui.approvals.access import AccessPanel, RegistrationPanel, SharingPanel
 from banyan_desktop.ui.approvals.cards import DisputePanel, ReviewPanel
 from banyan_desktop.ui.approvals.merge import MergePanel
 from banyan_desktop.ui.approvals.panels import (
@@ -141,6 +141,8 @@ class ApprovalsPage(QFrame):
 
 
 def _panel_for(session: Session, view: RequestView) -> Panel:
+    if view.request.kind == RequestKind.ACCESS and "sources" in view.request.details:
+        return SharingPanel(session, view)
     return (GrowthPanel if "plan" in view.request.details else _PANELS[view.request.kind])(session, view)
 
 

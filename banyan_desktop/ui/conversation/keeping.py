@@ -10,6 +10,7 @@ from banyan_desktop.app import wording
 from banyan_desktop.app.thread import EVERY_STEP, as_json, as_markdown, read_thread
 from banyan_desktop.kernel.conversations import has_changes
 from banyan_desktop.kernel.records import Goal
+from banyan_desktop.store.private_files import write_private
 from banyan_desktop.ui.marks import goal_mark
 from banyan_desktop.ui.palette import Picker
 from banyan_desktop.ui.session import Refresh, Session
@@ -62,7 +63,7 @@ async def export(session: Session, parent: QWidget, conversation: Goal) -> None:
     for path in await choose_paths(parent, "Export the conversation", mode, kinds, save_as=f"{name}.md"):
         thread = await session.call(partial(read_thread, session.banyan.ledger, conversation.id, EVERY_STEP))
         text = json.dumps(as_json(thread), indent=2) if path.suffix == ".json" else as_markdown(thread)
-        await session.call(partial(path.write_text, text, encoding="utf-8"))
+        await session.call(partial(write_private, path, text))
         session.tell(f"Exported to {path}.")
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from banyan_desktop.app.report import as_markdown, read_report
 from banyan_desktop.app.reviews import Review
+from banyan_desktop.store.private_files import write_private
 from banyan_desktop.ui.session import Session
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.dialogs import Form, choose_paths
@@ -20,7 +21,7 @@ async def show_report(session: Session, parent: QWidget, goal_id: str) -> None:
 
     async def save(name: str, text: str) -> None:
         for path in await choose_paths(form, "Save the report", QFileDialog.FileMode.AnyFile, save_as=name):
-            await session.call(partial(path.write_text, text + "\n", encoding="utf-8"))
+            await session.call(partial(write_private, path, text + "\n"))
             session.tell(f"Saved {path.name}.")
 
     buttons = row(

@@ -92,6 +92,7 @@ def queried(count):
     with open("a.jsonl", "w") as rows:
         rows.writelines(json.dumps({"content": f"Row {number}"}) + "\n" for number in range(count))
     banyan("memory", "import", "a.jsonl", "--namespace", "default")
+    banyan("memory", "share", "anonymous")
     outcome = asked(lambda node: node.post("/api/memory/query", json={"limit": count}))
     return whole_if(outcome, json.loads(outcome[2][4:])["count"] == count)
 
