@@ -1,4 +1,4 @@
-"""A project's private repository, in the data folder. It holds files byte for byte, and drops objects only in a purge."""
+"""A project's private repository, in the data folder. It holds files byte for byte, and only a purge drops any."""
 
 import os
 import re

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel import artifacts, checks, decisions, findings, steps
-from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.ledger import Ledger
 from banyan_desktop.kernel.records import Goal, Recipe, Result, Role, Task, TaskState
 from banyan_desktop.kernel.steps import Step, StepKind
@@ -88,7 +87,7 @@ def source_of(ledger: Ledger, store: MemoryStore, finished: Finished, room: int)
     if task.role == Role.ASSISTANT:
         return _message(ledger, task, finished, room)
     goal, taken = ledger.goal(task.goal_id), steps.read(ledger, "task_id = ? AND kind != 'reply'", task.id)
-    runs = checks.read(ledger, "task_id = ? AND phase != ?", task.id, Phase.BEFORE)
+    runs = checks.read(ledger, "task_id = ? AND phase NOT IN ('trial', 'before')", task.id)
     failures = [run for run in runs if not run.passed]
     proven = task.state == TaskState.DONE and task.verified
     said = list(_user_words(ledger, task, taken))

@@ -21,9 +21,9 @@ _UNFINISHED = "{} IN (SELECT id FROM goals WHERE state NOT IN ('done', 'failed',
 # Each table with its key, its columns that hold what people and models wrote, and which of its rows are still acted on.
 _PLACES = {
     "texts": ("id", ["body"], "0"),
-    "goals": ("id", ["text", "reason"], _UNFINISHED.format("id")),
+    "goals": ("id", ["text", "reason", "trial"], _UNFINISHED.format("id")),
     "tasks": ("id", ["title", "contract", "notes", "summary", "reason", "replanning"], _UNFINISHED.format("goal_id")),
-    "check_runs": ("id", ["command"], "0"),
+    "check_runs": ("id", ["command", "tests", "fault"], "0"),
     "requests": ("id", ["summary", "details", "answer"], "state = 'open'"),
     "conversations": ("id", ["plan"], "0"),
     "artifacts": ("task_id", ["text", "data"], "0"),
