@@ -114,6 +114,9 @@ def test_a_vault_links_its_notes(memory, write):
         ),
         ("请先清理缓存目录，然后重新启动服务器。", "gb18030"),
         ("会議は金曜日です", "cp932"),
+        ("Обед в полдень", "cp1251"),
+        ("Καλημέρα κόσμε", "cp1253"),
+        ("Zażółć gęślą jaźń, proszę", "cp1250"),
     ],
 )
 def test_text_is_read_as_it_was_saved(imported, text, encoding):
@@ -124,9 +127,9 @@ def test_text_is_read_as_it_was_saved(imported, text, encoding):
 @pytest.mark.parametrize(
     ("text", "encoding", "variable", "language"),
     [
-        ("Обед в полдень", "cp1251", "LANG", "ru_RU.UTF-8"),
+        ("Обед", "cp1251", "LANG", "ru_RU.UTF-8"),
         ("Spotkanie w środę", "cp1250", "LANGUAGE", "en_GB:pl"),
-        ("Καλημέρα κόσμε", "cp1253", "LC_ALL", "el_GR"),
+        ("Γειά", "cp1253", "LC_ALL", "el_GR"),
     ],
 )
 def test_the_code_page_of_the_users_language_is_read(imported, monkeypatch, text, encoding, variable, language):

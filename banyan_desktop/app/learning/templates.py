@@ -79,8 +79,8 @@ def draft_of(ledger: Ledger, goal: Goal, known_secrets: list[str]) -> Draft:
             terms = {"after": task.contract.after, "writes": task.contract.writes, "checks": task.contract.checks}
             facts = "".join(f"; {name} {', '.join(f'`{one}`' for one in all_)}" for name, all_ in terms.items() if all_)
             shape.append(f"{'  ' * depths[task.id]}- {task.key}: {task.title}{facts}")
-    failed = "goal_id = ? AND phase NOT IN ('trial', 'before') AND exit_code IS NOT 0 AND excuse IS NULL"
-    runs = checks.read(ledger, failed, goal.id, with_output=False)
+    failing = "goal_id = ? AND phase NOT IN ('trial', 'before') AND exit_code IS NOT 0 AND excuse IS NULL"
+    runs = checks.read(ledger, failing, goal.id, with_output=False)
     failed = Counter((titles[run.task_id], run.command) for run in runs if run.task_id in titles)
     cost = wording.usage(
         Usage(goal.input_tokens, goal.output_tokens, usd=goal.usd, estimated_tokens=goal.estimated_tokens)
