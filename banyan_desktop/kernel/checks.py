@@ -66,8 +66,8 @@ class CheckRun:
 
     @property
     def is_evidence(self) -> bool:
-        """A check that fails exactly as it did lets the work through, and shows nothing of it."""
-        return self.passed or self.excuse == Excuse.IMPROVED
+        """A check that may still fail on the very thing that was asked lets the work through, and verifies nothing."""
+        return self.passed or self.excuse in (Excuse.IMPROVED, Excuse.UNRELATED)
 
     @property
     def still_red(self) -> Sequence[str]:
@@ -185,7 +185,11 @@ async def _against_baseline(run: Run, task: Task, result: CheckRun) -> CheckRun:
     later = [one.tests.failed if one.tests and not one.passed else () for one in since]
     comparison = red_tests.compare(result.command, wishes, result.tests, baseline.tests, later)
     output = f"{result.output.rstrip()}\n\n{comparison.remark}" if comparison.remark else result.output
-    return replace(result, output=output, excuse=comparison.excuse)
+    excuse = comparison.excuse
+    if excuse == Excuse.UNCHANGED and not red_tests.asks_for_a_fix(f"{run.goal().text}\n{task.title}"):
+        asking = partial(red_tests.are_unrelated, run.office.repository, result.tests.failed, snapshot, result.tree)
+        excuse = Excuse.UNRELATED if await in_thread(asking) else excuse
+    return replace(result, output=output, excuse=excuse)
 
 
 def _record(run: Run, task: Task, result: CheckRun) -> None:

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import PurePosixPath
 
 from banyan_desktop.kernel.scrutiny import some
 from banyan_desktop.workspace.environment.test_command import runs_tests
 from banyan_desktop.workspace.environment.test_reports import TestReport
+from banyan_desktop.workspace.repository import Repository
 
 _ASKS = re.compile(r"\b(fix|repair|mend|make|get)\b", re.IGNORECASE)
 _DECLINES = re.compile(r"\b(not|n't|ignore|leave|unrelated|already|except|known|still|other)\b|n't\b", re.IGNORECASE)
@@ -18,6 +20,9 @@ _ABOUT_RED_TESTS = re.compile(r"\b(failing|broken|red) tests?\b|\b(tests?|suite)
 class Excuse(StrEnum):
     # A test that failed now passes, or more tests pass than did.
     IMPROVED = "improved"
+    # The same tests fail, in files that have nothing to do with the work.
+    UNRELATED = "unrelated"
+    # The same tests fail, and may be the ones that the work was to mend.
     UNCHANGED = "unchanged"
 
 
@@ -58,6 +63,30 @@ def compare(
         if is_aimed or any(map(_ABOUT_RED_TESTS.search, requests)):
             return Comparison(None)
     return Comparison(Excuse.IMPROVED if is_improved else Excuse.UNCHANGED)
+
+
+def are_unrelated(repository: Repository, tests: Sequence[str], old: str, new: str) -> bool:
+    """Tells whether each test is in a known file that the work did not change, and that names none that it did."""
+    changed = [change.path for change in repository.changes(old, new)]
+    stems = {PurePosixPath(path).stem for path in changed}
+    stems |= {PurePosixPath(path).parent.name for path in changed if PurePosixPath(path).stem in ("__init__", "mod")}
+    naming = re.compile(
+        rf"(?m)^\s*(import|from|use|#\s*include|.*\brequire\b|\}} from).*\b({'|'.join(map(re.escape, stems))})\b"
+    )
+    files = set(repository.files(new))
+    for file in {_file_of(test, files) for test in tests}:
+        if file is None or file in changed or naming.search(repository.blob(f"{new}:{file}").decode(errors="replace")):
+            return False
+    return bool(changed)
+
+
+def _file_of(test: str, files: set[str]) -> str | None:
+    candidates = [re.split(r"::| > | › ", test)[0].removeprefix("./")]
+    # unittest gives a module, a class and a method.
+    if dotted := re.search(r"\(([\w.]+)\)", test):
+        parts = dotted[1].split(".")
+        candidates += [f"{'/'.join(parts[:end])}.py" for end in range(1, len(parts))]
+    return next((path for path in candidates if path in files), None)
 
 
 def asks_for_a_fix(wishes: str) -> bool:

@@ -52,10 +52,11 @@ def test_a_new_failure_beside_an_old_one_goes_back_to_the_agent(cli, red):
     assert (cli.tasks()["work"]["verified"], cli.tasks()["work"]["attempts"]) == (True, 2)
 
 
-def test_a_suite_that_fails_exactly_as_it_did_lets_the_work_through_and_verifies_nothing(cli, red):
-    cli.act(write("notes.txt", ""), FINISH, checks=[SUITE])
+@pytest.mark.parametrize(("path", "verified"), [("thing.py", False), ("other.py", True)])
+def test_a_suite_that_fails_as_it_did_verifies_only_work_that_its_red_tests_are_not_about(cli, red, path, verified):
+    cli.act(shell(f"echo MORE = 1 >> {path}"), FINISH, checks=[SUITE])
     status = cli.json("status")
-    assert (status["state"], status["verified"], status["checks"][0]["passed"]) == ("done", False, False)
+    assert (status["state"], status["verified"], status["checks"][0]["passed"]) == ("done", verified, False)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def _unittest(text: str) -> TestReport | None:
 def _vitest(text: str) -> TestReport | None:
     if not (summaries := _lines(r" +Tests  (.*)", text)) or not _lines(" +Test Files  .*", text):
         return None
-    names = _lines(r" FAIL  (.+)", text)
+    names = _lines(r" FAIL  (.+?)(?: \[ .+ \])?", text)
     stopped = _lines(r" +Errors  \d+ errors?", text)
     return _report(names, _count("failed", summaries), _count("passed", summaries), stopped=stopped)
 
