@@ -67,7 +67,7 @@ def fingerprint(run: Run, dependencies: Dependencies) -> str:
 def outputs_of(repository: Repository, tasks: Iterable[Task]) -> list[str]:
     """Lists the ignored files that these tasks declare, as globs. Blocks."""
     declarations = [(task.contract.writes, task.contract.artifact) for task in tasks if task.role.writes]
-    return declared_outputs(declarations, repository.git.on(repository.folder, repository.path / "no-index"))
+    return declared_outputs(declarations, repository.ignored_of)
 
 
 def snapshot_with_outputs(repository: Repository, tasks: Iterable[Task]) -> str:

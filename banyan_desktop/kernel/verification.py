@@ -286,10 +286,10 @@ async def _flags(run: Run, task: Task, changes: list[Change], base: str, tree: s
     notes = [] if changes or task.role == Role.SCOUT or task.contract.duty else [NO_CHANGES]
     if scrutiny.touches_tests(changes):
         notes += await in_thread(partial(scrutiny.test_flags, run.office.repository, base, tree, changes))
-    layer = run.office.layer(environment.own_layer(task))
-    has_added = any(layer.has(place) for place in layer.index.places if is_in_project(place))
-    if has_added and not any(is_manifest(change.path) for change in changes):
-        notes.append("was checked with changes to its packages that no manifest records")
+    if run.office.has_layer(environment.own_layer(task)) and not any(is_manifest(one.path) for one in changes):
+        layer = run.office.layer(environment.own_layer(task))
+        if any(layer.has(place) for place in layer.index.places if is_in_project(place)):
+            notes.append("was checked with changes to its packages that no manifest records")
     return notes
 
 

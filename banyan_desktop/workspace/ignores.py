@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -78,7 +78,9 @@ def ignored_among(paths: Sequence[str], git: Git) -> set[str]:
     return {os.fsdecode(path).removeprefix("./") for path in done.stdout.split(b"\0")[:-1]}
 
 
-def declared_outputs(declarations: Sequence[tuple[Sequence[str], str]], git: Git) -> list[str]:
+def declared_outputs(
+    declarations: Sequence[tuple[Sequence[str], str]], ignored_of: Callable[[list[str]], set[str]]
+) -> list[str]:
     """Picks the ignored files that tasks declare, as globs. Each task gives its write scope and what it hands back.
 
     A whole folder counts only for a task that may write nothing else, since it is usually named so that builds work.
@@ -88,7 +90,7 @@ def declared_outputs(declarations: Sequence[tuple[Sequence[str], str]], git: Git
         for writes, artifact in declarations
     ]
     samples = {one: _sample(one) for writes, named in asked for one in (*writes, *named) if not _NO_OUTPUT.search(one)}
-    ignored, outputs = ignored_among(sorted(set(samples.values())), git), []
+    ignored, outputs = ignored_of(sorted(set(samples.values()))), []
     for writes, named in asked:
         is_only_choice = all(samples.get(one) in ignored for one in writes)
         outputs += [one for one in writes if samples.get(one) in ignored and (is_only_choice or _names_files(one))]

@@ -11,7 +11,7 @@ from filelock import FileLock
 from banyan_desktop.workspace.environment.secrets import is_secret
 from banyan_desktop.workspace.folder import list_files, repository_of, require_folder, sizes_of_present
 from banyan_desktop.workspace.git import Git
-from banyan_desktop.workspace.ignores import NEVER_WORK, outside_patterns
+from banyan_desktop.workspace.ignores import NEVER_WORK, ignored_among, outside_patterns
 
 MAX_PATCH_CHARACTERS = 2_000_000
 ABSENT = "000000"
@@ -52,6 +52,7 @@ class Repository:
         self.git = Git.private(self.path)
         # Held while the user's folder is read or written.
         self.folder_lock = FileLock(self.area / "folder.lock")
+        self._is_ignored: dict[str, bool] = {}
         self._trees: dict[str, str] = {}
         self._parents: dict[str, str | None] = {}
 
@@ -74,6 +75,13 @@ class Repository:
     def snapshot_after(self, earlier: str) -> str:
         """Commits the user's folder, with the ignored files that an earlier commit has."""
         return self.snapshot(also=self.files(earlier))
+
+    def ignored_of(self, paths: list[str]) -> set[str]:
+        """Picks the paths that the user's folder ignores. Git is asked once about each."""
+        unknown = [path for path in paths if path not in self._is_ignored]
+        ignored = ignored_among(unknown, self.git.on(self.folder, self.path / "no-index"))
+        self._is_ignored.update((path, path in ignored) for path in unknown)
+        return {path for path in paths if self._is_ignored[path]}
 
     def refill(self, commit: str) -> None:
         """Writes a commit's files into the user's folder, and over none that is there."""

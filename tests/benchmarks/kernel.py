@@ -47,10 +47,18 @@ class Nowhere:
     def __init__(self, *_):
         self.repository = self
 
-    def survey(self, *_):
+    def look_around(self, *_):
         return "commit"
 
-    snapshot = release_spare = tree_of = survey
+    snapshot = release_spare = tree_of = look_around
+    git = mock.Mock()
+    folder = path = area = Path("nowhere")
+
+    def ignored_of(self, _):
+        return set()
+
+    def has_layer(self, _):
+        return False
 
     async def commit(self, *_):
         return str(next(self._commits))
@@ -84,7 +92,7 @@ class Instant:
 
     async def execute(self, handle):
         self.starts.append(time.time())
-        await handle.verify("finish", "Done.")
+        await handle.verify("finish", "Done.", [], None)
 
 
 def drive_instantly(cli, tasks):

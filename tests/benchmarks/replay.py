@@ -24,7 +24,8 @@ from tests.scripted_server import ScriptedServer, call
 PROJECTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 # What these projects' own repositories ignore, which their published archives do not always say.
 IGNORED = "node_modules/\n.venv/\n/env/\n/build/\n/target/\ncoverage/\n.nyc_output/\n*.so\n*.egg-info/\n"
-_MOST_WRITES = 40
+# Of one reply. A larger file, such as a generated manual, is left as it was.
+_MOST_WRITES, _MOST_CHARACTERS = 40, 1_000_000
 
 
 def terminal(command, folder, variables, *, check=True):
@@ -75,7 +76,12 @@ def turns_for(old, new, ignored):
             if len(new[path]) < 100_000:
                 encoded = base64.b64encode(new[path]).decode()
                 calls.append(shell(f"mkdir -p \"$(dirname '{path}')\"; echo {encoded} | base64 -d > '{path}'"))
-    return [calls[start : start + _MOST_WRITES] for start in range(0, len(calls), _MOST_WRITES)]
+    turns = [[]]
+    for one in (one for one in calls if len(one.arguments) < _MOST_CHARACTERS):
+        if len(turns[-1]) == _MOST_WRITES or sum(len(made.arguments) for made in (*turns[-1], one)) > _MOST_CHARACTERS:
+            turns.append([])
+        turns[-1].append(one)
+    return turns
 
 
 def prepare(name, project, area, downloads):
