@@ -10,7 +10,7 @@ from banyan_desktop.agents.leading import scrutinise
 from banyan_desktop.agents.tools import Finished, Tool, ToolError, Use
 from banyan_desktop.kernel.steps import Step, StepKind
 from banyan_desktop.workspace.environment.faults import needs_network
-from banyan_desktop.workspace.environment.manifests import uses_package_manager
+from banyan_desktop.workspace.environment.manifests import only_downloads, uses_package_manager
 from banyan_desktop.workspace.policy import Effect
 from banyan_desktop.workspace.scope import OUTSIDE
 from banyan_desktop.workspace.shell import Completed
@@ -72,17 +72,20 @@ class Run(Tool):
         seconds = min(self.timeout or limit, limit)
         before = await desk.ignored() if desk.dependencies.own else None
         done = await desk.shell.run(self.command, seconds, network=network)
-        await desk.keep_installed(before if network or desk.shell.traffic.connections else None)
+        has_downloaded = network or desk.shell.traffic.connections
+        await desk.keep_installed(before if has_downloaded else None, any_folder=only_downloads(self.command))
         if done.exit_code is None:
             ending = f"[Timed out after {seconds:g} seconds. All of this task's processes were stopped.]"
             return done, f"{done.output}\n{ending}"
         is_cut_off = done.exit_code and not self.network and needs_network(done.output, desk.shell.traffic)
         hint = "[This had no network. To download something, run it again with `network` set.]\n" if is_cut_off else ""
+        if done.exit_code and "Device or resource busy" in done.output:
+            hint += "[A folder of dependencies is mounted. It can be emptied, but not removed or renamed.]\n"
         return done, f"{done.output}\n{hint}[exit code {done.exit_code}]".lstrip("\n")
 
 
 class RequestScope(Tool):
-    """Ask the user to let you change files or folders outside your write scope, and wait for the answer."""
+    """Ask the user to let you change files or folders that are outside your write scope, or that git ignores."""
 
     name = "request_scope"
     plain = True
@@ -130,6 +133,10 @@ class Finish(Tool):
             await use.memory.rate(use.handle.assignment.task_id, use.handle.steps, ratings)
         lead = partial(scrutinise, use) if use.handle.assignment.scrutinised else None
         undone = [use.handle.redact(" ".join(one.split()))[:500] for one in self.left_undone[:10] if one.strip()]
+        desk = use.handle.desk
+        written = dict.fromkeys(path for step in use.handle.steps.having("ignored") for path in step.data["ignored"])
+        if lost := [path for path in written if desk.files.exists(path) and not desk.worktree.is_declared(path)]:
+            undone.append(f"delivering {', '.join(lost[:10])}, which git ignores")
         verdict = await use.handle.verify(use.key, use.handle.redact(self.summary)[:4000], undone, lead)
         return Finished() if verdict.final else verdict.feedback
 

@@ -137,10 +137,16 @@ async def _change(use: Use, paths: Sequence[str], apply: Callable[[Files], None]
         if stale := [path for path, digest in seen.items() if files.digest(path) not in (digest, "")]:
             raise ToolError(f"{', '.join(stale)} changed since you read it, so nothing was changed. Read it again.")
         watched = use.handle.assignment.converses
+        worktree, new = use.handle.desk.worktree, [path for path in paths if watched or not files.exists(path)]
         apply(files)
+        ignored = [path for path in new if files.is_ignored(path) and not worktree.is_declared(path)]
         if watched:
             # The assistant has no contract, so writing a file by name is how it declares one.
-            use.handle.desk.worktree.outputs += [pattern_for(path)[1:] for path in paths if files.is_ignored(path)]
+            worktree.outputs += [pattern_for(path)[1:] for path in ignored]
+        elif ignored:
+            warning = f"Git ignores {', '.join(ignored)}, so neither the checks nor the user will get it."
+            advice = "If it is part of the work, ask for it with request_scope."
+            return Noted(f"{done} {warning} {advice}", {"changed": list(paths), "ignored": ignored})
         # A person may edit what the assistant wrote, whether or not it ever read the file.
         known = paths if watched else seen
         saw = {"saw": {path: files.digest(path) for path in known}} if known else {}

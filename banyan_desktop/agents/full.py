@@ -40,7 +40,17 @@ class FullWorker:
 
             return await serve(handle, self.models, self.memory)
         delegating: list[type[Tool]] = [] if handle.assignment.in_background else [RequestTask, Split]
-        delegating += [RequestScope] if handle.assignment.scope.writes else []
-        tools: list[type[Tool]] = [*READING, *INSPECTING, *EDITING, Run, *JOBS, *delegating, Peers, Ask, Finish]
+        tools: list[type[Tool]] = [
+            *READING,
+            *INSPECTING,
+            *EDITING,
+            Run,
+            *JOBS,
+            RequestScope,
+            *delegating,
+            Peers,
+            Ask,
+            Finish,
+        ]
         role = Role(system_prompt("executor"), tools, Finish, custom=agents.get(name))
         return await Agent(handle, self.models, self.memory).work(role, executor_brief(handle.assignment))

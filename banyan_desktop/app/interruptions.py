@@ -22,7 +22,7 @@ def as_it_stands(ledger: Ledger, goal: Goal, *, driven: bool | None = None) -> G
 
 
 def idle(task: Task) -> Task:
-    """Gives a task as it stands when no process runs its goal."""
+    """Gives a task as it stands in an interrupted goal."""
     if not task.state.active:
         return task
     return replace(task, state=TaskState.WAITING if task.open_children else TaskState.READY)

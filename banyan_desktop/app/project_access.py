@@ -1,4 +1,4 @@
-"""Use cases for what a project's sandbox is given: paths, ports, domains and a set-up command."""
+"""Use cases for what a project's sandbox is given: paths, ports, domains, variables and a set-up command."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from banyan_desktop.workspace.environment.proxy import PROXY_PORT, is_loopback
 from banyan_desktop.workspace.environment.survey import Access
 from banyan_desktop.workspace.policy import refusal
 
-MAX_PATHS = MAX_DOMAINS = 200
+MAX_GIVEN = 200
 _DOMAIN = re.compile(r"(\*\.)?[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?(:\d{1,5})?")
 
 
@@ -22,7 +22,8 @@ def access_of(settings: Settings, folder: Path) -> Access:
     own = settings.of_project(folder)
     paths = (os.path.normpath(folder / os.path.expanduser(path)) for path in own.read)
     ports = [port for port in own.ports if LOWEST_PORT <= port < 2**16][:MAX_PORTS]
-    return Access(tuple(paths), tuple(ports), tuple(own.domains), settings.setup_commands.get(str(folder), ""))
+    setup = settings.setup_commands.get(str(folder), "")
+    return Access(tuple(paths), tuple(ports), tuple(own.domains), setup, tuple(own.variables))
 
 
 class ProjectAccess:
@@ -39,6 +40,7 @@ class ProjectAccess:
         read: Sequence[str] = (),
         ports: Sequence[str] = (),
         domains: Sequence[str] = (),
+        variables: Sequence[str] = (),
         setup: str | None = None,
     ) -> None:
         """Adds to what the project has. An empty value first clears its list, and an empty `setup` removes it."""
@@ -46,14 +48,16 @@ class ProjectAccess:
             "read": [self._path(folder, one) for one in read if one.strip()],
             "ports": [_port(one) for one in ports if one.strip()],
             "domains": [_domain(one) for one in domains if one.strip()],
+            "variables": [_variable(one) for one in variables if one.strip()],
         }
-        typed = {"read": read, "ports": ports, "domains": domains}
+        typed = {"read": read, "ports": ports, "domains": domains, "variables": variables}
         if setup and (reason := refusal(setup)):
             raise InputError(f"“{setup}” cannot be a set-up command: {reason}.")
 
         def edit(settings: Settings) -> None:
             own, lists = settings.of_project(folder), {}
-            for name, most in (("read", MAX_PATHS), ("ports", MAX_PORTS), ("domains", MAX_DOMAINS)):
+            for name in typed:
+                most = MAX_PORTS if name == "ports" else MAX_GIVEN
                 kept = getattr(own, name) if all(one.strip() for one in typed[name]) else []
                 lists[name] = list(dict.fromkeys([*kept, *added[name]]))
                 if len(lists[name]) > most:
@@ -75,6 +79,8 @@ class ProjectAccess:
                 self.give(folder, domains=[fault.value])
             case Remedy.SETUP:
                 self.give(folder, setup=fault.value)
+            case Remedy.VARIABLE:
+                self.give(folder, variables=[fault.value])
             case Remedy.RETRY:
                 pass
 
@@ -103,6 +109,14 @@ def _port(typed: str) -> int:
             f"“{typed}” is no port that can be given. Name one from {LOWEST_PORT} to 65535, except {PROXY_PORT}."
         )
     return int(number)
+
+
+def _variable(typed: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name := typed.strip().removeprefix("$")):
+        raise InputError(
+            f"“{typed}” is not the name of a variable. Give the name alone; its value is taken from your shell."
+        )
+    return name
 
 
 def _domain(typed: str) -> str:

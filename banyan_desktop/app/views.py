@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from banyan_desktop.app.estimates import Estimate, estimates
-from banyan_desktop.app.interruptions import as_it_stands, idle
+from banyan_desktop.app.interruptions import INTERRUPTED, as_it_stands, idle
 from banyan_desktop.app.reviews import Review
 from banyan_desktop.app.waits import Waits
 from banyan_desktop.errors import InputError
@@ -256,9 +256,11 @@ class Views:
             goal, blocker = as_it_stands(ledger, goal, driven=driven), ledger.task(goal_id).blocked_by
             if goal.stage == Stage.PLANNING and blocker and blocker not in {request.id for request in requests}:
                 requests = [*requests, *(request for request in ledger.requests.open() if request.id == blocker)]
-            usable = earlier and (earlier.goal.id, earlier.driven) == (goal_id, driven)
+            usable = earlier and goal.reason != INTERRUPTED and (earlier.goal.id, earlier.driven) == (goal_id, driven)
             known = self._changed_since(earlier) if earlier and usable else None
-            known = known or self._read_tasks("= ?", goal_id, by="goal_id", driven=driven)
+            known = known or self._read_tasks(
+                "= ?", goal_id, by="goal_id", driven=driven, is_interrupted=goal.reason == INTERRUPTED
+            )
         waits = Waits(goal, [view.task for view in known.values()], requests, driven)
         root, *views = (
             view if (waiting := waits.of(view.task)) == view.waiting_on else replace(view, waiting_on=waiting)
@@ -389,14 +391,16 @@ class Views:
         among = "IN (SELECT value FROM json_each(?))"
         return known | self._read_tasks(among, json.dumps(list(touched)), by="task_id", driven=earlier.driven)
 
-    def _read_tasks(self, condition: str, value: str, *, by: str, driven: bool) -> dict[str, TaskView]:
+    def _read_tasks(
+        self, condition: str, value: str, *, by: str, driven: bool, is_interrupted: bool = False
+    ) -> dict[str, TaskView]:
         runs = defaultdict(list)
         for run in checks.read(self._ledger, f"{by} {condition}", value, with_output=False):
             runs[run.task_id].append(run)
         tasks = self._ledger.tasks(f"{by.removeprefix('task_')} {condition}", value)
         return {
             task.id: TaskView(task, check_views(task, runs[task.id]), None, self._activity(task) if driven else None)
-            for task in (tasks if driven else map(idle, tasks))
+            for task in (map(idle, tasks) if is_interrupted else tasks)
         }
 
     def _difference(self, task: Task) -> Difference | None:

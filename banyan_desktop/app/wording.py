@@ -14,6 +14,7 @@ from banyan_desktop.kernel.budgets import Cap, amount
 from banyan_desktop.kernel.checks import Phase
 from banyan_desktop.kernel.envelopes import Envelope
 from banyan_desktop.kernel.records import Goal, GoalState, Result, Role, Stage, Task, TaskState, Thoroughness
+from banyan_desktop.kernel.red_tests import Excuse
 from banyan_desktop.kernel.scrutiny import NO_CHANGES, some
 from banyan_desktop.kernel.trial import Trial, facts
 from banyan_desktop.kernel.verification import Outcome
@@ -250,6 +251,8 @@ def evidence(check: CheckView) -> str:
     run = check.latest
     if run is None:
         return "not run yet"
+    if run.excuse == Excuse.UNFINISHED:
+        return "no new failure, but the steps after its red tests did not run"
     if run.excuse:
         return f"no new failure; {count(len(run.still_red), 'test')} failed before the work too"
     if not run.passed:

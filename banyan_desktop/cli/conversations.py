@@ -91,6 +91,9 @@ def project(
     ] = None,
     port: Annotated[list[str] | None, typer.Option(metavar="N", help=f"It may reach this local port.{_LIST}")] = None,
     domain: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"It may reach this domain.{_LIST}")] = None,
+    variable: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help=f"It inherits this variable.{_LIST}")
+    ] = None,
     setup: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Installs the dependencies. '' sets none.")
     ] = None,
@@ -107,14 +110,21 @@ def project(
     if isolation or check:
         isolated = None if isolation is None else isolation == "auto"
         session.banyan.conversations.set_up_project(folder, isolated=isolated, checks=check or None)
-    if read or port or domain or setup is not None:
-        session.banyan.access.give(folder, read=read or (), ports=port or (), domains=domain or (), setup=setup)
+    if read or port or domain or variable or setup is not None:
+        session.banyan.access.give(
+            folder, read=read or (), ports=port or (), domains=domain or (), variables=variable or (), setup=setup
+        )
     own, access = session.banyan.settings.load().of_project(folder), session.banyan.access.read(folder)
     if in_json:
         show_json(own.model_dump() | {"setup": access.setup or None})
     else:
         checks = [f"$ {command}" for command in own.checks] or ["No checks are set, so /test looks for a test command."]
-        given = {"Also reads": access.read, "Ports": access.ports, "Domains": access.domains}
+        given = {
+            "Also reads": access.read,
+            "Ports": access.ports,
+            "Domains": access.domains,
+            "Variables": access.variables,
+        }
         lines = [f"{name}: {', '.join(map(str, values))}" for name, values in given.items() if values]
         lines += [f"Set-up command: {access.setup}"] if access.setup else []
         show("\n".join([wording.ISOLATION[own.isolated], *checks, *lines]))

@@ -13,8 +13,10 @@ from banyan_desktop.workspace.environment import warm
 from banyan_desktop.workspace.environment.faults import Fault, diagnose
 from banyan_desktop.workspace.environment.secrets import SecretValues
 from banyan_desktop.workspace.environment.test_reports import TestReport, read_test_report
+from banyan_desktop.workspace.output import KEPT_BYTES
 from banyan_desktop.workspace.shell import Completed, in_thread
 
+_GO_PROGRESS = re.compile(r"(?m)^ *(=== [A-Z]+ |--- PASS: ).*\n")
 _WITHHELD = (
     "It also failed with {names}. That output is withheld, since changed code could print the secrets in any form. "
     "The user can allow it with “banyan project --read {first}”. Without the file it printed:\n"
@@ -44,7 +46,7 @@ class Order:
 
 
 async def execute(run: Run, order: Order) -> Execution:
-    withheld = run.office.survey.withheld
+    withheld = _withheld_files(run)
     named = [path for path in withheld if order.is_approved and _mentions(order.command, path)]
     first = await _attempt(run, order, named)
     if first.exit_code in (0, None) or not withheld:
@@ -82,7 +84,8 @@ async def _attempt(run: Run, order: Order, secrets: list[str]) -> Execution:
         tests = await in_thread(lambda: read_test_report(order.command, mask(whole)))
         if is_cold and order.is_accepted and not secrets and done.exit_code is not None:
             await desk.keep_build(layer, tree, started)
-        done = replace(done, output=mask(done.output))
+        is_verbose = "go test" in order.command and _whole_suite(order.command) != order.command
+        done = replace(done, output=mask(_GO_PROGRESS.sub("", whole)[-2 * KEPT_BYTES :] if is_verbose else done.output))
         fault = await diagnose(office, desk, order.command, done, order.commit) if done.exit_code else None
     return Execution(done.exit_code, done.output, done.seconds, tests, fault)
 
@@ -101,7 +104,8 @@ async def _run_warm(run: Run, desk: Desk, order: Order, layer: str) -> Completed
 
 
 def _whole_suite(command: str) -> str:
-    """Keeps Cargo going after a failing target, so that one red test hides no other."""
+    """Has Cargo go on after a failing target, and Go name the tests that pass, so that runs can be compared."""
+    command = re.sub(r"(^|[;&|] *)go test\b(?!.* -(v|json)\b)", r"\g<0> -v", command) if "|" not in command else command
     return command if "fail-fast" in command else re.sub(r"(^|[;&|] *)cargo test\b", r"\g<0> --no-fail-fast", command)
 
 
@@ -113,9 +117,16 @@ def _whole_output(done: Completed) -> str:
 
 def _asked_for(run: Run, text: str) -> list[str]:
     """Lists the withheld files that a failure names, or of which it names a variable."""
-    folder, words = run.office.repository.folder, set(re.findall(r"\b[A-Z][A-Z0-9_]{3,}\b", text))
-    withheld = run.office.survey.withheld
+    folder, words = (
+        run.office.repository.folder,
+        {word.upper() for word in re.findall(r"\b[A-Z][A-Z0-9_]{3,}\b|\b[a-z]+_\w+", text)},
+    )
+    withheld = _withheld_files(run)
     return [path for path in withheld if _mentions(text, path) or words & SecretValues.read([folder / path]).names]
+
+
+def _withheld_files(run: Run) -> list[str]:
+    return [path for path in run.office.survey.withheld if not path.endswith("/.git")]
 
 
 def _mentions(text: str, path: str) -> bool:

@@ -186,7 +186,11 @@ async def _against_baseline(run: Run, task: Task, result: CheckRun) -> CheckRun:
     comparison = red_tests.compare(result.command, wishes, result.tests, baseline.tests, later)
     output = f"{result.output.rstrip()}\n\n{comparison.remark}" if comparison.remark else result.output
     excuse = comparison.excuse
-    if excuse == Excuse.UNCHANGED and not red_tests.asks_for_a_fix(f"{run.goal().text}\n{task.title}"):
+    skipping = partial(red_tests.skips_steps, run.office.repository, result.tree, result.command, result.output)
+    if excuse is not None and await in_thread(skipping):
+        excuse = Excuse.UNFINISHED
+    is_same = result.tests.failed == baseline.tests.failed
+    if excuse == Excuse.UNCHANGED and is_same and not red_tests.asks_for_a_fix(f"{run.goal().text}\n{task.title}"):
         asking = partial(red_tests.are_unrelated, run.office.repository, result.tests.failed, snapshot, result.tree)
         excuse = Excuse.UNRELATED if await in_thread(asking) else excuse
     return replace(result, output=output, excuse=excuse)

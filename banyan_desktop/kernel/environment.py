@@ -1,6 +1,6 @@
 """Gives each desk its layers of dependencies, and runs the project's set-up command when one is first needed."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 from banyan_desktop.errors import ConfigurationError
@@ -64,13 +64,14 @@ def fingerprint(run: Run, dependencies: Dependencies) -> str:
     return digest(run.office.access(), dependencies.installed, run.office.survey.installed_at)
 
 
-def outputs_of(repository: Repository, tasks: Iterable[Task]) -> list[str]:
+def outputs_of(repository: Repository, tasks: Sequence[Task]) -> list[str]:
     """Lists the ignored files that these tasks declare, as globs. Blocks."""
     declarations = [(task.contract.writes, task.contract.artifact) for task in tasks if task.role.writes]
+    declarations += [([pattern], "") for task in tasks for pattern in task.contract.granted]
     return declared_outputs(declarations, repository.ignored_of)
 
 
-def snapshot_with_outputs(repository: Repository, tasks: Iterable[Task]) -> str:
+def snapshot_with_outputs(repository: Repository, tasks: Sequence[Task]) -> str:
     """Commits the user's folder, with their own versions of the ignored files that the tasks declare. Blocks."""
     snapshot = repository.snapshot()
     git = repository.git.on(repository.folder, repository.path / "no-index")

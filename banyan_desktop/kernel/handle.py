@@ -209,6 +209,9 @@ class TaskHandle:
                 return denial
         granted = [*self._run.current(self._task).contract.granted, *map(pattern_for, paths)]
         self._change_contract(granted=list(dict.fromkeys(granted)))
+        self.desk.outputs = environment.outputs_of(self._run.office.repository, [self._run.current(self._task)])
+        self.desk.worktree.outputs = list(self.desk.outputs)
+        self.desk.worktree.expect_anything()
         return None
 
     async def environment_facts(self, *, wait: bool) -> list[str]:

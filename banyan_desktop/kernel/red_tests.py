@@ -12,6 +12,7 @@ from banyan_desktop.workspace.environment.test_command import runs_tests
 from banyan_desktop.workspace.environment.test_reports import TestReport
 from banyan_desktop.workspace.repository import Repository
 
+_IMPORT = r"^\s*(import|from|use|export .* from|#\s*include|\} from)\b|\brequire\("
 _ASKS = re.compile(r"\b(fix|repair|mend|make|get)\b", re.IGNORECASE)
 _DECLINES = re.compile(r"\b(not|n't|ignore|leave|unrelated|already|except|known|still|other)\b|n't\b", re.IGNORECASE)
 _ABOUT_RED_TESTS = re.compile(r"\b(failing|broken|red) tests?\b|\b(tests?|suite) (to )?(pass|green)", re.IGNORECASE)
@@ -24,6 +25,8 @@ class Excuse(StrEnum):
     UNRELATED = "unrelated"
     # The same tests fail, and may be the ones that the work was to mend.
     UNCHANGED = "unchanged"
+    # No test newly fails, but the steps after the suite never ran.
+    UNFINISHED = "unfinished"
 
 
 @dataclass(frozen=True)
@@ -51,33 +54,64 @@ def compare(
         return Comparison(
             None, f"New failures: {some(new)}. These failed before, and need not pass: {some(old)}." if old else ""
         )
-    # Where the runner stopped early at the start, more passing tests show nothing.
-    has_more = start.is_complete and (now.passed or 0) > (start.passed or 0)
-    is_improved = len(now.failed) < len(start.failed) or has_more
+    # A test that was removed or skipped no longer fails either, but then no more of them pass.
+    has_more = now.passed is None or now.passed > (start.passed or 0)
+    gone = list(Counter(start.failed) - Counter(now.failed))
+    is_mended = bool(gone) and has_more
     requests = [one for one in re.split(r"[.!?]\s|\n", wishes) if _ASKS.search(one) and not _DECLINES.search(one)]
-    if wanted := [name for name in now.failed if _is_named(name, "\n".join([command, *requests]))]:
+    unmended = [*now.failed, *([] if is_mended else gone)]
+    if wanted := [name for name in unmended if _is_named(name, "\n".join([command, *requests]))]:
         return Comparison(None, f"These failed before too, but this work is to make them pass: {some(wanted)}.")
-    if not is_improved:
-        files = {re.split(r"::| > | › ", name)[0] for name in now.failed}
-        is_aimed = now.passed == 0 or any("." in file and file in command for file in files)
-        if is_aimed or any(map(_ABOUT_RED_TESTS.search, requests)):
-            return Comparison(None)
-    return Comparison(Excuse.IMPROVED if is_improved else Excuse.UNCHANGED)
+    if is_mended:
+        return Comparison(Excuse.IMPROVED)
+    if any(map(_ABOUT_RED_TESTS.search, requests)):
+        return Comparison(None)
+    # Where the runner stopped early at the start, more passing tests show nothing.
+    if now.passed is not None and has_more and start.is_complete:
+        return Comparison(Excuse.IMPROVED)
+    files = {re.split(r"::| > | › ", name)[0] for name in now.failed}
+    is_aimed = now.passed == 0 or any("." in file and file in command for file in files)
+    return Comparison(None if is_aimed else Excuse.UNCHANGED)
+
+
+def skips_steps(repository: Repository, tree: str, command: str, output: str) -> bool:
+    """Tells whether a failing suite kept a later step of a command, a package's script or a recipe from running."""
+
+    def text_of(path: str) -> str:
+        return "" if repository.size(tree, path) is None else repository.blob(f"{tree}:{path}").decode(errors="replace")
+
+    # Package managers print each script before they run it.
+    lines = [command, *re.findall(r"(?m)^[>$] (.*&&.*)", output)]
+    script = re.search(r"\b(?:npm|pnpm|yarn) (?:run )?([\w:-]+)", command)
+    if script and f'"post{script[1]}"' in text_of("package.json"):
+        return True
+    for makefile, number, target in re.findall(r"(?m)^make: \*\*\* \[([^:\]]+):(\d+): (.+?)\] Error", output):
+        recipe = text_of(makefile).split("\n")[int(number) - 1 :]
+        if target not in command.split() or any(line.startswith("\t") for line in recipe[1:2]):
+            return True
+        lines += recipe[:1]
+    steps = (step for line in lines for step in line.split("&&")[:-1])
+    return any(runs_tests(step) and not step.split()[0].endswith(("cd", "mkdir")) for step in steps)
 
 
 def are_unrelated(repository: Repository, tests: Sequence[str], old: str, new: str) -> bool:
-    """Tells whether each test is in a known file that the work did not change, and that names none that it did."""
-    changed = [change.path for change in repository.changes(old, new)]
-    stems = {PurePosixPath(path).stem for path in changed}
-    stems |= {PurePosixPath(path).parent.name for path in changed if PurePosixPath(path).stem in ("__init__", "mod")}
-    naming = re.compile(
-        rf"(?m)^\s*(import|from|use|#\s*include|.*\brequire\b|\}} from).*\b({'|'.join(map(re.escape, stems))})\b"
-    )
+    """Tells whether each test is in a known file from which no chain of imports leads to a changed one."""
+    reached = {change.path for change in repository.changes(old, new)}
+    imports: dict[str, set[str]] = {}
+    for line in (
+        repository.git.attempt("grep", "-z", "-I", "-P", _IMPORT, new).stdout.decode(errors="replace").split("\n")
+    ):
+        path, _, statement = line.removeprefix(f"{new}:").partition("\0")
+        for word in re.findall(r"[\w-]+", statement):
+            imports.setdefault(word, set()).add(path)
+    pending = list(reached)
+    while pending:
+        module = PurePosixPath(pending.pop())
+        name = module.parent.name if module.stem in ("__init__", "index", "mod") else module.stem
+        pending += (importers := (imports.get(name, set()) | imports.get(module.stem, set())) - reached)
+        reached |= importers
     files = set(repository.files(new))
-    for file in {_file_of(test, files) for test in tests}:
-        if file is None or file in changed or naming.search(repository.blob(f"{new}:{file}").decode(errors="replace")):
-            return False
-    return bool(changed)
+    return bool(reached) and all((file := _file_of(test, files)) and file not in reached for test in tests)
 
 
 def _file_of(test: str, files: set[str]) -> str | None:

@@ -18,8 +18,8 @@ def first_fault(run: Run, results: Sequence[CheckRun]) -> CheckRun | None:
             before = "goal_id = ? AND command = ? AND phase IN ('trial', 'before') AND fault NOT NULL"
             earlier = checks.read(run.ledger, before, run.goal_id, result.command, with_output=False)
             was_there = any(one.fault and one.fault.key == result.fault.key for one in earlier)
-            # For these, the port or the path has been seen on this computer.
-            is_confirmed = result.fault.remedy in (Remedy.PORT, Remedy.READ)
+            # For these, what is lacking has been seen on this computer.
+            is_confirmed = result.fault.remedy in (Remedy.PORT, Remedy.READ, Remedy.VARIABLE)
             if was_there or is_confirmed or result.fault.subject in result.command:
                 return result
     return None

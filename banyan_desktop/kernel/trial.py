@@ -140,7 +140,7 @@ def _look_at_plan(run: Run, tasks: Sequence[Task], trial: Trial) -> None:
     writes = dict.fromkeys(pattern for task in tasks for pattern in task.contract.writes)
     for patterns, unmatched in ((protect, trial.unmatched_protect), (writes, trial.unmatched_writes)):
         unmatched += [one for one in list(patterns)[:_MOST_PATTERNS] if not matches_any(one, survey.files)]
-    trial.withheld = survey.withheld[:50]
+    trial.withheld = [path for path in survey.withheld if not path.endswith("/.git")][:50]
     if any(task.contract.changes_dependencies for task in tasks):
         trial.registries = run.office.host().registries.names
 

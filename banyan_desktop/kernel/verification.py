@@ -16,6 +16,7 @@ from banyan_desktop.kernel import (
     remedies,
     reviewing,
     scrutiny,
+    steps,
     updating,
 )
 from banyan_desktop.kernel.checks import CheckRun, Phase, read, run_checks
@@ -26,16 +27,18 @@ from banyan_desktop.kernel.records import Contract, Role, Task, TaskState
 from banyan_desktop.kernel.red_tests import Excuse
 from banyan_desktop.kernel.run import Run
 from banyan_desktop.kernel.scrutiny import NO_CHANGES, Judgement, Ruling, Scrutineer, Submission, some
+from banyan_desktop.kernel.steps import StepKind
 from banyan_desktop.kernel.worker import Verdict
 from banyan_desktop.telemetry import traced
 from banyan_desktop.workspace.desk import Desk
 from banyan_desktop.workspace.environment.layers import is_in_project
-from banyan_desktop.workspace.environment.manifests import is_manifest
+from banyan_desktop.workspace.environment.manifests import is_manifest, uses_package_manager
 from banyan_desktop.workspace.repository import Change
 from banyan_desktop.workspace.scope import OUTSIDE
 from banyan_desktop.workspace.shell import in_thread
 
 HOW_TO_ASK = "If the task cannot be done without such a file, ask the user for it with request_scope."
+NOT_DELIVERED = "which is no part of the result"
 LEFT_UNDONE = "left undone"
 
 
@@ -114,6 +117,8 @@ async def verify_work(
         return reject(Outcome.CHECK_FAILED, doubt)
 
     notes = [*await _flags(run, task, changes, base, tree), *(f"{LEFT_UNDONE}: {one.rstrip('.')}" for one in undone)]
+    if patched := await _edited_packages(run, task, changes):
+        notes.append(f"was checked with a change to {patched}, {NOT_DELIVERED}")
     # A lead is asked only now, so it has no say over a check that failed.
     if lead:
         ruling = await lead(Submission(summary, await in_thread(partial(repository.patch, base, tree)), notes))
@@ -147,7 +152,7 @@ async def verify_work(
             layers = ",".join([*environment.installed_by_tasks(run), *own]) or None
             run.ledger.database.update("goals", run.goal_id, head=commit, dependencies=layers)
             found = {
-                "verified": any(one.is_evidence for one in results),
+                "verified": any(one.is_evidence for one in results) and not patched,
                 "summary": summary,
                 "notes": json.dumps(notes),
             }
@@ -205,6 +210,7 @@ def _finish_lead(ledger: Ledger, lead: Task, below: list[Task], head: str) -> No
         one.command: one for one in read(ledger, "task_id = ?", lead.id, with_output=False) if one.phase.judges_work
     }
     is_shown = any(latest[command].is_evidence for command in lead.contract.checks if command in latest)
+    is_shown &= not any(NOT_DELIVERED in note for task in below for note in task.notes)
     verified = is_shown or (bool(children) and all(child.verified for child in children))
     summary = "\n".join(f"{child.title}: {child.summary}" for child in children)
     if lead.is_root and ledger.goal(lead.goal_id).only_reports:
@@ -291,6 +297,17 @@ async def _flags(run: Run, task: Task, changes: list[Change], base: str, tree: s
         if any(layer.has(place) for place in layer.index.places if is_in_project(place)):
             notes.append("was checked with changes to its packages that no manifest records")
     return notes
+
+
+async def _edited_packages(run: Run, task: Task, changes: list[Change]) -> str | None:
+    """Finds an installed file of the user's that the task changed with no package manager."""
+    if not run.office.has_layer(environment.own_layer(task)) or any(is_manifest(one.path) for one in changes):
+        return None
+    intents = (step.text for step in steps.of_round(run.ledger, task.id, task.round) if step.kind == StepKind.INTENT)
+    if any(uses_package_manager(text.partition(" ")[2]) for text in intents):
+        return None
+    layer = run.office.layer(environment.own_layer(task))
+    return await in_thread(partial(layer.first_changed_file, run.office.repository.folder))
 
 
 def _send_back(run: Run, task: Task, key: str, ruling: Ruling) -> Verdict:

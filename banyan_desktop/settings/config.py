@@ -64,10 +64,11 @@ class ProjectSettings(BaseModel, frozen=True, extra="forbid"):
     isolated: bool = True
     # The verification profile. With none, the project's test command is found by rule.
     checks: list[str] = []
-    # What the project's sandbox may also reach: paths, ports of the user's loopback, and domains.
+    # What the project's sandbox may also reach: paths, ports of the user's loopback, domains and variables.
     read: list[str] = []
     ports: list[int] = []
     domains: list[str] = []
+    variables: list[str] = []
 
 
 class Settings(BaseModel, extra="forbid"):

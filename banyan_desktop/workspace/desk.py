@@ -197,11 +197,11 @@ class Desk:
         await self.shell.prepare()
         return await in_thread(self._ignored)
 
-    async def keep_installed(self, before: dict[str, float] | None) -> None:
+    async def keep_installed(self, before: dict[str, float] | None, *, any_folder: bool = False) -> None:
         """Moves what a command installed into the desk's own layer.
 
         That is any new folder of packages. If the command downloaded something, `before` is what was ignored before
-        it, and the folders and generated files that it made count too.
+        it, and the generated files that it made count too. So do all its folders, with `any_folder`.
         """
 
         def is_installed(path: str, changed_at: float) -> bool:
@@ -209,9 +209,9 @@ class Desk:
             if place.is_symlink() or (place.is_dir() and not any(place.iterdir())):
                 return False
             is_downloaded = before is not None and before.get(path) != changed_at and path not in self.survey.outputs
-            return (place.is_dir() and holds_dependencies(place)) or (
-                is_downloaded and (place.is_dir() or is_generated(place))
-            )
+            if place.is_dir():
+                return holds_dependencies(place) or (is_downloaded and any_folder)
+            return is_downloaded and is_generated(place)
 
         if self.dependencies.own is None or self._office.sandbox.kind != "bubblewrap":
             return

@@ -175,7 +175,8 @@ def _bubblewrap(layout: Layout, more: Sequence[str], *, network: bool, writes: b
     for link, target in layout.links.items():
         arguments += ["--symlink", target, link]
     arguments += [*more, *([] if writes else ["--remount-ro", layout.root])]
-    return [*arguments, "--remount-ro", "/", "--chdir", layout.root]
+    # The root stays writable, and empty, for tools whose variables name a folder that is not shown.
+    return [*arguments, "--chdir", layout.root]
 
 
 def _mounting(mount: Mount, scratch: Path, *, may_keep: bool) -> list[str]:

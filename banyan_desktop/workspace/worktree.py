@@ -9,13 +9,16 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
+from banyan_desktop.workspace.environment.paths import is_within
 from banyan_desktop.workspace.git import Git, GitError, nul_separated
 from banyan_desktop.workspace.ignores import declared_files, without_marked
+from banyan_desktop.workspace.moves import moved_out_of_sight
 from banyan_desktop.workspace.repository import Repository
 from banyan_desktop.workspace.scope import pattern_for
 from banyan_desktop.workspace.watch import Watch
@@ -57,6 +60,8 @@ class Worktree:
         self.base = ""
         # Patterns of ignored files that count as work all the same.
         self.outputs: list[str] = []
+        # The folders that take the writes to mounted folders, by the path of each.
+        self.overlays: dict[str, Path] = {}
         self.git = Git.private(self._admin).on(self.path, self._index)
         # What the kernel's index holds.
         self._tree = ""
@@ -93,12 +98,17 @@ class Worktree:
         else:
             shutil.copy2(self._index, self.visible_index)
         self._extras.write_bytes(b"")
-        self._edited, self.outputs = set(), []
+        self._edited, self.outputs, self.overlays = set(), [], {}
 
     def exclude(self, paths: Iterable[str]) -> None:
         """Keeps these from ever counting as work."""
         with self._extras.open("ab") as file:
             file.write(os.fsencode("".join(pattern_for(path).replace(" ", "\\ ") + "\n" for path in paths)))
+
+    def is_declared(self, path: str) -> bool:
+        return any(
+            fnmatchcase(f"/{path}", f"/{one}".replace("/**/", "*/")) or is_within(path, one) for one in self.outputs
+        )
 
     def is_free(self, path: str) -> bool:
         """Tells whether nothing is at a path, and no link leads it elsewhere."""
@@ -203,6 +213,8 @@ class Worktree:
         self.git.stage(add=modes.keys() - gone, remove=gone)
         new = without_marked(self.path, self.git.untracked(f"--exclude-from={self._extras}", *limit))
         new += declared_files(self.git, self.outputs)
+        blobs = dict(zip(fields[1::2], (info.split()[2] for info in fields[::2]), strict=True))
+        new += moved_out_of_sight(self.git, {path: blobs[path] for path in gone}, self.overlays)
         self._tree = "" if new else self._tree
         self.git.stage(add=new, remove=[])
         return {*modes, *new}

@@ -71,10 +71,10 @@ def test_each_call_that_asks_is_asked_in_turn_and_done_once(cli):
     assert cli.result() == {"a": "xx", "b": "xx"}
 
 
-def test_writing_an_ignored_file_says_that_it_will_not_arrive(cli):
-    put(cli.folder, {".gitignore": ".env\n"})
-    ignored, plain = cli.talk([write(".env", "A=1"), write(":a*", "")])
-    assert "will not reach" in ignored and plain == "Wrote :a*."
+def test_a_file_is_delivered_whatever_its_name_and_although_git_ignores_it(cli):
+    put(cli.folder, {".gitignore": ".env\n*.log\n"})
+    cli.talk([write(".env", "A=1"), write(":a*", ""), write(":[a]*.log", "")])
+    assert sorted(cli.result()) == [".env", ".gitignore", ":[a]*.log", ":a*"]
 
 
 def test_subagents_run_together_can_only_read_and_hand_back_only_their_answer(cli):

@@ -67,7 +67,7 @@ def test_worktrees_are_cleaned_when_old_or_on_request_and_nothing_is_lost(cli):
     cli("answer", "work", "Yes.")
     cli("run")
     assert cli.json("disk")["worktrees"] > 100_000
-    for pointer in cli.home.glob("projects/*/worktrees/*/pointer"):
-        os.utime(pointer, (0, 0))
+    for mark in cli.home.glob("projects/*/worktrees/*/used"):
+        os.utime(mark, (0, 0))
     cli("run")
     assert cli.json("disk")["worktrees"] == 0 and cli.result()["a"] == "kept"

@@ -85,9 +85,9 @@ def test_what_a_project_is_given_is_set_in_settings(person, cli, tmp_path):
     put(tmp_path, {"user/data sets/a": ""})
     person.open(cli.folder).go("Settings", "Running")
     person.enter("This project may also read", "'~/data sets'")
-    person.enter("Ports of this computer that it may reach", "5432, 6379")
+    person.enter("Local ports that it may reach", "5432, 6379")
     person.enter("Domains that it may reach", "api.example.com")
     wanted = {"read": [str(tmp_path / "user/data sets")], "ports": [5432, 6379], "domains": ["api.example.com"]}
     person.until(lambda: wanted.items() <= cli.json("project").items())
-    person.enter("Ports of this computer that it may reach", "80")
+    person.enter("Local ports that it may reach", "80")
     person.sees("no port that can be given")

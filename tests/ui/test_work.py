@@ -137,7 +137,7 @@ def test_a_reply_streams_and_the_run_survives_pausing_and_quitting(person, cli):
     person.sees("Let me think about <b>")
 
     person.quit()
-    assert cli.json("status")["state"] == "running"
+    assert cli.json("status")["state"] == "paused"
     person.open().sees("Verified")
     assert len(cli.requests("work")) == 4
 
@@ -183,7 +183,7 @@ def test_a_result_is_discarded_kept_merged_and_committed(person, cli):
     assert git(cli.folder, "show", "HEAD:a.txt") == "new\n"
 
 
-def test_a_merge_that_conflicts_names_the_file_and_changes_nothing(person, cli):
+def test_a_merge_that_conflicts_names_the_file_and_can_write_markers(person, cli):
     put(cli.folder, {"a.txt": "old\n"})
     cli.script("work", write("a.txt", "theirs\n"), FINISH)
     cli.load(task("work"))
@@ -191,9 +191,11 @@ def test_a_merge_that_conflicts_names_the_file_and_changes_nothing(person, cli):
     person.click("Review")
     put(cli.folder, {"a.txt": "mine\n"})
     person.click("Merge")
-    person.until(lambda: any("a.txt" in notice for notice in person.notices))
+    person.sees("Nothing was changed", "a.txt")
     assert (cli.folder / "a.txt").read_text() == "mine\n"
-    person.row("Requests", "Merge")
+    person.click("Merge now, and write conflict markers for me to resolve")
+    person.click("Go on")
+    person.sees("Resolve the conflict markers in a.txt")
 
 
 def test_a_goal_run_by_another_process_is_followed_and_decided_here(person, cli):

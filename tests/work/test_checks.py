@@ -2,6 +2,8 @@
 
 import shutil
 import socket
+import sys
+import venv
 
 import pytest
 
@@ -204,3 +206,63 @@ def test_the_users_own_newer_build_passes_no_check(cli, c_project, padding):
     cli.limit(attempts=1)
     cli.act(write("notes.txt", ""), rebuild, checks=["make test"], code=1)
     assert "a check failed" in cli.tasks()["work"]["reason"]
+
+
+SKIPPED = TESTS.replace("    def test_always", "    @unittest.skip('')\n    def test_always")
+
+
+@pytest.mark.parametrize(
+    ("objective", "tests"),
+    [
+        ("Fix the failing tests.", TESTS + FEATURE + "    def test_nothing(self): pass\n"),
+        ("Make test_always_red pass.", SKIPPED + FEATURE),
+    ],
+    ids=["added", "skipped"],
+)
+def test_adding_or_skipping_a_test_mends_no_red_one(cli, red, objective, tests):
+    put(cli.folder, {"test_thing.py": TESTS + FEATURE})
+    cli.limit(attempts=1)
+    cli.act(write("test_thing.py", tests), FINISH, objective=f"Do work. {objective}", checks=[SUITE], code=1)
+    assert "a check failed" in cli.tasks()["work"]["reason"]
+
+
+@pytest.mark.parametrize("check", ["make test", "npm test", f"{SUITE} && python3 -m unittest other"])
+def test_a_step_that_an_old_red_test_kept_from_running_leaves_the_work_unverified(cli, red, check):
+    scripts = f'{{"scripts": {{"test": "{SUITE} && false"}}}}'
+    put(cli.folder, {"Makefile": f"test:\n\t{SUITE}\n\tfalse\n", "package.json": scripts})
+    cli.act(write("test_thing.py", TESTS + "    def test_more(self): pass\n"), FINISH, checks=[check])
+    assert not cli.json("status")["verified"] and "did not run" in cli("status").out
+
+
+def test_a_red_test_that_reaches_a_changed_file_through_another_is_about_it(cli, red):
+    put(cli.folder, {"thing.py": "from helper import KEPT\n", "helper.py": "KEPT = 1\n"})
+    cli.act(shell("echo MORE = 1 >> helper.py"), FINISH, checks=[SUITE])
+    assert not cli.json("status")["verified"]
+
+
+def test_a_module_that_the_task_is_to_write_is_no_missing_program(cli):
+    heard = cli.act(FINISH, write("greet.py", ""), FINISH, checks=["python3 -m greet"])
+    assert "a check failed" in heard[0]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "python3 -c 'import local_settings'",
+        "python -c 'import shared'",
+        "node -e 'require(\"linked\")'",
+        ": ${APP_MODE:?}",
+        "cat private/rows",
+    ],
+)
+def test_what_the_user_has_and_a_check_lacks_is_one_request_that_mends_it(cli, user, monkeypatch, check):
+    venv.create(cli.folder / ".venv", symlinks=True)
+    site = f".venv/lib/python3.{sys.version_info.minor}/site-packages"
+    put(user, {"shared/shared.py": "", "linked/index.js": ""})
+    files = {".gitignore": "local_*\nprivate/\n", "local_settings.py": "", "private/rows": "", "node_modules/a": ""}
+    put(cli.folder, {**files, f"{site}/shared.pth": str(user / "shared")})
+    (cli.folder / "node_modules/linked").symlink_to(user / "linked")
+    monkeypatch.setenv("APP_MODE", "test")
+    cli.act(FINISH, checks=[check], code=4)
+    cli("approve", cli.request()["id"])
+    assert cli.json("run")["verified"]

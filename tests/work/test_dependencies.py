@@ -108,8 +108,16 @@ def test_checks_and_other_tasks_do_not_reach_the_registry(cli, registry):
 
 def test_what_a_task_builds_beside_installing_decides_no_check(cli, registry):
     put(cli.folder, {"package.json": "{}", ".gitignore": "out/\n"})
-    turns = [shell("npm install first"), shell("mkdir out; touch out/answer"), FINISH]
+    turns = [shell("npm install first && mkdir out && touch out/answer"), FINISH]
     cli.act(*turns, changes_dependencies=True, checks=[f"{requires('first')} && test ! -e out"])
+
+
+def test_a_package_that_was_edited_by_hand_verifies_nothing(cli):
+    put(cli.folder, {"node_modules/theirs/index.js": "broken"})
+    cli.script("work", shell("echo > node_modules/theirs/index.js"), write("a", ""), FINISH)
+    cli.start(task("work", changes_dependencies=True), checks=[requires("theirs")])
+    status = cli.json("run")
+    assert not status["verified"] and "node_modules/theirs/index.js" in str(status["caveats"])
 
 
 def test_a_mirror_behind_a_proxy_works_with_its_own_authority_and_logins(

@@ -271,3 +271,36 @@ def test_a_file_of_secrets_that_the_user_gives_is_there_masked_and_never_deliver
     cli("project", "--read", ".env")
     assert cli.act(shell("cat .env"), FINISH)[0].startswith("TOKEN=[secret]")
     assert cli.json("report")["changes"] == []
+
+
+def test_secrets_stay_hidden_wherever_they_are_kept(cli, user, tmp_path, monkeypatch):
+    login, key = f"https://me:{SECRET}@example.invalid/", f"-----BEGIN OPENSSH PRIVATE KEY-----\n{SECRET * 9}"
+    venv.create(cli.folder / ".venv", symlinks=True)
+    files = dict.fromkeys(("out/a/b/c/d/.env", "vendor/.env", ".env~", "private/diary", "big/copy/.git/config"), SECRET)
+    files |= {".venv/pip.conf": f"[global]\nindex-url = {login}", "uv.toml": f'index-url = "{login}"', "deploy": key}
+    files |= {".gitignore": "out/\nvendor/\nprivate/\nbig/\n", "pom.xml": "", "auth.json": '{"password": "Password"}'}
+    put(cli.folder, files | {f"big/{number}": "" for number in range(3100)})
+    maven = f"<settings><profile><properties><sonar.own>{SECRET}</sonar.own></properties></profile></settings>"
+    put(user, {".gradle/gradle.properties": f"gpr.key={SECRET}\nnexus={SECRET}\norg.gradle.daemon=false"})
+    put(user, {".m2/settings.xml": maven, "code/other/deep/.env": SECRET, "code/other/.git/config": SECRET})
+    put(tmp_path, {"gitconfig": f"[user]\nname = Me\nemail = me@example.com\n[github]\ntoken = {SECRET}\n"})
+    monkeypatch.setenv("PYTHONPATH", str(user / "code"))
+    monkeypatch.setenv("MAVEN_GPG_PASSPHRASE", SECRET)
+    settings = "env; git config -l; grep -rhs . ~ $XDG_CONFIG_HOME .venv/pip.conf"
+    heard = cli.act(shell(f"({settings}; cat auth.json; grep -rh sesame .) | rev"), FINISH)
+    assert SECRET[::-1] not in heard[0]
+    assert all(shown[::-1] in heard[0] for shown in ("org.gradle.daemon=false", "user.name=Me", '"Password"'))
+
+
+def test_a_secret_is_masked_when_it_is_printed_in_part(cli):
+    put(cli.folder, {".env": f"TOKEN={SECRET}\nPIN=48213\nPORT=8000\n"})
+    cli("project", "--read", ".env")
+    assert cli.act(shell(". ./.env; echo ${TOKEN%??} ${TOKEN#??} $PIN $PORT"), FINISH)[0].startswith(
+        "[secret] " * 3 + "8000"
+    )
+
+
+def test_a_tools_folder_that_is_not_shown_can_be_written_and_is_thrown_away(cli, monkeypatch):
+    monkeypatch.setenv("PIP_CACHE_DIR", "/banyan-test-drive/pip")
+    assert cli.act(shell("mkdir -p $PIP_CACHE_DIR"), FINISH) == ["[exit code 0]"]
+    assert not os.path.exists("/banyan-test-drive")

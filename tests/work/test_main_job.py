@@ -38,7 +38,7 @@ def test_a_goal_is_planned_run_in_parallel_repaired_merged_and_undone(cli, serve
         ("repair-3", "done", True, 1),
     ]
     assert status["tasks"][2]["writes"] == ["a.txt", "b.txt"]
-    assert status["usage"] == {"input_tokens": 1000, "output_tokens": 200, "usd": None}
+    assert status["usage"] == {"input_tokens": 1000, "output_tokens": 200, "estimated_tokens": 0, "usd": None}
     assert [body["model"] for body in server.requests] == ["heavy"] * 2 + ["fast"] * 8
     assert "a check failed" in cli.heard("a")[1]
     assert not (cli.folder / "a.txt").exists()

@@ -224,3 +224,28 @@ def test_a_goal_whose_process_was_killed_is_not_called_running(cli):
     )
     assert "interrupted" in cli("status").out and "interrupted" in cli("goals").out
     assert cli.json("run")["state"] == "done"
+
+
+@pytest.mark.parametrize(
+    ("command", "kept", "theirs"),
+    [
+        ("mkdir data; mv results.csv data/old.csv", "data/old.csv", 0),
+        ("mv results.csv data/", "data/results.csv", 1),
+        ("mv results.csv data/", "data/results.csv", 3100),
+        ("gzip results.csv", "results.csv.gz", 0),
+    ],
+)
+def test_a_file_that_is_moved_to_where_git_ignores_it_is_not_lost(cli, command, kept, theirs):
+    put(cli.folder, {".gitignore": "data/\n*.gz\n", "results.csv": "a,b\n"} | {f"data/{n}": "" for n in range(theirs)})
+    cli.act(shell(command), FINISH)
+    cli("recovery", "merge")
+    assert (cli.folder / kept).stat().st_size and not (cli.folder / "results.csv").exists()
+
+
+def test_an_agent_hears_that_git_ignores_what_it_wrote_and_can_ask_to_deliver_it(cli):
+    put(cli.folder, {".gitignore": "lib/\n"})
+    asking = call("request_scope", paths=["src/lib/used.js"], reason="It is imported.")
+    turns = [write("src/lib/used.js", "1"), write("src/lib/spare.js", "2"), asking, FINISH]
+    heard = cli.act(*turns, writes=["src/"], checks=["test -f src/lib/used.js"], options=["--autonomy", "auto-accept"])
+    assert "Git ignores src/lib/used.js" in heard[0]
+    assert cli.tasks()["work"]["notes"] == ["left undone: delivering src/lib/spare.js, which git ignores"]

@@ -78,7 +78,11 @@ class MergePanel(Panel):
         if root.verified:
             proof = _tile(("circle-wavy-check", "accent"), "No new failure" if view.still_red else passing, when)
         elif view.still_red:
-            proof = _tile(("circle-wavy-question", "needs_you"), "Not verified", "the tests fail exactly as they did")
+            proof = _tile(
+                ("circle-wavy-question", "needs_you"),
+                "Not verified",
+                "tests that were already red leave the work in doubt",
+            )
         else:
             covered = (
                 f"{wording.count(passed, 'check')} passed, but some work has none"

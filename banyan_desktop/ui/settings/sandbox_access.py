@@ -17,16 +17,17 @@ class SandboxAccess(QFrame):
         self._session = session
         self._fields = {
             "read": Field("This project may also read", hint="Such as ~/datasets .env", face="mono"),
-            "ports": Field("Ports of this computer that it may reach", hint="Such as 5432", face="mono"),
+            "ports": Field("Local ports that it may reach", hint="Such as 5432", face="mono"),
             "domains": Field("Domains that it may reach", hint="Such as api.example.com", face="mono"),
+            "variables": Field("Variables that it inherits", hint="Such as DATABASE_URL", face="mono"),
             "setup": Field("Set-up command", hint="Such as npm ci", face="mono"),
         }
         for name, field in self._fields.items():
             field.editingFinished.connect(partial(self._save, name))
-        read, ports, domains, setup = self._fields.values()
+        read, ports, domains, variables, setup = self._fields.values()
         parts = [
             labelled(read, "Files and folders, with spaces between them. Put quotes around one that has a space."),
-            row(labelled(ports), labelled(domains)),
+            row(labelled(ports), labelled(domains), labelled(variables)),
             labelled(
                 setup, "Installs its dependencies inside the sandbox. It is not needed if you have installed them."
             ),
@@ -41,7 +42,8 @@ class SandboxAccess(QFrame):
             self.setEnabled(False)
             return
         access = await self._session.call(partial(self._session.banyan.access.read, project))
-        texts = (shlex.join(access.read), " ".join(map(str, access.ports)), " ".join(access.domains), access.setup)
+        lists = (" ".join(map(str, values)) for values in (access.ports, access.domains, access.variables))
+        texts = (shlex.join(access.read), *lists, access.setup)
         for field, text in zip(self._fields.values(), texts, strict=True):
             if not field.hasFocus():
                 field.setText(text)
@@ -52,14 +54,17 @@ class SandboxAccess(QFrame):
 
         def save() -> None:
             assert project
+            words = ["", *text.replace(",", " ").split()]
             if name == "setup":
                 access.give(project, setup=text)
             elif name == "read":
                 access.give(project, read=["", *_paths(text)])
             elif name == "ports":
-                access.give(project, ports=["", *text.replace(",", " ").split()])
+                access.give(project, ports=words)
+            elif name == "domains":
+                access.give(project, domains=words)
             else:
-                access.give(project, domains=["", *text.replace(",", " ").split()])
+                access.give(project, variables=words)
 
         if project and self._fields[name].isModified():
             self._session.do(save)

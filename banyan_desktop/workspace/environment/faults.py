@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from glob import escape, glob
 from pathlib import Path
 
 import psutil
 
+from banyan_desktop.settings.redaction import secrets_among
 from banyan_desktop.workspace.desk import Desk, Office
 from banyan_desktop.workspace.environment.manifests import install_command, is_manifest, uses_package_manager
 from banyan_desktop.workspace.environment.network import MAX_PORTS
@@ -38,18 +40,23 @@ _NO_NAMES = re.compile(r"Temporary failure in name resolution|Name or service no
 _REFUSED = re.compile(r"(?i)connection refused|ECONNREFUSED|(couldn.t|could not|failed to|unable to|can.t) connect")
 _IN_USE = re.compile(r"(?i)already in use|EADDRINUSE")
 _NOT_THERE = re.compile(r"(?i)no such file|not found|ENOENT|(cannot|can.t|could not|failed to) (open|find|read|load)")
+_UNSET = re.compile(
+    r"(?i)KeyError|unbound variable|not (set|defined)|null or not|environment variable|required|missing"
+)
+_PYTHON_TOOLS = {"pytest", "mypy", "ruff", "tox", "nox", "coverage", "flake8", "black", "pylint", "pip", "build"}
 _READ_ONLY = re.compile(r"(?i)read-only file system|EROFS")
 _PATH = re.compile(r"""["'‘`]((?:~|\.\.)?/[^"'’`\n]+)["'’`]|((?:~|\$HOME)?[\w./@+-]{2,})""")
 _MOST_CANDIDATES = 200
 
 
 class Remedy(StrEnum):
-    """What the project is given. The first four are options of `banyan project`."""
+    """What the project is given. All but the last are options of `banyan project`."""
 
     READ = "read"
     PORT = "port"
     DOMAIN = "domain"
     SETUP = "setup"
+    VARIABLE = "variable"
     # The user has to mend it themselves.
     RETRY = "retry"
 
@@ -83,6 +90,8 @@ class Fault:
                 return f"Let this project's sandbox reach {self.value}"
             case Remedy.SETUP:
                 return f"Install the dependencies in the sandbox with “{self.value}”"
+            case Remedy.VARIABLE:
+                return f"Let this project's sandbox have your {self.value}"
             case Remedy.RETRY:
                 return self.value
 
@@ -96,6 +105,7 @@ async def diagnose(office: Office, desk: Desk, command: str, done: Completed, co
     """Looks for the cause of a failure. It may reset the desk and run the command again."""
     refused = list(desk.shell.traffic.refused)
     fault = await in_thread(lambda: _missing(office, command, done) or _unreachable(office, command, done, refused))
+    fault = fault or _unset_variable(office, done)
     return fault or await _path_fault(office, desk, command, done) or await _port(office, desk, command, done, commit)
 
 
@@ -111,7 +121,9 @@ def _missing(office: Office, command: str, done: Completed) -> Fault | None:
     programs = [name for found in _MISSING_PROGRAM.findall(done.output) for name in found if name]
     packages = [name for found in _MISSING_PACKAGE.findall(done.output) for name in found if name]
     own = {part for path in office.files for part in (*path.split("/")[:-1], Path(path).stem)}
-    started = [name for name in packages if re.search(rf"-m {re.escape(name)}\b", command) and name not in own]
+    started = [name for name in packages if re.search(rf"-m {re.escape(name)}\b", command) and name in _PYTHON_TOOLS]
+    if fault := next(filter(None, (_hidden_package(office, name) for name in packages)), None):
+        return fault
     declared = _manifest_text(office) if programs or packages else ""
     for name in (*programs, *started, *(name for name in packages if name not in own)):
         spelling = re.escape({"tsc": "typescript"}.get(name, name)).replace("_", "[-_]")
@@ -126,6 +138,34 @@ def _missing(office: Office, command: str, done: Completed) -> Fault | None:
                 name, f"The program “{name}” was not found.", Remedy.RETRY, f"Install “{name}”, then try again"
             )
     return _not_installed(office, "") if _NOT_DOWNLOADED.search(done.output) else None
+
+
+def _hidden_package(office: Office, name: str) -> Fault | None:
+    """Looks for a package that the user has, in an ignored file or behind a link that leads out of the project."""
+    project, environment = office.repository.folder, office.host().environment
+    for path in office.survey.hidden:
+        if Path(path).stem == name.rpartition("/")[2]:
+            return Fault(name, f"It needs {path}, which git ignores.", Remedy.READ, str(project / path))
+    places = [os.path.realpath(folder / "node_modules" / name) for folder in (project, *project.parents)]
+    for pattern in ("*.pth", "__editable__*.py") if environment else ():
+        for file in Path(environment or "").glob(f"lib/*/site-packages/{pattern}"):
+            for path in re.findall(r"""(?m)(?:^|': ')(/[^'\n]+)""", file.read_text(errors="replace")):
+                if Path(path).name == name or glob(f"{escape(f'{path}/{name}')}*"):
+                    places.append(path if os.path.exists(path) else os.path.dirname(path))
+    for path in places:
+        if "/node_modules/" not in path and _may_offer(office, path):
+            return Fault(name, f"It needs “{name}” from {path}, which the sandbox hides.", Remedy.READ, path)
+    return None
+
+
+def _unset_variable(office: Office, done: Completed) -> Fault | None:
+    """Looks for a variable of the user's that the failure calls missing. Keys are never offered."""
+    lines = [line for line in done.output.splitlines() if _UNSET.search(line)]
+    for name in re.findall(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b", "\n".join(lines)):
+        is_key = name.startswith("BANYAN_") or secrets_among({name: os.environ.get(name, "")})
+        if name in os.environ and name not in office.host().variables and not is_key:
+            return Fault(name, f"It needs the variable {name}, which is not inherited.", Remedy.VARIABLE, name)
+    return None
 
 
 def _not_installed(office: Office, name: str) -> Fault | None:
@@ -169,7 +209,7 @@ async def _path_fault(office: Office, desk: Desk, command: str, done: Completed)
             return _read_only(office, spelled, path)
     errors = [line for line in lines if _NOT_THERE.search(line)]
     for spelled, path in _paths_in(errors, project):
-        if os.path.relpath(path, project) in office.survey.hidden:
+        if os.path.exists(path) and any(is_within(os.path.relpath(path, project), one) for one in office.survey.hidden):
             return Fault(spelled, f"It needs {os.path.relpath(path, project)}, which git ignores.", Remedy.READ, path)
     outside = {path: spelled for spelled, path in _paths_in([*errors, command], project) if _may_offer(office, path)}
     if outside:

@@ -1,6 +1,8 @@
 """Gathers what a project's sandboxes show of this computer, outside the project's own folder."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,7 +21,7 @@ from banyan_desktop.settings.variables import toolchain_variables
 from banyan_desktop.workspace.environment.git_view import History
 from banyan_desktop.workspace.environment.paths import SYSTEM, base_folder, home_folder, is_system, is_within
 from banyan_desktop.workspace.environment.registries import Registries, read_registries
-from banyan_desktop.workspace.environment.secrets import is_secret, secrets_near_top
+from banyan_desktop.workspace.environment.secrets import is_secret, secrets_below
 from banyan_desktop.workspace.environment.survey import Access, Survey, holds_dependencies
 from banyan_desktop.workspace.environment.toolchains import Toolchains, find_toolchains, is_environment, search_path
 from banyan_desktop.workspace.git import Git
@@ -90,12 +92,16 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     for link in survey.generated:
         if (repository.folder / link).is_dir() and holds_dependencies((repository.folder / link).resolve()):
             toolchains.add(f"{project}/{link}", writable=True)
-    registries = read_registries([*reversed(above), project], environments)
+    registries = read_registries([*reversed(above), project], environments, names)
     for path in (*registries.certificates, *registries.folders):
         toolchains.add(path)
     disks = {one.mountpoint: one.fstype for one in psutil.disk_partitions(all=True)}
     masks = _private_within_system(disks)
-    masks += [f"{folder}/{path}" for folder in toolchains.programs for path in secrets_near_top(folder, "", levels=1)]
+    masks += [
+        f"{folder}/{path}"
+        for folder in toolchains.programs
+        for path in secrets_below(folder, "", deep=folder in toolchains.searched)
+    ]
     masks += _private_in_repository(enclosing, project) if enclosing else []
     for path in access.read:
         toolchains.add(path, writable=os.path.isdir(path) and sandbox.has_overlays)
@@ -103,6 +109,14 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     search = [f"{folder}/bin" for folder in (*environments, f"{project}/.venv", f"{project}/venv")]
     search += [f"{folder}/node_modules/.bin" for folder in (project, *above)]
     variables = {"LANG": "C.UTF-8", **registries.variables, **toolchains.variables, **_UNATTENDED}
+    variables |= {name: os.environ[name] for name in access.variables if name in os.environ}
+    # Suites that make commits need to know who the user is, and no more of their configuration.
+    asking = ("config", "--global", "--includes", "--get-regexp", r"^(user\.(name|email)|init\.defaultbranch)$")
+    stated = re.findall(r"(\w+)\.(\w+) (.*)", os.fsdecode(Git.of_user(repository.folder).attempt(*asking).stdout))
+    identity = "".join(
+        f"[{section}]\n{key} = {json.dumps(value, ensure_ascii=False)}\n" for section, key, value in stated
+    )
+    registries.files |= {f"{base_folder('config')}/git/config": identity} if identity else {}
     variables["PATH"] = os.pathsep.join(dict.fromkeys([*search, *search_path()]))
     history = History.read(survey.repository, repository.folder) if survey.repository else None
     if history and str(history.root) not in (project, enclosing):
@@ -194,7 +208,7 @@ def _private_in_repository(root: str, project: str) -> list[str]:
         elif entry not in ignored or os.path.lexists(f"{root}/{path}/.git"):
             masks.append(path)
         else:
-            masks += secrets_near_top(root, path, levels=3)
+            masks += secrets_below(root, path, deep=True)
     submodules = [line.partition("\t")[2] for line in git.fields("ls-files", "-z", "--stage") if line[:6] == "160000"]
     masks += [f"{path}/.git" for path in submodules if os.path.exists(f"{root}/{path}/.git")]
     return [f"{root}/{path}" for path in (*masks, ".git")]

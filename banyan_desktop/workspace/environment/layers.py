@@ -4,6 +4,7 @@ A layer has a folder for each place that was written to. A sandbox sees those st
 changes. A place is named by its path in the project, by an absolute path, or by `HOME`.
 """
 
+import filecmp
 import hashlib
 import json
 import os
@@ -63,6 +64,16 @@ class Layer:
         if place not in self.index.places or not os.path.lexists(path := self.path_of(place)):
             return False
         return self.index.places[place] or not path.is_dir() or any(path.iterdir())
+
+    def first_changed_file(self, project: Path) -> str | None:
+        """Finds a file of the user's dependencies that this layer has another version of. Caches do not count."""
+        for place in filter(is_in_project, self.index.places):
+            for parent, folders, names in os.walk(self.path_of(place)):
+                folders[:] = [name for name in folders if not name.startswith((".cache", ".vite", "__pycache__"))]
+                for path in (os.path.relpath(os.path.join(parent, name), self.folder) for name in names):
+                    if (project / path).is_file() and not filecmp.cmp(project / path, self.folder / path):
+                        return path
+        return None
 
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

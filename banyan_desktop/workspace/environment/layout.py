@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from banyan_desktop.workspace.environment import layers
@@ -14,13 +13,12 @@ from banyan_desktop.workspace.environment.host import Host
 from banyan_desktop.workspace.environment.layers import HOME, Layer, is_in_project, sources_of
 from banyan_desktop.workspace.environment.paths import home_folder, is_system, is_within, links_on_the_way
 from banyan_desktop.workspace.environment.survey import Survey, holds_dependencies
+from banyan_desktop.workspace.moves import LONG_AGO
 from banyan_desktop.workspace.sandbox import MOUNTED_CHANNEL, Layout, Mount, Sandbox, Writes
 from banyan_desktop.workspace.worktree import Worktree
 
 # Without overlays, a larger folder is not copied. It is read-only if it holds dependencies, and otherwise not shown.
 MAX_COPIED_FILES, MAX_COPIED_BYTES = 300_000, 4 * 1024**3
-# The user's build output gets this time, so that a build takes none of it to be newer than the task's sources.
-_LONG_AGO = 946_684_800
 
 
 @dataclass(frozen=True)
@@ -127,6 +125,7 @@ class LayoutBuilder:
         if self._can_mount(place):
             upper = self.scratch_places[place] = self._worktree.scratch / "upper" / layers.digest(place)
             upper.mkdir(parents=True, exist_ok=True)
+            self._worktree.overlays[place] = upper
             self._add(Mount(f"{self._project}/{place}", tuple(sources), Writes.KEPT, str(upper)))
             self.shows_dated_output |= own in sources
 
@@ -135,11 +134,11 @@ class LayoutBuilder:
 
         def is_left(target: Path) -> bool:
             path = target.relative_to(worktree.path).as_posix()
-            return path in withheld or target.name == ".git" or any(fnmatchcase(path, one) for one in worktree.outputs)
+            return path in withheld or target.name == ".git" or (worktree.is_declared(path))
 
         worktree.expect_anything()
         for source in reversed(sources):
-            mtime = _LONG_AGO if source == own else None
+            mtime = LONG_AGO if source == own else None
             layers.copy_missing(Path(source), worktree.path / place, is_left=is_left, mtime=mtime)
 
     def _place_writable(self, place: str, target: str, own: str | None) -> None:
@@ -204,7 +203,7 @@ class LayoutBuilder:
         """Shows the package managers' settings without their credentials."""
         for number, (path, text) in enumerate(self._host.registries.files.items()):
             place = os.path.relpath(path, self._project)
-            if is_within(path, self._project):
+            if is_within(path, self._project) and not self._is_shown(path):
                 if place in self._survey.files or place in self._survey.included:
                     continue
                 if self._worktree.is_free(place) and (self._worktree.path / place).parent.is_dir():

@@ -21,6 +21,7 @@ _MANAGERS = re.compile(
     r"pip[\d.]*|uv|poetry|pipenv|pdm|hatch|conda|mamba|micromamba|npm|npx|pnpm|yarn|bun|corepack|cargo|go"
     r"|mvnw?|gradlew?|gem|bundle|composer"
 )
+_DOWNLOADING = {"curl", "wget", "git", "tar", "unzip", "gunzip", "mkdir", "cd", "mv", "cp", "rm", "chmod", "ls"}
 # For each language, the first file that is there says how to install.
 _INSTALLS = (
     {
@@ -52,6 +53,14 @@ def uses_package_manager(command: str) -> bool:
     except ValueError:
         return False
     return any(_MANAGERS.fullmatch(words[0]) or words[1:3] == ("-m", "pip") for words in reach)
+
+
+def only_downloads(command: str) -> bool:
+    """Tells whether a command fetches and unpacks files, and can build nothing."""
+    try:
+        return all(words and words[0] in _DOWNLOADING for words in parse(command).parts)
+    except ValueError:
+        return False
 
 
 def install_command(files: Collection[str], environment: str | None, *, with_pytest: bool = False) -> str:

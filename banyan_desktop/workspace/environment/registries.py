@@ -25,7 +25,14 @@ _MOST_BYTES = 1024**2
 _URL = re.compile(r"""https?://[^\s"'<>,|\]]+""")
 _USER_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
 _SETTING = re.compile(r"""\s*["']?(//\S+?:\w+|@[\w.-]+:registry|[\w.-]+)["']?(?:\s*[=:]\s*|\s+(?=["']))(.*)""")
-_CREDENTIAL = re.compile(r"token|passw|secret|_auth|authident|username|credential|api.?key|(^|[_:-])key(file)?$", re.I)
+_CREDENTIAL = re.compile(
+    r"token|pass(w|phrase|$)|secret|_auth|authident|user(name)?$|login|credential|api.?key|key(file|id)?$",
+    re.IGNORECASE,
+)
+# Gradle's and Maven's properties have names of the user's own choice, and often hold keys.
+_HARMLESS_PROPERTY = re.compile(
+    r"(org\.gradle|systemProp|android|kotlin|maven|project\.build)\..*|.*(\.url|version)", re.I
+)
 _PROXY = re.compile(r"(?<!go)(?<!no_)(?<!no)proxy", re.I)
 _SOURCE = re.compile(r"index|registr|find.links|url|mirror|channel|goproxy|gosumdb", re.I)
 _CERTIFICATES = re.compile(r"(^|_)cert(_file|_dir)?$|ca.?(file|info|bundle|certs)|ssl_verify", re.I)
@@ -44,6 +51,7 @@ _PUBLIC = (
     (("conda", "mamba", "micromamba"), r"conda:channel.alias", ("conda.anaconda.org", "repo.anaconda.com")),
     (("gem",), r"(?!)", ("rubygems.org", "index.rubygems.org")),
 )
+_JAVA_BUILDS = {"pom.xml", "build.gradle", "build.gradle.kts"}
 _PREFIXES = {"PIP_": "pip", "UV_": "uv", "NPM_CONFIG_": "npm", "YARN_": "npm", "CARGO_": "cargo", "CONDA_": "conda"}
 
 
@@ -81,7 +89,9 @@ class Registries:
 
     def take_setting(self, tool: str, key: str, value: str) -> bool:
         """Notes what one setting says. False if the sandbox must not see it."""
-        if _CREDENTIAL.search(key.rpartition("/")[2]) and not key.lower().endswith("always-auth"):
+        if _CREDENTIAL.search(key.rpartition("/")[2]) and key not in ("USER", "user", "always-auth"):
+            return False
+        if tool == "gradle" and not _HARMLESS_PROPERTY.fullmatch(key):
             return False
         value = re.sub(r"\$\{(\w+)\??\}", lambda name: os.environ.get(name[1], ""), value)
         if key.lower() in ("no_proxy", "noproxy"):
@@ -139,6 +149,8 @@ class Registries:
             )
             if _maven_value(proxy, "active") != "false":
                 self.proxies.setdefault("http", f"http://{f'{user}:{password}@' if user else ''}{host}:{port or 8080}")
+        for properties in root.iter("properties"):
+            properties[:] = [one for one in properties if _HARMLESS_PROPERTY.fullmatch(one.tag)]
         for parent in list(root.iter()):
             parent[:] = [
                 one for one in parent if one.tag not in ("servers", "proxies") and not _CREDENTIAL.search(one.tag)
@@ -196,7 +208,7 @@ def basic(user: str, password: str) -> str:
     return "Basic " + base64.b64encode(f"{user}:{password}".encode(errors="replace")).decode()
 
 
-def read_registries(project_folders: Iterable[str], environments: Iterable[str]) -> Registries:
+def read_registries(project_folders: Iterable[str], environments: Iterable[str], file_names: set[str]) -> Registries:
     """Reads the user's settings and the project's own, as they are in the user's folder, where no agent writes."""
     found = Registries()
     for name, value in toolchain_variables(os.environ).items():
@@ -214,7 +226,8 @@ def read_registries(project_folders: Iterable[str], environments: Iterable[str])
             ):
                 found.add_source(url)
     for path, tool in files.items():
-        if text := _read(path):
+        is_wanted = tool not in ("maven", "gradle") or not file_names or file_names & _JAVA_BUILDS
+        if is_wanted and (text := _read(path)):
             found.files[path] = found.take_maven_settings(text) if tool == "maven" else found.take_lines(tool, text)
     found.add_public()
     with suppress(OSError, netrc.NetrcParseError, UnicodeError):

@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +12,10 @@ from urllib.parse import quote
 from banyan_desktop.settings.redaction import MASK
 
 _NAME = re.compile(
-    r"""\.env([._-].*)? | .*\.env | \.envrc | \.dev\.vars | \.flaskenv | id_(rsa|dsa|ecdsa|ed25519)(_sk)?
+    r"""\.env([._~-].*)? | .*\.env | \.envrc | \.dev\.vars | \.flaskenv | id_(rsa|dsa|ecdsa|ed25519)(_sk)?
     | [._]netrc | \.(pypirc|pgpass|htpasswd|git-credentials|vault-token|my\.cnf|s3cfg) | kubeconfig | master\.key
     | \.?(secrets?|credentials)(\.[\w-]+)?\.(json|ya?ml|toml|ini|txt|env|properties|xml|cfg|conf)
-    | \.?(secrets|credentials) | (client_secret|service[_-]?account).*\.json | (token|auth)\.json
+    | \.?(secrets|credentials) | (client_secret|service[_-]?account).*\.json
     | .*\.(p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate(\.backup)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -22,12 +23,22 @@ _TEMPLATE = re.compile(r"(^|[._-])(example|sample|template|dist|defaults|schema)
 _FOLDERS = {".ssh", ".aws", ".gnupg", ".kube", ".secrets", "secrets"}
 _CODE = re.compile(r".*\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|c|h|cpp|cs|md)")
 # These hold a secret only if their content says so.
-_DOUBTFUL = re.compile(r".*\.(pem|key)|\.npmrc|\.yarnrc\.yml")
-_SECRET_CONTENT = re.compile(r"PRIVATE KEY|(_auth|_password|AuthToken|AuthIdent)\w*\s*[=:]\s*(?!\"?\$\{)\S")
+_DOUBTFUL = re.compile(r".*\.(pem|key)|\.npmrc|\.yarnrc(\.yml)?|uv\.toml|pip\.conf|(token|auth)\.json")
+_SECRET_CONTENT = re.compile(
+    r"""PRIVATE\ KEY | (_auth|_password|AuthToken|AuthIdent)\w*\s*[=:]\s*(?!"?\$\{)\S | ://[^/\s:@]+:[^/\s@$]+@
+    | (token|secret|password|github\.com)"\s*:\s*"[^"\s]*\d[^"\s]*\"""",
+    re.VERBOSE,
+)
+# A key may have any name. These sizes are those of one key, alone or in a service account's file.
+_KEY_BYTES = range(100, 8000)
+_KEY = re.compile(r"""(\A|"private_key":\s*")-----BEGIN [A-Z ]*PRIVATE KEY""")
+_SECRET_NAME = re.compile(r"key|token|secret|pass|pin|auth", re.IGNORECASE)
+_NOT_SEARCHED = {"node_modules", "site-packages"}
+_MOST_SEARCHED = 50_000
 _ASSIGNMENT = re.compile(r"""(?m)([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\r\n]*))""")
-_ORDINARY = re.compile(r"true|false|null|none|localhost|127\.0\.0\.1|development|production|test|debug|\d{1,5}", re.I)
+_ORDINARY = re.compile(r"localhost|127\.0\.0\.1|development|production", re.IGNORECASE)
 _MOST_BYTES = 1024**2
-_SHORTEST = 4
+_SHORTEST, _SHORTEST_PART, _LONGEST_PART = 4, 8, 200
 
 
 def is_secret(folder: str | os.PathLike[str], path: str) -> bool:
@@ -37,21 +48,30 @@ def is_secret(folder: str | os.PathLike[str], path: str) -> bool:
         return False
     if _NAME.fullmatch(name) or (_FOLDERS.intersection(parents) and not _CODE.fullmatch(name)):
         return True
-    return bool(_DOUBTFUL.fullmatch(name) and _SECRET_CONTENT.search(_text(os.path.join(folder, path))))
+    if _DOUBTFUL.fullmatch(name):
+        return bool(_SECRET_CONTENT.search(_text(os.path.join(folder, path))))
+    with suppress(OSError):
+        if ("." not in name or name.endswith(".json")) and os.path.getsize(
+            file := os.path.join(folder, path)
+        ) in _KEY_BYTES:
+            return bool(_KEY.search(_text(file)))
+    return False
 
 
-def secrets_near_top(folder: str | os.PathLike[str], start: str, *, levels: int) -> list[str]:
-    """Lists the files of secrets in the first levels below `start`, which is a folder that is shown whole."""
-    found, pending = [], [os.path.join(start, "")]
-    for _ in range(levels):
-        folders, pending = pending[:200], []
-        for below in folders:
-            with suppress(OSError), os.scandir(os.path.join(folder, below)) as entries:
-                for entry in entries:
-                    if entry.is_dir(follow_symlinks=False):
-                        pending.append(f"{below}{entry.name}/")
-                    elif entry.is_file(follow_symlinks=False) and is_secret(folder, below + entry.name):
-                        found.append(below + entry.name)
+def secrets_below(folder: str | os.PathLike[str], start: str, *, deep: bool) -> list[str]:
+    """Lists the files of secrets and the repositories in `start`, which is a folder that is shown whole."""
+    found, pending, left = [], deque([os.path.join(start, "")]), _MOST_SEARCHED
+    while pending and left > 0:
+        below = pending.popleft()
+        with suppress(OSError), os.scandir(os.path.join(folder, below)) as entries:
+            for entry in entries:
+                left -= 1
+                if entry.name == ".git" or (
+                    entry.is_file(follow_symlinks=False) and is_secret(folder, below + entry.name)
+                ):
+                    found.append(below + entry.name)
+                elif deep and entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_SEARCHED:
+                    pending.append(f"{below}{entry.name}/")
     return found
 
 
@@ -69,20 +89,32 @@ class SecretValues:
         for text in map(_text, paths):
             assignments = _ASSIGNMENT.findall(text)
             names.update(name for name, *_ in assignments)
-            for _, double, single, bare in assignments:
+            for name, double, single, bare in assignments:
                 value = double or single or re.sub(r"\s+#.*", "", bare).strip().rstrip(",")
+                if not _SECRET_NAME.search(name) and (len(value) < _SHORTEST_PART or _ORDINARY.fullmatch(value)):
+                    continue
                 values.update([value, *value.splitlines(), *value.split("\\n")])
                 values.update(re.findall(r"://[^/\s:@]*:([^/\s@]+)@", value))
             bare_lines = (line.strip() for line in text.splitlines() if not re.search(r"[=:]\s*\S|^\s*[#\[{}]", line))
             values.update(line for line in bare_lines if not line.endswith((":", "=")) or len(line) > 40)
             values.update(re.findall(r"\bpassword\s+(\S+)", text))
-        kept = {value for value in values if len(value) >= _SHORTEST and not _ORDINARY.fullmatch(value)}
+        kept = {
+            value
+            for value in values
+            if len(value) >= _SHORTEST and value.lower() not in ("true", "false", "null", "none")
+        }
         spelled = {spelling for value in kept for spelling in _spellings(value)}
         return cls(frozenset(names), tuple(sorted(spelled, key=len, reverse=True)))
 
     def mask(self, text: str) -> str:
         for value in self.values:
             text = text.replace(value, MASK)
+        # Test runners shorten a long value to its start and its end.
+        for value in self.values:
+            is_there = value[:_SHORTEST_PART] in text or value[-_SHORTEST_PART:] in text
+            if is_there and "://" not in value and re.search(r"\d", value):
+                for size in range(min(len(value) - 1, _LONGEST_PART), _SHORTEST_PART - 1, -1):
+                    text = text.replace(value[:size], MASK).replace(value[-size:], MASK)
         return text
 
 

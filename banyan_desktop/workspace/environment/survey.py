@@ -11,7 +11,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from banyan_desktop.workspace.environment.paths import is_too_broad, is_within
-from banyan_desktop.workspace.environment.secrets import is_secret, secrets_near_top
+from banyan_desktop.workspace.environment.secrets import is_secret, secrets_below
 from banyan_desktop.workspace.environment.toolchains import is_environment
 from banyan_desktop.workspace.folder import UserRepository, absent_paths, repository_of
 from banyan_desktop.workspace.git import Git
@@ -21,6 +21,8 @@ from banyan_desktop.workspace.repository import Repository
 # Past this many ignored folders, the deepest are not shown.
 MAX_FOLDERS = 400
 _GENERATED = re.compile(rb"generated (by|from|automatically|file)|(auto|automatically )-?generated|do not edit", re.I)
+# People ignore these to keep them to themselves.
+_PERSONAL = re.compile(r"[._]?(private|personal|confidential|secrets?|notes?|journal|diary|backups?|worktrees)", re.I)
 _LIBRARIES = (".so", ".dylib", ".pyd", ".node")
 
 
@@ -32,6 +34,8 @@ class Access:
     ports: tuple[int, ...] = ()
     domains: tuple[str, ...] = ()
     setup: str = ""
+    # The names of variables that it inherits.
+    variables: tuple[str, ...] = ()
 
 
 @dataclass
@@ -111,6 +115,12 @@ def survey_of(repository: Repository, snapshot: str, given: Sequence[str]) -> Su
     inside = [os.path.relpath(path, folder) for path in given if is_within(path, str(folder))]
     found.included = [*_named_in_worktreeinclude(folder, private, found.files)]
     found.included += [path for path in found.secrets + found.hidden if any(is_within(path, one) for one in inside)]
+    # What was given may be a hidden folder, or lie in one.
+    for path in [*found.included, *(one for one in inside if _is_in_any(one, found.hidden))]:
+        if (folder / path).is_dir():
+            (found.generated if (folder / path).is_symlink() else found.outputs).append(path)
+        else:
+            found.included.append(path)
     found.included = [path for path in dict.fromkeys(found.included) if not _is_in_any(path, found.dependencies)]
     return found
 
@@ -122,13 +132,14 @@ def _sort_in(found: Survey, folder: Path, path: str) -> None:
     elif not place.is_dir():
         kind = found.secrets if is_secret(folder, path) else found.generated if is_generated(place) else found.hidden
         kind.append(path)
-    elif len(found.dependencies) + len(found.outputs) >= MAX_FOLDERS:
+    elif _PERSONAL.fullmatch(place.name) or len(found.dependencies) + len(found.outputs) >= MAX_FOLDERS:
         found.hidden.append(path)
     elif holds_dependencies(place):
         found.dependencies.append(path)
+        found.secrets += secrets_below(folder, path, deep=False)
     else:
         found.outputs.append(path)
-        found.secrets += secrets_near_top(folder, path, levels=3)
+        found.secrets += secrets_below(folder, path, deep=True)
 
 
 def _named_in_worktreeinclude(folder: Path, private: Git, files: list[str]) -> list[str]:

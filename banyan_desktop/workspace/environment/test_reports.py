@@ -68,7 +68,9 @@ def _unittest(text: str) -> TestReport | None:
     endings = " ".join(_lines(r"FAILED \((.*)\)", text)).replace("expected failures", "")
     counted = sum(map(int, re.findall(r"(?:failures|errors|successes)=(\d{1,9})", endings)))
     names = re.findall(r"(?m)^={70}\n(?:FAIL|ERROR|UNEXPECTED SUCCESS): (.+)$", text)
-    return _report(names, counted, max(_total("Ran N tests? in .*", text) - counted, 0))
+    remarks = " ".join(_lines(r"(?:OK|FAILED) \((.*)\)", text))
+    left_out = sum(map(int, re.findall(r"(?:skipped|expected failures)=(\d{1,9})", remarks)))
+    return _report(names, counted, max(_total("Ran N tests? in .*", text) - counted - left_out, 0))
 
 
 def _vitest(text: str) -> TestReport | None:
@@ -109,9 +111,10 @@ def _tap(text: str) -> TestReport | None:
     if not passed and not failed:
         return None
     names = [re.sub(r" # time=.*", "", name) for name in failed if not re.search(r"# (TODO|SKIP)", name, re.I)]
+    ran = [line for line in passed if not re.search(r"# (TODO|SKIP)", line, re.I)]
     planned = _total(r"1\.\.N(?: .*)?", text)
     stopped = _lines("Bail out!.*", text) or not planned or planned > len(_lines(r"(?:not )?ok \d+.*", text))
-    return _report(names, _total(r"# fail +N", text), len(passed), stopped=stopped)
+    return _report(names, _total(r"# fail +N", text), len(ran), stopped=stopped)
 
 
 def _node(text: str) -> TestReport | None:

@@ -70,6 +70,8 @@ class Toolchains:
     programs: set[str] = field(default_factory=set)
     # Environments and caches, which tools write to while they run.
     writable: set[str] = field(default_factory=set)
+    # Those on a search path for sources, which may be the user's other projects.
+    searched: set[str] = field(default_factory=set)
     # The links by which the user's paths lead to those.
     links: dict[str, str] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
@@ -165,6 +167,8 @@ def find_toolchains(project: str, file_names: set[str]) -> Toolchains:
     for name in _INSTALLATIONS:
         for path in os.environ.get(name, "").split(os.pathsep):
             found.add(path)
+            if name.endswith("PATH") and name not in ("LD_LIBRARY_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH") and path:
+                found.searched.add(os.path.realpath(path))
     for name in _PROGRAMS:
         found.add_program(os.environ.get(name, ""))
     for name in _ENVIRONMENTS:
