@@ -26,7 +26,7 @@ def offered_command(ledger: Ledger, goal: Goal, settings: Settings) -> str:
         return ""
     repository = ledger.repository(goal)
     # A conversation stays allowed to install, and a download need not be a package.
-    is_doubtful = goal.is_conversation or not may_install
+    is_doubtful = goal.is_conversation or not (may_install and goal.dependencies)
     if is_doubtful and not any(is_manifest(change.path) for change in repository.changes(goal.snapshot, goal.head)):
         return ""
     if command := settings.setup_commands.get(str(goal.folder)):

@@ -203,6 +203,9 @@ def _publish(ledger: Ledger, goal: Goal, root: Task, base: str, tree: str) -> No
         columns = {"snapshot": base, "head": tree, "result": None, "branch": None}
         if delivered and repository.tree_of(delivered) == tree:
             columns |= {"result": Result.MERGED, "before_merge": base, "after_merge": delivered}
+        elif delivered and repository.tree_of(delivered) != repository.tree_of(base):
+            # The turn ended between a change and its delivery.
+            columns |= {"result": Result.MERGING, "before_merge": base, "after_merge": delivered}
     if columns:
         ledger.database.update("goals", goal.id, **columns)
     proven = {run.command for run in latest_checks(ledger, root) if run.passed and run.tree == tree}

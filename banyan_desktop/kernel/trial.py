@@ -208,10 +208,10 @@ def _outcome(check: TriedCheck) -> str:
             f" ({check.passed:,} test{'s' if check.passed > 1 else ''})" if check.passed else ""
         )
     if check.red:
-        passing = f", and {check.passed:,} pass" if check.passed else ""
+        passing = f", with {check.passed:,} passing" if check.passed else ""
         stops = ". It stops at a failure, so it cannot pass until that is fixed" if check.is_blocked else ""
         count = "1 test is" if len(check.red) == 1 else f"{len(check.red):,} tests are"
-        return f"takes {took}. {count} already red{passing}: {some(check.red)}{stops}"
+        return f"takes {took}{passing}. {count} already red: {some(check.red)}{stops}"
     if check.fault:
         return f"cannot pass. {check.fault.cause.rstrip('.')}"
     return f"fails in {took}, with exit code {check.exit_code}"

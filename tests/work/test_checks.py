@@ -32,7 +32,7 @@ def runs(cli):
 def test_the_approval_the_planner_and_the_agent_hear_how_the_suite_stands(cli, server, red):
     server.script("Goal\nAdd a value", submit(task("work"), checks=[SUITE]))
     approval = cli("chat", "Add a value").out
-    assert "Toolchain: Python 3." in approval and "1 test is already red, and 1 pass: test_always_red" in approval
+    assert "Toolchain: Python 3." in approval and "with 1 passing. 1 test is already red: test_always_red" in approval
     assert cli.json("status")["trial"]["test_commands"] == [SUITE]
     cli.script("work", write("test_thing.py", TESTS + FEATURE), write("thing.py", "KEPT, VALUE = 1, 2\n"), FINISH)
     cli("approve", "root")

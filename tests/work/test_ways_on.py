@@ -183,6 +183,15 @@ def test_a_merge_that_was_rolled_back_is_not_called_merged(cli, three_files):
     cli("recovery", "discard")
 
 
+def test_with_isolation_off_a_turn_that_could_not_deliver_everything_says_so(cli):
+    put(cli.folder, {"a": "old", "b": "old"})
+    cli("project", "--isolation", "off")
+    with (cli.folder / "b").open("a"):
+        cli.talk(write("a", "new"), write("b", "new"), code=1)
+    assert "only some of the changes" in cli("status").out
+    assert cli.result() == {"a": "new", "b": "new"}
+
+
 KILLED = """
 import os, sys
 from banyan_desktop.cli.main import run

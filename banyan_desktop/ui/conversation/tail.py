@@ -77,6 +77,8 @@ def _merge(session: Session, thread: Thread, request: Request) -> QWidget:
         Button("Discard", result.discard, look="link"),
     )
     title = "Verified changes wait" if verified else "Changes wait, not verified"
-    advice = Text("Your folder is unchanged until you merge.", tone="dim")
+    is_partial = thread.goal.result and thread.goal.result.is_partial
+    state = "holds only some of them" if is_partial else "is unchanged until you merge"
+    advice = Text(f"Your folder {state}.", tone="dim")
     mark = remark("git-merge", title, "accent" if verified else "needs_you", face="strong")
     return card(mark, advice, row(*links, None), surface="outline", gap=6)

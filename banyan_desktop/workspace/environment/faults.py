@@ -145,7 +145,7 @@ def _hidden_package(office: Office, name: str) -> Fault | None:
     project, environment = office.repository.folder, office.host().environment
     for path in office.survey.hidden:
         if Path(path).stem == name.rpartition("/")[2]:
-            return Fault(name, f"It needs {path}, which git ignores.", Remedy.READ, str(project / path))
+            return Fault(name, f"A check needs {path}, which git ignores.", Remedy.READ, str(project / path))
     places = [os.path.realpath(folder / "node_modules" / name) for folder in (project, *project.parents)]
     for pattern in ("*.pth", "__editable__*.py") if environment else ():
         for file in Path(environment or "").glob(f"lib/*/site-packages/{pattern}"):
@@ -154,7 +154,7 @@ def _hidden_package(office: Office, name: str) -> Fault | None:
                     places.append(path if os.path.exists(path) else os.path.dirname(path))
     for path in places:
         if "/node_modules/" not in path and _may_offer(office, path):
-            return Fault(name, f"It needs “{name}” from {path}, which the sandbox hides.", Remedy.READ, path)
+            return Fault(name, f"A check needs “{name}” from {path}, which the sandbox hides.", Remedy.READ, path)
     return None
 
 
@@ -164,7 +164,7 @@ def _unset_variable(office: Office, done: Completed) -> Fault | None:
     for name in re.findall(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b", "\n".join(lines)):
         is_key = name.startswith("BANYAN_") or secrets_among({name: os.environ.get(name, "")})
         if name in os.environ and name not in office.host().variables and not is_key:
-            return Fault(name, f"It needs the variable {name}, which is not inherited.", Remedy.VARIABLE, name)
+            return Fault(name, f"A check needs the variable {name}, which is not inherited.", Remedy.VARIABLE, name)
     return None
 
 
@@ -198,7 +198,7 @@ def _unreachable(office: Office, command: str, done: Completed, refused: list[st
         if any(host == name for name, _ in office.host().registries.hosts) and (fault := _not_installed(office, "")):
             return fault
         if not is_loopback(host) and host not in office.access().domains:
-            return Fault(host, f"It needs {host}, and checks have no network.", Remedy.DOMAIN, host)
+            return Fault(host, f"A check needs {host}, and checks have no network.", Remedy.DOMAIN, host)
     return None
 
 
@@ -210,19 +210,21 @@ async def _path_fault(office: Office, desk: Desk, command: str, done: Completed)
     errors = [line for line in lines if _NOT_THERE.search(line)]
     for spelled, path in _paths_in(errors, project):
         if os.path.exists(path) and any(is_within(os.path.relpath(path, project), one) for one in office.survey.hidden):
-            return Fault(spelled, f"It needs {os.path.relpath(path, project)}, which git ignores.", Remedy.READ, path)
+            return Fault(
+                spelled, f"A check needs {os.path.relpath(path, project)}, which git ignores.", Remedy.READ, path
+            )
     outside = {path: spelled for spelled, path in _paths_in([*errors, command], project) if _may_offer(office, path)}
     if outside:
         asking = f'for p in {shlex.join(outside)}; do [ -e "$p" ] || echo "$p"; done'
         for path in (await desk.shell.run(asking, 30, alone=True)).output.splitlines():
             if path in outside:
-                return Fault(outside[path], f"It needs {path}, which the sandbox hides.", Remedy.READ, path)
+                return Fault(outside[path], f"A check needs {path}, which the sandbox hides.", Remedy.READ, path)
     return None
 
 
 def _read_only(office: Office, spelled: str, path: str) -> Fault:
     folder = next(str(one) for one in Path(path).parents if one.is_dir()) if not os.path.isdir(path) else path
-    cause = f"It writes to {path}, which is read-only in the sandbox."
+    cause = f"A check writes to {path}, which is read-only in the sandbox."
     if office.sandbox.has_overlays and os.access(folder, os.W_OK) and _may_offer(office, folder, system_too=True):
         return Fault(spelled, cause, Remedy.READ, folder)
     return Fault(spelled, cause, Remedy.RETRY, "Have the check write inside the project or to $TMPDIR, then try again")
@@ -267,7 +269,7 @@ async def _port(office: Office, desk: Desk, command: str, done: Completed, commi
     if not desk.shell.traffic.tried_ports or _IN_USE.search(again.output):
         return None
     port = str(desk.shell.traffic.tried_ports[0])
-    return Fault(port, f"It needs port {port} of this computer, which the sandbox blocks.", Remedy.PORT, port)
+    return Fault(port, f"A check needs port {port} of this computer, which the sandbox blocks.", Remedy.PORT, port)
 
 
 def _listening_ports() -> set[int]:

@@ -62,6 +62,7 @@ class LayoutBuilder:
         self._place_settings()
         for target, source in {**git_mounts, MOUNTED_CHANNEL: str(scratch / "channel")}.items():
             self._add(Mount(target, (source,)))
+        self._mask_stored_secrets(git_mounts)
         variables = {**self._host.variables, "HOME": home, "TMPDIR": "/tmp"}
         return Layout(self._project, scratch, list(self._mounts.values()), self._links(), _for_java(variables))
 
@@ -199,6 +200,13 @@ class LayoutBuilder:
                 holds_mounts = any(is_within(target, path) for target in self._mounts)
                 self._add(Mount(path, () if holds_mounts else (str(empty),)))
 
+    def _mask_stored_secrets(self, git_mounts: dict[str, str]) -> None:
+        """Hides git's own copy of a file of secrets, which a stash or a snapshot of format 8 may have made."""
+        for blob in self._survey.withheld_blobs:
+            for target, store in git_mounts.items():
+                if os.path.isfile(f"{store}/{blob[:2]}/{blob[2:]}"):
+                    self._add(Mount(f"{target}/{blob[:2]}/{blob[2:]}", (str(self._worktree.scratch / "nothing"),)))
+
     def _place_settings(self) -> None:
         """Shows the package managers' settings without their credentials."""
         for number, (path, text) in enumerate(self._host.registries.files.items()):
@@ -231,6 +239,8 @@ class LayoutBuilder:
     def _links(self) -> dict[str, str]:
         """Makes the links by which the user's paths lead to what is shown. Returns those that bubblewrap must make."""
         links = {**self._host.toolchains.links, **links_on_the_way(os.path.expanduser("~"))}
+        for path in self._host.registries.files:
+            links |= links_on_the_way(os.path.dirname(path))
         remaining = {}
         for link, target in links.items():
             above = [mount for place, mount in self._mounts.items() if is_within(link, place)]

@@ -16,6 +16,7 @@ from banyan_desktop.workspace.environment.toolchains import is_environment
 from banyan_desktop.workspace.folder import UserRepository, absent_paths, repository_of
 from banyan_desktop.workspace.git import Git
 from banyan_desktop.workspace.ignores import CACHES, NEVER_WORK, left_out
+from banyan_desktop.workspace.replacing import blob_at
 from banyan_desktop.workspace.repository import Repository
 
 # Past this many ignored folders, the deepest are not shown.
@@ -23,7 +24,7 @@ MAX_FOLDERS = 400
 _GENERATED = re.compile(rb"generated (by|from|automatically|file)|(auto|automatically )-?generated|do not edit", re.I)
 # People ignore these to keep them to themselves.
 _PERSONAL = re.compile(r"[._]?(private|personal|confidential|secrets?|notes?|journal|diary|backups?|worktrees)", re.I)
-_LIBRARIES = (".so", ".dylib", ".pyd", ".node")
+_COMPILED = (".so", ".dylib", ".pyd", ".dll", ".node", ".wasm", ".jar", ".mo", ".qm")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Survey:
     # Ignored files that the user wants in every worktree.
     included: list[str] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
+    # Git's names for what the withheld ones hold, unless the project's own files hold the same.
+    withheld_blobs: list[str] = field(default_factory=list)
     # Other ignored files, which tasks do not see.
     hidden: list[str] = field(default_factory=list)
     submodules: list[str] = field(default_factory=list)
@@ -86,7 +89,7 @@ def holds_dependencies(folder: Path) -> bool:
 
 
 def is_generated(path: Path) -> bool:
-    if path.name.endswith(_LIBRARIES):
+    if path.name.endswith(_COMPILED):
         return True
     with suppress(OSError):
         if path.is_file():
@@ -122,6 +125,10 @@ def survey_of(repository: Repository, snapshot: str, given: Sequence[str]) -> Su
         else:
             found.included.append(path)
     found.included = [path for path in dict.fromkeys(found.included) if not _is_in_any(path, found.dependencies)]
+    blobs = {blob_at(folder / path) for path in found.withheld if os.access(folder / path, os.R_OK)} - {None}
+    if blobs:
+        blobs -= set(re.findall(r"[0-9a-f]{40}", repository.git("ls-tree", "-r", snapshot)))
+    found.withheld_blobs = sorted(filter(None, blobs))
     return found
 
 
