@@ -116,6 +116,7 @@ def replay(name, project, area, downloads):
     paths = "\n".join(versions[0] | versions[1])
     asking = subprocess.run(["git", "check-ignore", "--stdin"], cwd=folder, input=paths, capture_output=True, text=True)
     installs = [shell(project["dependencies"], network=True)] if "dependencies" in project else []
+    commands = [*installs, shell(project["generate"])] if "generate" in project else installs
 
     def banyan(*arguments):
         started = time.monotonic()
@@ -133,7 +134,7 @@ def replay(name, project, area, downloads):
         goal, checks = f"Update to {project['versions'][1]}", [project["check"]]
         work = task("work", checks=checks, changes_dependencies=bool(installs))
         server.script(f"# Goal\n{goal}", call("submit_plan", goal=goal, checks=checks, tasks=[work]))
-        server.script("Do work.", *turns_for(*versions, set(asking.stdout.splitlines())), *installs, FINISH)
+        server.script("Do work.", *turns_for(*versions, set(asking.stdout.splitlines())), *commands, FINISH)
         planning = banyan("chat", goal, "--effort", "light")[1]
         banyan("approve", "root")
         ran, running = banyan("run", "--json")
