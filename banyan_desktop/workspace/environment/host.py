@@ -112,7 +112,9 @@ def examine_host(repository: Repository, survey: Survey, access: Access, sandbox
     variables |= {name: os.environ[name] for name in access.variables if name in os.environ}
     # Suites that make commits need to know who the user is, and no more of their configuration.
     asking = ("config", "--global", "--includes", "--get-regexp", r"^(user\.(name|email)|init\.defaultbranch)$")
-    stated = re.findall(r"(\w+)\.(\w+) (.*)", os.fsdecode(Git.of_user(repository.folder).attempt(*asking).stdout))
+    # A run outlives its folder, which may be moved or deleted meanwhile.
+    git = Git.of_user(repository.folder if repository.folder.is_dir() else repository.home)
+    stated = re.findall(r"(\w+)\.(\w+) (.*)", os.fsdecode(git.attempt(*asking).stdout))
     identity = "".join(
         f"[{section}]\n{key} = {json.dumps(value, ensure_ascii=False)}\n" for section, key, value in stated
     )
