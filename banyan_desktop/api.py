@@ -9,18 +9,9 @@ from typing import Any, Self
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.memory.service import Changes
 from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
-from banyan_desktop.memory.records import (
-    DEFAULT_NAMESPACE,
-    Draft,
-    Event,
-    Filters,
-    Hit,
-    ImportReport,
-    Memory,
-    Mode,
-    Problem,
-    UnknownMemoryError,
-)
+from banyan_desktop.memory.importing.report import ImportReport, Problem
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, Draft, Event, Filters, Memory, UnknownMemoryError
+from banyan_desktop.memory.search.results import Hit, Mode
 
 __all__ = [
     "BanyanError",

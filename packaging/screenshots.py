@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.kernel.state.records import GoalState
-from banyan_desktop.memory.records import Draft, project_namespace
+from banyan_desktop.memory.access.namespaces import project_namespace
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.ui.desktop.application import build_window
 from banyan_desktop.ui.shell.frame import MainWindow
 from banyan_desktop.ui.shell.window import Window

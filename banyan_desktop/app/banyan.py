@@ -25,8 +25,9 @@ from banyan_desktop.app.views.records import MemoryUsed
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.kernel.checks import trial
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Citation
-from banyan_desktop.memory.records import Draft, UnknownMemoryError, project_namespace
+from banyan_desktop.memory.records import Draft, UnknownMemoryError
 from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.settings.secrets import Secrets

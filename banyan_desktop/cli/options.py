@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from banyan_desktop.memory.records import project_namespace
+from banyan_desktop.memory.access.namespaces import project_namespace
 
 
 def _resolve_namespace(context: typer.Context, name: str | None) -> str | None:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-
-from banyan_desktop.memory.records import DiffPiece
+from typing import Literal
 
 _MAX_REFINED = 8000
 
@@ -22,3 +22,9 @@ def _diff(old: list[str], new: list[str], *, refine: bool) -> Iterator[DiffPiece
             yield from _diff(re.findall(r"\w+|\W", before), re.findall(r"\w+|\W", after), refine=False)
         else:
             yield from (change for change in (DiffPiece("removed", before), DiffPiece("added", after)) if change.text)
+
+
+@dataclass(frozen=True)
+class DiffPiece:
+    change: Literal["same", "removed", "added"]
+    text: str

@@ -13,22 +13,12 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import Any
 
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.access.namespaces import PACK, WIKI
 from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import (
-    PACK,
-    WIKI,
-    Caller,
-    EventType,
-    Memory,
-    Origin,
-    Stamp,
-    folded,
-    from_micros,
-    now_micros,
-    to_micros,
-)
+from banyan_desktop.memory.records import EventType, Memory, Origin, Stamp, folded, from_micros, now_micros, to_micros
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.seals import Seals, seal_of
 from banyan_desktop.store.spellings import with_other_spellings

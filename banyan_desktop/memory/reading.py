@@ -12,13 +12,13 @@ from pathlib import PurePath
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access import gate
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.memory.access.gate import Access, marks
+from banyan_desktop.memory.access.namespaces import WIKI, namespace_label
 from banyan_desktop.memory.card import ANY_STANDING
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
 from banyan_desktop.memory.records import (
     EVERYTHING,
-    WIKI,
-    Caller,
     Event,
     Facet,
     Facets,
@@ -29,7 +29,6 @@ from banyan_desktop.memory.records import (
     UnknownMemoryError,
     folded,
     from_micros,
-    namespace_label,
     normalize_id,
     storable,
     to_micros,

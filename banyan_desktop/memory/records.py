@@ -1,45 +1,25 @@
-"""What a memory is, who is asking, and what comes back. Plain frozen values, with times in UTC."""
+"""What a memory is, with its history and the filters that select it. Plain frozen values, with times in UTC."""
 
 import json
 import time
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 from itertools import chain
-from pathlib import Path
 from typing import Any, Literal
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import SHOWN, Card
 
 DEFAULT_NAMESPACE = "default"
-USER_NAMESPACE = "user"
-PRIVATE_NAMESPACE = "private"
-_PROJECT_PREFIX = "project:"
-# Each wiki page, version of a pack and pool is a namespace: `wiki:PATH`, `pack:ID@VERSION`, `pool:ID`.
-WIKI, PACK, POOL = "wiki:", "pack:", "pool:"
-# What was imported into these, which agents or clients reach unasked, is the user's library.
-LIBRARY_NAMESPACES = (DEFAULT_NAMESPACE, USER_NAMESPACE)
-# The scope of a grant: `library:` for all of it, or `library:SOURCE` for one imported file or folder.
-LIBRARY = "library:"
-RESERVED = (_PROJECT_PREFIX, WIKI, PACK, POOL, LIBRARY)
-AGENTS, CLIENT = "agents", "client:"
-# All agents and all clients, those yet to connect too. Only the library can be shared so.
-EVERYONE = "everyone"
 
-RELEVANT = 0.50
 MAX_CONTENT = 5_000_000
 MAX_METADATA = 1_000_000
 MAX_METADATA_DEPTH = 64
 MAX_NAME = 4096
-MAX_CLIENT_NAME = 500
 MAX_TAGS = 1000
-MAX_HITS = 1000
-RRF_K = 60
 
-Mode = Literal["hybrid", "lexical", "vector"]
-MODES: tuple[Mode, ...] = ("hybrid", "lexical", "vector")
 EventType = Literal["write", "update", "forget"]
 Span = tuple[int, int]
 
@@ -64,31 +44,6 @@ class ClosedError(InputError):
 
 class NotWriterError(InputError):
     """A client may not change what another wrote."""
-
-
-def parse_mode(given: str | None) -> Mode:
-    """Parses a mode as outside clients name one: in any case, and anything else is hybrid."""
-    return next((mode for mode in MODES if mode == (given or "").strip().lower()), "hybrid")
-
-
-def project_namespace(project: Path) -> str:
-    return storable(f"{_PROJECT_PREFIX}{project.resolve()}")
-
-
-def project_of(namespace: str) -> Path | None:
-    return Path(namespace.removeprefix(_PROJECT_PREFIX)) if namespace.startswith(_PROJECT_PREFIX) else None
-
-
-def namespace_label(namespace: str) -> str:
-    if project := project_of(namespace):
-        return project.name or namespace
-    if namespace.startswith(WIKI):
-        return " › ".join(filter(None, ["Wiki", *namespace.removeprefix(WIKI).split("/")]))
-    if namespace.startswith(PACK):
-        return f"Pack: {namespace.removeprefix(PACK).replace('@', ' ', 1)}"
-    if namespace.startswith(LIBRARY):
-        return f"the import {source}" if (source := namespace.removeprefix(LIBRARY)) else "your whole library"
-    return {USER_NAMESPACE: "About me", DEFAULT_NAMESPACE: "General"}.get(namespace, namespace)
 
 
 def to_micros(moment: datetime) -> int:
@@ -117,50 +72,6 @@ def normalize_id(memory_id: str) -> str:
 def folded(name: str) -> str:
     """Returns the form in which tags and link targets are compared."""
     return unicodedata.normalize("NFC", storable(name)).strip().casefold()
-
-
-@dataclass(frozen=True)
-class Caller:
-    name: str
-    """As a memory's history shows it."""
-    subject: str
-    """Whose grants apply: `user`, `agents:FOLDER` or `client:NAME`. Any other has none."""
-    within: tuple[str, ...] = ()
-    """If given, it keeps to these of its namespaces."""
-    reads_library: bool = False
-    """Whether it reads the library with no grant."""
-
-    @property
-    def is_client(self) -> bool:
-        return self.subject.startswith(CLIENT)
-
-    @property
-    def is_user(self) -> bool:
-        return self.subject == "user"
-
-    @classmethod
-    def agents_of(cls, project: Path) -> "Caller":
-        return cls("agent", storable(f"{AGENTS}:{project.resolve()}"))
-
-    @classmethod
-    def assistant_of(cls, project: Path) -> "Caller":
-        return replace(cls.agents_of(project), reads_library=True)
-
-    @classmethod
-    def client(cls, name: str) -> "Caller":
-        printable = "".join(filter(str.isprintable, storable(name[:MAX_CLIENT_NAME])))
-        name = " ".join(printable.split()) or "unnamed"
-        return cls(f"the client {name}" if name.casefold() in _OWN_NAMES else name, CLIENT + name)
-
-
-USER = Caller("user", "user")
-# Answers a question from what the assistant reads in every project.
-ANSWERER = Caller("agent", f"{AGENTS}:", reads_library=True)
-# Everyone who comes over HTTP without a NID.
-ANONYMOUS = Caller("anonymous", f"{CLIENT}anonymous")
-# Banyan's own work for the user.
-RULES, CURATOR, RETENTION, MOUNTER = (Caller(name, "user") for name in ("Banyan", "the curator", "retention", "a pack"))
-_OWN_NAMES = {"agent", "an agent", "you", *(one.name.casefold() for one in (USER, RULES, CURATOR, RETENTION, MOUNTER))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -320,35 +231,6 @@ EVERYTHING = Filters()
 
 
 @dataclass(frozen=True)
-class Hit:
-    memory: Memory
-    score: float
-    """Absolute relevance in 0..1. Above 0.50 is worth putting in a prompt."""
-    passage: Span
-    """The part of `memory.content` that matched best."""
-    spans: tuple[Span, ...]
-    """The matching words of the passage, as offsets into `memory.content`."""
-    reasons: tuple[str, ...]
-    """Why it matched: some of words, meaning, spelling, conversation, author and date."""
-    lexical_rank: int | None
-    vector_rank: int | None
-    bm25: float | None
-    cosine: float | None
-
-    @property
-    def text(self) -> str:
-        return self.memory.content[slice(*self.passage)]
-
-
-@dataclass(frozen=True)
-class Results:
-    mode: Mode
-    hits: tuple[Hit, ...]
-    notice: str = ""
-    """Why the search was weaker than it could be, for a person."""
-
-
-@dataclass(frozen=True)
 class Facet:
     value: str
     label: str
@@ -383,76 +265,9 @@ def ignore_progress(_: Progress) -> None:
 
 
 @dataclass(frozen=True)
-class Problem:
-    source: str
-    message: str
-
-
-@dataclass(frozen=True)
-class Unread:
-    """A file that gave no memory."""
-
-    source: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class ImportReport:
-    added: int = 0
-    updated: int = 0
-    skipped: int = 0
-    removed: int = 0
-    ignored: int = 0
-    """Files in a folder or archive that are of no kind Banyan reads."""
-    errors: tuple[Problem, ...] = ()
-    cancelled: bool = False
-    unread: tuple[Unread, ...] = ()
-
-
-@dataclass(frozen=True)
-class LinkedFolder:
-    path: Path
-    namespace: str
-    problem: str
-    """The first thing that went wrong in the last sync, if anything did."""
-    expires_at: datetime | None = None
-
-
-@dataclass(frozen=True)
-class EmbedderInfo:
-    model: str
-    """The model that is wanted."""
-    serving: str
-    runtime: str
-    dimensions: int
-    downloadable: bool
-    """The wanted model is not on this computer yet."""
-    reranker_ready: bool
-    comparer_ready: bool
-    notice: str
-    """For a person, when hashing serves."""
-    passages: int
-    pending: int
-    problem: str
-    """Why background work is held up, if it is."""
-    overridden: bool
-    """BANYAN_EMBEDDER is set, so the setting has no effect."""
-
-    @property
-    def hashing(self) -> bool:
-        return self.runtime == "hashing"
-
-
-@dataclass(frozen=True)
 class Related:
     memory: Memory
     relation: Literal["links to", "linked from", "similar"]
-
-
-@dataclass(frozen=True)
-class DiffPiece:
-    change: Literal["same", "removed", "added"]
-    text: str
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,11 @@ from typing import Any, Literal
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access import grants
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, WIKI
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.reading import MemoryReader
 from banyan_desktop.memory.records import (
     DRAFT_FIELDS,
-    LIBRARY,
-    PACK,
-    WIKI,
     ClosedError,
     Draft,
     Filters,

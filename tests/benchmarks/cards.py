@@ -14,10 +14,11 @@ from pathlib import Path
 from banyan_desktop.agents.core.recall import TOKEN_BUDGET, ProjectMemory
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.learning.goal_memory import GoalMemory
+from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Anchor, Card, Standing
 from banyan_desktop.memory.embedding.runtime import OnnxModel
 from banyan_desktop.memory.knowledge.similarity import Comparer
-from banyan_desktop.memory.records import Draft, project_namespace
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.settings.memory import COMPARER
 from tests.benchmarks.kernel import project
 from tests.memory.everyday import NOTES

@@ -14,9 +14,10 @@ from memory_sets import rows_of, timed
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.maintenance.backups import back_up
+from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import USER, Caller, Draft
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
 
 

@@ -14,7 +14,9 @@ from pathlib import Path
 from memory_quality import SETS
 from memory_sets import loaded, open_service, rows_of
 
-from banyan_desktop.memory.records import RELEVANT, Caller, Draft
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Draft
+from banyan_desktop.memory.search.results import RELEVANT
 from tests.memory.everyday import NOTES, UNRELATED
 
 SMALL_STORES = 200

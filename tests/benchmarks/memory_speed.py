@@ -17,10 +17,11 @@ import numpy as np
 import psutil
 from memory_sets import loaded, open_service, rows_of, timed
 
+from banyan_desktop.memory.access.callers import USER
 from banyan_desktop.memory.embedding.backlog import packed, store_vectors
 from banyan_desktop.memory.embedding.catalog import manifest_of
 from banyan_desktop.memory.embedding.runtime import ModelEmbedder, unit
-from banyan_desktop.memory.records import USER, Draft
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.search.engine import Query, SearchEngine
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER

@@ -24,7 +24,8 @@ from memory_sets import rows_of, timed
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.identity.authority import READ, WRITE
 from banyan_desktop.identity.frames import make_auth_header
-from banyan_desktop.memory.records import Caller, Filters
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Filters
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
 
 CLIENTS, SECONDS, TICK = 16, 60, 0.01

@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 
-from banyan_desktop.memory.records import project_namespace
+from banyan_desktop.memory.access.namespaces import project_namespace
 
 HIT = {"memoryId", "namespace", "content", "score", "lexicalRank", "vectorRank", "createdAt", "updatedAt", "metadata"}
 

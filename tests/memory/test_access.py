@@ -11,8 +11,9 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access import grounding
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.memory.card import Card, Citation
-from banyan_desktop.memory.records import Caller, Draft, Filters, UnknownMemoryError
+from banyan_desktop.memory.records import Draft, Filters, UnknownMemoryError
 from tests.support.harness import sql
 
 PLACES = ["default", "user", "diary", "diary2", "wiki:A", "wiki:A/B", "wiki:AB", "wiki:C/D"]

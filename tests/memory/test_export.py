@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import Draft, Filters, ImportReport
+from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.records import Draft, Filters
 
 FORMS = pytest.mark.parametrize("form", ["out.jsonl", "out"])
 

@@ -6,7 +6,7 @@ import pytest
 
 from banyan_desktop.api import Memories
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import ImportReport
+from banyan_desktop.memory.importing.report import ImportReport
 
 
 @pytest.fixture

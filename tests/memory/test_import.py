@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from banyan_desktop.memory.importing import importer, sources
-from banyan_desktop.memory.records import ImportReport, Related
+from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.records import Related
 from tests.support.documents import pdf, zipped
 
 

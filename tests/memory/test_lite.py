@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from banyan_desktop.memory.records import Caller
+from banyan_desktop.memory.access.callers import Caller
 
 KEPT, GONE = (str(uuid.UUID(int=number, version=4)) for number in (1, 2))
 POOL, MEMBER = "ab" * 16, "urn:nps:agent:local.banyan:reader"

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.memory.records import RELEVANT, Draft, Filters
+from banyan_desktop.memory.records import Draft, Filters
+from banyan_desktop.memory.search.results import RELEVANT
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
 from tests.memory.everyday import NOTES, UNRELATED
 from tests.support.harness import processes_named

@@ -16,8 +16,9 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.memory.embedding.runtime import ModelEmbedder
-from banyan_desktop.memory.records import Caller, Draft, Filters
+from banyan_desktop.memory.records import Draft, Filters
 from tests.support.harness import sql
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes([2]) * 32)

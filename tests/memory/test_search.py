@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banyan_desktop.memory.chunks import MAX_BYTES, chunks_of
-from banyan_desktop.memory.records import MODES, Draft, Filters
+from banyan_desktop.memory.records import Draft, Filters
 from banyan_desktop.memory.search import vectors
 from banyan_desktop.memory.search.dates import periods_named
+from banyan_desktop.memory.search.results import MODES
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 

@@ -7,7 +7,9 @@ import pytest
 from mcp.types import Implementation
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import MODES, Caller, Draft
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Draft
+from banyan_desktop.memory.search.results import MODES
 from tests.memory.conftest import service_at
 from tests.node.test_mcp import converse
 from tests.released.test_formats import load

@@ -10,7 +10,8 @@ import pytest
 from banyan_desktop.api import Memories
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import records
-from banyan_desktop.memory.records import Caller, Draft, Filters, UnknownMemoryError
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Draft, Filters, UnknownMemoryError
 
 
 def found(memory, query, **options):

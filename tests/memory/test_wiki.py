@@ -1,7 +1,8 @@
 import pytest
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import Caller, Draft
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Draft
 
 
 def page(cli, path):

@@ -4,7 +4,8 @@ import sys
 from PySide6.QtCore import QUrl
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.memory.records import Caller, Filters
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Filters
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.ui.widgets.controls import Area
 from tests.memory.test_copies import copies

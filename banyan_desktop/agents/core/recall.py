@@ -10,9 +10,11 @@ from typing import Protocol
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.state.step_records import MemoryReference, Step
 from banyan_desktop.kernel.worker.protocols import Assignment
+from banyan_desktop.memory.access.callers import CLIENT
+from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.places import describe_note
-from banyan_desktop.memory.records import CLIENT, WIKI, Memory, Recalled
+from banyan_desktop.memory.records import Memory, Recalled
 from banyan_desktop.workspace.commands.shell import in_thread
 
 TOKEN_BUDGET = 1500

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from banyan_desktop.app.governance.service import Governance
 from banyan_desktop.identity.authority import Certificate
+from banyan_desktop.memory.access.callers import CLIENT
 from banyan_desktop.memory.access.gate import Grant
-from banyan_desktop.memory.records import CLIENT, DEFAULT_NAMESPACE
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import Caller
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.store.database import Database
 
 KEPT_SECONDS = 24 * 3600

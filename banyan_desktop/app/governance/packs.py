@@ -12,6 +12,7 @@ from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import InputError
 from banyan_desktop.identity.authority import Authority
 from banyan_desktop.identity.keys import Signer
+from banyan_desktop.memory.access.callers import USER
 from banyan_desktop.memory.access.grants import Grants
 from banyan_desktop.memory.embedding.catalog import HASHING
 from banyan_desktop.memory.governance.erasure import Eraser
@@ -23,7 +24,7 @@ from banyan_desktop.memory.packs.manifest import PackManifest
 from banyan_desktop.memory.packs.mounts import Mounts, PackMount
 from banyan_desktop.memory.packs.trust import PackTrust, Publishers
 from banyan_desktop.memory.reading import MemoryReader
-from banyan_desktop.memory.records import DEFAULT_NAMESPACE, USER, Filters, Progress, storable
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, Filters, Progress, storable
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.private_files import write_private
 from banyan_desktop.store.scratch import scratch_folder

@@ -9,13 +9,13 @@ from banyan_desktop.app.governance import idempotency
 from banyan_desktop.app.governance.audit_log import AuditLog
 from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.memory.access import library
+from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.grants import Grants
 from banyan_desktop.memory.access.policy import Policy
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.retention import Retention
 from banyan_desktop.memory.governance.sealing import Sealing
-from banyan_desktop.memory.records import USER, Caller
 from banyan_desktop.settings.node import NodeSettings
 from banyan_desktop.store.database import Database
 

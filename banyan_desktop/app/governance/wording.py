@@ -1,11 +1,11 @@
 """Audit records and receipts in a person's words."""
 
+from banyan_desktop.memory.access.callers import CLIENT, USER
 from banyan_desktop.memory.access.grants import Grants, subject_label
 from banyan_desktop.memory.access.library import Import
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Receipt
 from banyan_desktop.memory.governance.retention import RetentionRule
-from banyan_desktop.memory.records import CLIENT, USER
 from banyan_desktop.store.database import Database
 from banyan_desktop.text import plural
 

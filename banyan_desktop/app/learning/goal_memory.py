@@ -11,21 +11,14 @@ from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.card import CARD_KINDS, IN_USE, SHOWN, Citation, Standing
 from banyan_desktop.memory.knowledge.anchors import find_mentioned_paths
 from banyan_desktop.memory.knowledge.card_store import CardStore
 from banyan_desktop.memory.knowledge.sources import Voice
-from banyan_desktop.memory.records import (
-    RELEVANT,
-    USER_NAMESPACE,
-    Caller,
-    Filters,
-    Memory,
-    Recalled,
-    Span,
-    folded,
-    project_namespace,
-)
+from banyan_desktop.memory.records import Filters, Memory, Recalled, Span, folded
+from banyan_desktop.memory.search.results import RELEVANT
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.config import Settings
 

@@ -15,9 +15,11 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.budget import budgets
 from banyan_desktop.kernel.budget.budgets import Cap
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.access.callers import RULES, USER
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace, project_of
 from banyan_desktop.memory.card import IN_USE, Standing
 from banyan_desktop.memory.knowledge.card_store import CardStore
-from banyan_desktop.memory.records import RULES, USER, USER_NAMESPACE, Filters, Memory, project_namespace, project_of
+from banyan_desktop.memory.records import Filters, Memory
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.config import Settings, SettingsFile
 from banyan_desktop.text import plural

@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.callers import USER
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.card import IN_USE, Card, Citation, Standing
 from banyan_desktop.memory.knowledge import rules
 from banyan_desktop.memory.knowledge.card_store import CardStore
 from banyan_desktop.memory.knowledge.sources import Voice
 from banyan_desktop.memory.knowledge.transcripts import split_turn
 from banyan_desktop.memory.knowledge.validation import MAX_TEXT, origin_of
-from banyan_desktop.memory.records import USER, USER_NAMESPACE, Draft, Filters, Memory, project_namespace
+from banyan_desktop.memory.records import Draft, Filters, Memory
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.redaction import MASK, redacted
 from banyan_desktop.store.database import Database

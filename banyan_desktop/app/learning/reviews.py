@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.card import Citation, Standing
 from banyan_desktop.memory.knowledge.card_store import CardStore
-from banyan_desktop.memory.records import Memory, namespace_label
+from banyan_desktop.memory.records import Memory
 from banyan_desktop.settings.redaction import MASK, redacted
 from banyan_desktop.store.request_payloads import CardDispute, CardReview
 from banyan_desktop.store.requests import Request, RequestState

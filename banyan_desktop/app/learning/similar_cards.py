@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from banyan_desktop.app.memory.service import MemoryService
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.embedding.catalog import manifest_of
 from banyan_desktop.memory.embedding.runtime import OnnxModel
 from banyan_desktop.memory.knowledge.similarity import Comparer, Similarity
-from banyan_desktop.memory.records import USER_NAMESPACE, Draft, Filters, Memory
+from banyan_desktop.memory.records import Draft, Filters, Memory
 from banyan_desktop.settings.memory import COMPARER
 
 _DEPTH = 6

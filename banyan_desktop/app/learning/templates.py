@@ -12,10 +12,12 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.checks import check_runs
 from banyan_desktop.kernel.state.records import Goal, GoalState, ResultState, TaskState
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Card, Citation, Standing
 from banyan_desktop.memory.knowledge.sources import Voice
 from banyan_desktop.memory.knowledge.validation import origin_of
-from banyan_desktop.memory.records import Draft, Filters, Hit, project_namespace
+from banyan_desktop.memory.records import Draft, Filters
+from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.redaction import redacted

@@ -15,12 +15,13 @@ from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory import log
+from banyan_desktop.memory.access.callers import USER
 from banyan_desktop.memory.access.gate import load_grants, marks
+from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.access.policy import Policy
 from banyan_desktop.memory.card import SHOWN
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
-from banyan_desktop.memory.records import USER, namespace_label
 from banyan_desktop.store import backups
 from banyan_desktop.store.backups import DATABASE, SUFFIX
 from banyan_desktop.store.database import Database

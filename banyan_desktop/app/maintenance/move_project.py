@@ -5,9 +5,10 @@ from pathlib import Path
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state.records import ResultState
+from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import ANY_STANDING
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
-from banyan_desktop.memory.records import Filters, project_namespace
+from banyan_desktop.memory.records import Filters
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.text import plural
 

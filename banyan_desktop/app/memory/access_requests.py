@@ -3,7 +3,8 @@
 from banyan_desktop.memory.access import grants
 from banyan_desktop.memory.access.gate import Access, Reach, holds
 from banyan_desktop.memory.access.grants import Grants, subject_label
-from banyan_desktop.memory.records import LIBRARY, MAX_NAME, PACK, storable
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK
+from banyan_desktop.memory.records import MAX_NAME, storable
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal
 from banyan_desktop.store.request_payloads import LibrarySharing, NamespaceAccess

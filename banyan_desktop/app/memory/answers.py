@@ -8,7 +8,8 @@ from typing import Any
 from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.places import describe_note, describe_place
-from banyan_desktop.memory.records import RELEVANT, Memory, Span
+from banyan_desktop.memory.records import Memory, Span
+from banyan_desktop.memory.search.results import RELEVANT
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 
 PASSAGES, COMPACT_PASSAGES = 10, 4

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from banyan_desktop.app.desktop.heap import return_free_memory
 from banyan_desktop.app.memory.search_models import SearchModels
-from banyan_desktop.memory.records import LinkedFolder
+from banyan_desktop.memory.importing.report import LinkedFolder
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10

@@ -8,15 +8,8 @@ from pathlib import Path
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.grants import Grants
 from banyan_desktop.memory.importing import folders, ocr
-from banyan_desktop.memory.records import (
-    EVERYTHING,
-    Filters,
-    ImportReport,
-    LinkedFolder,
-    OnProgress,
-    ignore_progress,
-    storable,
-)
+from banyan_desktop.memory.importing.report import ImportReport, LinkedFolder
+from banyan_desktop.memory.records import EVERYTHING, Filters, OnProgress, ignore_progress, storable
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 from banyan_desktop.telemetry import traced

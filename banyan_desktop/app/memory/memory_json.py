@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from banyan_desktop.memory.places import describe_place
-from banyan_desktop.memory.records import RRF_K, Event, Hit, Memory, Results
+from banyan_desktop.memory.records import Event, Memory
+from banyan_desktop.memory.search.results import RRF_K, Hit, Results
 
 _EVENT_TYPES = {"write": (0, "Write"), "update": (1, "Update"), "forget": (2, "Tombstone")}
 

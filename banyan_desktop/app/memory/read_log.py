@@ -8,8 +8,9 @@ from contextlib import suppress
 
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory.access import grants
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import Caller, now_micros
+from banyan_desktop.memory.records import now_micros
 from banyan_desktop.store.database import Database
 
 FLUSH_SECONDS = 1.0

@@ -20,12 +20,14 @@ from banyan_desktop.app.memory.files import MemoryFiles
 from banyan_desktop.app.memory.read_log import ReadLog
 from banyan_desktop.app.memory.search_models import SearchModels
 from banyan_desktop.errors import ConfigurationError, InputError
+from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.access.grants import Grants, last_visit
 from banyan_desktop.memory.access.grounding import Grounding, needs_grounding
-from banyan_desktop.memory.compare import differences
+from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES, PACK, POOL
+from banyan_desktop.memory.compare import DiffPiece, differences
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.memory.embedding.status import EmbedderChoice, count_passages, count_pending, override
+from banyan_desktop.memory.embedding.status import EmbedderChoice, EmbedderInfo, count_passages, count_pending, override
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.retention import Retention
@@ -33,30 +35,20 @@ from banyan_desktop.memory.links import follow_link
 from banyan_desktop.memory.places import find_anchor
 from banyan_desktop.memory.records import (
     EVERYTHING,
-    LIBRARY_NAMESPACES,
-    MAX_HITS,
-    MODES,
-    PACK,
-    POOL,
-    USER,
-    Caller,
     ClosedError,
-    DiffPiece,
     Draft,
-    EmbedderInfo,
     Event,
     Facets,
     Filters,
     Memory,
-    Mode,
     OnProgress,
     Related,
-    Results,
     UnknownMemoryError,
     ignore_progress,
     storable,
     to_micros,
 )
+from banyan_desktop.memory.search.results import MAX_HITS, MODES, Mode, Results
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.memory.wiki.pages import Wiki
 from banyan_desktop.settings.config import SettingsFile

@@ -3,9 +3,10 @@
 import json
 
 from banyan_desktop.memory.access import library
+from banyan_desktop.memory.access.callers import EVERYONE
 from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.access.grants import subject_label
-from banyan_desktop.memory.records import EVERYONE, LIBRARY, LIBRARY_NAMESPACES
+from banyan_desktop.memory.access.namespaces import LIBRARY, LIBRARY_NAMESPACES
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal, new_id
 from banyan_desktop.store.request_payloads import (

@@ -12,7 +12,8 @@ from banyan_desktop.app.memory.service import MAX_QUERY
 from banyan_desktop.app.runtime.call_budget import CallBudget
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.budget.budgets import QUESTIONS
-from banyan_desktop.memory.records import ANSWERER, storable
+from banyan_desktop.memory.access.callers import ANSWERER
+from banyan_desktop.memory.records import storable
 from banyan_desktop.models.messages import Model, ModelRequest, Reply
 from banyan_desktop.workspace.commands.shell import in_thread
 

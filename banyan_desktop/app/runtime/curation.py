@@ -17,7 +17,9 @@ from banyan_desktop.app.runtime.call_budget import CallBudget
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.budget.budgets import LEARNING
 from banyan_desktop.kernel.state.records import Role
+from banyan_desktop.memory.access.callers import CURATOR
 from banyan_desktop.memory.importing.items import digest
+from banyan_desktop.memory.importing.report import Problem
 from banyan_desktop.memory.knowledge import validation
 from banyan_desktop.memory.knowledge.anchors import read_project_file
 from banyan_desktop.memory.knowledge.card_files import Shipped, listing_key, read_card_files
@@ -26,7 +28,7 @@ from banyan_desktop.memory.knowledge.rules import LASTING
 from banyan_desktop.memory.knowledge.similarity import Similarity
 from banyan_desktop.memory.knowledge.sources import Source, Voice, cleaned, plain, split_passages
 from banyan_desktop.memory.knowledge.transcripts import TranscriptFile
-from banyan_desktop.memory.records import CURATOR, Draft, Problem
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.models.messages import Model
 from banyan_desktop.text import plural

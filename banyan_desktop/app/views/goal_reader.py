@@ -19,7 +19,8 @@ from banyan_desktop.kernel.review import findings
 from banyan_desktop.kernel.state import artifacts
 from banyan_desktop.kernel.state.records import Goal, GoalPhase, Task, TaskState
 from banyan_desktop.kernel.state.task_store import TaskStore
-from banyan_desktop.memory.records import USER, Memory
+from banyan_desktop.memory.access.callers import USER
+from banyan_desktop.memory.records import Memory
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.store.requests import Request

@@ -17,7 +17,8 @@ from banyan_desktop.kernel.review import stages
 from banyan_desktop.kernel.state.decisions import Decision
 from banyan_desktop.kernel.state.evidence import Proof
 from banyan_desktop.kernel.state.records import Effort, Goal, Role, StageKind, Task, TaskState
-from banyan_desktop.memory.records import Memory, project_of
+from banyan_desktop.memory.access.namespaces import project_of
+from banyan_desktop.memory.records import Memory
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.store.request_payloads import (
     CardDispute,

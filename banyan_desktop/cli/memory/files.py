@@ -12,7 +12,9 @@ from banyan_desktop.cli.output import show, show_json_line, show_notice
 from banyan_desktop.cli.session import CliSession
 from banyan_desktop.cli.terminal import showing_progress
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import LIBRARY_NAMESPACES, Filters, ImportReport
+from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES
+from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.records import Filters
 
 commands = Commands()
 _MOST_NAMED = 50

@@ -14,8 +14,9 @@ from banyan_desktop.cli.options import AsJson, MemoryId
 from banyan_desktop.cli.output import show, show_json, show_notice, show_result
 from banyan_desktop.cli.session import CliSession, cancel_on_signals
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.card import Standing
-from banyan_desktop.memory.records import Memory, namespace_label
+from banyan_desktop.memory.records import Memory
 
 if TYPE_CHECKING:
     from banyan_desktop.app.runtime.curation import CurationReport

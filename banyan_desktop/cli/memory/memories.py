@@ -19,7 +19,9 @@ from banyan_desktop.cli.output import show, show_json_line, show_notice
 from banyan_desktop.cli.session import CliSession
 from banyan_desktop.cli.terminal import require_confirmation, showing_progress
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import MODES, Draft, Filters, Memory, Mode, Results, namespace_label
+from banyan_desktop.memory.access.namespaces import namespace_label
+from banyan_desktop.memory.records import Draft, Filters, Memory
+from banyan_desktop.memory.search.results import MODES, Mode, Results
 from banyan_desktop.settings.formats.encodings import decode
 
 commands = Commands("memory", "Keep, find, import and export memories.")

@@ -12,22 +12,10 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+from banyan_desktop.memory.access.callers import AGENTS, EVERYONE, MOUNTER, Caller
+from banyan_desktop.memory.access.namespaces import LIBRARY, LIBRARY_NAMESPACES, PACK, WIKI, project_namespace
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
-from banyan_desktop.memory.records import (
-    AGENTS,
-    DEFAULT_NAMESPACE,
-    EVERYONE,
-    LIBRARY,
-    LIBRARY_NAMESPACES,
-    MOUNTER,
-    PACK,
-    WIKI,
-    Caller,
-    from_micros,
-    now_micros,
-    project_namespace,
-    storable,
-)
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, from_micros, now_micros, storable
 from banyan_desktop.store.database import Database
 
 _LAST_CHARACTER = "\U0010ffff"

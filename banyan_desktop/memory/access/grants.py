@@ -9,28 +9,20 @@ from pathlib import Path
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access import library
+from banyan_desktop.memory.access.callers import AGENTS, CLIENT, EVERYONE, USER, Caller
 from banyan_desktop.memory.access.gate import Grant, load_grants, withheld_sources
-from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import (
-    AGENTS,
-    CLIENT,
-    DEFAULT_NAMESPACE,
-    EVERYONE,
+from banyan_desktop.memory.access.namespaces import (
     LIBRARY,
-    MAX_NAME,
     PACK,
     POOL,
     PRIVATE_NAMESPACE,
     RESERVED,
-    USER,
     USER_NAMESPACE,
     WIKI,
-    Caller,
-    from_micros,
     namespace_label,
-    storable,
-    to_micros,
 )
+from banyan_desktop.memory.governance import audit
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, MAX_NAME, from_micros, storable, to_micros
 from banyan_desktop.memory.wiki.paths import match_case, page_path, path_of
 from banyan_desktop.store.database import Database
 

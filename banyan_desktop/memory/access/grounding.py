@@ -14,9 +14,12 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from banyan_desktop.errors import ConfigurationError
+from banyan_desktop.memory.access.callers import USER
+from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.reading import MemoryReader
-from banyan_desktop.memory.records import USER, WIKI, Hit, Memory, Span, UnknownMemoryError
+from banyan_desktop.memory.records import Memory, Span, UnknownMemoryError
+from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.formats.documents import explain
 from banyan_desktop.settings.memory import MemorySettings

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from banyan_desktop.memory.access.gate import load_grants
-from banyan_desktop.memory.records import LIBRARY, now_micros, storable, to_micros
+from banyan_desktop.memory.access.namespaces import LIBRARY
+from banyan_desktop.memory.records import now_micros, storable, to_micros
 from banyan_desktop.store.database import Database
 
 # Spelt as the index is, or SQLite would not use it.

@@ -3,24 +3,13 @@
 from dataclasses import dataclass
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.callers import AGENTS, CLIENT, EVERYONE, RETENTION, USER, Caller
 from banyan_desktop.memory.access.gate import Access, Grant, access_of, holds, is_in_library
 from banyan_desktop.memory.access.grants import Grants, is_in_use, parse_subject, subject_label
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, WIKI, project_of
 from banyan_desktop.memory.card import SHOWN
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import (
-    AGENTS,
-    CLIENT,
-    EVERYONE,
-    LIBRARY,
-    PACK,
-    RETENTION,
-    USER,
-    WIKI,
-    Caller,
-    UnknownMemoryError,
-    normalize_id,
-    project_of,
-)
+from banyan_desktop.memory.records import UnknownMemoryError, normalize_id
 from banyan_desktop.memory.store import FOLLOWS_A_FILE
 from banyan_desktop.store.database import Database
 

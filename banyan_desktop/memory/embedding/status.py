@@ -58,3 +58,28 @@ def count_pending(database: Database, manifest: Manifest, at_most: int = -1) -> 
 
 def count_passages(database: Database) -> int:
     return int(database.value("SELECT count(*) FROM memory_chunks"))
+
+
+@dataclass(frozen=True)
+class EmbedderInfo:
+    model: str
+    """The model that is wanted."""
+    serving: str
+    runtime: str
+    dimensions: int
+    downloadable: bool
+    """The wanted model is not on this computer yet."""
+    reranker_ready: bool
+    comparer_ready: bool
+    notice: str
+    """For a person, when hashing serves."""
+    passages: int
+    pending: int
+    problem: str
+    """Why background work is held up, if it is."""
+    overridden: bool
+    """BANYAN_EMBEDDER is set, so the setting has no effect."""
+
+    @property
+    def hashing(self) -> bool:
+        return self.runtime == "hashing"

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from banyan_desktop.memory.records import Caller, from_micros, now_micros
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import from_micros, now_micros
 from banyan_desktop.store.database import Database
 
 CHECKPOINT_EVERY = 1000

@@ -13,22 +13,15 @@ from functools import partial
 
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory import log
+from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.gate import Reach, access_of
+from banyan_desktop.memory.access.namespaces import PACK
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.backup_copies import remove_damaged, rewrite_backups
 from banyan_desktop.memory.governance.project_copies import erase_from_projects
 from banyan_desktop.memory.governance.quotations import Quotations
 from banyan_desktop.memory.log import IN_JSON
-from banyan_desktop.memory.records import (
-    PACK,
-    USER,
-    Caller,
-    UnknownMemoryError,
-    from_micros,
-    normalize_id,
-    now_micros,
-    storable,
-)
+from banyan_desktop.memory.records import UnknownMemoryError, from_micros, normalize_id, now_micros, storable
 from banyan_desktop.memory.store import FOLLOWS_A_FILE
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import new_id

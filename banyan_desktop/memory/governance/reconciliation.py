@@ -4,8 +4,9 @@ import sqlite3
 import time
 from dataclasses import dataclass, field
 
+from banyan_desktop.memory.access.callers import USER
+from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import USER, WIKI
 from banyan_desktop.store.database import Database
 
 BATCH_SIZE, MAX_ITEMS = 1000, 100_000

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.callers import RETENTION, USER
 from banyan_desktop.memory.access.gate import access_of
 from banyan_desktop.memory.access.grants import Grants
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Eraser, refuse_pack
-from banyan_desktop.memory.records import RETENTION, USER, now_micros
+from banyan_desktop.memory.records import now_micros
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store import scratch
 from banyan_desktop.store.database import Database

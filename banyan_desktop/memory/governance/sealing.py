@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
+from banyan_desktop.memory.access.callers import USER
 from banyan_desktop.memory.access.grants import Grants
+from banyan_desktop.memory.access.namespaces import PACK, WIKI
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.backup_copies import rewrite_backups
 from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.unlocking import format_recovery_key, open_with_recovery_key, sealed_namespaces
-from banyan_desktop.memory.records import PACK, USER, WIKI
 from banyan_desktop.settings.secrets import NoKeyringError, read_seal_key, save_seal_key
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.seals import encrypt, new_seal_id

@@ -6,17 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, WIKI
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import (
-    DEFAULT_NAMESPACE,
-    LIBRARY,
-    PACK,
-    WIKI,
-    LinkedFolder,
-    from_micros,
-    storable,
-    to_micros,
-)
+from banyan_desktop.memory.importing.report import LinkedFolder
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, from_micros, storable, to_micros
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 

@@ -10,26 +10,16 @@ from typing import Literal
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.grants import Pool
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, WIKI
 from banyan_desktop.memory.chunks import chunks_of
 from banyan_desktop.memory.importing import ocr
 from banyan_desktop.memory.importing.folders import importable
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, Omission, digest
 from banyan_desktop.memory.importing.listing import FileListing, list_folder
 from banyan_desktop.memory.importing.moves import Moves
+from banyan_desktop.memory.importing.report import ImportReport, Problem, Unread
 from banyan_desktop.memory.importing.sources import Opened, Opener
-from banyan_desktop.memory.records import (
-    DEFAULT_NAMESPACE,
-    LIBRARY,
-    PACK,
-    WIKI,
-    ImportReport,
-    OnProgress,
-    Origin,
-    Problem,
-    Progress,
-    Unread,
-    storable,
-)
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, OnProgress, Origin, Progress, storable
 from banyan_desktop.memory.store import MemoryStore, Outcome, PreparedItem
 from banyan_desktop.memory.wiki.paths import page_path, path_of
 

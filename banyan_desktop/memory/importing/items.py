@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.grants import Pool
-from banyan_desktop.memory.records import Draft, Forgetting, Problem, Progress, Stamp
+from banyan_desktop.memory.importing.report import Problem
+from banyan_desktop.memory.records import Draft, Forgetting, Progress, Stamp
 from banyan_desktop.settings.formats.encodings import decode
 
 _MILLISECONDS_FROM = 10**11

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing import chats, note_apps
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items
+from banyan_desktop.memory.importing.report import Problem
 from banyan_desktop.memory.importing.rows import parse_json, read_json_rows
-from banyan_desktop.memory.records import Problem, Progress
+from banyan_desktop.memory.records import Progress
 
 
 class _Export(NamedTuple):

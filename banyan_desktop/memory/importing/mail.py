@@ -13,7 +13,8 @@ from pathlib import PurePosixPath
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.items import File, Item, Items, decode_text, digest, unix_lines
 from banyan_desktop.memory.importing.notes import MAX_TITLE
-from banyan_desktop.memory.records import Draft, Problem, Progress
+from banyan_desktop.memory.importing.report import Problem
+from banyan_desktop.memory.records import Draft, Progress
 from banyan_desktop.settings.formats.html import html_to_text
 
 # The standard library's `mailbox` opens only a path, and a mailbox is often inside a zip.

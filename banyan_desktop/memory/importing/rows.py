@@ -15,7 +15,8 @@ from pydantic import TypeAdapter, ValidationError
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
-from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Problem, Progress
+from banyan_desktop.memory.importing.report import Problem
+from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Progress
 from banyan_desktop.settings.formats.documents import explain
 
 _NAMES = ("namespace", "kind", "title", "author", "thread")

@@ -15,7 +15,8 @@ from banyan_desktop.memory.importing import lite
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Items
 from banyan_desktop.memory.importing.listing import MAX_FILES, describe_unknown_kind, find_ignored, is_hidden
 from banyan_desktop.memory.importing.registry import ARCHIVES, MB, find_format
-from banyan_desktop.memory.records import Problem, storable
+from banyan_desktop.memory.importing.report import Problem
+from banyan_desktop.memory.records import storable
 from banyan_desktop.store.backups import ZIP_ERRORS
 
 MAX_UNPACKED = 4000 * MB

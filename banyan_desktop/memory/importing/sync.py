@@ -9,7 +9,8 @@ from banyan_desktop.memory.importing import ocr
 from banyan_desktop.memory.importing.folders import is_linked, sync_lock
 from banyan_desktop.memory.importing.importer import Importer
 from banyan_desktop.memory.importing.moves import Moves
-from banyan_desktop.memory.records import ImportReport, LinkedFolder, OnProgress, storable
+from banyan_desktop.memory.importing.report import ImportReport, LinkedFolder
+from banyan_desktop.memory.records import OnProgress, storable
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import IN_USE, Anchor, Card, Standing
 from banyan_desktop.memory.knowledge.anchors import anchors_for, digest_of, read_project_file
 from banyan_desktop.memory.knowledge.sources import Voice
-from banyan_desktop.memory.records import Draft, Memory, UnknownMemoryError, project_namespace
+from banyan_desktop.memory.records import Draft, Memory, UnknownMemoryError
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 

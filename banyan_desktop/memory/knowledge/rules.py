@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.knowledge.sources import Passage, Voice, plain
-from banyan_desktop.memory.records import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 
 LASTING = re.compile(r"(?i)\b(?:always|never|prefer|from now on|in (?:the )?future|going forward)\b")

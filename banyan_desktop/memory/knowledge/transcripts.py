@@ -9,9 +9,10 @@ from pathlib import Path
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.items import File, Item
 from banyan_desktop.memory.importing.json_files import read_json
+from banyan_desktop.memory.importing.report import Problem
 from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.knowledge.sources import Passage, Voice
-from banyan_desktop.memory.records import Problem, storable
+from banyan_desktop.memory.records import storable
 
 MAX_BYTES, MAX_TURNS = 50_000_000, 200_000
 # In one turn. All that follows them counts as pasted too.

@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.card import Card, Citation, Standing
 from banyan_desktop.memory.importing.items import digest
 from banyan_desktop.memory.knowledge.anchors import anchors_for, find_mentioned_paths
 from banyan_desktop.memory.knowledge.rules import LASTING
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
-from banyan_desktop.memory.records import USER_NAMESPACE, Draft, Origin, project_namespace
+from banyan_desktop.memory.records import Draft, Origin
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.formats.documents import explain
 from banyan_desktop.settings.redaction import MASK, redacted

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.chunks import chunks_of
 from banyan_desktop.memory.embedding.runtime import Embedder, unit
 from banyan_desktop.memory.importing.items import decode_text
@@ -20,7 +21,7 @@ from banyan_desktop.memory.packs import archive as entries
 from banyan_desktop.memory.packs.archive import Archive, dump_json_lines, dump_vectors, short_digest
 from banyan_desktop.memory.packs.manifest import PackManifest, PackPermissions
 from banyan_desktop.memory.packs.records import drafts
-from banyan_desktop.memory.records import MAX_CONTENT, WIKI, Memory, OnProgress, Progress, storable
+from banyan_desktop.memory.records import MAX_CONTENT, Memory, OnProgress, Progress, storable
 from banyan_desktop.memory.words import from_indexed
 from banyan_desktop.settings.formats.documents import explain
 

@@ -9,19 +9,11 @@ from filelock import FileLock
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
+from banyan_desktop.memory.access.callers import MOUNTER, USER
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.packs.archive import Archive
 from banyan_desktop.memory.packs.manifest import version_key
-from banyan_desktop.memory.records import (
-    MOUNTER,
-    USER,
-    OnProgress,
-    Progress,
-    from_micros,
-    now_micros,
-    storable,
-    to_micros,
-)
+from banyan_desktop.memory.records import OnProgress, Progress, from_micros, now_micros, storable, to_micros
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.access.namespaces import PACK
 from banyan_desktop.memory.chunks import chunks_of
 from banyan_desktop.memory.embedding.backlog import packed
 from banyan_desktop.memory.embedding.catalog import model_key
@@ -24,7 +25,7 @@ from banyan_desktop.memory.packs.archive import (
     short_digest,
 )
 from banyan_desktop.memory.packs.manifest import PackManifest
-from banyan_desktop.memory.records import PACK, Draft
+from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.store import PreparedItem
 
 

@@ -6,9 +6,10 @@ from typing import Literal
 from banyan_desktop.errors import InputError
 from banyan_desktop.identity import keys
 from banyan_desktop.identity.authority import Authority
+from banyan_desktop.memory.access.callers import USER
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.packs.archive import Archive
-from banyan_desktop.memory.records import USER, storable
+from banyan_desktop.memory.records import storable
 from banyan_desktop.store.database import Database
 
 Outcome = Literal["Trusted", "Unsigned", "UntrustedPublisher", "BadSignature"]

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banyan_desktop.memory.access.gate import Reach, marks
+from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES
 from banyan_desktop.memory.card import Standing
-from banyan_desktop.memory.records import LIBRARY_NAMESPACES, Filters, folded, to_micros
+from banyan_desktop.memory.records import Filters, folded, to_micros
 from banyan_desktop.memory.words import words_of
 from banyan_desktop.store.database import Database
 

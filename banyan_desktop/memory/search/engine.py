@@ -11,12 +11,13 @@ from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.embedding.catalog import Manifest
 from banyan_desktop.memory.embedding.runtime import Floats, OnnxModel
 from banyan_desktop.memory.governance.unlocking import open_seals
-from banyan_desktop.memory.records import EVERYTHING, Filters, Hit, Memory, Span
+from banyan_desktop.memory.records import EVERYTHING, Filters, Memory, Span
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.ranking import Ranked, Ranking
 from banyan_desktop.memory.search.relevance import MatchSignals, Meaning
+from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.memory.words import Stemmer, words_of

@@ -11,10 +11,11 @@ import numpy as np
 
 from banyan_desktop.memory.chunks import ASKS, TELLS_TIME
 from banyan_desktop.memory.embedding.runtime import Floats
-from banyan_desktop.memory.records import RRF_K, to_micros
+from banyan_desktop.memory.records import to_micros
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask
 from banyan_desktop.memory.search.dates import periods_named
 from banyan_desktop.memory.search.relevance import MatchSignals
+from banyan_desktop.memory.search.results import RRF_K
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.memory import Fusion
 

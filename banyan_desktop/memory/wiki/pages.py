@@ -7,18 +7,10 @@ from typing import Literal
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.gate import holds
+from banyan_desktop.memory.access.namespaces import WIKI, namespace_label
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
-from banyan_desktop.memory.records import (
-    WIKI,
-    Draft,
-    Filters,
-    Memory,
-    UnknownMemoryError,
-    folded,
-    namespace_label,
-    to_micros,
-)
+from banyan_desktop.memory.records import Draft, Filters, Memory, UnknownMemoryError, folded, to_micros
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.memory.wiki.paths import Directory, leaf, match_case, page_path, path_of, replace_links
 from banyan_desktop.store.database import Database

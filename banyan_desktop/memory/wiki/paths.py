@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import WIKI, Draft, folded
+from banyan_desktop.memory.access.namespaces import WIKI
+from banyan_desktop.memory.records import Draft, folded
 
 MAX_PATH = 500
 MAX_DEPTH = 32

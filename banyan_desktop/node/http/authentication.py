@@ -11,7 +11,7 @@ from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.identity.authority import WRITE, IdentityError
 from banyan_desktop.identity.tokens import ADMIN, Operator
 from banyan_desktop.identity.verifier import MALFORMED, Identity, Verifier
-from banyan_desktop.memory.records import ANONYMOUS, Caller
+from banyan_desktop.memory.access.callers import ANONYMOUS, Caller
 from banyan_desktop.node.http.errors import Refusal
 from banyan_desktop.node.http.other_users import belongs_to_another_user
 from banyan_desktop.node.http.rates import RateLimit

@@ -14,9 +14,10 @@ from banyan_desktop.app.governance.idempotency import KeyReusedError
 from banyan_desktop.app.governance.packs import UntrustedError
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.identity.authority import IdentityError
+from banyan_desktop.memory.access.namespaces import POOL
 from banyan_desktop.memory.packs.archive import PassphraseError
 from banyan_desktop.memory.packs.mounts import NotMountedError
-from banyan_desktop.memory.records import POOL, ClosedError, NotWriterError, UnknownMemoryError
+from banyan_desktop.memory.records import ClosedError, NotWriterError, UnknownMemoryError
 from banyan_desktop.memory.wiki.pages import PageConflictError, UnknownPageError
 from banyan_desktop.node.lite.compatibility import error_code_for, nwp_error_fields
 

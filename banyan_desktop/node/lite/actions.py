@@ -12,7 +12,8 @@ from starlette.responses import Response
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.identity.authority import READ, WRITE
-from banyan_desktop.memory.records import MAX_HITS, Draft, Filters, parse_mode
+from banyan_desktop.memory.records import Draft, Filters
+from banyan_desktop.memory.search.results import MAX_HITS, parse_mode
 from banyan_desktop.node.http.authentication import Authenticator, Principal
 from banyan_desktop.node.http.errors import Json, Refusal
 from banyan_desktop.node.http.routing import Body, CurrentPrincipal, Node, needs, router

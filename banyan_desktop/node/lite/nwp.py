@@ -9,7 +9,8 @@ from fastapi import Header
 from pydantic import Field
 from starlette.responses import Response
 
-from banyan_desktop.memory.records import Filters, Hit, Memory
+from banyan_desktop.memory.records import Filters, Memory
+from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.node.http.authentication import Principal
 from banyan_desktop.node.http.errors import Json, Refusal
 from banyan_desktop.node.http.routing import Body, CurrentPrincipal, Node, needs, router

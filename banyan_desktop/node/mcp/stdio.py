@@ -7,7 +7,7 @@ from mcp.server.mcpserver import Context
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.memory.records import Caller
+from banyan_desktop.memory.access.callers import Caller
 from banyan_desktop.node.mcp.tools import build_server
 
 _INTERRUPTED = 130

@@ -10,7 +10,8 @@ from mcp.types import ToolAnnotations
 from banyan_desktop import __version__
 from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.memory.records import MAX_HITS, Draft, Filters, Memory, Span, parse_mode
+from banyan_desktop.memory.records import Draft, Filters, Memory, Span
+from banyan_desktop.memory.search.results import MAX_HITS, parse_mode
 from banyan_desktop.node.ids import parse_id
 
 MAX_FULL_LENGTH = 4000

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from fastapi import Query
 
 from banyan_desktop.app.memory.memory_json import event_json, memory_json, results_json
-from banyan_desktop.memory.records import MAX_HITS, Draft, Filters, UnknownMemoryError, parse_mode
+from banyan_desktop.memory.records import Draft, Filters, UnknownMemoryError
+from banyan_desktop.memory.search.results import MAX_HITS, parse_mode
 from banyan_desktop.node.http.errors import Json
 from banyan_desktop.node.http.routing import CamelBody, CurrentPrincipal, needs, router
 from banyan_desktop.node.ids import require_id

@@ -7,7 +7,8 @@ from starlette.responses import Response
 
 from banyan_desktop.app.memory.memory_json import event_json
 from banyan_desktop.app.memory.wiki_json import surroundings_json, version_json
-from banyan_desktop.memory.records import WIKI, Filters, Memory
+from banyan_desktop.memory.access.namespaces import WIKI
+from banyan_desktop.memory.records import Filters, Memory
 from banyan_desktop.memory.wiki.pages import ANY, PageConflictError, UnknownPageError, etag_of
 from banyan_desktop.memory.wiki.paths import page_path
 from banyan_desktop.node.http.authentication import Principal

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from banyan_desktop.app.views.records import RequestView
-from banyan_desktop.memory.records import WIKI, Filters
+from banyan_desktop.memory.access.namespaces import WIKI
+from banyan_desktop.memory.records import Filters
 from banyan_desktop.store.request_payloads import LibrarySharing, NamespaceAccess
 from banyan_desktop.text import plural
 from banyan_desktop.ui.approvals.panels import Build, Panel

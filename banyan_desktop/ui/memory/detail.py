@@ -14,17 +14,11 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.learning.knowledge import CardTrust
 from banyan_desktop.app.views import wording
 from banyan_desktop.memory.access.grants import subject_label
+from banyan_desktop.memory.access.namespaces import PACK, WIKI
 from banyan_desktop.memory.access.policy import PROVENANCE, MemoryGovernance
 from banyan_desktop.memory.card import IN_USE, SHOWN, Standing
-from banyan_desktop.memory.records import (
-    PACK,
-    WIKI,
-    Event,
-    Hit,
-    Memory,
-    Related,
-    UnknownMemoryError,
-)
+from banyan_desktop.memory.records import Event, Memory, Related, UnknownMemoryError
+from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.wiki.paths import path_of
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory import editor

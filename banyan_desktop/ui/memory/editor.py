@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.desktop.editor import open_file
 from banyan_desktop.app.views import wording
-from banyan_desktop.memory.records import DiffPiece, Draft, Memory
+from banyan_desktop.memory.compare import DiffPiece
+from banyan_desktop.memory.records import Draft, Memory
 from banyan_desktop.ui.memory.namespaces import LabelledChoice, namespaces
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.style.theme import colour

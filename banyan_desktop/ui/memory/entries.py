@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from banyan_desktop.app.views import wording
+from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.places import describe_place
-from banyan_desktop.memory.records import RELEVANT, Hit, Memory, Span, namespace_label
+from banyan_desktop.memory.records import Memory, Span
+from banyan_desktop.memory.search.results import RELEVANT, Hit
 from banyan_desktop.memory.wiki.paths import replace_links
 
 _SHOWN = 320

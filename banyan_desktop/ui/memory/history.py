@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.views import wording
+from banyan_desktop.memory.access.callers import RETENTION, USER
 from banyan_desktop.memory.card import Standing
-from banyan_desktop.memory.records import RETENTION, USER, Event
+from banyan_desktop.memory.records import Event
 from banyan_desktop.ui.memory import editor
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Button

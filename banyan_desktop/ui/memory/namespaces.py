@@ -4,17 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.memory.access.callers import AGENTS, Caller
 from banyan_desktop.memory.access.grants import subject_label
-from banyan_desktop.memory.records import (
-    AGENTS,
-    DEFAULT_NAMESPACE,
-    PACK,
-    PRIVATE_NAMESPACE,
-    USER_NAMESPACE,
-    WIKI,
-    Caller,
-    project_namespace,
-)
+from banyan_desktop.memory.access.namespaces import PACK, PRIVATE_NAMESPACE, USER_NAMESPACE, WIKI, project_namespace
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE
 from banyan_desktop.ui.widgets.controls import Suggestions
 from banyan_desktop.ui.widgets.text import capitalised
 

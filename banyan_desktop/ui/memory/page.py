@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QVBoxLayout
 
 from banyan_desktop.app.memory.service import MemoryService
-from banyan_desktop.memory.records import EVERYTHING, MAX_HITS, RELEVANT, Filters, Mode, UnknownMemoryError
+from banyan_desktop.memory.records import EVERYTHING, Filters, UnknownMemoryError
+from banyan_desktop.memory.search.results import MAX_HITS, RELEVANT, Mode
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.answer import AnswerView

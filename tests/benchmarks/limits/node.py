@@ -10,7 +10,8 @@ from contextlib import ExitStack, closing
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.records import Caller, Draft, Filters
+from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.records import Draft, Filters
 from tests.benchmarks.limits.trying import MEGA, banyan, whole_if
 from tests.memory import test_packs
 from tests.node.test_identity import KEY

@@ -6,7 +6,7 @@ from banyan_desktop.app.requests.handler import RequestHandler, Services, requir
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.grants import Grants, parse_expiry
-from banyan_desktop.memory.records import LIBRARY
+from banyan_desktop.memory.access.namespaces import LIBRARY
 from banyan_desktop.store.request_payloads import (
     LibrarySharing,
     NamespaceAccess,

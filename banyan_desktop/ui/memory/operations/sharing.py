@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from banyan_desktop.memory.access.callers import EVERYONE
 from banyan_desktop.memory.access.grants import parse_expiry, subject_label
-from banyan_desktop.memory.records import EVERYONE
 from banyan_desktop.ui.memory.namespaces import LabelledChoice, callers
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Field, labelled

@@ -12,7 +12,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.memory.records import PRIVATE_NAMESPACE, ImportReport, Progress, project_namespace
+from banyan_desktop.memory.access.namespaces import PRIVATE_NAMESPACE, project_namespace
+from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.records import Progress
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.operations.sharing import share

@@ -7,11 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.governance.wording import shared_with
+from banyan_desktop.memory.access.callers import CLIENT
 from banyan_desktop.memory.access.gate import Grant
 from banyan_desktop.memory.access.grants import Pool, parse_expiry, subject_label
 from banyan_desktop.memory.access.library import Import
+from banyan_desktop.memory.access.namespaces import POOL
 from banyan_desktop.memory.importing.folders import NARROWED, UNLINKED
-from banyan_desktop.memory.records import CLIENT, POOL, now_micros, to_micros
+from banyan_desktop.memory.records import now_micros, to_micros
 from banyan_desktop.ui.memory.namespaces import LabelledChoice, callers, namespaces
 from banyan_desktop.ui.memory.operations.sharing import share
 from banyan_desktop.ui.session import Notice, Refresh, WindowSession

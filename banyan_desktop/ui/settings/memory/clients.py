@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.desktop.node_process import NodeState
 from banyan_desktop.app.views import wording
-from banyan_desktop.memory.records import ANONYMOUS
+from banyan_desktop.memory.access.callers import ANONYMOUS
 from banyan_desktop.settings.node import AUTH_MODES, NodeSettings
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.settings.memory.access import grant_access

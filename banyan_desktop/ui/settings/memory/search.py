@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.memory.access.grants import parse_expiry
-from banyan_desktop.memory.records import LinkedFolder, namespace_label
+from banyan_desktop.memory.access.namespaces import namespace_label
+from banyan_desktop.memory.importing.report import LinkedFolder
 from banyan_desktop.settings.memory import EMBEDDERS
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.operations.transfers import TransferBar, Transfers
