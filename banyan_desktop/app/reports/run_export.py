@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.reports.report import as_markdown, read_report
+from banyan_desktop.app.reports.markdown import as_markdown
+from banyan_desktop.app.reports.report import read_report
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import GoalView
 from banyan_desktop.errors import InputError

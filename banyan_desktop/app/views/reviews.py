@@ -97,6 +97,12 @@ class ReviewSummary:
             *(f"A reviewer {note}" for note in self.notes),
         ]
 
+    @property
+    def reported(self) -> list[Finding]:
+        """Lists the findings about the change, and then those that were there before it."""
+        existing = [one for one in self.findings if one.state == FindingState.EXISTING]
+        return [one for one in self.findings if one.state in _STATE_WORDS] + existing
+
     def markdown(self) -> str:
         return review_rounds.account(self.reviewers, self.findings, complete=self.complete)
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from banyan_desktop.app.reports.report import as_markdown, read_report
+from banyan_desktop.app.reports.markdown import as_markdown
+from banyan_desktop.app.reports.report import read_report
 from banyan_desktop.app.views.journal import JournalEntry
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.goals import reports
@@ -131,7 +132,7 @@ def report(session: CliSession, reference: Reference = "root", as_json: AsJson =
     """Print a goal's report in Markdown: changes, checks, decisions, retries, cost and caveats."""
     made = read_report(session.banyan, session.find_goal_id(reference))
     if as_json:
-        show_json(made)
+        show_json(made.as_json())
     else:
         show(as_markdown(made))
 

@@ -4,7 +4,8 @@ import json
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from banyan_desktop.app.reports.report import as_markdown, read_report
+from banyan_desktop.app.reports.markdown import as_markdown
+from banyan_desktop.app.reports.report import read_report
 from banyan_desktop.app.views.reviews import ReviewSummary
 from banyan_desktop.store.private_files import write_private
 from banyan_desktop.ui.session import WindowSession
@@ -25,7 +26,11 @@ async def show_report(session: WindowSession, parent: QWidget, goal_id: str) -> 
 
     buttons = row(
         Button("Save as Markdown…", lambda: session.spawn(save("report.md", markdown)), "export"),
-        Button("Save as JSON…", lambda: session.spawn(save("report.json", json.dumps(report, indent=2))), "export"),
+        Button(
+            "Save as JSON…",
+            lambda: session.spawn(save("report.json", json.dumps(report.as_json(), indent=2))),
+            "export",
+        ),
         None,
     )
     form = Form(parent, "Report", "Close", buttons, Markdown(markdown), height=760, width=820, cancel_label="")
