@@ -9,6 +9,12 @@ from typing import Literal
 _MAX_REFINED = 8000
 
 
+@dataclass(frozen=True)
+class DiffPiece:
+    change: Literal["same", "removed", "added"]
+    text: str
+
+
 def differences(old: str, new: str) -> tuple[DiffPiece, ...]:
     return tuple(_diff(old.splitlines(keepends=True), new.splitlines(keepends=True), refine=True))
 
@@ -22,9 +28,3 @@ def _diff(old: list[str], new: list[str], *, refine: bool) -> Iterator[DiffPiece
             yield from _diff(re.findall(r"\w+|\W", before), re.findall(r"\w+|\W", after), refine=False)
         else:
             yield from (change for change in (DiffPiece("removed", before), DiffPiece("added", after)) if change.text)
-
-
-@dataclass(frozen=True)
-class DiffPiece:
-    change: Literal["same", "removed", "added"]
-    text: str

@@ -23,7 +23,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.errors import InputError
 from banyan_desktop.identity.verifier import Verifier
-from banyan_desktop.node.http.listener import MAX_CONNECTIONS
+from banyan_desktop.node.http.connections import MAX_CONNECTIONS
 from banyan_desktop.node.lite import frames
 from banyan_desktop.settings.node import NodeSettings
 from banyan_desktop.workspace.network.web import USER_AGENT

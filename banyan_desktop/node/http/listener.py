@@ -1,6 +1,5 @@
 """Opens the one listener, and serves until it is told to stop."""
 
-import asyncio
 import errno
 import os
 import signal
@@ -12,59 +11,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 import uvicorn
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.node.http.application import build_application
-from banyan_desktop.node.http.bodies import STALL_SECONDS
+from banyan_desktop.node.http.connections import IDLE_SECONDS, MAX_CONNECTIONS, Connections
 from banyan_desktop.settings.node import NodeSettings, is_loopback
 
-MAX_CONNECTIONS = 500
 _STOP_SECONDS = 5
-# Seconds that a client may take while others need its place.
-_GRACE_SECONDS_WHEN_FULL = 1
-
-
-class _Connection(H11Protocol):
-    """A connection that is closed when it stalls. Uvicorn does that only after a response, so others would pile up."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        # When it was opened, or last answered.
-        self._since = self.loop.time()
-        self._close_if_stalled(None, 0)
-        if len(self.connections) > MAX_CONNECTIONS:
-            self._drop_longest_stalled()
-
-    def on_response_complete(self) -> None:
-        self._since = self.loop.time()
-        super().on_response_complete()
-
-    def _drop_longest_stalled(self) -> None:
-        """Drops the connection that has kept the node waiting for longest, so that stalled ones shut nobody out."""
-        others = [one for one in self.connections if isinstance(one, _Connection) and one._waits_for_client()]
-        oldest = min(others, key=lambda one: one._since)
-        if self.loop.time() - oldest._since > _GRACE_SECONDS_WHEN_FULL:
-            self.connections.discard(oldest)
-            oldest.transport.abort()
-
-    def _waits_for_client(self) -> bool:
-        return not self.cycle or self.cycle.response_complete or self.cycle.more_body or self.flow.write_paused
-
-    def _close_if_stalled(self, idle_since: object, unsent_before: int) -> None:
-        if self not in self.connections:
-            return
-        idle = (self.cycle or self) if not self.cycle or self.cycle.response_complete else None
-        unsent = self.transport.get_write_buffer_size()
-        if unsent and unsent == unsent_before:
-            # It has stopped reading its answer, and closing would wait for that.
-            self.transport.abort()
-            return
-        if idle and idle is idle_since:
-            self.transport.close()
-        self.loop.call_later(STALL_SECONDS if unsent else self.timeout_keep_alive, self._close_if_stalled, idle, unsent)
 
 
 def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], object], with_stdin: bool) -> None:
@@ -97,11 +52,14 @@ def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], obje
 
 
 def _build_config(banyan: Banyan, settings: NodeSettings) -> uvicorn.Config:
+    connections = Connections(build_application(banyan, settings))
     config = uvicorn.Config(
-        build_application(banyan, settings),
+        connections.answer,
+        interface="asgi3",
         ssl_certfile=os.path.expanduser(settings.tls_cert) or None,
         ssl_keyfile=os.path.expanduser(settings.tls_key) or None,
-        http=_Connection,
+        http=connections.make_protocol,  # type: ignore[arg-type]
+        timeout_keep_alive=IDLE_SECONDS,
         ws="none",
         lifespan="on",
         log_config=None,

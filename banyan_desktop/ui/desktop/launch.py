@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from banyan_desktop.app.desktop.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.settings.paths import data_folder
+from banyan_desktop.ui import PLAIN_IMPORT
 from banyan_desktop.ui.desktop.instance import Instance
 
 
@@ -48,4 +49,4 @@ def tune_interpreter() -> None:
     QTimer.singleShot(0, gc.freeze)
     # WORKAROUND: PySide reads and keeps the source of each module that is imported after it, to look for
     # `from __feature__`. That costs a fifth of the start and 16 MB, and there is no switch for it.
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    builtins.__import__ = PLAIN_IMPORT
