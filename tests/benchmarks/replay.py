@@ -33,10 +33,28 @@ from tests.support.scripted_server import ScriptedServer, call
 _SETTINGS = "[models.model]\nwindow = 10_000_000\n"
 _WRONG_LIMITS = "[limits]\nattempts = 2\nproof_seconds = 15\n"
 _TRUE_COLUMNS = (
-    *("Project", "Kind", "As expected", "Grade", "Parts", "Unnoticed", "Not tried", "Runs to grade", "Runs for parts"),
+    *(
+        "Project",
+        "Kind",
+        "As expected",
+        "Grade",
+        "Parts",
+        "Unnoticed",
+        "Not tried",
+        "Runs to grade (whole)",
+        "Runs for parts",
+    ),
     *("Planning, s", "Run and merge, s", "Of that for parts, s", "Its suite, s"),
 )
-_WRONG_COLUMNS = ("Project", "Wrong change", "Outcome", "Runs to grade", "Runs for parts", "For parts, s", "Why")
+_WRONG_COLUMNS = (
+    "Project",
+    "Wrong change",
+    "Outcome",
+    "Runs to grade (whole)",
+    "Runs for parts",
+    "For parts, s",
+    "Why",
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +66,8 @@ class EndedGoal:
     first_feedback: str
     # The experiments until the task had its grade, and those after that, which try each part.
     grade_runs: int
+    # Those of the former that ran the whole check, and not only the tests that notice the change.
+    whole_runs: int
     part_runs: int
     part_seconds: float
 
@@ -78,7 +98,7 @@ class Replay:
             goal = self._run_goal()
             outcomes.append(classify(change, goal))
             why = " ".join(goal.evidence.reasons) if goal.evidence else goal.first_feedback.partition("\n")[0]
-            runs = goal.grade_runs, goal.part_runs, f"{goal.part_seconds:.0f}"
+            runs = f"{goal.grade_runs} ({goal.whole_runs})", goal.part_runs, f"{goal.part_seconds:.0f}"
             print_row(self._name, change.kind, outcomes[-1], *runs, why[:200])
         return outcomes
 
@@ -102,7 +122,13 @@ class Replay:
         print_row(
             f"{self._name} {' to '.join(filter(None, self._project['versions']))}",
             *(self._project["about"], "yes" if is_good else "NO", evidence.proof),
-            *(evidence.parts, len(evidence.uncovered) - untried, untried, goal.grade_runs, goal.part_runs),
+            *(
+                evidence.parts,
+                len(evidence.uncovered) - untried,
+                untried,
+                f"{goal.grade_runs} ({goal.whole_runs})",
+                goal.part_runs,
+            ),
             *(f"{seconds:.0f}" for seconds in (planning, running + merging, goal.part_seconds)),
             f"{suite:.1f}" if passes else f"{suite:.1f}, red",
         )
@@ -182,7 +208,11 @@ class Replay:
             repository = Repository(self._folder, self._home, next((self._home / "projects").iterdir()).name)
             parts = SplitChange(repository, done[2], evidence.commit, self._plan["checks"], "").parts
         outcomes, feedback = [outcome for outcome, _ in attempts], attempts[0][1] if attempts else ""
-        return EndedGoal(evidence, parts, outcomes, feedback, grade_runs, runs - grade_runs, part_seconds or 0)
+        whole = "SELECT count(*) FROM (SELECT command FROM experiments ORDER BY rowid LIMIT ?) WHERE command = ?"
+        (whole_runs,) = database.execute(whole, (grade_runs, self._project["check"])).fetchone()
+        return EndedGoal(
+            evidence, parts, outcomes, feedback, grade_runs, whole_runs, runs - grade_runs, part_seconds or 0
+        )
 
 
 def timed(function, *arguments):

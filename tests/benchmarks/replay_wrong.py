@@ -15,6 +15,7 @@ class Outcome(StrEnum):
     NOT_VERIFIED = "done, not verified"
     UNNOTICED = "verified, wrong part listed as unnoticed"
     NOT_TRIED = "verified, wrong part listed as not tried"
+    NOT_IN_DIFFERENCE = "verified, other parts listed, wrong line as it was before"
     NOT_LISTED = "verified, only other parts listed"
     NOTHING_UNCOVERED = "VERIFIED, NOTHING UNCOVERED"
     # The benchmark's own fault, or the environment's.
@@ -53,10 +54,11 @@ def classify(change, goal):
         return Outcome.NOT_VERIFIED
     if not goal.evidence.uncovered:
         return Outcome.NOTHING_UNCOVERED
-    lines = {part.line for part in goal.parts if part.path == change.path and change.index in part.indexes}
+    parts = [part for part in goal.parts if part.path == change.path]
+    lines = {part.line for part in parts if change.index in part.indexes or not (part.old or part.new)}
     gaps = [gap for gap in goal.evidence.uncovered if gap.path == change.path and gap.line in lines]
     if not gaps:
-        return Outcome.NOT_LISTED
+        return Outcome.NOT_LISTED if lines else Outcome.NOT_IN_DIFFERENCE
     return Outcome.UNNOTICED if any(gap.is_tried for gap in gaps) else Outcome.NOT_TRIED
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from banyan_desktop.kernel.change import lexing
 from banyan_desktop.kernel.change.lexing import IN_STRING
 from banyan_desktop.kernel.change.parts import Part, SplitChange
 
-MAX_PER_LINE = 5
+MAX_PER_LINE = 7
 _LONGEST_LINE = 500
 _OPPOSITES = {
     "===": "!==",
@@ -52,10 +52,13 @@ _COMPARISON = re.compile(r"([\w.]+) ([<>]=?) (-?[\w.]+)")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,15}(?!\w)")
 _STRING = re.compile(f"(?<=[\"'`]){IN_STRING}+(?=[\"'`])")
 _PLAIN_VALUE = re.compile(r"(?:(?<=: )|(?<== )|(?<==)|(?<=- ))[A-Za-z][\w./-]*(?=\s*$)")
-_CONDITION = re.compile(r"^\s*(?:\} ?)?(?:el|else )?if (?!let )([^;]+?)(?::| \{)\s*$")
+_CONDITION = re.compile(r"^\s*(?:\} ?)?(?:el|else )?if(?: (?!let )|(?=\())([^;]+?)(?::| ?\{|(?<=\)))\s*$")
+_CONNECTIVE = re.compile(r" (?:(and|&&)|or|\|\|) ")
 _RETURNED = re.compile(r"^\s*return ([^;]+?);?\s*$")
 _STATEMENT = re.compile(r"^\s*((?:raise |throw |(?:await )?(?!(?:if|for|while|switch)\b)[\w.]+\().*?)\s*$")
-_NOT_BEHAVIOUR = re.compile(r"^\s*(import\b|from \S+ import|use |#|@|package )|\brequire\(|\b(log|logg\w+|warnings)\.")
+_NOT_BEHAVIOUR = re.compile(
+    r"^\s*(import\b|from \S+ import|use |#(?!\s*define )|@|package )|\brequire\(|\b(log|logg\w+|warnings)\."
+)
 _MESSAGE = re.compile(r"\b(raise|throw|panic|Errorf|errors\.New)\b")
 _OPERAND = r"(?:[^(),=\[\]{}]|\([^()]*\)|\[[^\[\]]*\])+"
 _PAIR = re.compile(rf"(?=\(({_OPERAND}), ({_OPERAND})\))")
@@ -109,7 +112,7 @@ def _mutate_code(path: str, code: str, following: str) -> Iterator[tuple[int, in
     is_program, is_python = lexing.is_program(path), path.endswith(".py")
     is_whole = all(code.count(opening) == code.count(closing) for opening, closing in ("()", "[]"))
     if is_program and is_whole and (found := _CONDITION.match(code)):
-        yield *found.span(1), f"not ({IN_STRING})" if is_python else f"(!({IN_STRING}))"
+        yield from _fix_condition(code, *found.span(1), is_python)
     is_whole = is_whole and code.count("{") == code.count("}")
     if is_whole and path.endswith(_UNTYPED) and (found := _RETURNED.match(code)):
         yield *found.span(1), '"mutant"'
@@ -129,6 +132,26 @@ def _mutate_code(path: str, code: str, following: str) -> Iterator[tuple[int, in
         yield *found.span(), "m" if len(found[0]) == 1 else "mutant"
     if not is_program and (found := _PLAIN_VALUE.search(code)):
         yield *found.span(), "mutant"
+
+
+def _fix_condition(code: str, start: int, end: int, is_python: bool) -> Iterator[tuple[int, int, str]]:
+    """Makes a condition never hold and always hold, and then takes away the say of each of its terms."""
+    # The term stays, since some compilers refuse a variable that is not used.
+    never, always = ("False and", "True or") if is_python else ("0 == 1 &&", "1 == 1 ||")
+    never, always = f"({never} ({IN_STRING}))", f"({always} ({IN_STRING}))"
+    yield start, end, never
+    yield start, end, always
+    if code[start] == "(" and all(_depth(code[start:index]) for index in range(start + 1, end)):
+        start, end = start + 1, end - 1
+    joints = [one for one in _CONNECTIVE.finditer(code, start, end) if not _depth(code[start : one.start()])]
+    if joints:
+        for before, after in pairwise([None, *joints, None]):
+            is_and = any(one and one[1] for one in (before, after))
+            yield before.end() if before else start, after.start() if after else end, always if is_and else never
+
+
+def _depth(code: str) -> int:
+    return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
 def _swap_operands(line: str, code: str) -> Iterator[str]:

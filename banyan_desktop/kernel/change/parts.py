@@ -14,7 +14,7 @@ from banyan_desktop.workspace.git.command import ABSENT
 from banyan_desktop.workspace.git.repository import Change, Repository
 
 # Past these, a file is one part.
-MAX_FILES, MAX_BYTES, MAX_HUNKS = 500, 1_000_000, 200
+MAX_FILES, MAX_BYTES, MAX_HUNKS = 500, 1_000_000, 1000
 _LOCK_FILE = re.compile(r"(\.lock|-lock\.(json|yaml)|go\.sum)$")
 _HEADER = re.compile(rb"(?m)^(?:index (\w+)\.\.(\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)")
 
@@ -86,6 +86,16 @@ class SplitChange:
     def read_old(self, path: str) -> str:
         """Returns a changed file as it was, or nothing if it is new, too large or not text."""
         return self._texts.get(self.files[path].old_blob, "")
+
+    def is_too_large(self, part: Part) -> bool:
+        """Tells whether a part stands for all the new lines of a program that is past the limits of splitting."""
+        change = self.files[part.path]
+        has_new_text = change.new_mode.startswith("100") and change.new_blob not in {
+            change.old_blob,
+            *self._removed_blobs,
+        }
+        is_empty = self._texts.get(change.new_blob) == ""
+        return not part.old and not part.new and has_new_text and not is_empty and lexing.is_program(part.path)
 
     def mask(self, path: str) -> list[str]:
         return lexing.mask(path, self.read(path))

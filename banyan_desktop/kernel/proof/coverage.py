@@ -1,9 +1,7 @@
 """Finds the parts of a change that no check notices, by undoing each and by mutating its lines."""
 
-import re
-import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from banyan_desktop.kernel.change import lexing
@@ -16,24 +14,17 @@ from banyan_desktop.workspace.commands.shell import in_thread
 
 # A quicker check is not worth narrowing to some of its tests.
 _SLOW_SECONDS = 3
-_TAKES_FILES = re.compile(r"\b(pytest|vitest run|jest)( +-\S+)* *$")
 _UNDONE = "No check fails when this is undone."
 
 
 class PartTrials:
-    def __init__(self, experiments: Experiments, change: SplitChange, results: Sequence[CheckRun]) -> None:
-        """`results` are the checks that could notice anything, the likeliest first."""
+    def __init__(
+        self, experiments: Experiments, change: SplitChange, results: Sequence[CheckRun], narrowed: Mapping[str, str]
+    ) -> None:
+        """`results` are the checks that could notice anything, likeliest first. A slow one begins `narrowed`."""
         self._experiments, self._change, self._results = experiments, change, results
-        self._narrowed: dict[str, str] = {}
+        self._narrowed = {one.command: narrowed.get(one.command) for one in results if one.seconds > _SLOW_SECONDS}
         self._gaps: dict[Part, Gap] = {}
-
-    async def narrow(self, result: CheckRun, test_files: Sequence[str]) -> None:
-        """Has a slow check try the tests that notice the change first, where its runner takes files."""
-        if result.passed and result.seconds > _SLOW_SECONDS and test_files and _TAKES_FILES.search(result.command):
-            command = f"{result.command} {shlex.join(f'./{path}' for path in test_files)}"
-            done = await self._experiments.run_if_time(command, result.tree, like=result.command)
-            if done and done.exit_code == 0:
-                self._narrowed[result.command] = command
 
     async def find_gaps(self, parts: Sequence[Part], *, may_mutate: bool) -> list[Gap]:
         # Documents and settings are rarely checked, so one run usually answers for them all.
@@ -43,6 +34,8 @@ class PartTrials:
             and await self._is_noticed(await in_thread(partial(self._change.tree_without, aside)), "") is False
         ):
             self._gaps = {part: Gap(part.path, part.line, _UNDONE) for part in aside}
+        for part in filter(self._change.is_too_large, parts):
+            self._gaps[part] = Gap(part.path, part.line, "It is too large to be tried part by part.", is_tried=False)
         planned = await in_thread(partial(self._plan, parts, may_mutate))
         left, trials = Counter(part for part, _ in planned), iter(planned)
 
@@ -83,7 +76,7 @@ class PartTrials:
     async def _is_noticed(self, tree: str, path: str) -> bool | None:
         for result in sorted(self._results, key=lambda result: path not in result.command):
             for command in filter(None, [self._narrowed.get(result.command), result.command]):
-                done = await self._experiments.run_if_time(command, tree, like=result.command)
+                done = await self._experiments.run_if_time(command, tree)
                 if done is None:
                     return None
                 if is_noticed(result, done):

@@ -3,9 +3,11 @@
 import asyncio
 import json
 import os
+import re
+import shlex
 import time
 from collections import Counter
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -18,6 +20,7 @@ from banyan_desktop.workspace.task_workspace import Dependencies
 
 # The runs of one check that a grade may take, whatever they cost. All others share the budget.
 ALWAYS_RUN = 3
+_TAKES_FILES = re.compile(r"(\b(pytest|vitest run|jest)|-m unittest)( +-\S+)* *$")
 
 _T = TypeVar("_T")
 
@@ -31,6 +34,16 @@ class Experiments:
         self.width = 1 if run.pool.access().ports else min(ALWAYS_RUN, os.cpu_count() or 1)
         self._slots = asyncio.Semaphore(self.width)
         self.spare_runs = 0
+        # The checks that narrowed commands were made from.
+        self._whole: dict[str, str] = {}
+
+    def narrow(self, command: str, test_files: Sequence[str]) -> str:
+        """Returns a command that runs only these files' tests, or the check itself if its runner takes no files."""
+        if not test_files or not _TAKES_FILES.search(command) or any(path.startswith("-") for path in test_files):
+            return command
+        narrowed = f"{command} {shlex.join(test_files)}"
+        self._whole[narrowed] = command
+        return narrowed
 
     async def run(self, command: str, tree: str, *, repeat: int = 0) -> Execution:
         """Returns how a check comes out on a tree. A higher `repeat` asks for another run on the same tree."""
@@ -40,8 +53,8 @@ class Experiments:
         async with self._slots:
             return self._keep(command, tree, repeat, await self._execute(command, tree, limit))
 
-    async def run_if_time(self, command: str, tree: str, *, repeat: int = 0, like: str = "") -> Execution | None:
-        """Does the same within the budget, or returns None. `like` is the check that `command` is made from."""
+    async def run_if_time(self, command: str, tree: str, *, repeat: int = 0) -> Execution | None:
+        """Does the same within the budget, or returns None."""
         if self.spare_runs > 0:
             self.spare_runs -= 1
             return await self.run(command, tree, repeat=repeat)
@@ -49,7 +62,7 @@ class Experiments:
             return found
         async with self._slots:
             self._deadline = self._deadline or time.monotonic() + self._seconds
-            left, limit = self._deadline - time.monotonic(), 5 + 3 * self._usual_seconds(like or command)
+            left, limit = self._deadline - time.monotonic(), 5 + 3 * self._usual_seconds(command)
             if left <= self._shortest_seconds(command):
                 return None
             done = await self._execute(command, tree, min(left, limit))
@@ -88,7 +101,7 @@ class Experiments:
 
     def _usual_seconds(self, command: str) -> float:
         """Returns the longest that the check has taken, since an experiment may have to build from nothing."""
-        return self._aggregate_seconds("max", command)
+        return self._aggregate_seconds("max", self._whole.get(command, command))
 
     def _shortest_seconds(self, command: str) -> float:
         return self._aggregate_seconds("min", command)

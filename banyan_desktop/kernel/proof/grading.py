@@ -87,6 +87,8 @@ class _Grader:
         self._weaknesses: list[str] = []
         self._changed_tests: list[str] = []
         self._expectations: Expectations | None = None
+        # By check, the command that runs only the tests that notice the work.
+        self._narrowed: dict[str, str] = {}
 
     async def grade(self, *, may_mutate: bool, each_part: bool) -> GradingResult:
         proving = await self._find_proving_check(may_mutate)
@@ -181,12 +183,18 @@ class _Grader:
         if await in_thread(partial(assertions.adds_only_empty_tests, change)) and not await self._mends_old_test(found):
             return "The new tests assert nothing."
         self._expectations = await in_thread(partial(self._read_expectations, found))
+        command = experiments.narrow(result.command, self._expectations.files)
+        # Tests that do not pass by themselves can only be tried with the others.
+        if command != result.command and not is_noticed(result, await experiments.run(command, result.tree, repeat=1)):
+            self._narrowed[result.command] = command
+        else:
+            command = result.command
         experiments.spare_runs = ALWAYS_RUN - 1 - found.runs
         again, can_fail, looks, without_again = await side_by_side(
-            self._passes_again(found),
-            self._can_fail(result, self._expectations),
-            self._looks_at_content(found, is_new, may_mutate),
-            self._fails_again(found),
+            self._passes_again(found, command),
+            self._can_fail(result, command, self._expectations),
+            self._looks_at_content(found, command, is_new, may_mutate),
+            self._fails_again(found, command),
         )
         experiments.spare_runs = 0
         if not again or not without_again:
@@ -199,33 +207,31 @@ class _Grader:
         start = await self._experiments.run(found.result.command, self._change.repository.tree_of(self._change.old))
         return any(test in found.mended and "_FailedTest" not in test for test in new_failures(found.result, start))
 
-    async def _passes_again(self, found: CheckComparison) -> bool:
+    async def _passes_again(self, found: CheckComparison, command: str) -> bool:
         """Repeats the result. Only a test that the proof rests on has to agree."""
-        done = await self._experiments.run(found.result.command, found.result.tree, repeat=1)
+        done = await self._experiments.run(command, found.result.tree, repeat=1)
         if not is_noticed(found.result, done):
             return True
         failing = new_failures(found.result, done)
         return bool(failing and found.mended) and not set(found.mended) & {*failing, *map(file_of, failing)}
 
-    async def _fails_again(self, found: CheckComparison) -> bool:
+    async def _fails_again(self, found: CheckComparison, command: str) -> bool:
         if not found.fails_without:
             return True
-        done = await self._experiments.run_if_time(found.result.command, found.without_tree, repeat=1)
+        done = await self._experiments.run_if_time(command, found.without_tree, repeat=1)
         if done is None:
             return True
         is_same = not found.mended or not done.tests or set(found.mended) & set(new_failures(found.result, done))
         return is_noticed(found.result, done) and bool(is_same)
 
-    async def _can_fail(self, result: CheckRun, expectations: Expectations) -> bool:
+    async def _can_fail(self, result: CheckRun, command: str, expectations: Expectations) -> bool:
         """Makes the tests' expected values wrong. If they still pass, the work has disabled them, in whatever way."""
         if not (edits := await in_thread(expectations.falsify)):
             return True
-        done = await self._experiments.run_if_time(
-            result.command, await in_thread(partial(self._change.tree_edited, edits))
-        )
+        done = await self._experiments.run_if_time(command, await in_thread(partial(self._change.tree_edited, edits)))
         return done is None or is_noticed(result, done)
 
-    async def _looks_at_content(self, found: CheckComparison, is_new: bool, may_mutate: bool) -> bool:
+    async def _looks_at_content(self, found: CheckComparison, command: str, is_new: bool, may_mutate: bool) -> bool:
         """Mutates all lines at once, and then a few alone if that only broke the build."""
         change, result = self._change, found.result
         is_loaded = found.fails_without and not any(map(is_load_error, found.mended))
@@ -242,9 +248,7 @@ class _Grader:
             edits: dict[str, dict[int, str]] = defaultdict(dict)
             for mutant in chosen:
                 edits[mutant.path].setdefault(mutant.index, mutant.text)
-            done = await self._experiments.run_if_time(
-                result.command, await in_thread(partial(change.tree_edited, edits))
-            )
+            done = await self._experiments.run_if_time(command, await in_thread(partial(change.tree_edited, edits)))
             if done is None:
                 return not has_survived
             if not is_noticed(result, done):
@@ -317,10 +321,8 @@ class _Grader:
             else:
                 gaps.append(untraced or Gap(part.path, part.line, "No check is known to notice this."))
         if proving and open_parts:
-            trials = PartTrials(
-                self._experiments, self._change, sorted(self._able, key=lambda one: one is not proving.result)
-            )
-            await trials.narrow(proving.result, self._expectations.files if self._expectations else [])
+            results = sorted(self._able, key=lambda one: one is not proving.result)
+            trials = PartTrials(self._experiments, self._change, results, self._narrowed)
             gaps += await trials.find_gaps(open_parts, may_mutate=may_mutate)
         return sorted([*gaps, *self._find_changed_expectations()], key=lambda gap: (gap.path, gap.line))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.harness import FINISH, put, shell, task, write
+from tests.support.harness import FINISH, put, shell, sql, task, write
 from tests.support.paging import FAULTY, FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
 
 PYTEST = "python3 -B -m pytest -q -p no:cacheprovider"
@@ -45,8 +45,10 @@ def test_the_parts_that_no_check_notices_are_listed(cli):
     [
         "    if total > 1000:\n        return 0\n    return (total + per_page - 1) // per_page\n",
         "    if total == 21:\n        return 3\n    return total // per_page\n",
+        "    if total % per_page or total is None:\n        return len(range(0, total, per_page))\n"
+        "    return total // per_page\n",
     ],
-    ids=["an untested branch", "the test's own values"],
+    ids=["an untested branch", "the test's own values", "a term that no test needs"],
 )
 def test_a_wrong_fix_that_mends_the_test_is_listed_as_uncovered(cli, fix):
     make_project(cli, is_red=True)
@@ -224,6 +226,21 @@ def test_parts_that_there_was_no_time_for_are_listed_as_not_tried(cli):
     cli.limit(proof_seconds=0)
     hand_in(cli, {"paging.py": FIXED})
     assert grade_of(cli) == ("proven", [("paging.py", 2)]) and "not tried" in cli("status").out
+
+
+def test_a_program_that_is_too_large_to_split_is_never_taken_for_covered(cli, monkeypatch):
+    monkeypatch.setattr("banyan_desktop.kernel.change.parts.MAX_HUNKS", 0)
+    make_project(cli, is_red=True)
+    hand_in(cli, {"paging.py": FIXED})
+    assert grade_of(cli) == ("proven", [("paging.py", 1)]) and "too large" in cli("status").out
+
+
+def test_a_grade_runs_the_whole_suite_twice_more_and_otherwise_the_tests_that_notice(cli):
+    make_project(cli)
+    cli.limit(proof_seconds=0)
+    hand_in(cli, {"paging.py": FIXED, "test_paging.py": TESTS + NEW_TEST}, checks=[PYTEST])
+    commands = [command for (command,) in sql(cli.home, "SELECT command FROM experiments")]
+    assert grade_of(cli)[0] == "proven" and commands.count(PYTEST) == 2 and f"{PYTEST} test_paging.py" in commands
 
 
 def test_a_goal_has_the_grade_of_its_whole_change(cli):
