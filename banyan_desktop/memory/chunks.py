@@ -18,9 +18,12 @@ MAX_CONTEXT = 200
 # Bits of `Chunk.traits`.
 ASKS = 1
 TELLS_TIME = 2
+# Only in the turns of a thread: it has a name or a title, past who says it.
+NAMES = 4
 
 _BREAKS = (r"\n[ \t\r]*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")
 _FENCE_OR_HEADING = r"(?m)^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(.*))"
+_NAME = re.compile(r'[a-z,] [A-Z][a-z]+ |"')
 _TIME_WORDS = frozenset(
     """yesterday today tonight tomorrow ago last next recently week weeks weekend month months year years monday
     tuesday wednesday thursday friday saturday sunday january february march april june july august september october
@@ -55,7 +58,8 @@ def chunks_of(draft: Draft) -> list[Chunk]:
             opening = passage[:MAX_CONTEXT].partition("\n")[0].strip("# \r")
             context = " › ".join(dict.fromkeys(name for name in (*names, *headings) if name and name != opening))
             text = "\n".join(filter(None, (context[:MAX_CONTEXT], passage, " ".join(draft.tags)[:MAX_CONTEXT])))
-            chunks.append(_make_chunk((start, start + len(passage)), passage, text))
+            names_something = bool(draft.thread and _NAME.search(passage))
+            chunks.append(_make_chunk((start, start + len(passage)), passage, text, NAMES if names_something else 0))
     if chunks and (properties := properties_of(draft)):
         # They are no part of the text, so a match in them leads to its start.
         for span in _split_section(properties, (0, len(properties)), 1):
@@ -64,9 +68,10 @@ def chunks_of(draft: Draft) -> list[Chunk]:
     return chunks
 
 
-def _make_chunk(span: Span, passage: str, text: str) -> Chunk:
+def _make_chunk(span: Span, passage: str, text: str, traits: int = 0) -> Chunk:
     words = re.findall(r"[a-z0-9]+", text.lower()) if text.isascii() else words_of(text)
-    traits = ASKS if "?" in passage or "？" in passage else 0
+    if "?" in passage or "？" in passage:
+        traits |= ASKS
     if not _TIME_WORDS.isdisjoint(words):
         traits |= TELLS_TIME
     return Chunk(*span, to_indexed(text), len(words), traits)

@@ -11,7 +11,8 @@ DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 COMPARER = "cross-encoder/nli-deberta-v3-xsmall"
 
 EMBEDDERS = {
-    "auto": "English (e5-small-v2)",
+    "auto": "By the languages of my notes",
+    DEFAULT_EMBEDDER: "English (e5-small-v2)",
     MULTILINGUAL_EMBEDDER: "Many languages (multilingual MiniLM)",
     "hashing": "No model: spelling only",
 }

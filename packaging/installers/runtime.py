@@ -22,12 +22,16 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.settings.memory import COMPARER, DEFAULT_EMBEDDER, DEFAULT_RERANKER
+from banyan_desktop.settings.memory import COMPARER, DEFAULT_EMBEDDER, DEFAULT_RERANKER, MULTILINGUAL_EMBEDDER
 from installers import notices, trimming
 from installers.project import FILES, LOCK, PREFIX, PROJECT, BuildError, run, say, write
 
 PYTHON = "3.13"
-SEARCH_MODELS: dict[catalog.Role, str] = {"embedder": DEFAULT_EMBEDDER, "reranker": DEFAULT_RERANKER}
+SEARCH_MODELS: dict[catalog.Role, str] = {
+    "embedder": DEFAULT_EMBEDDER,
+    "second embedder": MULTILINGUAL_EMBEDDER,
+    "reranker": DEFAULT_RERANKER,
+}
 WINDOWS = sys.platform == "win32"
 # It brings PyTorch, and only prepares search models, which the packages carry ready-made.
 LEFT_OUT = ("sentence-transformers",)

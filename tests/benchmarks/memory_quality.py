@@ -11,9 +11,9 @@ import numpy as np
 from memory_sets import loaded, rows_of, timed
 
 from banyan_desktop.memory.records import Filters
-from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER
+from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
 
-SETS = {"locomo": DEFAULT_EMBEDDER, "capretrieval-en": DEFAULT_EMBEDDER, "capretrieval-zh": MULTILINGUAL_EMBEDDER}
+SETS = ("locomo", "capretrieval-en", "capretrieval-zh")
 GAINS = 1 / np.log2(np.arange(2, 12))
 
 
@@ -41,14 +41,14 @@ def main():
     parser.add_argument("--scratch", type=Path, help="keep the embedded stores here between runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        for name, model in SETS.items():
+        for name in SETS:
             service = loaded(
-                (arguments.scratch or Path(temporary)) / name, arguments.sets / name / "corpus.jsonl", model
+                (arguments.scratch or Path(temporary)) / name, arguments.sets / name / "corpus.jsonl", "auto"
             )
             queries = rows_of(arguments.sets / name / "queries.jsonl")
             for mode in ("lexical", "vector", "hybrid"):
                 print(f"{name:16} {mode:9}", measure(service, queries, mode=mode), flush=True)
-            if arguments.rerank and model == DEFAULT_EMBEDDER:
+            if arguments.rerank and service.embedder_info().serving == DEFAULT_EMBEDDER:
                 print(f"{name:16} {'reranked':9}", measure(service, queries, rerank=True), flush=True)
             service.close()
 

@@ -23,9 +23,9 @@ def loaded(home, corpus, model=DEFAULT_EMBEDDER):
     """A store with the corpus imported and embedded. A folder kept from an earlier run is reused."""
     os.environ["BANYAN_EMBEDDER"] = model
     service = open_service(home)
-    service.models.download()
     report = service.files.import_paths([corpus])
     assert not report.errors, report.errors
+    service.models.download()
     service.embed_pending()
     return service
 

@@ -61,7 +61,7 @@ class BackgroundJobs:
             self._stop.wait(RETRY_SECONDS if self._problems[name] else POLL_SECONDS)
 
     def _embed(self) -> None:
-        choice = self._models.choice()
+        choice = self._models.choose_by_languages(self._stop.is_set)
         self._models.embed_pending(
             choice, lambda _: None, lambda: self._stop.is_set() or self._models.choice() != choice
         )

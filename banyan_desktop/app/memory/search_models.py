@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from banyan_desktop.errors import ConfigurationError, InputError
-from banyan_desktop.memory.embedding import catalog
+from banyan_desktop.memory.embedding import catalog, languages
 from banyan_desktop.memory.embedding.catalog import HASHING, manifest_of
-from banyan_desktop.memory.embedding.status import EmbedderChoice, count_pending
+from banyan_desktop.memory.embedding.status import EmbedderChoice, count_pending, is_automatic, override
 from banyan_desktop.memory.records import OnProgress, Progress, ignore_progress, storable
 from banyan_desktop.settings.config import Settings, SettingsFile
-from banyan_desktop.settings.memory import COMPARER, EMBEDDERS, Fusion, MemorySettings
+from banyan_desktop.settings.memory import COMPARER, EMBEDDERS, MULTILINGUAL_EMBEDDER, Fusion, MemorySettings
 from banyan_desktop.store.database import Database
 
 if TYPE_CHECKING:
@@ -32,17 +32,38 @@ class SearchModels:
         self._rerankers: dict[str, OnnxModel] = {}
 
     def choice(self) -> EmbedderChoice:
-        return EmbedderChoice.of(self.settings())
+        return EmbedderChoice.named(override() or self.settings().embedder, self._database)
+
+    def choose_by_languages(self, stop: Callable[[], bool]) -> EmbedderChoice:
+        """Chooses after looking at the languages of all that is new."""
+        while self._is_automatic() and not stop() and languages.count_next(self._database):
+            pass
+        return self.choice()
+
+    def choose_for_search(self, limit: int) -> EmbedderChoice:
+        """Does the same if so little is new that the search will embed it first."""
+        if self._is_automatic():
+            languages.count_next(self._database, limit)
+        return self.choice()
 
     def download(
-        self, *, reranker: bool = True, progress: OnProgress = ignore_progress, cancel: threading.Event | None = None
+        self,
+        *,
+        reranker: bool = True,
+        multilingual: bool = False,
+        progress: OnProgress = ignore_progress,
+        cancel: threading.Event | None = None,
     ) -> None:
-        """Fetches what is missing. This is the only use that memory makes of the network."""
-        settings = self.settings()
-        wanted = EmbedderChoice.of(settings).wanted
+        """Fetches what is missing. This is the only use that memory makes of the network.
+
+        With `multilingual`, that includes the model that notes in other languages would need.
+        """
+        settings, wanted = self.settings(), self.choose_by_languages(lambda: False).wanted
         models: dict[catalog.Role, str] = {}
         if wanted != HASHING.name:
             models["embedder"] = wanted
+        if multilingual and self._is_automatic() and wanted != MULTILINGUAL_EMBEDDER:
+            models["second embedder"] = MULTILINGUAL_EMBEDDER
         if reranker and (models or settings.rerank):
             models["reranker"] = settings.reranker
         catalog.prepare(models, progress, cancel or threading.Event())
@@ -61,9 +82,9 @@ class SearchModels:
             raise InputError("Name a model, or auto or hashing.")
         if name.startswith((".", "~")):
             name = os.path.abspath(os.path.expanduser(name))
-        if (choice := EmbedderChoice.named(name)).missing:
+        if (choice := EmbedderChoice.named(name, self._database)).missing:
             catalog.prepare({"embedder": choice.wanted}, progress, cancel or threading.Event())
-        if not EmbedderChoice.named(name).missing:
+        if not EmbedderChoice.named(name, self._database).missing:
             self._settings.change(lambda settings: setattr(settings.memory, "embedder", name))
 
     def offered(self) -> dict[str, str]:
@@ -92,7 +113,7 @@ class SearchModels:
         from banyan_desktop.memory.embedding.hashing import HashingEmbedder
         from banyan_desktop.memory.embedding.runtime import ModelEmbedder
 
-        if choice.insisted and choice.missing:
+        if choice.insisted and choice.serving is HASHING:
             raise ConfigurationError(f"{choice.wanted} is not downloaded. Run “banyan embedder download”.")
         with self._lock:
             if self._embedder is None or self._embedder.manifest != choice.serving:
@@ -158,6 +179,9 @@ class SearchModels:
         with self._lock:
             self._unload()
             self._engine, self._rerankers = None, {}
+
+    def _is_automatic(self) -> bool:
+        return is_automatic(override() or self.settings().embedder)
 
     def _unload(self) -> None:
         if self._embedder:

@@ -27,7 +27,7 @@ from banyan_desktop.memory.access.grounding import Grounding, needs_grounding
 from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES, PACK, POOL
 from banyan_desktop.memory.compare import DiffPiece, differences
 from banyan_desktop.memory.embedding import catalog
-from banyan_desktop.memory.embedding.status import EmbedderChoice, EmbedderInfo, count_passages, count_pending, override
+from banyan_desktop.memory.embedding.status import EmbedderInfo, count_passages, count_pending, override
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Eraser
 from banyan_desktop.memory.governance.retention import Retention
@@ -151,20 +151,22 @@ class MemoryService:
         from banyan_desktop.memory.search.engine import Query
 
         settings = self.models.settings()
-        notices, model, vector, reranker = [], None, None, None
+        notices, model, vector, embed, reranker = [], None, None, None, None
         if mode != "lexical":
-            choice = EmbedderChoice.of(settings)
+            limit = self._choose_backlog_limit()
+            choice = self.models.choose_for_search(limit)
             model = choice.serving
-            vector = parse_vector(given, model) if given else self.models.embedder(choice).query(query)
+            embed = None if given else self.models.embedder(choice).query
+            vector = embed(query) if embed else parse_vector(given, model)
             notices.append(choice.notice)
-            if not self._catch_up(choice):
+            if not self.models.catch_up(choice, limit):
                 notices.append("Some memories are not embedded yet, and are found only by their words.")
         if rerank or (rerank is None and settings.rerank):
             reranker = self.models.reranker(settings.reranker)
             if reranker is None and rerank:
                 raise ConfigurationError(f"{settings.reranker} is not downloaded. Run “banyan embedder download”.")
             notices.append("" if reranker else "Results are not reranked until the reranking model is downloaded.")
-        asked = Query(query, k, filters, mode != "vector", model, vector, settings.fusion, typing)
+        asked = Query(query, k, filters, mode != "vector", model, vector, settings.fusion, typing, embed)
         hits, access = self.models.engine().search(self._store, asked, reranker)
         hits = (
             [replace(hit, memory=_with_shown_namespace(hit.memory, access, filters)) for hit in hits]
@@ -246,7 +248,7 @@ class MemoryService:
         found = [Related(other, "links to") for other in self._store.linked(memory_id, inward=False, limit=limit)]
         found += self.backlinks(memory_id, limit)
         choice = self.models.choice()
-        self._catch_up(choice)
+        self.models.catch_up(choice, self._choose_backlog_limit())
         similar = self.models.engine().related(self._store, self.get(memory_id), choice.serving, limit)
         distinct: dict[str, Related] = {}
         for related in (*found, *(Related(other, "similar") for other in similar)):
@@ -322,11 +324,12 @@ class MemoryService:
         self._background.start()
 
     def embed_pending(self, *, progress: OnProgress = ignore_progress, cancel: threading.Event | None = None) -> int:
-        return self.models.embed_pending(self.models.choice(), progress, (cancel or threading.Event()).is_set)
+        stop = (cancel or threading.Event()).is_set
+        return self.models.embed_pending(self.models.choose_by_languages(stop), progress, stop)
 
     def embedder_info(self) -> EmbedderInfo:
         settings = self.models.settings()
-        choice = EmbedderChoice.of(settings)
+        choice = self.models.choice()
         return EmbedderInfo(
             model=choice.wanted,
             serving=choice.serving.name,
@@ -364,7 +367,7 @@ class MemoryService:
             if any(map(access.within(filters.namespaces).covers, LIBRARY_NAMESPACES)):
                 share_requests.ask(self._database, access)
 
-    def _catch_up(self, choice: EmbedderChoice) -> bool:
-        """Embeds a small backlog: less for a person at the window than for a client, which expects its own writes."""
+    def _choose_backlog_limit(self) -> int:
+        """Returns how much a search embeds first: less at the window than for a client, which expects its writes."""
         is_hurried = self._background.running and not self._store.caller.is_client
-        return self.models.catch_up(choice, _CATCH_UP_BESIDE_BACKGROUND if is_hurried else _CATCH_UP)
+        return _CATCH_UP_BESIDE_BACKGROUND if is_hurried else _CATCH_UP

@@ -19,11 +19,12 @@ commands = Commands("embedder", "The model that searches memory by meaning.")
 def download(
     session: CliSession,
     reranker: Annotated[bool, typer.Option(help="Also fetch the reranking model.")] = True,
+    multilingual: Annotated[bool, typer.Option(help="Also fetch the model for other languages.")] = True,
     comparer: Annotated[bool, typer.Option(help="Also fetch the model that compares cards.")] = True,
 ) -> None:
     """Fetch and prepare the search model. Does nothing when it is there."""
     with showing_progress() as progress:
-        session.memory.models.download(reranker=reranker, progress=progress)
+        session.memory.models.download(reranker=reranker, multilingual=multilingual, progress=progress)
         state = session.memory.embedder_info()
         try:
             if comparer and not state.hashing:

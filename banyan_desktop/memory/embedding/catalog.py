@@ -19,7 +19,7 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.memory.records import OnProgress, Progress
 from banyan_desktop.settings.paths import model_folder, resource
 
-Role = Literal["embedder", "reranker", "comparer"]
+Role = Literal["embedder", "second embedder", "reranker", "comparer"]
 
 MANIFEST, GRAPH, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
 _FORMAT = 2

@@ -40,7 +40,7 @@ def _prepare(models: dict[Role, str], drafts: Path, output: TextIO) -> None:
         for role, name in models.items():
             draft = drafts / role
             draft.mkdir()
-            export = export_embedder if role == "embedder" else export_cross_encoder
+            export = export_embedder if role.endswith("embedder") else export_cross_encoder
             export(name, draft, step)
             draft.rename(folder_of(name))
     except Exception as error:

@@ -20,6 +20,7 @@ from tokenizers import Tokenizer
 from banyan_desktop.memory.embedding.catalog import GRAPH, MANIFEST, TOKENIZER, Manifest
 from banyan_desktop.memory.embedding.probes import PROBES
 from banyan_desktop.memory.embedding.runtime import OnnxModel
+from banyan_desktop.settings.memory import MULTILINGUAL_EMBEDDER
 
 MIN_PARITY = 0.98
 MAX_TOKENS = 512
@@ -38,6 +39,9 @@ class _Pipeline(torch.nn.Module):  # type: ignore[misc]
 def export_embedder(name: str, folder: Path, step: Callable[[str], None]) -> None:
     step(f"Downloading {name}")
     model = SentenceTransformer(name, device="cpu").float()
+    if name == MULTILINGUAL_EMBEDDER:
+        # It has positions for this many, and its configuration's 128 would leave half of a passage unread.
+        model.max_seq_length = MAX_TOKENS
     query_prefix, passage_prefix = _prefixes(name, model.prompts)
     texts = [query_prefix + query for query, _ in PROBES] + [passage_prefix + answer for _, answer in PROBES]
     expected = model.encode(texts, prompt="", normalize_embeddings=True)

@@ -120,14 +120,14 @@ class ModelEmbedder:
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         self._model = OnnxModel.named(manifest.name) if manifest.runtime == "onnx" else _TorchChild(manifest.name)
-        self._latest: tuple[str, Floats] | None = None
+        self._latest: dict[str, Floats] = {}
 
     def query(self, text: str) -> Floats:
-        """Embeds a query, and remembers it: the same text is often searched for twice, under different filters."""
-        latest = self._latest
-        if latest is None or latest[0] != text:
-            latest = self._latest = text, unit(self._model.run([self.manifest.query_prefix + text]).ravel())
-        return latest[1]
+        """Embeds a query, and remembers two: the same text is often searched for twice, under different filters."""
+        if (vector := self._latest.get(text)) is None:
+            vector = unit(self._model.run([self.manifest.query_prefix + text]).ravel())
+            self._latest = dict([*list(self._latest.items())[-1:], (text, vector)])
+        return vector
 
     def passages(self, texts: Sequence[str]) -> Floats:
         return unit(self._model.run([self.manifest.passage_prefix + text for text in texts]))

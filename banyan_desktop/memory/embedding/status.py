@@ -4,8 +4,9 @@ import os
 from dataclasses import dataclass
 
 from banyan_desktop.memory.embedding.catalog import HASHING, Manifest, manifest_of
+from banyan_desktop.memory.embedding.languages import has_other_languages
 from banyan_desktop.memory.governance.unlocking import open_seals
-from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MemorySettings
+from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER
 from banyan_desktop.store.database import Database
 
 EMBEDDED_UP_TO = """(SELECT coalesce(max(chunk), 0) FROM memory_vectors
@@ -21,6 +22,11 @@ def override() -> str:
     return os.environ.get("BANYAN_EMBEDDER", "").strip()
 
 
+def is_automatic(setting: str) -> bool:
+    """Tells whether the languages of the memory choose the model."""
+    return setting.lower() in ("auto", "onnx")
+
+
 @dataclass(frozen=True)
 class EmbedderChoice:
     wanted: str
@@ -29,15 +35,14 @@ class EmbedderChoice:
     """With `onnx`, a missing model is an error, and hashing does not stand in."""
 
     @classmethod
-    def of(cls, settings: MemorySettings) -> "EmbedderChoice":
-        return cls.named(override() or settings.embedder)
-
-    @classmethod
-    def named(cls, setting: str) -> "EmbedderChoice":
+    def named(cls, setting: str, database: Database) -> "EmbedderChoice":
         if setting.lower() == HASHING.name:
             return cls(HASHING.name, HASHING, insisted=False)
-        wanted = DEFAULT_EMBEDDER if setting.lower() in ("auto", "onnx") else setting
-        return cls(wanted, manifest_of(wanted) or HASHING, insisted=setting.lower() == "onnx")
+        if not is_automatic(setting):
+            return cls(setting, manifest_of(setting) or HASHING, insisted=False)
+        wanted = MULTILINGUAL_EMBEDDER if has_other_languages(database) else DEFAULT_EMBEDDER
+        serving = manifest_of(wanted) or manifest_of(DEFAULT_EMBEDDER) or HASHING
+        return cls(wanted, serving, insisted=setting.lower() == "onnx")
 
     @property
     def missing(self) -> bool:
@@ -45,6 +50,8 @@ class EmbedderChoice:
 
     @property
     def notice(self) -> str:
+        if self.missing and self.serving is not HASHING:
+            return f"Notes in other languages are found mostly by their words, until {self.wanted} is downloaded."
         if self.missing:
             return f"The hashing embedder matches spelling, not meaning, until {self.wanted} is downloaded."
         return "The hashing embedder is chosen: it matches spelling, not meaning." if self.serving is HASHING else ""

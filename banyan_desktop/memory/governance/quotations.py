@@ -30,7 +30,7 @@ class _TextTable(NamedTuple):
 
 _TABLES = {
     "texts": _TextTable(["body"]),
-    "goals": _TextTable(["text", "reason", "trial"], _UNFINISHED.format("id")),
+    "goals": _TextTable(["text", "name", "reason", "trial"], _UNFINISHED.format("id")),
     "experiments": _TextTable(["command", "tests"]),
     "tasks": _TextTable(
         ["title", "contract", "notes", "summary", "reason", "replanning", "evidence"], _UNFINISHED.format("goal_id")
@@ -42,6 +42,7 @@ _TABLES = {
     "findings": _TextTable(["note", "body"]),
     "decisions": _TextTable(["topic"]),
     "comments": _TextTable(["text"], key="text"),
+    "drafts": _TextTable(["body"], key="place"),
     "curated": _TextTable(["problem"], key="source"),
 }
 # Changing these would break a reference, or change what was approved.

@@ -1,7 +1,7 @@
 """Runs searches. Each sees one snapshot of the database; models run outside both the snapshot and the lock."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,9 +18,10 @@ from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
 from banyan_desktop.memory.search.ranking import Ranked, Ranking
 from banyan_desktop.memory.search.relevance import MatchSignals, Meaning
 from banyan_desktop.memory.search.results import Hit
+from banyan_desktop.memory.search.turns import in_first_person
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.store import MemoryStore
-from banyan_desktop.memory.words import Stemmer, words_of
+from banyan_desktop.memory.words import STOP_WORDS, Stemmer, words_of
 from banyan_desktop.settings.memory import Fusion
 from banyan_desktop.store.database import Database
 
@@ -42,6 +43,7 @@ class Query:
     vector: Floats | None = None
     fusion: Fusion = "score"
     typing: bool = False
+    embed: Callable[[str], Floats] | None = None
     exact: bool = False
     """Scores every vector, to measure what the quick scan loses."""
 
@@ -62,6 +64,7 @@ class SearchEngine:
     def search(self, store: MemoryStore, query: Query, reranker: OnnxModel | None = None) -> tuple[list[Hit], Access]:
         """Returns the hits, and the access under which they were found."""
         wanted = max(query.count, RERANK_DEPTH if reranker else 0)
+        spoken = self._embed_as_spoken(store, query)
         with self._lock, store.snapshot():
             scope, access = self._refresh_scope(store, query.filters), store.access()
             typed = words_of(query.text)[-1:] if query.typing and query.text[-1:].isalnum() else []
@@ -69,6 +72,7 @@ class SearchEngine:
             meaning = None
             if query.model and query.vector is not None:
                 meaning = self._match_meaning(self._vectors_of(query.model), query.vector, scope, exact=query.exact)
+                meaning = replace(meaning, spoken=spoken)
             readable = int(np.count_nonzero(self._table.scope(access.reach, EVERYTHING)))
             evidence = MatchSignals(words if query.use_words else None, meaning, readable)
             ranked = Ranking(self._table, scope, evidence).top(query.text, wanted, query.fusion)
@@ -94,8 +98,25 @@ class SearchEngine:
             close = chunks[vectors.cosines(meaning.query, chunks) > floor]
             return [memory for memory, _ in self._load_passages(store, close)]
 
-    def _refresh_scope(self, store: MemoryStore, filters: Filters) -> Mask:
-        """Returns the chunks to search. Nothing cached outlives a purge, or a change in which seals are open."""
+    def _embed_as_spoken(self, store: MemoryStore, query: Query) -> Floats | None:
+        """Embeds the query once more in the first person, if it names an author of what is searched."""
+        if query.embed is None or (query.model and query.model.runtime == "hashing"):
+            return None
+        with self._lock, store.snapshot():
+            self._refresh(store)
+            named = {
+                word: codes
+                for word in set(words_of(query.text)) - STOP_WORDS
+                if (codes := self._table.authors_named([word]))
+            }
+            if not named:
+                return None
+            authors = self._table["author"][self._refresh_scope(store, query.filters)]
+            names = {word for word, codes in named.items() if np.isin(codes, authors).any()}
+        return query.embed(in_first_person(query.text, names)) if names else None
+
+    def _refresh(self, store: MemoryStore) -> None:
+        """Follows the database. Nothing cached outlives a purge, or a change in which seals are open."""
         epoch, seals, revision = log.epoch(self._database), open_seals(self._database), store.revision()
         # The revision falls when lost tables are made again from the log.
         if (
@@ -105,6 +126,10 @@ class SearchEngine:
         ):
             self._reset(epoch, seals)
         self._table.refresh(revision)
+
+    def _refresh_scope(self, store: MemoryStore, filters: Filters) -> Mask:
+        """Returns the chunks to search."""
+        self._refresh(store)
         scope = self._table.scope(store.access().within(filters.namespaces), filters)
         if filters.metadata or filters.folder:
             scope &= np.isin(self._table["memory"], store.numbers(filters))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from banyan_desktop.memory.embedding.runtime import Floats
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask, integers
@@ -19,7 +20,7 @@ from banyan_desktop.store.database import Database
 from banyan_desktop.store.spellings import with_other_spellings
 
 K1 = 0.9
-B = 0.4
+B = 0.1
 PREFIX_WEIGHT = 0.6
 _MAX_CACHED_POSTINGS = 8_000_000
 _ENTRY_COST = 100
@@ -49,14 +50,17 @@ class WordMatches:
     ceiling: float = 1.0
     """The BM25 that a passage nears as it repeats every word of the query."""
 
-    def coverage(self, chunks: Ids, *neighbours: Ids) -> Floats:
-        """Returns the share of the query's words that each chunk has, with its neighbours. Rare words count more."""
+    def coverage(self, chunks: Ids, *neighbours: Ids, weights: ArrayLike = 1) -> Floats:
+        """Returns the share of the query's words that each chunk has, with its neighbours. Rare words count more.
+
+        `weights` says how much a word counts in the chunk and in each neighbour.
+        """
         together = np.stack([chunks, *neighbours])
         covered = np.zeros(len(chunks), np.float32)
         for ids, _, credit in self.found:
             if len(ids):
                 has_word = ids.take(np.searchsorted(ids, together), mode="clip") == together
-                covered += np.where(has_word.any(axis=0), credit, 0)
+                covered += credit * (has_word.T * weights).max(axis=1)
         return covered / np.float32(sum(word.rarity for word in self.found) or 1)
 
 

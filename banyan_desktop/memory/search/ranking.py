@@ -3,15 +3,14 @@
 Ranking sees text, authors, threads and dates. It never sees `metadata`.
 """
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
 
-from banyan_desktop.memory.chunks import ASKS, TELLS_TIME
 from banyan_desktop.memory.embedding.runtime import Floats
 from banyan_desktop.memory.records import to_micros
+from banyan_desktop.memory.search import turns
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask
 from banyan_desktop.memory.search.dates import periods_named
 from banyan_desktop.memory.search.relevance import MatchSignals
@@ -20,22 +19,8 @@ from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.memory import Fusion
 
 POOL = 100
-# What a turn takes from the query's words in the turns beside it, from their evidence above FLOOR, and from the best of
-# its thread.
-COVERAGE = 0.5
-FLOOR = 0.6
-QUESTION_BEFORE = 0.45
-BEFORE = 0.1
-AFTER = 0.25
-TWO_BEFORE = 0.15
-THREAD = 0.6
-# A note stands in for its own surroundings, so that notes and turns compete on one scale.
-SURROUNDED = 1.8
-ASKING = 0.15
-SUBSTANCE = 0.2
 AUTHOR = 0.25
 DATE = 0.8
-TIME = 0.35
 # People tell of a day in the days after it.
 _DATE_FADE = 7 * 86_400e6
 
@@ -90,9 +75,9 @@ class Ranking:
         else:
             periods = [(to_micros(start), to_micros(stop)) for start, stop in periods_named(query, datetime.now(UTC))]
             chunks = self._widen(chunks, periods, pool)
-            values, by_thread = self._score_in_conversation(chunks, query)
             authors = self._table.authors_named(set(words_of(query)) - STOP_WORDS)
             by_author = np.isin(self._table["author"][chunks], authors)
+            values, by_thread = turns.weigh(self._table, self._scope, self._evidence, chunks, query, by_author)
             closeness = self._date_closeness(chunks, periods)
             values = margins = self._margins(chunks, values + np.where(by_author, AUTHOR, 0) + DATE * closeness)
             by_date = closeness > 0.5
@@ -120,38 +105,8 @@ class Ranking:
                 more.append(select_top(meaning.nearest, above * self._date_closeness(meaning.nearest, periods), pool))
         if self._meaning:
             # Without meaning, a result must itself have one of the words.
-            more += [self._find_neighbours(side, chunks) for side in ("previous", "next")]
+            more += [turns.find_neighbours(self._table, self._scope, side, chunks) for side in ("previous", "next")]
         return np.setdiff1d(np.concatenate(more), [0])
-
-    def _find_neighbours(self, side: str, chunks: Ids) -> Ids:
-        beside = self._table[side][chunks]
-        inside: Ids = np.where(self._scope[beside], beside, 0).astype(np.intp)
-        return inside
-
-    def _score_in_conversation(self, chunks: Ids, query: str) -> tuple[Floats, Mask]:
-        table = self._table
-        threads = table["thread"][chunks]
-        if not threads.any():
-            return self._evidence.of(chunks), np.zeros(len(chunks), np.bool_)
-        before, after = self._find_neighbours("previous", chunks), self._find_neighbours("next", chunks)
-        involved, places = np.unique(
-            [chunks, before, after, self._find_neighbours("previous", before)], return_inverse=True
-        )
-        own, *around = self._evidence.of(involved)[places.reshape(4, -1)]
-        one_before, one_after, two_before = np.maximum(np.array(around) - FLOOR, 0)
-        threads_seen, thread_of = np.unique(threads, return_inverse=True)
-        thread_best = np.zeros(len(threads_seen), np.float32)
-        np.maximum.at(thread_best, thread_of, own)
-        traits = table["traits"][chunks]
-        lent = np.where(table["traits"][before] & ASKS, QUESTION_BEFORE, BEFORE) * one_before
-        lent += AFTER * one_after + TWO_BEFORE * two_before
-        turn = own + lent + THREAD * thread_best[thread_of]
-        turn += SUBSTANCE * np.log(np.clip(table["length"][chunks], 5, 60) / 25) - np.where(traits & ASKS, ASKING, 0)
-        if re.match(r"(?i)\W*(when|how long|(what|which) (year|month|day|date))\b", query):
-            turn += np.where(traits & TELLS_TIME, TIME, 0)
-        if words := self._evidence.words:
-            turn += COVERAGE * (words.coverage(chunks, before, after) - words.coverage(chunks))
-        return np.where(threads > 0, turn / SURROUNDED, own).astype(np.float32), (threads > 0) & (lent > own / 2)
 
     def _date_closeness(self, chunks: Ids, periods: list[tuple[int, int]]) -> Floats:
         closeness = np.zeros(len(chunks), np.float32)

@@ -32,6 +32,8 @@ class Meaning:
     nearest: Ids
     cosines: Floats
     mean: float
+    spoken: Floats | None = None
+    """The vector of the query in the first person, if it names an author."""
 
 
 class _Scale(NamedTuple):
@@ -63,6 +65,7 @@ class MatchSignals:
             self._scale = _HASHING if words else _HASHING_ALONE
         elif self.meaning:
             self._scale = _MODEL if words else _MODEL_ALONE
+        self.has_model = self._scale in (_MODEL, _MODEL_ALONE)
         self.bar, self._bar_of_words = self._scale.bar_for(passages), _WORDS_ALONE.bar_for(passages)
 
     def of(self, chunks: Ids) -> Floats:
@@ -77,7 +80,7 @@ class MatchSignals:
         by_words = _WORDS_ALONE.coverage * covered + _WORDS_ALONE.bm25 * bm25
         if meaning is None:
             return np.asarray(by_words, np.float32)
-        both = _similarity(chunks, meaning) + scale.coverage * covered + scale.bm25 * bm25
+        both = _similarity(chunks, meaning.vectors, meaning.query) + scale.coverage * covered + scale.bm25 * bm25
         # Models make little of names and codes, so a passage with every word of the query is at least relevant.
         floor = self.bar + _FLOOR + _SLOPE * np.maximum(both, 0) / (1 + self.bar)
         both = np.where(share > 0.999, np.maximum(both, floor), both)
@@ -85,19 +88,26 @@ class MatchSignals:
         waiting = by_words * self.bar / self._bar_of_words
         return np.asarray(np.where(meaning.vectors.has(chunks), both, waiting), np.float32)
 
+    def in_first_person(self, chunks: Ids) -> Floats:
+        """Returns each chunk's similarity to the query as an author whom it names would put it."""
+        if (meaning := self.meaning) is None or not self.has_model:
+            return np.zeros(len(chunks), np.float32)
+        similarity = _similarity(chunks, meaning.vectors, meaning.query if meaning.spoken is None else meaning.spoken)
+        return np.asarray(np.where(meaning.vectors.has(chunks), similarity, 0), np.float32)
+
 
 def scores(margins: Floats) -> Floats:
     """Turns the evidence above the bar into 0..1."""
     return np.asarray(1 / (1 + np.exp(-_STEEPNESS * np.clip(margins, -10, 10))), np.float32)
 
 
-def _similarity(chunks: Ids, meaning: Meaning) -> Floats:
+def _similarity(chunks: Ids, vectors: Vectors, query: Floats) -> Floats:
     """Returns about 0 for another subject and 1 for an answer, whatever the range of the model's cosines."""
-    manifest = meaning.vectors.manifest
-    above = meaning.vectors.cosines(meaning.query, chunks) - manifest.unrelated
+    manifest = vectors.manifest
+    above = vectors.cosines(query, chunks) - manifest.unrelated
     if manifest.usual_query:
         # Some queries are close to every text, and some texts to every query. That closeness is no evidence.
-        query_to_any = float(meaning.query @ np.array(manifest.usual_passage)) - manifest.unrelated
-        any_to_passage = meaning.vectors.cosines(np.array(manifest.usual_query, "f"), chunks) - manifest.unrelated
+        query_to_any = float(query @ np.array(manifest.usual_passage)) - manifest.unrelated
+        any_to_passage = vectors.cosines(np.array(manifest.usual_query, "f"), chunks) - manifest.unrelated
         above = above - _BLANDNESS * (query_to_any + any_to_passage)
     return np.asarray(above / max(manifest.related - manifest.unrelated, 0.01), np.float32)

@@ -26,7 +26,11 @@ def _check_sqlite(banyan: Banyan) -> dict[str, Any]:
 def _check_embedder(banyan: Banyan) -> dict[str, Any]:
     choice = banyan.memory.models.choice()
     model = banyan.memory.models.embedder(choice).manifest
-    message = "The search model is not downloaded, so search goes by spelling." if choice.missing else "Loaded."
+    message = (
+        "The search model is not downloaded, so search goes by spelling."
+        if choice.missing and choice.serving.runtime == "hashing"
+        else "Loaded."
+    )
     return _check_json(True, message, "a local model" if model.name.startswith("/") else model.name, model.dimensions)
 
 

@@ -19,6 +19,9 @@ from banyan_desktop.store.schema.m012_stage_terms import STATEMENTS as STAGE_TER
 from banyan_desktop.store.schema.m013_proof import STATEMENTS as PROOF
 from banyan_desktop.store.schema.m014_cached_weight import STATEMENTS as CACHED_WEIGHT
 from banyan_desktop.store.schema.m015_spellings import STATEMENTS as SPELLINGS
+from banyan_desktop.store.schema.m016_one_box import STATEMENTS as ONE_BOX
+from banyan_desktop.store.schema.m017_languages import STATEMENTS as LANGUAGES
+from banyan_desktop.store.schema.m018_named_turns import STATEMENTS as NAMED_TURNS
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -40,6 +43,9 @@ _MIGRATIONS: dict[str, Sequence[_Statement]] = {
     "m013_proof": PROOF,
     "m014_cached_weight": CACHED_WEIGHT,
     "m015_spellings": SPELLINGS,
+    "m016_one_box": ONE_BOX,
+    "m017_languages": LANGUAGES,
+    "m018_named_turns": NAMED_TURNS,
 }
 VERSION = len(_MIGRATIONS)
 
