@@ -2,12 +2,15 @@
 
 import os
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from banyan_desktop.app.goals.conversations import Conversations
+from banyan_desktop.app.goals.drafts import DraftStore
+from banyan_desktop.app.goals.history import History
 from banyan_desktop.app.goals.recipes import Recipes
 from banyan_desktop.app.goals.result_review import ResultReview
 from banyan_desktop.app.goals.spending import Spending
@@ -27,7 +30,7 @@ from banyan_desktop.kernel.checks import trial
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Citation
-from banyan_desktop.memory.records import Draft, UnknownMemoryError
+from banyan_desktop.memory.records import Draft, Memory, UnknownMemoryError
 from banyan_desktop.settings.config import Autonomy, Settings, SettingsFile
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.settings.secrets import Secrets
@@ -55,6 +58,8 @@ class Banyan:
         self.signing_in = SigningIn(self.extensions, self.settings, self.store.requests)
         self.work = Work(self.store, self.extensions, self.secrets.redact)
         self.conversations = Conversations(self.store, self.settings, self.work, self.secrets.redact)
+        self.history = History(self.store)
+        self.drafts = DraftStore(self.database)
         self.recipes = Recipes(self.store, self.work, self.conversations)
         self.result_review = ResultReview(self.store, self.settings, self.secrets.redact)
         self.access = ProjectAccess(self.settings)
@@ -114,7 +119,9 @@ class Banyan:
     def choose_model_for(self, goal_id: str, connection: str | None, model: str | None) -> Chosen:
         """Chooses a goal's model: by a flag, or else as its conversation, or the one that started it, has chosen."""
         conversation_id, _ = self.conversations.around(goal_id)
-        if conversation_id and not (connection or model):
+        # A goal keeps its model when a later conversation takes it up.
+        is_own = conversation_id and self.store.goal(conversation_id).created_at <= self.store.goal(goal_id).created_at
+        if is_own and not (connection or model):
             choice = self.conversations.get(conversation_id).choice
             connection, model = choice.connection, choice.model
         return self.connections.choose(connection, model)
@@ -132,6 +139,14 @@ class Banyan:
         if remembering.can_be_rule(text):
             return remembering.keep_rule(self.database, folder, text, Citation("/remember", text, "user")).id
         return self.memory.add(Draft(content=text, namespace=project_namespace(folder))).id
+
+    def cited_notes(self, conversation_id: str, labels: Sequence[str]) -> dict[str, Memory]:
+        """Returns by label those of the notes that the assistant was given, and that are still there."""
+        given, found = [memory_id for memory_id, _ in self.views.recalled(conversation_id)], {}
+        for label in filter(None, labels):
+            with suppress(UnknownMemoryError, StopIteration):
+                found[label] = self.memory.get(next(one for one in given if one.startswith(label)))
+        return found
 
     def memories_used(self, task_id: str) -> list[MemoryUsed]:
         used = []

@@ -1,4 +1,4 @@
-"""Takes in what the user wrote, with the files that it mentions and the memories that it brings to mind."""
+"""Takes in what the user wrote, with its files and the memories that it brings to mind."""
 
 import re
 from contextlib import suppress
@@ -8,8 +8,15 @@ from banyan_desktop.agents.core.excerpts import read_part
 from banyan_desktop.agents.core.recall import ProjectMemory
 from banyan_desktop.agents.core.tool import listing
 from banyan_desktop.agents.loop.transcript import Transcript
-from banyan_desktop.kernel.state.mail import Mail, MailKind
-from banyan_desktop.kernel.state.step_records import ArchiveStep, AsideStep, AttachmentStep, MessageStep, Step
+from banyan_desktop.kernel.state.mail import MAX_ATTACHED_CHARACTERS, Mail, MailKind
+from banyan_desktop.kernel.state.step_records import (
+    ArchiveStep,
+    AsideStep,
+    AttachmentStep,
+    MemoryReference,
+    MessageStep,
+    Step,
+)
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.messages import Model
 from banyan_desktop.workspace.commands.shell import in_thread
@@ -24,8 +31,10 @@ _QUERY_CHARACTERS = 2000
 async def record_message(
     handle: Handle, transcript: Transcript, memory: ProjectMemory, model: Model, mail: Mail
 ) -> None:
-    message = MessageStep(mail.text, mail_kind=mail.kind, mail_id=mail.id, images=mail.images)
+    names = [one.name for one in mail.attachments]
+    message = MessageStep(mail.text, mail_kind=mail.kind, mail_id=mail.id, images=mail.images, attachments=names)
     also = await in_thread(lambda: _attach_mentions(handle.workspace.files, mail.text)) if "@" in mail.text else []
+    also += [AttachmentStep(one.text, path=one.name) for one in mail.attachments if not one.memory_id]
     if mail.images and not (await model.facts()).images:
         text = f"{model.name} is not known to take images, so they were left out. If it does, say so in Settings."
         also.append(AsideStep(text, warning=True))
@@ -35,7 +44,14 @@ async def record_message(
         archive = handle.steps.latest(ArchiveStep)
         given = {one for step in handle.steps.since(archive.first_live if archive else 0) for one in step.memories}
         offered = await memory.offer(mail.text[:_QUERY_CHARACTERS], handle.assignment)
-        message = replace(message, memories=[one for one in offered if one not in given])
+        whole = (0, MAX_ATTACHED_CHARACTERS)
+        notes = {
+            one.memory_id: MemoryReference(one.memory_id, one.version, whole)
+            for one in mail.attachments
+            if one.memory_id
+        }
+        offered = [one for one in offered if one not in given and one.id not in notes]
+        message = replace(message, memories=[*notes.values(), *offered])
     transcript.add_prompt(message, *also)
 
 

@@ -1,27 +1,26 @@
 """Use cases for conversations. Methods block, and none calls a model: the caller then has the conversation driven."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from banyan_desktop.app.goals.history import History
 from banyan_desktop.app.goals.work import Work
-from banyan_desktop.app.views.interruptions import with_interruption
 from banyan_desktop.app.views.queries import Views
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.budget import budgets
 from banyan_desktop.kernel.checks.check_runs import CheckRun
-from banyan_desktop.kernel.conversation import conversations
+from banyan_desktop.kernel.conversation import conversations, resending
 from banyan_desktop.kernel.conversation.conversations import STOPPED, Conversation, Mode
 from banyan_desktop.kernel.goals import lifecycle
-from banyan_desktop.kernel.results import results
+from banyan_desktop.kernel.results import results, steering
 from banyan_desktop.kernel.state import mail, steps
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.mail import MailKind
 from banyan_desktop.kernel.state.records import Goal, ResultState
-from banyan_desktop.kernel.state.step_records import GoalStartStep, Step
+from banyan_desktop.kernel.state.step_records import GoalStartStep, SteeringStep, Step
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.settings.config import Settings, SettingsFile
 from banyan_desktop.settings.connections import ModelChoice
@@ -31,14 +30,7 @@ from banyan_desktop.workspace.git.repository import Repository
 
 MAX_SHOWN_BYTES = 2 * 1024**2
 
-_MOST_WORDS = 12
 _WIND_DOWN_SECONDS = 10
-
-
-@dataclass(frozen=True)
-class ListedConversation:
-    goal: Goal
-    active_at: float
 
 
 @dataclass(frozen=True)
@@ -60,6 +52,8 @@ class Conversations:
         self._store, self._settings, self._work, self._redact = store, settings, work, redact
 
     def begin(self, folder: Path, title: str, mode: Mode, choice: ModelChoice) -> str:
+        if folder == self._store.no_folder:
+            mode = Mode.ASK
         limits = self._work.settings_for(folder).limits
         budget = Limits(tokens=limits.conversation_tokens, usd=limits.goal_usd or None)
         return conversations.create(self._store, self._work.project(folder), self._redact(title), budget, mode, choice)
@@ -82,21 +76,10 @@ class Conversations:
     def get(self, conversation_id: str) -> Conversation:
         return conversations.read(self._store, conversation_id)
 
-    def listed(self, folder: Path, query: str = "") -> list[ListedConversation]:
-        """Lists the conversations whose title or messages hold every word of the query, the latest first."""
-        holds = """ AND (goals.text GLOB ?{0} OR EXISTS (SELECT 1 FROM steps JOIN texts ON texts.id = text_id
-            WHERE task_id = goals.id AND kind IN ('prompt', 'reply') AND body GLOB ?{0}))"""
-        words = [_any_case(word[:200]) for word in query.split()[:_MOST_WORDS]]
-        condition = "path = ?1 AND phase = 'conversation'" + "".join(holds.format(2 + n) for n in range(len(words)))
-        with self._store.database.reading():
-            found = [with_interruption(self._store, goal) for goal in self._store.goals(condition, str(folder), *words)]
-            active = dict(map(tuple, self._store.database.rows("SELECT id, active_at FROM conversations")))
-        return sorted((ListedConversation(goal, active[goal.id]) for goal in found), key=lambda one: -one.active_at)
-
     def find(self, reference: str, folder: Path) -> str:
         """Finds a conversation by its id or the start of one, or with no reference the project's latest."""
         if not reference:
-            if latest := self.listed(folder)[:1]:
+            if latest := History(self._store).conversations(folder)[:1]:
                 return latest[0].goal.id
             raise InputError(f"There is no conversation in {folder} yet. Begin one with “banyan -p”.")
         with suppress(InputError):
@@ -109,10 +92,43 @@ class Conversations:
         goal = next(iter(self._store.goals("goals.id = ?", goal_id)), None)
         if goal is None:
             return "", ""
-        return (goal.id, "") if goal.is_conversation else (goal.conversation_id or "", goal.id)
+        return (goal.id, "") if goal.is_conversation else (goal.shown_in or "", goal.id)
 
     def started(self, conversation_id: str) -> list[Goal]:
-        return self._store.goals("conversation_id = ?", conversation_id)[::-1]
+        return self._store.goals("shown_in = ?", conversation_id)[::-1]
+
+    def say(
+        self, conversation_id: str, text: str, images: Sequence[str] = (), attachments: Sequence[mail.Attachment] = ()
+    ) -> None:
+        redact = self._redact
+        masked = [replace(one, text=redact(one.text)) for one in attachments]
+        conversations.send(self._store, conversation_id, MailKind.SAY, redact(text), images, masked)
+
+    def resend(self, conversation_id: str, step_id: int, text: str = "") -> None:
+        resending.resend(self._store, conversation_id, step_id, self._redact(text))
+
+    def take_up(self, conversation_id: str, goal_id: str) -> None:
+        """Makes a goal what the next messages are about. One that is new to the conversation gets a card."""
+        store = self._store
+        with store.database.transaction(durable=True):
+            if store.goal(goal_id).shown_in != conversation_id:
+                steps.record(store, store.task(conversation_id), GoalStartStep("Took up a goal.", goal_id=goal_id))
+            conversations.take_up(store, conversation_id, goal_id)
+
+    def state_goal(self, conversation_id: str, text: str) -> None:
+        """Creates a goal in the user's own words. It has caps of its own, like one that is stated anywhere else."""
+        with self._store.database.transaction(durable=True):
+            self.take_up(
+                conversation_id, self._work.create_goal(self._store.goal(conversation_id).folder, self._redact(text))
+            )
+
+    def tell_goal(self, conversation_id: str, goal_id: str, text: str) -> None:
+        """Gives a goal the user's wish with no model call, and notes that in the conversation."""
+        store, text = self._store, self._redact(text)
+        with store.database.transaction(durable=True):
+            outcome = steering.tell_goal(store, goal_id, text)
+            self.take_up(conversation_id, goal_id)
+            steps.record(store, store.task(conversation_id), SteeringStep(text, outcome=outcome))
 
     def go_on(self, conversation_id: str) -> bool:
         """Continues an unfinished turn. Returns False if the last one was finished."""
@@ -180,9 +196,6 @@ class Conversations:
         results.merge(self._store, goal.id)
         return results.commit(self._store, goal.id, message)
 
-    def rename(self, conversation_id: str, title: str) -> None:
-        conversations.rename(self._store, conversation_id, title)
-
     def delete(self, conversation_id: str) -> None:
         self.stop(conversation_id)
         lease, deadline = Lease(self._store.database, conversation_id), time.monotonic() + _WIND_DOWN_SECONDS
@@ -246,12 +259,3 @@ class Conversations:
     def _last_reply(self, conversation_id: str) -> str:
         latest = "steps.id = (SELECT max(id) FROM steps WHERE task_id = ? AND kind = 'reply')"
         return "".join(step.text for step in steps.read(self._store, latest, conversation_id)).strip()
-
-
-def _any_case(word: str) -> str:
-    """Returns a GLOB pattern, since SQLite's LIKE knows the cases of ASCII alone."""
-
-    def either(found: re.Match[str]) -> str:
-        return f"[{''.join(sorted({found[0], found[0].lower()[0], found[0].upper()[0]}))}]"
-
-    return "*" + re.sub(r"[^\W\d_]|[*?\[]", either, word) + "*"

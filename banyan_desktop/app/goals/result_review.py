@@ -1,17 +1,21 @@
 """Use cases for reviewing a result before it is merged: comments, follow-ups, drafted texts, and the editor."""
 
 import textwrap
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from banyan_desktop.app.desktop import editor
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.goal_reader import read_goal
-from banyan_desktop.app.views.records import GoalView
+from banyan_desktop.app.views.queries import Views
+from banyan_desktop.app.views.records import GoalView, TreeDiff
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.results import follow_ups, results
 from banyan_desktop.kernel.results.follow_ups import Comment
+from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.memory.records import storable
 from banyan_desktop.settings.config import SettingsFile
 
 _MOST_LISTED = 30
@@ -21,6 +25,18 @@ _MOST_LISTED = 30
 class Drafts:
     commit: str
     pull_request: str
+
+
+@dataclass(frozen=True)
+class LastLook:
+    """What the user has seen of a result."""
+
+    # What changed after they asked for changes.
+    since: TreeDiff | None
+    # The files that they saw as they are now.
+    viewed: set[str]
+    # The line that was at the top of each file. The file that was open comes last.
+    lines: dict[str, int]
 
 
 class ResultReview:
@@ -33,11 +49,37 @@ class ResultReview:
     def comment(self, goal_id: str, path: str, line: int, text: str) -> None:
         follow_ups.comment(self._store, goal_id, Comment(path, line, self._redact(text)))
 
+    def drop_comments(self, goal_id: str) -> None:
+        with self._store.database.transaction():
+            self._store.database.execute("DELETE FROM comments WHERE goal_id = ?", goal_id)
+
     def ask_for_changes(self, goal_id: str, remark: str) -> int:
         return follow_ups.ask_for_changes(self._store, goal_id, self._redact(remark))
 
     def ask_for_tests(self, goal_id: str, places: Sequence[tuple[str, int]] = ()) -> int:
         return follow_ups.ask_for_tests(self._store, goal_id, places)
+
+    def last_look(self, goal_id: str) -> LastLook:
+        goal = self._store.goal(goal_id)
+        rows = self._store.database.rows(
+            "SELECT path, blob, line FROM viewed_files WHERE goal_id = ? ORDER BY at", goal_id
+        )
+        blobs, since = self._list_blobs(goal) if rows else {}, None
+        if goal.reviewed_head and goal.head:
+            since = Views(self._store).between(goal_id, goal.reviewed_head, goal.head)
+        viewed = {path for path, blob, _ in rows if blobs.get(path) == blob}
+        return LastLook(since, viewed, {path: line for path, _, line in rows})
+
+    def mark_viewed(self, difference: TreeDiff, path: str, line: int) -> None:
+        repository = self._store.repository(self._store.goal(difference.goal_id))
+        blob = repository.git.query("rev-parse", "--verify", "--quiet", f"{difference.new}:{path}")
+        with self._store.database.transaction():
+            row = (difference.goal_id, storable(path), blob, line, time.time())
+            self._store.database.execute("INSERT OR REPLACE INTO viewed_files VALUES (?, ?, ?, ?, ?)", *row)
+
+    def _list_blobs(self, goal: Goal) -> dict[str, str]:
+        changes = self._store.repository(goal).changes(goal.snapshot, goal.head) if goal.snapshot and goal.head else []
+        return {one.path: "" if one.removed else one.new_blob for one in changes}
 
     def drafts(self, goal_id: str) -> Drafts:
         """Drafts a commit message and a pull request from what was recorded, with no model call."""

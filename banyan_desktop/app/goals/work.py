@@ -13,7 +13,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.goals import lifecycle, revision, tree
 from banyan_desktop.kernel.goals.plan import Plan, read_plan
-from banyan_desktop.kernel.results import results, updating
+from banyan_desktop.kernel.results import results, steering, updating
 from banyan_desktop.kernel.state import decisions, mail
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.records import Goal, GoalPhase, Role, Task
@@ -45,6 +45,14 @@ class Work:
         if not str(path).isprintable():
             raise InputError(f"The name of {str(path)!r} has characters that cannot be shown. Rename the folder.")
         return path
+
+    @property
+    def no_folder(self) -> Path:
+        """Returns the empty project of conversations that are about no folder."""
+        return self._store.no_folder
+
+    def prepare_no_folder(self) -> None:
+        self._store.prepare_no_folder()
 
     def open_project(self, folder: str | Path) -> Path:
         path = self.project(folder)
@@ -174,6 +182,9 @@ class Work:
         """Sends a message, which the task's agent reads at its next step."""
         send = conversations.send if self._store.task(task_id).role == Role.ASSISTANT else mail.post
         send(self._store, task_id, mail.MailKind.SAY, self._redact(text), images)
+
+    def tell_goal(self, goal_id: str, text: str) -> str:
+        return steering.tell_goal(self._store, goal_id, self._redact(text))
 
     def take_back(self, mail_id: int) -> None:
         if not mail.take_back(self._store, mail_id):

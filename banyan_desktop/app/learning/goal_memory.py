@@ -66,8 +66,10 @@ class GoalMemory:
         anchored = store.labelled(
             "anchor", [*about, *find_mentioned_paths(query[:4000])], Filters(standings=IN_USE), _MOST_ANCHORED
         )
+        # With no folder the notes are all that there is, so a question in other words must not lose them.
+        closest = 0 if self._goal.has_folder else _CLOSEST
         others = sorted(
-            [*map(_whole, anchored), *self._matching(query)], key=lambda one: one[0].standing == Standing.STALE
+            [*map(_whole, anchored), *self._matching(query, closest)], key=lambda one: one[0].standing == Standing.STALE
         )
         rules = self.rules()
         ruled = {rule.id for rule in rules}

@@ -117,6 +117,7 @@ class KernelThread:
             await asyncio.to_thread(self.login_path.adopt)
             follow = partial(self._loop.call_soon_threadsafe, self._start_goals_of, goal_id)
             with store.journal.listening(follow) if store.goal(goal_id).is_conversation else nullcontext():
+                self._start_goals_of(goal_id)
                 await self._claim(runner, goal_id)
         except Exception as error:
             if not isinstance(error, BanyanError | OSError):

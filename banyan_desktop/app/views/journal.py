@@ -30,6 +30,7 @@ _PLAIN = {
     "peer.claims": "claims on files changed",
     "peer.message": "a peer sent a message",
     "rule.saved": "rule saved",
+    "goal.listing": "renamed or archived by you",
     "goal.revised": "plan changed by you",
     "message.queued": "a message from you is queued",
     "message.withdrawn": "you took a message back",

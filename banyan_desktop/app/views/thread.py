@@ -3,12 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from textwrap import indent
-from typing import Any
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.conversation.conversations import Conversation
 from banyan_desktop.kernel.state import mail, steps
@@ -23,9 +20,12 @@ from banyan_desktop.kernel.state.step_records import (
     PartialReplyStep,
     ReplyStep,
     ResultStep,
+    RewindStep,
+    SteeringStep,
     Step,
     StopStep,
     TodoItem,
+    TurnEndStep,
     UnansweredCallStep,
 )
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -39,6 +39,10 @@ _IRREGULAR_PAST = {"running": "ran", "reading": "read", "writing": "wrote", "fin
 _INTERRUPTED = "It was interrupted, and has no result."
 # How the result of a command that failed ends.
 _BAD_ENDING = re.compile(r"\[(exit code (?!0\])-?\d+|Timed out after [^\]]*)\]")
+_CITATION = re.compile(
+    r"(?s)```.*?```|`([\w./-]+\.\w+):(\d+)(?:-\d+)?`|`[^`\n]*`|(?<!!)\[[^\[\]]{1,300}\]\(([^\s()]{1,500})\)"
+)
+_MOST_SOURCES = 8
 
 _ACTIONS = {
     **dict.fromkeys(("read_file", "outline"), ("read", "file")),
@@ -54,6 +58,7 @@ _ACTIONS = {
     "browse": ("opened", "page"),
     "remember": ("kept", "note"),
     "subagent": ("asked", "agent"),
+    "goal_status": ("took", "look at the goal", "looks at the goal"),
 }
 
 
@@ -63,12 +68,17 @@ class Said:
     text: str
     images: int = 0
     recalled: int = 0
+    attachments: tuple[str, ...] = ()
+    # It was a message to the assistant, and no answer to a question, so it can be sent again.
+    is_message: bool = False
 
 
 @dataclass(frozen=True)
 class Prose:
     id: int
     text: str
+    # What it cites, or a weak model was given: `memory:ID`, or a file's quoted path with any `#L12`.
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -130,6 +140,8 @@ class Checked:
 class Started:
     id: int
     goal_id: str
+    # The user wrote the goal's text, and not the assistant.
+    is_typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -170,6 +182,9 @@ def read_thread(store: TaskStore, conversation_id: str, most_steps: int, earlier
         listing = """steps.id = (SELECT steps.id FROM steps JOIN texts ON texts.id = data_id WHERE task_id = ?
             AND round = 1 AND kind = 'result' AND json_type(body, '$.todos') NOT NULL ORDER BY steps.id DESC)"""
         latest = new if earlier else steps.read(store, listing, conversation_id)
+        kept = _without_rewound(known + new)
+        if len(kept) < len(known + new):
+            latest, earlier = kept, None
         lists = [one.todos for one in latest if isinstance(one, ResultStep) and one.todos is not None]
         sums = "total(input_tokens), total(output_tokens), total(cached_tokens), sum(usd), total(estimated_tokens)"
         ((*tokens, usd, estimated),) = database.rows(f"SELECT {sums} FROM spend WHERE goal_id = ?", conversation_id)
@@ -180,13 +195,23 @@ def read_thread(store: TaskStore, conversation_id: str, most_steps: int, earlier
             conversation=conversation,
             steps=known + new,
             has_earlier=bool(left_out),
-            items=items_of(known + new, under_way=goal.state in (GoalState.RUNNING, GoalState.BLOCKED)),
+            items=items_of(kept, under_way=goal.state in (GoalState.RUNNING, GoalState.BLOCKED)),
             queued=mail.waiting(store, "tasks.id = ?", conversation_id),
             requests=store.requests.open(conversation_id),
-            started={goal.id: goal for goal in store.goals("conversation_id = ?", conversation_id)},
+            started={goal.id: goal for goal in store.goals("shown_in = ?", conversation_id)},
             todos=lists[-1] if lists else earlier.todos if earlier else [],
             usage=replace(Usage(*map(round, tokens)), usd=usd, estimated_tokens=round(estimated)),
         )
+
+
+def _without_rewound(taken: Iterable[Step]) -> list[Step]:
+    """Leaves out the steps of messages that were sent again. Their goals exist all the same, so those stay."""
+    kept: list[Step] = []
+    for step in taken:
+        if isinstance(step, RewindStep):
+            kept = [one for one in kept if one.id < step.first_dropped or isinstance(one, GoalStartStep)]
+        kept.append(step)
+    return kept
 
 
 def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
@@ -196,6 +221,7 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
     interrupted: set[str] = set()
     first = 0
     sources: Sequence[str] = ()
+    notes: list[str] = []
 
     def unfinished() -> list[str]:
         return [key for key, one in uses.items() if one.result is None]
@@ -212,7 +238,9 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
     for step in taken:
         if isinstance(step, IntentStep | ResultStep) and not uses:
             first = step.id
-        if isinstance(step, IntentStep):
+        if isinstance(step, MessageStep):
+            notes = [f"memory:{one.id}" for one in step.memories]
+        elif isinstance(step, IntentStep):
             # A call that is tried again adds a number to its key.
             earlier, sources = step.key.rpartition("/")[0], ()
             uses.setdefault(earlier if earlier in unfinished() else step.key, Used("", step.text))
@@ -220,7 +248,7 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
             activity = uses[step.key].activity if step.key in uses else f"calling {step.tool}"
             uses[step.key], sources = (
                 Used(step.tool, activity, step.text, _has_failed(step), tuple(step.images)),
-                step.sources,
+                [] if step.call_id else [*notes, *map(quote, step.sources)],
             )
             if step.key in interrupted and step.failed:
                 del uses[step.key]
@@ -250,60 +278,31 @@ def _has_failed(result: ResultStep) -> bool:
 def _shown(step: Step, sources: Sequence[str]) -> Iterator[Item]:
     match step:
         case MessageStep():
-            yield Said(step.id, step.text, len(step.images), len(step.memories))
+            yield Said(step.id, step.text, len(step.images), len(step.memories), tuple(step.attachments), True)
+        case SteeringStep():
+            yield Said(step.id, step.text)
+            yield Note(step.id, step.outcome, True)
         case ReplyStep() | PartialReplyStep() if step.text.strip():
             parts = [step.text]
-            if links := ", ".join(f"[{wording.literal(path)}]({quote(path)})" for path in sources):
-                parts.append(f"Looked at: {links}")
             if isinstance(step, PartialReplyStep) or step.truncated:
                 parts.append("*The reply was cut short.*")
-            yield Prose(step.id, "\n\n".join(parts))
+            yield Prose(step.id, "\n\n".join(parts), tuple(_find_citations(step.text) or sources)[:_MOST_SOURCES])
         case _ if step.tree_before and step.tree:
             yield Changed(step.id, step.tree_before, step.tree)
         case ChecksStep(checks=checks) | ResultStep(checks=checks) if checks is not None:
             yield Checked(step.id, step.text, tuple(checks))
         case GoalStartStep():
-            yield Started(step.id, step.goal_id)
+            yield Started(step.id, step.goal_id, not step.key)
+        case ResultStep(tool="tell_goal", failed=False):
+            yield Note(step.id, step.text, True)
         case ResultStep(tool="ask", failed=False):
             yield Said(step.id, step.text)
         case AsideStep() if step.text and not isinstance(step, UnansweredCallStep):
-            yield Note(step.id, step.text, isinstance(step, StopStep) or step.warning or bool(step.mail_id))
+            yield Note(
+                step.id, step.text, isinstance(step, StopStep | TurnEndStep) or step.warning or bool(step.mail_id)
+            )
 
 
-def as_markdown(thread: Thread) -> str:
-    parts = [
-        f"# {wording.literal(thread.goal.title)}",
-        f"{wording.literal(str(thread.goal.folder))} · {wording.usage(thread.usage)}",
-    ]
-    for item in thread.items:
-        match item:
-            case Said():
-                parts += ["## You", "\n".join(f"> {line}" for line in item.text.splitlines())]
-            case Prose():
-                parts += ["## Assistant", item.text]
-            case Tools():
-                uses = (f"- {wording.literal(one.activity)}{' (failed)' if one.failed else ''}" for one in item.uses)
-                parts.append("\n".join(uses))
-            case Checked():
-                parts.append(indent(item.report, "    "))
-            case Started() if item.goal_id in thread.started:
-                goal = thread.started[item.goal_id]
-                parts.append(f"*Goal: {wording.literal(goal.title)}, {wording.goal_state(goal)}*")
-            case Note():
-                parts.append(f"*{wording.literal(item.text)}*")
-    if plan := thread.conversation.plan.strip():
-        parts += ["## Plan", plan]
-    return "\n\n".join(parts) + "\n"
-
-
-def as_json(thread: Thread) -> dict[str, Any]:
-    """Returns the JSON that scripts receive."""
-    return {
-        "id": thread.goal.id,
-        "title": thread.goal.title,
-        "mode": thread.conversation.mode,
-        "plan": thread.conversation.plan,
-        "todos": thread.todos,
-        "usage": thread.usage.to_json(),
-        "items": [{"type": type(item).__name__.lower(), **asdict(item)} for item in thread.items],
-    }
+def _find_citations(text: str) -> list[str]:
+    links = (link or (path and f"{path}#L{line}") for path, line, link in _CITATION.findall(text))
+    return list(dict.fromkeys(link for link in links if link and not re.match(r"(?!memory:)[a-z]+:\D|#", link)))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import as_json, as_markdown
+from banyan_desktop.app.views.thread_export import as_json, as_markdown
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.options import AsJson
 from banyan_desktop.cli.output import show, show_json, show_result
@@ -25,12 +25,13 @@ def list_conversations(
     in_json: AsJson = False,
 ) -> None:
     """List or search the project's conversations, the latest first."""
-    found = session.banyan.conversations.listed(session.existing_folder(), " ".join(words or ()))
+    found = session.banyan.history.conversations(session.existing_folder(), " ".join(words or ()))
     facts = [
         {
             "id": one.goal.id,
             "title": one.goal.title,
             "state": one.goal.state,
+            "archived": one.goal.archived,
             "active_at": datetime.fromtimestamp(one.active_at, UTC).isoformat(),
         }
         for one in found
@@ -56,7 +57,7 @@ def export(session: CliSession, reference: ConversationId = "", in_json: AsJson 
 @commands.command()
 def rename(session: CliSession, reference: ConversationId, title: str) -> None:
     """Give a conversation another name."""
-    session.banyan.conversations.rename(session.banyan.conversations.find(reference, session.folder), title)
+    session.banyan.history.rename(session.banyan.conversations.find(reference, session.folder), title)
 
 
 @commands.command()

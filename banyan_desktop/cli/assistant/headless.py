@@ -98,7 +98,7 @@ def take_turn(session: CliSession, prompt: str, options: TurnOptions) -> int:
     prompt = prompt if slash else banyan.extensions.expand_command(folder, prompt) or prompt
     resume = options.resume
     # These commands are about the latest conversation. /remember can do without one.
-    if command in ("commit", "ctx", "smol") or (command == "remember" and banyan.conversations.listed(folder)):
+    if command in ("commit", "ctx", "smol") or (command == "remember" and banyan.history.conversations(folder)):
         resume = resume or ""
     existing_id = "" if resume is None else banyan.conversations.find(resume, folder)
     if existing_id and command not in _IMMEDIATE:

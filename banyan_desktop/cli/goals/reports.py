@@ -118,7 +118,17 @@ def format_context(sent: ContextUsage | None) -> str:
 
 
 def show_goals(goals: Sequence[Goal], as_json: bool, if_none: str) -> None:
-    facts = [{"id": goal.id, "goal": goal.text, "state": goal.state, "result": goal.result} for goal in goals]
+    facts = [
+        {
+            "id": goal.id,
+            "goal": goal.text,
+            "title": goal.title,
+            "state": goal.state,
+            "result": goal.result,
+            "archived": goal.archived,
+        }
+        for goal in goals
+    ]
     lines = [f"{goal.id}  {wording.goal_state(goal):<20}  {goal.title}" for goal in goals]
     show_result(as_json, facts, "\n".join(lines) or if_none)
 

@@ -56,10 +56,39 @@ def status(session: CliSession, reference: Reference = "root", as_json: AsJson =
 
 
 @commands.command("goals")
-def list_goals(session: CliSession, as_json: AsJson = False) -> None:
-    """List the project's goals, newest first."""
-    goals = session.banyan.views.goals(session.existing_folder())
-    reports.show_goals(goals, as_json, "No goals yet. State one with “banyan chat”.")
+def list_goals(
+    session: CliSession,
+    words: Annotated[list[str] | None, typer.Argument(help="Only those that have all of these words.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List or search the project's goals, newest first."""
+    found = session.banyan.history.search(session.existing_folder(), " ".join(words or ()))
+    goals = [one.goal for one in found if not one.goal.is_conversation]
+    reports.show_goals(
+        goals, as_json, "None has those words." if words else "No goals yet. State one with “banyan chat”."
+    )
+
+
+@commands.command()
+def rename(session: CliSession, reference: Reference, title: str) -> None:
+    """Give a goal or a conversation another name."""
+    session.banyan.history.rename(session.find_goal_id(reference), title)
+
+
+@commands.command()
+def archive(
+    session: CliSession,
+    reference: Reference,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
+) -> None:
+    """Take a goal or a conversation off the window's list. A search still finds it."""
+    session.banyan.history.archive(session.find_goal_id(reference), not undo)
+
+
+@commands.command()
+def steer(session: CliSession, reference: Reference, text: str) -> None:
+    """Tell a whole goal what you want: another plan, a change of course, a retry or a follow-up. Then “run” it."""
+    show(session.banyan.work.tell_goal(session.find_goal_id(reference), text))
 
 
 @commands.command()

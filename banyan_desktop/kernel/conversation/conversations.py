@@ -17,7 +17,17 @@ from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.goals.plan import MAX_TEXT
 from banyan_desktop.kernel.state import graph, mail, steps
 from banyan_desktop.kernel.state.limits import Limits
-from banyan_desktop.kernel.state.records import Contract, Goal, GoalPhase, GoalState, ResultState, Role, Task, TaskState
+from banyan_desktop.kernel.state.records import (
+    MAX_TITLE,
+    Contract,
+    Goal,
+    GoalPhase,
+    GoalState,
+    ResultState,
+    Role,
+    Task,
+    TaskState,
+)
 from banyan_desktop.kernel.state.step_records import Step, StopStep
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.settings.connections import ModelChoice
@@ -31,6 +41,7 @@ class Mode(StrEnum):
     PLAN = "plan"
     BUILD = "build"
     REVIEW = "review"
+    ASK = "ask"
 
 
 @dataclass(frozen=True)
@@ -45,15 +56,17 @@ class Conversation:
     active_at: float
     # The files that its earlier turns changed in the folder, and that are in no commit yet.
     uncommitted: list[str]
+    # The goal that its messages are about.
+    subject_id: str | None
 
 
 def read(store: TaskStore, conversation_id: str) -> Conversation:
     row = store.database.row("SELECT * FROM conversations WHERE id = ?", conversation_id)
     if row is None:
         raise InputError("This conversation has been deleted.")
-    _, mode, connection, model, effort, *rest, uncommitted = row
+    _, mode, connection, model, effort, *rest, uncommitted, subject_id = row
     choice = ModelChoice(connection=connection, model=model, effort=effort)
-    return Conversation(conversation_id, Mode(mode), choice, *[*rest, json.loads(uncommitted)])
+    return Conversation(conversation_id, Mode(mode), choice, *[*rest, json.loads(uncommitted), subject_id])
 
 
 def steps_after(store: TaskStore, conversation_id: str, step_id: int) -> list[Step]:
@@ -63,7 +76,7 @@ def steps_after(store: TaskStore, conversation_id: str, step_id: int) -> list[St
 
 def create(store: TaskStore, folder: Path, title: str, budget: Limits, mode: Mode, choice: ModelChoice) -> str:
     with store.database.transaction(durable=True):
-        made = lifecycle.create(store, folder, _title(title), budget, supervised=False)
+        made = lifecycle.create(store, folder, title_of(title), budget, supervised=False)
         store.database.update("goals", made, phase=GoalPhase.CONVERSATION, state=GoalState.DONE)
         contract = Contract(budget=budget).stored()
         store.database.update("tasks", made, role=Role.ASSISTANT, state=TaskState.DONE, contract=contract)
@@ -89,22 +102,22 @@ def set_plan(store: TaskStore, conversation_id: str, text: str) -> int:
         return read(store, conversation_id).plan_version
 
 
-def rename(store: TaskStore, conversation_id: str, title: str) -> None:
-    with store.database.transaction(durable=True):
-        store.database.update("goals", conversation_id, text=_title(title))
-        store.database.update("tasks", conversation_id, title=_title(title))
-        store.journal.record("conversation.changed", conversation_id)
-
-
-def send(store: TaskStore, conversation_id: str, kind: mail.MailKind, text: str, images: Sequence[str] = ()) -> None:
+def send(
+    store: TaskStore,
+    conversation_id: str,
+    kind: mail.MailKind,
+    text: str,
+    images: Sequence[str] = (),
+    attachments: Sequence[mail.Attachment] = (),
+) -> None:
     with store.database.transaction(durable=True):
         wake(store, conversation_id)
         asking = (one for one in store.requests.open(conversation_id) if isinstance(one.payload, AgentQuestion))
-        if kind == mail.MailKind.SAY and not images and (question := next(asking, None)):
+        if kind == mail.MailKind.SAY and not images and not attachments and (question := next(asking, None)):
             mail.check(text)
             store.requests.decide(question.id, RequestState.ANSWERED, text.strip())
         else:
-            mail.post(store, conversation_id, kind, text, images)
+            mail.post(store, conversation_id, kind, text, images, attachments)
 
 
 def wake(store: TaskStore, conversation_id: str) -> None:
@@ -117,7 +130,7 @@ def wake(store: TaskStore, conversation_id: str) -> None:
             for request in store.requests.denied(conversation_id, BudgetIncrease.kind):
                 store.requests.allow_again(request.id)
             store.move_task(store.task(conversation_id), TaskState.READY, started_at=None)
-            store.move_goal(conversation_id, GoalState.RUNNING)
+            store.move_goal(conversation_id, GoalState.RUNNING, archived=False)
         store.database.update("conversations", conversation_id, active_at=time.time())
 
 
@@ -126,8 +139,15 @@ def start_goal(store: TaskStore, conversation_id: str, text: str, budget: Limits
     with store.database.transaction(durable=True):
         goal_id = lifecycle.create(store, store.goal(conversation_id).folder, text, budget, supervised=supervised)
         store.database.update("goals", goal_id, conversation_id=conversation_id)
-        store.database.update("conversations", conversation_id, active_at=time.time())
+        take_up(store, conversation_id, goal_id)
     return goal_id
+
+
+def take_up(store: TaskStore, conversation_id: str, goal_id: str) -> None:
+    """Makes a goal what the conversation's messages are about."""
+    with store.database.transaction(durable=True):
+        store.database.update("goals", goal_id, shown_in=conversation_id)
+        store.database.update("conversations", conversation_id, subject_id=goal_id, active_at=time.time())
 
 
 def end_turn(store: TaskStore, conversation_id: str, problem: str | None = None) -> bool:
@@ -168,7 +188,7 @@ def delete(store: TaskStore, conversation_id: str) -> None:
     database, tasks = store.database, "task_id IN (SELECT id FROM tasks WHERE goal_id = ?)"
     owners = {
         "steps": ("text_id, data_id", tasks),
-        "messages": ("text_id", tasks),
+        "messages": ("text_id, attachments_id", tasks),
         "check_runs": ("output_id", "goal_id = ?"),
         "peer_messages": ("text_id", "goal_id = ?"),
         "decisions": ("question_id, answer_id", "goal_id = ?"),
@@ -188,7 +208,8 @@ def delete(store: TaskStore, conversation_id: str) -> None:
         database.execute("UPDATE requests SET task_id = goal_id WHERE task_id = ?", conversation_id)
         for table in ("requests", "rules", "holds", "experiments", "events", "tasks"):
             database.execute(f"DELETE FROM {table} WHERE goal_id = ?", conversation_id)
-        database.execute("UPDATE goals SET conversation_id = NULL WHERE conversation_id = ?", conversation_id)
+        database.execute("UPDATE goals SET conversation_id = NULL, shown_in = NULL WHERE shown_in = ?", conversation_id)
+        database.execute("DELETE FROM drafts WHERE instr(place, ?) = 1", conversation_id)
         for table in ("conversations", "goals"):
             database.execute(f"DELETE FROM {table} WHERE id = ?", conversation_id)
         shared = [images, "SELECT question_id FROM decisions", "SELECT answer_id FROM decisions"]
@@ -198,6 +219,7 @@ def delete(store: TaskStore, conversation_id: str) -> None:
             """DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))
                 AND NOT EXISTS (SELECT 1 FROM steps WHERE text_id = texts.id OR data_id = texts.id)
                 AND NOT EXISTS (SELECT 1 FROM messages WHERE text_id = texts.id)
+                AND NOT EXISTS (SELECT 1 FROM messages WHERE attachments_id = texts.id)
                 AND NOT EXISTS (SELECT 1 FROM attempts WHERE feedback_id = texts.id)
                 AND NOT EXISTS (SELECT 1 FROM check_runs WHERE output_id = texts.id)""",
             json.dumps(list(text_ids)),
@@ -210,6 +232,8 @@ def _publish(store: TaskStore, goal: Goal, root: Task, base: str, tree: str) -> 
     columns: dict[str, object] = {"head": None, "result": None} if has_changes(goal) else {}
     if tree != repository.tree_of(base):
         columns = {"snapshot": base, "head": tree, "result": None, "branch": None}
+        if not has_changes(goal):
+            columns["reviewed_head"] = None
         if delivered and repository.tree_of(delivered) == tree:
             columns |= {"result": ResultState.MERGED, "before_merge": base, "after_merge": delivered}
         elif delivered and repository.tree_of(delivered) != repository.tree_of(base):
@@ -224,8 +248,8 @@ def _publish(store: TaskStore, goal: Goal, root: Task, base: str, tree: str) -> 
     store.database.update("conversations", goal.id, delivered=None, active_at=time.time())
 
 
-def _title(text: str) -> str:
+def title_of(text: str) -> str:
     title = " ".join(text.strip()[:1000].partition("\n")[0].split()).encode(errors="replace").decode()
     if not title:
-        raise InputError("A conversation needs a name.")
-    return title if len(title) <= 100 else title[:99].rstrip() + "…"
+        raise InputError("It needs a name.")
+    return title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1].rstrip() + "…"

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
@@ -120,6 +121,8 @@ class Outline:
 
 def read_outline(path: str, text: str) -> Outline:
     """Reads any kind of document as Markdown, once its own kind of code blocks is blanked."""
+    from markdown_it import MarkdownIt
+
     parser = MarkdownIt().enable("table")
     if not is_markdown(path):
         parser.disable(["code", "html_block"])
@@ -166,7 +169,7 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown", ".mdx"))
 
 
-def _read_inline(token: Token, line: int, links: list[tuple[int, str]]) -> str:
+def _read_inline(token: "Token", line: int, links: list[tuple[int, str]]) -> str:
     """Returns the text without markup, addresses and code that has digits in it, and adds its links to `links`."""
     text = ""
     for child in token.children or []:

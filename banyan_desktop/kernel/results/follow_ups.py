@@ -70,6 +70,7 @@ def ask_for_changes(store: TaskStore, goal_id: str, remark: str) -> int:
     with store.database.transaction(durable=True):
         _waiting(store, goal_id)
         store.database.execute("DELETE FROM comments WHERE goal_id = ?", goal_id)
+        store.database.update("goals", goal_id, reviewed_head=goal.head)
         if goal.is_conversation:
             conversations.change(store, goal_id, mode=conversations.Mode.BUILD)
             conversations.send(
@@ -104,6 +105,7 @@ def ask_for_tests(store: TaskStore, goal_id: str, places: Sequence[tuple[str, in
         gaps = [gap for gap in uncovered if not places or (gap.path, gap.line) in places][:MAX_COMMENTS]
         if not gaps:
             raise InputError("No uncovered part begins there." if uncovered else "This result has no uncovered part.")
+        store.database.update("goals", goal_id, reviewed_head=goal.head)
         objective = "\n".join([_TESTS_WANTED, *(f"- {gap.path}, from line {gap.line}. {gap.why}" for gap in gaps)])
         if goal.is_conversation:
             conversations.change(store, goal_id, mode=conversations.Mode.BUILD)

@@ -1,6 +1,7 @@
 """Goals and tasks as they are stored."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,13 @@ from typing import Any, Self
 from banyan_desktop.kernel.state.evidence import Evidence, Gap, Proof
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.workspace.git.user_repository import SnapshotOrigin
+
+# The id of the empty project that holds the conversations which are about no folder.
+NO_FOLDER = "no-folder"
+MAX_TITLE, _SHORT_TITLE = 100, 48
+_COURTESIES = re.compile(
+    r"(?i)^(?:(?:hi|hey|hello|please|(?:can|could|would|will) you|I(?:'d like| want) you to)[ ,!]+)+"
+)
 
 
 class GoalState(StrEnum):
@@ -317,6 +325,13 @@ class Goal:
     # None until the user or the planner has chosen.
     effort: Effort | None
     recipe: Recipe | None
+    # The conversation in which it appears as a card.
+    shown_in: str | None
+    # What the user renamed it to.
+    name: str | None
+    archived: bool
+    # The head of which the user last asked for changes.
+    reviewed_head: str | None
 
     @classmethod
     @lru_cache(64)
@@ -328,6 +343,7 @@ class Goal:
             "origin": SnapshotOrigin(**json.loads(row["origin"] or "{}")),
             "result": row["result"] and ResultState(row["result"]),
             "supervised": bool(row["supervised"]),
+            "archived": bool(row["archived"]),
             "is_embedded": bool(row["is_embedded"]),
             "effort": row["effort"] and Effort(row["effort"]),
             "recipe": row["recipe"] and Recipe(row["recipe"]),
@@ -351,8 +367,23 @@ class Goal:
 
     @property
     def title(self) -> str:
-        line = self.text.splitlines()[0]
-        return line if len(line) <= 100 else line[:99].rstrip() + "…"
+        line = self.name or self.text.splitlines()[0]
+        return line if len(line) <= MAX_TITLE else line[: MAX_TITLE - 1].rstrip() + "…"
+
+    @property
+    def short_title(self) -> str:
+        """Returns its name, or else the start of its first sentence, for lists."""
+        if self.name:
+            return self.name
+        words = _COURTESIES.sub("", self.title) or self.title
+        words = re.split(r"(?<=[^\W\d]{3}[.!?])\s|(?<=[。？！])", words)[0]
+        if len(words) > _SHORT_TITLE:
+            words = re.sub(r"[\s,;:]+\S{0,14}$", "", words[: _SHORT_TITLE + 1]) + "…"
+        return words[:1].upper() + words[1:] if words.partition(" ")[0].isalpha() else words
+
+    @property
+    def has_folder(self) -> bool:
+        return self.project_id != NO_FOLDER
 
 
 def limits_in_force(lineage: Sequence[Task]) -> Limits:

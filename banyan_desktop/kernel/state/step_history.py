@@ -12,6 +12,7 @@ from banyan_desktop.kernel.state.step_records import (
     PromptStep,
     ReplyStep,
     ResultStep,
+    RewindStep,
     Step,
     TestDisputedStep,
     TestsWrittenStep,
@@ -25,6 +26,10 @@ class StepHistory(list[Step]):
     """Steps in order. Only append to it."""
 
     def __init__(self, steps: Iterable[Step] = ()) -> None:
+        self._start_from(steps)
+
+    def _start_from(self, steps: Iterable[Step]) -> None:
+        self.clear()
         self._by_class: dict[type, list[Any]] = defaultdict(list)
         self.intents: dict[str, IntentStep] = {}
         # The names of the news that the agent has been told.
@@ -41,6 +46,8 @@ class StepHistory(list[Step]):
             self.append(step)
 
     def append(self, step: Step) -> None:
+        if isinstance(step, RewindStep):
+            self._start_from([one for one in self if one.id < step.first_dropped and not isinstance(one, RewindStep)])
         super().append(step)
         self._by_class[type(step)].append(step)
         if isinstance(step, IntentStep):

@@ -115,6 +115,8 @@ class MessageStep(_TextForModel):
     mail_kind: Annotated[MailKind, Field(alias="said")]
     # Ids in `texts`.
     images: Sequence[int] = ()
+    # The names of its files and notes.
+    attachments: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,7 +129,7 @@ class _FileContent(_BaseStep):
 
 @dataclass(frozen=True, kw_only=True)
 class AttachmentStep(_FileContent):
-    """A file or folder that a message mentions."""
+    """A file or folder that a message mentions, or has attached."""
 
     kind, marker = StepKind.PROMPT, "attached"
     path: Annotated[str, Field(alias="attached")]
@@ -292,6 +294,14 @@ class ForkStep(AsideStep):
 
 
 @dataclass(frozen=True, kw_only=True)
+class RewindStep(AsideStep):
+    """The user sent a message again, so that it and the steps after it no longer count."""
+
+    marker = "rewinds"
+    first_dropped: Annotated[int, Field(alias="rewinds")]
+
+
+@dataclass(frozen=True, kw_only=True)
 class BackgroundTaskStep(AsideStep):
     """A background task was started."""
 
@@ -302,11 +312,19 @@ class BackgroundTaskStep(AsideStep):
 
 @dataclass(frozen=True, kw_only=True)
 class GoalStartStep(AsideStep):
-    """A conversation started a goal."""
+    """A conversation started a goal, or took one up. Without a key, its text is the user's."""
 
     marker = "goal"
     goal_id: Annotated[str, Field(alias="goal")]
     key: Annotated[str, Field(alias="started")] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SteeringStep(AsideStep):
+    """The user wrote this straight to a goal of the conversation."""
+
+    marker = "steered"
+    outcome: Annotated[str, Field(alias="steered")]
 
 
 @dataclass(frozen=True, kw_only=True)

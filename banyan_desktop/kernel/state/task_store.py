@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, Role, Task, TaskState
+from banyan_desktop.kernel.state.records import NO_FOLDER, Contract, Goal, GoalState, Role, Task, TaskState
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal, new_id
 from banyan_desktop.store.requests import RequestQueue
@@ -42,7 +42,19 @@ class TaskStore:
             self.journal.record("project.moved", None)
 
     def projects(self) -> list[Path]:
-        return [Path(row[0]) for row in self.database.rows("SELECT path FROM projects ORDER BY opened_at DESC")]
+        rows = self.database.rows("SELECT path FROM projects WHERE id != ? ORDER BY opened_at DESC", NO_FOLDER)
+        return [Path(row[0]) for row in rows]
+
+    @property
+    def no_folder(self) -> Path:
+        return self.database.path.parent / "No folder"
+
+    def prepare_no_folder(self) -> None:
+        """Makes the empty project of conversations that are about no folder. It moves with the data folder."""
+        self.no_folder.mkdir(exist_ok=True)
+        with self.database.transaction():
+            upsert = "INSERT INTO projects VALUES (?, ?, 0) ON CONFLICT (id) DO UPDATE SET path = excluded.path"
+            self.database.execute(upsert, NO_FOLDER, str(self.no_folder))
 
     def repository(self, goal: Goal) -> Repository:
         return Repository(goal.folder, self.database.path.parent, goal.project_id)

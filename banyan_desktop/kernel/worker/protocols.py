@@ -272,7 +272,15 @@ class Turn(Handle, Protocol):
         """Starts a review of a branch, its own changes or the user's uncommitted ones. False if there are none."""
 
     def ended_goals(self) -> list[EndedGoal]:
-        """Returns the goals that it started and that have ended."""
+        """Returns the goals that it shows and that have ended."""
+
+    def subject(self) -> Goal | None:
+        """Returns the goal that the user's messages are about."""
+
+    async def describe_subject(self) -> str: ...
+
+    def tell_subject(self, text: str) -> str:
+        """Gives that goal the user's wish, and returns what became of it."""
 
     async def consult(
         self, key: str, objective: str, agent: str, work: Callable[[Handle], Awaitable[GaveUp | None]]

@@ -10,8 +10,10 @@ from banyan_desktop.kernel.change.parts import SplitChange
 from banyan_desktop.kernel.checks.check_runs import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.conversation import conversations, review_subjects, turn_files
 from banyan_desktop.kernel.conversation.conversations import Conversation
+from banyan_desktop.kernel.conversation.goal_status import describe_goal
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.proof.grading import grade
+from banyan_desktop.kernel.results import steering
 from banyan_desktop.kernel.run import failures
 from banyan_desktop.kernel.state.evidence import Evidence, Proof
 from banyan_desktop.kernel.state.records import Contract, Goal, Recipe, Role, Task, TaskState
@@ -101,8 +103,22 @@ class TurnHandle(TaskHandle):
         return bool(subject)
 
     def ended_goals(self) -> list[EndedGoal]:
-        goals = self.store.goals("conversation_id = ? AND state IN ('done', 'failed', 'cancelled')", self.task.id)
+        goals = self.store.goals("shown_in = ? AND state IN ('done', 'failed', 'cancelled')", self.task.id)
         return [EndedGoal(goal, self.store.task(goal.id)) for goal in reversed(goals)]
+
+    def subject(self) -> Goal | None:
+        subject_id = self.conversation().subject_id
+        return self.store.goal(subject_id) if subject_id else None
+
+    async def describe_subject(self) -> str:
+        goal = self.subject()
+        return await in_thread(partial(describe_goal, self.store, goal)) if goal else ""
+
+    def tell_subject(self, text: str) -> str:
+        with self.run.writing_for(self.task, durable=True):
+            goal = self.subject()
+            assert goal
+            return steering.tell_goal(self.store, goal.id, text)
 
     async def consult(
         self, key: str, objective: str, agent: str, work: Callable[[Handle], Awaitable[GaveUp | None]]

@@ -12,10 +12,12 @@ from banyan_desktop.agents.loop.tool_calls import answer_calls
 from banyan_desktop.agents.roles.assistant import compact, updates
 from banyan_desktop.agents.roles.assistant.tools import (
     Explore,
+    GoalStatus,
     SavePlan,
     SetTodos,
     StartGoal,
     StartReview,
+    TellGoal,
     Verify,
     report,
     test_commands,
@@ -26,7 +28,7 @@ from banyan_desktop.agents.tools.edit import EDITING
 from banyan_desktop.agents.tools.lookup import INSPECTING
 from banyan_desktop.agents.tools.peers import Peers
 from banyan_desktop.agents.tools.questions import Ask
-from banyan_desktop.agents.tools.read import READING
+from banyan_desktop.agents.tools.read import READING, RecallMemory
 from banyan_desktop.agents.tools.remember import Remember
 from banyan_desktop.agents.tools.web import WEB, Browse
 from banyan_desktop.kernel.conversation.conversations import Mode
@@ -49,7 +51,9 @@ _TOOLS: dict[Mode, list[type[Tool]]] = {
     Mode.PLAN: [*_ALWAYS, SavePlan],
     Mode.BUILD: [*_ALWAYS, *EDITING, RunCommand, *JOBS, Browse, Verify, StartGoal],
     Mode.REVIEW: [*_ALWAYS, StartReview],
+    Mode.ASK: _ALWAYS,
 }
+_WITHOUT_FOLDER: list[type[Tool]] = [RecallMemory, *WEB, Remember, Ask]
 
 
 class Assistant(Agent):
@@ -62,10 +66,7 @@ class Assistant(Agent):
     async def converse(self) -> GaveUp | None:
         """The mode and the model are looked up at each step, since the user may switch either at any time."""
         while True:
-            conversation = self._turn.conversation()
-            parts = (system_prompt("assistant"), system_prompt(f"mode-{conversation.mode}"))
-            system = "\n".join([*parts, f"The project is the folder “{self._turn.goal().folder.name}”."])
-            role = AgentRole(system, _TOOLS[conversation.mode], effort=conversation.choice.effort, delegates=True)
+            role = self._choose_role()
             outcome = await (self._compact_step(role) if self._is_compact() else self.step(role))
             if outcome is not True:
                 return outcome or self._cut_off()
@@ -87,6 +88,19 @@ class Assistant(Agent):
 
     async def news(self, *, wait: bool) -> dict[str, str]:
         return await super().news(wait=wait) | updates.untold(self._turn)
+
+    def _choose_role(self) -> AgentRole:
+        conversation, goal = self._turn.conversation(), self._turn.goal()
+        if not goal.has_folder:
+            return AgentRole(system_prompt("assistant-no-folder"), _WITHOUT_FOLDER, effort=conversation.choice.effort)
+        parts = (system_prompt("assistant"), system_prompt(f"mode-{conversation.mode}"))
+        system, tools = (
+            "\n".join([*parts, f"The project is the folder “{goal.folder.name}”."]),
+            _TOOLS[conversation.mode],
+        )
+        if conversation.subject_id:
+            tools = [*tools, GoalStatus, *([TellGoal] if conversation.mode == Mode.BUILD else [])]
+        return AgentRole(system, tools, effort=conversation.choice.effort, delegates=True)
 
     def _cut_off(self) -> GaveUp | None:
         reply = self._turn.steps.latest(ReplyStep)

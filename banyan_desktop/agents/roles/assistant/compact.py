@@ -14,8 +14,17 @@ from banyan_desktop.agents.roles.compact.excerpts import MAX_REQUEST, fenced, pa
 from banyan_desktop.agents.roles.compact.search import QUOTE, shortlist
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.conversation.conversations import Mode
+from banyan_desktop.kernel.results.steering import can_be_told
 from banyan_desktop.kernel.state.mail import Mail, MailKind
-from banyan_desktop.kernel.state.step_records import MessageStep, ReplyStep, ResultStep, Step, TurnEndStep
+from banyan_desktop.kernel.state.step_records import (
+    AttachmentStep,
+    GoalStartStep,
+    MessageStep,
+    ReplyStep,
+    ResultStep,
+    Step,
+    TurnEndStep,
+)
 from banyan_desktop.kernel.worker.protocols import Turn
 from banyan_desktop.models.messages import Model, ModelRequest, Prompt
 from banyan_desktop.workspace.commands.policy import Effect
@@ -67,17 +76,26 @@ async def step(turn: Turn, transcript: Transcript, memory: ProjectMemory, model:
     if len(said.text) > MAX_REQUEST:
         raise BanyanError(f"The compact profile takes messages of {MAX_REQUEST:,} characters. Use a larger model.")
     key, mode = f"{wishes[-1].id}.0", turn.conversation().mode
+    subject, attached = turn.subject(), _quote_attached(turn, said)
+    is_about_goal = subject is not None and can_be_told(subject)
     if mode == Mode.BUILD and not _is_question(said.text):
-        turn.start_goal(key, re.sub(r"(?<!\w)@(?=\S)", "", said.text))
-        turn.record(TurnEndStep(""))
+        wish = paragraphs(re.sub(r"(?<!\w)@(?=\S)", "", said.text), attached)
+        # After a crash, the goal in view is the one that this very message started.
+        if is_about_goal and not any(one.key == key for one in turn.steps.all(GoalStartStep)):
+            turn.record(TurnEndStep(turn.tell_subject(wish)))
+        else:
+            turn.start_goal(key, wish)
+            turn.record(TurnEndStep(""))
         return True
     if not any(isinstance(one, ResultStep) and one.key == key for one in turn.steps.since(said.id)):
         await perform(PreparedCall(ToolContext(turn, key), _Gather(question=said.text)))
     found = turn.steps.all(ResultStep)[-1]
-    notes = [one for wish in wishes[-3:] for one in wish.memories][::-1]
+    notes = [one for wish in reversed(wishes[-3:]) for one in wish.memories]
+    about = turn.redact(await turn.describe_subject())[:_FILES] if is_about_goal else ""
+    files = attached or about or ("" if found.failed else found.text)
     prompt = paragraphs(
-        "" if found.failed else found.text,
-        turn.redact(memory.quote(notes)).strip()[:_NOTES],
+        files,
+        turn.redact(memory.quote(notes)).strip()[: _NOTES + max(_FILES - len(files), 0)],
         _earlier(turn, said),
         f"Write a short plan for this, as numbered steps: {said.text}" if mode == Mode.PLAN else said.text,
     )
@@ -85,6 +103,11 @@ async def step(turn: Turn, transcript: Transcript, memory: ProjectMemory, model:
         model, ModelRequest(system_prompt("compact-answer"), [Prompt(prompt)], max_tokens=_REPLY_TOKENS)
     )
     return True
+
+
+def _quote_attached(turn: Turn, said: MessageStep) -> str:
+    steps = [one for one in turn.steps.all(AttachmentStep) if one.id > said.id and one.path in said.attachments]
+    return paragraphs(*(f"The file {one.path}:\n{fenced(one.text[: _FILES // len(steps)])}" for one in steps))
 
 
 def _is_question(text: str) -> bool:

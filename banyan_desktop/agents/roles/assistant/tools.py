@@ -17,7 +17,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.checks.check_runs import CheckRun
 from banyan_desktop.kernel.goals.plan import MAX_TEXT
 from banyan_desktop.kernel.state.evidence import Proof
-from banyan_desktop.kernel.state.step_records import ResultStep, TodoItem
+from banyan_desktop.kernel.state.step_records import MessageStep, ResultStep, TodoItem
 from banyan_desktop.kernel.worker.protocols import GaveUp, Handle, Turn
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import in_thread
@@ -112,6 +112,38 @@ class StartGoal(Tool):
         return ResultStep(
             "The goal is being planned. The user approves its plan, and merges its result.", ends_turn=True
         )
+
+
+class GoalStatus(Tool):
+    """Show the goal in view: its tasks, what waits for the user, its proof and its difference."""
+
+    name = "goal_status"
+    essential = True
+
+    async def run(self, context: ToolContext) -> str:
+        context.require(Effect.READ, "the goal and its changes")
+        context.begin("looking at the goal")
+        return (await _turn(context).describe_subject())[:MAX_RESULT_CHARACTERS]
+
+
+class TellGoal(Tool):
+    """Pass the user's latest message to the goal in view. It changes a plan that waits, steers running work, retries
+    what failed, or adds a task to a result that is not merged. This ends your turn."""
+
+    name = "tell_goal"
+    plain = True
+    essential = True
+    note: str = Field(default="", max_length=2000, description="Only what the message itself leaves unclear.")
+
+    async def run(self, context: ToolContext) -> ResultStep:
+        said = _turn(context).steps.latest(MessageStep)
+        assert said
+        context.begin("passing it on to the goal")
+        note = f"\n\nThe assistant explains: {self.note}" if self.note.strip() else ""
+        try:
+            return ResultStep(_turn(context).tell_subject(said.text + note), ends_turn=True)
+        except InputError as error:
+            raise ToolError(str(error)) from error
 
 
 class StartReview(Tool):

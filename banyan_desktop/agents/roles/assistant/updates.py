@@ -2,8 +2,9 @@
 
 from banyan_desktop.agents.context.framing import framed
 from banyan_desktop.agents.core.lead_review import truncate
+from banyan_desktop.kernel.results.steering import can_be_told
 from banyan_desktop.kernel.state.records import GoalState, ResultState
-from banyan_desktop.kernel.state.step_records import ChecksStep, OverwriteStep
+from banyan_desktop.kernel.state.step_records import ChecksStep, OverwriteStep, PartialReplyStep, ReplyStep
 from banyan_desktop.kernel.worker.protocols import EndedGoal, Turn
 
 _SUMMARY = 700
@@ -24,6 +25,16 @@ _OWN_RESULT_WORDS = {
 def untold(turn: Turn) -> dict[str, str]:
     conversation, own = turn.conversation(), turn.goal()
     found = {f"goal/{one.goal.id}/{one.root.round}/{one.goal.result}": _summary(one) for one in turn.ended_goals()}
+    if (subject := turn.subject()) and can_be_told(subject):
+        found[f"subject/{subject.id}"] = (
+            f"# The goal in view: “{subject.title}”\nThe user's messages are about it, unless they say otherwise. "
+            "Answer a question from `goal_status`. Until it is merged, pass a wish on with `tell_goal`, and edit "
+            "nothing yourself."
+        )
+    if (cut := turn.steps.latest(PartialReplyStep)) and not any(
+        one.id > cut.id for one in turn.steps.all(ReplyStep)[-1:]
+    ):
+        found[f"partial/{cut.id}"] = f"# Your last reply was stopped after this much\n{framed(cut.text)}"
     if conversation.plan_version:
         found[f"plan/{conversation.plan_version}"] = (
             f"# The user edited the plan\n{conversation.plan or 'It is empty.'}"

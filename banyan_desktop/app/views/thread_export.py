@@ -1,0 +1,47 @@
+"""Writes a conversation as Markdown and as JSON."""
+
+from dataclasses import asdict
+from textwrap import indent
+from typing import Any
+
+from banyan_desktop.app.views import wording
+from banyan_desktop.app.views.thread import Checked, Note, Prose, Said, Started, Thread, Tools
+
+
+def as_markdown(thread: Thread) -> str:
+    parts = [
+        f"# {wording.literal(thread.goal.title)}",
+        f"{wording.literal(str(thread.goal.folder))} · {wording.usage(thread.usage)}",
+    ]
+    for item in thread.items:
+        match item:
+            case Said():
+                parts += ["## You", "\n".join(f"> {line}" for line in item.text.splitlines())]
+            case Prose():
+                parts += ["## Assistant", item.text]
+            case Tools():
+                uses = (f"- {wording.literal(one.activity)}{' (failed)' if one.failed else ''}" for one in item.uses)
+                parts.append("\n".join(uses))
+            case Checked():
+                parts.append(indent(item.report, "    "))
+            case Started() if item.goal_id in thread.started:
+                goal = thread.started[item.goal_id]
+                parts.append(f"*Goal: {wording.literal(goal.title)}, {wording.goal_state(goal)}*")
+            case Note():
+                parts.append(f"*{wording.literal(item.text)}*")
+    if plan := thread.conversation.plan.strip():
+        parts += ["## Plan", plan]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_json(thread: Thread) -> dict[str, Any]:
+    """Returns the JSON that scripts receive."""
+    return {
+        "id": thread.goal.id,
+        "title": thread.goal.title,
+        "mode": thread.conversation.mode,
+        "plan": thread.conversation.plan,
+        "todos": thread.todos,
+        "usage": thread.usage.to_json(),
+        "items": [{"type": type(item).__name__.lower(), **asdict(item)} for item in thread.items],
+    }
