@@ -4,6 +4,7 @@ import asyncio
 import enum
 import inspect
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ from banyan_desktop.node.http.application import build_routes
 from banyan_desktop.node.mcp.tools import build_server
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.node import NodeSettings
-from banyan_desktop.ui.actions import MENUS
+from banyan_desktop.ui.menus import ACTIONS
 
 _OPENING = """# Reference
 
@@ -99,14 +100,12 @@ def method_rows() -> Iterator[tuple[str, str]]:
         if not name.startswith("_"):
             signature = inspect.signature(method)
             bare = [one.replace(annotation=one.empty) for one in list(signature.parameters.values())[1:]]
-            returned = inspect.formatannotation(signature.return_annotation).replace(
-                "banyan_desktop.memory.records.", ""
-            )
+            returned = re.sub(r"banyan_desktop(\.\w+)*\.", "", inspect.formatannotation(signature.return_annotation))
             yield f"`{name}{inspect.Signature(bare)}`", f"`{returned}`"
 
 
 def key_rows() -> Iterator[tuple[str, str]]:
-    for one in (one for groups in MENUS.values() for group in groups for one in group if one.keys or one.slash):
+    for one in (one for one in ACTIONS if one.keys or one.slash):
         yield one.text.rstrip("…"), ", ".join(filter(None, [one.keys, f"`{one.slash}`" if one.slash else ""]))
 
 

@@ -53,6 +53,8 @@ def home(tmp_path, monkeypatch):
     """Every test gets its own data folder, and none of the caller's Banyan settings or keys."""
     for name in [name for name in os.environ if name.startswith(("BANYAN_", "CLAUDE_CONFIG_DIR", "CODEX_HOME"))]:
         monkeypatch.delenv(name)
+    for name in [name for name in os.environ if name.endswith("_API_KEY")]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("BANYAN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     # Nothing may reach the desktop of whoever runs the tests.

@@ -33,6 +33,8 @@ P = ParamSpec("P")
 PageName = Literal["work", "approvals", "memory", "wiki", "activity", "settings"]
 # Before a memory's id in `go`, it opens an imported one in the reader.
 READ = "read:"
+# Before a question in `go`, it has Memory answer it.
+ASK = "ask:"
 _BATCH_SECONDS, _SETTLE_SECONDS = 0.1, 0.5
 _BUSY_STREAK, _BUSY_SECONDS = 5, 1
 
@@ -73,6 +75,9 @@ class WindowSession(QObject):
     navigated = Signal(str, str)
     # Text for the goal box.
     suggested = Signal(str)
+    # Files, and a note's id, for the next message.
+    files_offered = Signal(list)
+    note_offered = Signal(str)
     # A project whose folder is gone.
     relocate_requested = Signal(Path)
     # The window is wanted in front.
@@ -162,7 +167,13 @@ class WindowSession(QObject):
     def go(self, page: PageName, item: str = "") -> None:
         self.navigated.emit(page, item)
 
+    @property
+    def folder(self) -> Path:
+        """Returns the project, or with none open the place of conversations that are about no folder."""
+        return self.project or self.banyan.work.no_folder
+
     def focus(self, project: Path | None, goal_id: str = "") -> None:
+        project = None if project == self.banyan.work.no_folder else project
         if (project, goal_id) != (self.project, self.goal_id):
             self.project, self.goal_id = project, goal_id
             self.layout.setValue("project", str(project))
@@ -175,12 +186,10 @@ class WindowSession(QObject):
     async def open_project(self, folder: str | Path) -> None:
         project = await self.change(lambda: self.banyan.work.open_project(folder))
         self.spawn(self._ask_for_trust(project))
-        goals = await self.call(lambda: self.banyan.views.goals(project))
-        conversations = await self.call(lambda: self.banyan.conversations.listed(project))
-        if conversations and (not goals or (goals[0].state.ended and conversations[0].active_at > goals[0].created_at)):
-            self.focus(project, conversations[0].goal.id)
-        else:
-            self.focus(project, goals[0].id if goals and not goals[0].result else "")
+        recent = await self.call(self.banyan.history.recent, project)
+        latest = min(recent, key=lambda one: one.foremost.state.ended, default=None)
+        is_over = latest is None or (latest.goal.result and not latest.goal.is_conversation)
+        self.focus(project, latest.goal.id if latest and not is_over else "")
 
     async def _ask_for_trust(self, project: Path) -> None:
         # Reading a hundred skills would compete with the window's first paint.
@@ -189,7 +198,6 @@ class WindowSession(QObject):
 
     async def open_sample(self) -> None:
         project, goal = await self.change(self.banyan.work.copy_sample)
-        self.layout.setValue("recipient", "goal")
         self.focus(project)
         self.suggested.emit(goal)
         self.go("work")
@@ -201,9 +209,10 @@ class WindowSession(QObject):
         for goal in await self.call(self.banyan.views.unfinished_goals):
             self.kernel.drive(goal.id)
         try:
+            await self.call(self.banyan.work.prepare_no_folder)
             recent, last = await self.call(self.banyan.work.recent_projects), self.layout.value("project")
             last_open = [one for one in recent if str(one) == last]
-            if wanted := folder or next(iter(last_open or recent), None):
+            if wanted := folder or (None if last == str(None) else next(iter(last_open or recent), None)):
                 await self.open_project(wanted)
         except BanyanError as error:
             self.show_error(error)
@@ -222,6 +231,7 @@ class WindowSession(QObject):
         if self._follower.is_alive():
             await self.call(self._follower.join)
         await asyncio.gather(self.call(self.kernel.stop), self.call(self.node.close))
+        await self.call(self.banyan.drafts.close)
         await self.call(lambda: self.banyan.memory.close())
         self._threads.shutdown(wait=False, cancel_futures=True)
         self.layout.sync()

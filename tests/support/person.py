@@ -5,7 +5,7 @@ import time
 
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -138,6 +138,23 @@ class Person:
 
     def enter(self, name, text):
         QTest.keyClick(self.type(name, text), Qt.Key.Key_Return)
+
+    def state_goal(self, text):
+        """States a goal in the box, and opens its full view."""
+        self.select("Send as", "A new goal")
+        self.enter("Message", text)
+        self.click("Open the goal")
+
+    def context_menu(self, name, text, entry):
+        view, index = self.row(name, text)
+        place = view.visualRect(index).center()
+        QApplication.sendEvent(
+            view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place))
+        )
+        menu = self.until(QApplication.activePopupWidget, "a menu")
+        (action,) = [one for one in menu.actions() if one.text().rstrip("…") == entry]
+        self.until(action.isEnabled, entry)
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
 
     def select(self, name, text):
         box = self.control(name, QComboBox)

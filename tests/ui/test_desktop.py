@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from banyan_desktop.app.desktop import launcher
 from banyan_desktop.app.desktop.notifier import Notifier
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.conversations import Conversations
 from banyan_desktop.app.requests.announcements import Announcements
 from banyan_desktop.settings.paths import resource
 from banyan_desktop.ui.style.theme import colour
@@ -117,7 +117,7 @@ def test_zoom_layout_and_the_users_own_theme_are_kept(person, cli, home):
     put(home, {"themes/my-own.toml": "\ufeff" + mine.replace("\n", "\r\n")})
     normal = QApplication.font()
     person.open(cli.folder).go("Settings", "Desktop")
-    person.select("Theme", "My own")
+    person.pick("Themes", "My own")
     person.until(lambda: colour("background").name() == "#fdf0f0")
     person.press("Ctrl+=")
     person.until(lambda: QApplication.font().pointSizeF() == pytest.approx(normal.pointSizeF() * 1.1))
@@ -132,13 +132,13 @@ def test_zoom_layout_and_the_users_own_theme_are_kept(person, cli, home):
 
 def test_the_message_box_takes_typing_before_any_other_page_is_built(person, cli):
     person.open(cli.folder).sees("What should be done")
-    assert person.window.focusWidget().accessibleName() == "Goal"
+    assert person.window.focusWidget().accessibleName() == "Message"
     assert not person.window.findChildren(GoalPanes)
 
 
 def test_an_unexpected_error_is_a_calm_notice(person, cli, monkeypatch, caplog):
-    monkeypatch.setattr(Work, "create_goal", lambda *_: 1 / 0)
-    person.open(cli.folder).enter("Goal", "Keep these words")
+    monkeypatch.setattr(Conversations, "say", lambda *_: 1 / 0)
+    person.open(cli.folder).enter("Message", "Keep these words")
     person.sees("Something unexpected went wrong (ZeroDivisionError)", "Keep these words")
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()

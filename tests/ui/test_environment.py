@@ -13,7 +13,7 @@ def test_the_approval_shows_the_trial_and_one_click_mends_what_could_never_pass(
         server.script("Add a file", submit(task("work", checks=[f"echo > /dev/tcp/127.0.0.1/{port}"]), checks=[SUITE]))
         cli.script("work", write("a", ""), call("finish", summary="Made a.", left_undone=["The docs"]))
         person.open(cli.folder).sees("What should be done")
-        person.enter("Goal", "Add a file")
+        person.state_goal("Add a file")
         person.sees("Toolchain: Python", "1 test is already red", f"needs port {port}")
         person.go("Approvals")
         person.sees("1 test is already red", f"needs port {port}")
@@ -74,7 +74,7 @@ def test_instructions_are_asked_about_before_the_planner_starts(person, cli, ser
     put(cli.folder, {"AGENTS.md": "Always use tabs."})
     server.script("Tidy", submit(task("work")))
     person.open(cli.folder).sees("What should be done")
-    person.enter("Goal", "Tidy")
+    person.state_goal("Tidy")
     person.sees("Needs you", "Trust the set-up of")
     assert not server.requests
     person.click("Review")

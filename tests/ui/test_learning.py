@@ -14,7 +14,7 @@ def run_goal(person, cli, goal, *turns, check="grep -q TZ=UTC env.sh"):
     cli.server.script(f"# Goal\n{goal}", submit(task("dates", checks=[check])))
     cli.script("dates", *turns)
     person.menu("New goal")
-    person.enter("Goal", goal)
+    person.state_goal(goal)
     person.click("Approve")
     person.sees("1 of 1 verified")
     return first_user_message(cli.requests("dates")[-1])

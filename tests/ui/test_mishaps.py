@@ -49,7 +49,7 @@ def test_a_model_file_that_vanishes_is_named_and_its_return_is_noticed(
     copy = shutil.copytree(installed, folder_of(small_model), copy_function=lambda old, new: Path(new).symlink_to(old))
     person.open(project).select("Embedded model", "135M")
     person.click("Use this model")
-    person.sees("What should be done")
+    person.stops_seeing("Choose a model")
     person.go("Memory")
     (copy / "model.onnx.data").rename(tmp_path / "moved")
     person.go("Work")
@@ -57,7 +57,7 @@ def test_a_model_file_that_vanishes_is_named_and_its_return_is_noticed(
     person.go("Memory")
     (tmp_path / "moved").rename(copy / "model.onnx.data")
     person.go("Work")
-    person.sees("What should be done")
+    person.stops_seeing("Your model is not ready")
 
 
 def test_a_bad_setting_is_named_and_the_window_works_on_with_estimates_marked(person, cli):

@@ -82,7 +82,7 @@ def test_a_gap_is_marked_in_the_difference_and_a_test_is_asked_for_by_keyboard(p
     server.script("No check notices", write("test_paging.py", TESTS + NEW_TEST + LABEL_TEST), FINISH)
     person.open(cli.folder).sees("Verified", "1 test failed without this change", "2 of 3 changed parts", "paging.py:1")
     person.row("Tasks", "Final result", "verified", "2 not covered")
-    person.tab("Diff")
+    person.tab("Changes")
     person.pick("Changed files", "paging.py", "1 not covered")
     person.row("Difference", "Ask for a test")
     person.click("Review")
@@ -135,9 +135,9 @@ def test_all_tests_are_asked_for_at_once_but_not_for_tests_or_documents(person, 
 def test_a_merged_result_keeps_its_marks_but_offers_no_test(person, cli):
     finish_with_gaps(cli)
     cli("recovery", "merge")
-    person.open(cli.folder).pick("Goals", "Improve things")
+    person.open(cli.folder).pick("Recent", "Improve things")
     person.sees("Verified", "paging.py:1")
-    person.tab("Diff")
+    person.tab("Changes")
     person.pick("Changed files", "paging.py")
     person.row("Difference", "Not covered:")
     assert "Ask for a test" not in person.screen()
@@ -184,11 +184,11 @@ def test_an_independent_testers_steps_are_told_from_the_workers(person, cli):
     cli("run")
     person.open(cli.folder).pick("Tasks", "Work", "verified")
     person.tab("Steps")
-    person.sees("The independent tester's instructions", "wrote test_rounding.py", "The worker's instructions")
+    person.sees("The independent tester's instructions", "wrote test_rounding.py", "The working agent's instructions")
 
 
 def test_the_time_for_experiments_is_set_with_the_other_limits(person, cli):
     person.open(cli.folder).go("Settings", "Running")
-    person.click("Workers and other limits")
+    person.click("Agents at once, and other limits")
     person.type("Seconds for proof experiments", "0")
     person.until(lambda: Banyan().settings.load().limits.proof_seconds == 0)

@@ -81,7 +81,7 @@ def test_a_servers_form_page_and_image(person, cli, monkeypatch):
         use("all", "trigger-url-elicitation", url="http://127.0.0.1:9/a"),
     ]
     cli.script("work", *turns, use("all", "get-tiny-image"), say("Done."))
-    person.open(cli.folder).select("Send to", "Assistant")
+    person.open(cli.folder).control("Message")
     person.enter("Message", "Do work.")
     person.sees("Needs you")
     SHOT(person, "card")
@@ -125,7 +125,7 @@ def test_another_tools_set_up_is_shown_with_what_it_loses_and_its_commands_are_o
     person.sees("is trusted", *shown)
     SHOT(person, "project")
     person.go("Work")
-    person.select("Send to", "Assistant")
+    person.control("Message")
     person.type("Message", "/fix")
     person.row("Completions", "/fix-issue")
     SHOT(person, "command")

@@ -13,7 +13,7 @@ from banyan_desktop.models import loading
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.connections import PRESETS
 from banyan_desktop.settings.paths import resource
-from banyan_desktop.ui.actions import MENUS
+from banyan_desktop.ui.menus import ACTIONS
 from banyan_desktop.ui.style.theme import colour
 from tests.support.harness import Hold, files_holding, put, task
 from tests.support.scripted_server import call, status
@@ -43,14 +43,14 @@ def test_the_first_launch_offers_the_sample_and_connects_a_local_server(person, 
     person.sees(
         "What should be done in sample?",
         resource("sample/goal.txt").read_text().strip(),
-        "scripted at 127.0.0.1, with no key",
+        "scripted · ollama",
     )
 
 
 def test_the_first_launch_opens_a_chosen_folder_and_sets_up_the_embedded_model(person, project, small_model):
-    person.open().click("Choose a folder…")
+    person.open().click("Work on a folder")
     person.choose_file(project)
-    person.sees(str(project))
+    person.sees("What should be done in my project?")
     person.select("Embedded model", "135M")
     person.sees("too small for real tasks")
     person.click("Use this model")
@@ -90,7 +90,8 @@ def test_a_local_servers_models_are_listed_unasked_and_its_loading_is_shown(pers
     monkeypatch.setattr(loading, "NOTICE_SECONDS", 0)
     unconfigured.models = ["nomic-embed-text", "qwen3"]
     unconfigured.script("Call report", held := Hold(call("report", word="banyan")))
-    person.open().click("A local server")
+    person.open().click("Other ways: the embedded model, another server, an API key")
+    person.click("A local server")
     person.sees("It offers 2 models")
     person.click("Test connection")
     person.sees("The server is loading the model")
@@ -126,12 +127,12 @@ def test_settings_are_saved_as_they_are_changed(person, project, home):
     person.open(project).go("Settings", "Running")
     person.sees("Commands and checks run in a sandbox")
     person.click("Conservative: reads freely; asks before edits and commands")
-    person.click("Workers and other limits")
+    person.click("Agents at once, and other limits")
     person.type("Tasks that run at once", "7")
     person.type("Attempts at a task", "5")
-    person.sees("Autonomy: conservative", "0 of 7 workers busy")
+    person.sees("Asks before edits", "0 of 7 agents at work")
     person.pick("Sections", "Desktop")
-    person.select("Theme", "Forest")
+    person.pick("Themes", "Forest")
     person.until(lambda: colour("background").name() == "#0f1512")
     assert SettingsFile(home).load().limits.attempts == 5
 
@@ -149,10 +150,10 @@ def test_a_broken_settings_file_or_theme_or_a_missing_folder_is_named_and_nothin
 def test_projects_live_side_by_side(person, cli, tmp_path):
     cli.load(task("a"), goal="Here")
     (tmp_path / "R&D").mkdir()
-    person.open(cli.folder).row("Goals", "Here")
+    person.open(cli.folder).row("Recent", "Here")
     person.drop(tmp_path / "R&D")
     person.sees("What should be done in R&D?")
-    person.until(lambda: not person.rows("Goals"))
+    person.until(lambda: not person.rows("Recent"))
     person.row("Pages", "Approvals", "1")
     person.click("R&D")
     menu = person.until(QApplication.activePopupWidget)
@@ -164,9 +165,9 @@ def test_projects_live_side_by_side(person, cli, tmp_path):
 def test_the_palette_runs_any_action_that_can_be_used(person, cli):
     person.open(cli.folder).sees("What should be done")
     person.press("Ctrl+K")
-    person.type("Command", "pause")
-    person.sees("No command matches")
-    person.enter("Command", "appro")
+    person.type("Find", "pause the")
+    person.sees("Nothing matches")
+    person.enter("Find", "appro")
     person.sees("Nothing needs you")
 
 
@@ -190,14 +191,14 @@ def test_every_control_has_a_name_and_every_page_fits_the_smallest_window(person
     sidebar = person.window.centralWidget().widget(0)
     slim = sidebar.width()
     assert person.window.centralWidget().widget(1).x() <= slim + 1
-    person.pick("Goals", "Improve things")
+    person.pick("Recent", "Improve things")
     person.sees("Plan ready")
     person.window.resize(1440, 860)
     person.until(lambda: sidebar.width() > 2 * slim)
 
 
 def test_no_two_actions_share_keys():
-    keys = [one.keys for groups in MENUS.values() for group in groups for one in group if one.keys]
+    keys = [one.keys for one in ACTIONS if one.keys]
     assert len(keys) == len(set(keys))
 
 

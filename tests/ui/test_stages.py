@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from banyan_desktop.ui.actions import MENUS
+from banyan_desktop.ui.menus import ACTIONS
 from banyan_desktop.ui.widgets.icons import glyph_font
 from tests.support.deep_run import CLEAN, FIXED_ADD, GOAL, LABEL, by_part, cast, deep, finding, found, in_turn
 from tests.support.harness import FINISH, put, repository, shell, submit, task, write
@@ -17,9 +17,9 @@ from tests.support.scripted_server import call, first_user_message, status
 def test_a_deep_goal_from_its_question_to_its_merge(person, cli):
     deep(cli)
     person.open(cli.folder)
-    person.enter("Goal", f"/grow {GOAL}")
+    person.enter("Message", f"/grow {GOAL}")
     person.click("Answer")
-    person.click("Answer: Adding and subtracting")
+    person.click("Adding and subtracting")
     person.click("Send the answer")
     person.sees("Why this plan", "It proves the arithmetic first.", "Effort: deep")
     person.go("Work")
@@ -108,7 +108,7 @@ def test_a_review_shows_who_was_not_run(person, cli):
     person.menu("Review the pending changes")
     person.sees("There are no changes to review.")
     put(cli.folder, {"a.py": "x = 2\n", "auth.py": "y = 1\n"})
-    person.enter("Goal", "/review")
+    person.enter("Message", "/review")
     person.sees("1 finding: open", "Not ready", "not run: Security", "Not run: Security", "The value changed")
     person.row("Tasks", "Security", "not run")
 
@@ -139,12 +139,11 @@ def test_review_mode_calls_the_panel(person, cli):
     cast(cli, review=found(finding("a.py", "x = 2", "The value changed", line=1)))
     person.open(cli.folder)
     person.menu("New conversation")
-    person.menu("Review mode")
+    person.menu("Only review")
     person.enter("Message", "Do work.")
-    person.pick("Goals", "Review the uncommitted changes", "finished")
-    person.sees("The value changed")
+    person.sees("Review the uncommitted changes", "Finished", "The value changed")
 
 
 def test_every_action_has_an_icon_that_exists(qapp):
-    names = {one.icon for groups in MENUS.values() for group in groups for one in group if one.icon}
+    names = {one.icon for one in ACTIONS if one.icon}
     assert all(glyph_font(name, 12)[1] for name in names)

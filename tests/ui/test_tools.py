@@ -50,7 +50,7 @@ def test_a_diagnosis_and_a_screenshot_are_shown_with_the_work(person, cli):
         planner=submit(task("page", reads=["index.html"], checks=["grep -q Hello index.html"])),
         executor=in_turn(page, FINISH),
     )
-    person.open(cli.folder).enter("Goal", "/debug The page is empty")
+    person.open(cli.folder).enter("Message", "/debug The page is empty")
     person.sees("The diagnosis", "The title is blank.", "Starts from")
     person.click("Approve")
     person.sees("Verified", "SEEN IN A BROWSER", "index.html")

@@ -26,20 +26,20 @@ def test_a_goal_is_planned_run_in_parallel_repaired_merged_and_undone(person, cl
 
     person.open(cli.folder).sees("What should be done in my project?", "Sandbox on")
     assert person.window.windowTitle() == "my project — Banyan"
-    person.enter("Goal", "Make two files")
+    person.state_goal("Make two files")
     person.sees("Plan ready: 2 tasks", "Read 1 file", "Do a.", "$ grep right a.py")
     person.row("Pages", "Approvals", "1")
     person.click("Approve")
 
     person.row("Tasks", "A", "thinking")
     person.row("Tasks", "B", "thinking")
-    person.sees("2 of 4 workers busy")
+    person.sees("2 of 4 agents at work")
     together.wait(60)
     person.sees("Verified", "3 of 3 verified", "failed before the work, passes on the final result")
     person.row("Tasks", "Repair the final result", "verified")
     person.pick("Tasks", "A", "attempt 2")
     person.sees("1 · claimed done, but a check failed", "2 · accepted", "failed before the work, passes")
-    person.tab("Diff")
+    person.tab("Changes")
     person.row("Difference", "+    return 'right'")
     person.tab("Steps")
     person.sees("Writing a.py", "The task is not done")
@@ -116,7 +116,7 @@ def test_a_plan_is_edited_before_approval_and_runs_as_edited(person, cli):
 def test_a_new_plan_hears_what_was_wrong(person, cli, server):
     plans = [call("submit_plan", goal="Tidy", tasks=[task(key)]) for key in ("big", "small")]
     server.script("Tidy up", *plans)
-    person.open(cli.folder).enter("Goal", "Tidy up")
+    person.open(cli.folder).state_goal("Tidy up")
     person.click("New plan")
     person.type("What should be different?", "Keep it small")
     person.click("Plan again")
@@ -131,7 +131,7 @@ def test_a_reply_streams_and_the_run_survives_pausing_and_quitting(person, cli):
     person.open(cli.folder).click("Approve")
     person.sees("Let me think about <b>")
     person.click("Pause")
-    person.sees("Paused", "0 of 4 workers busy")
+    person.sees("Paused", "0 of 4 agents at work")
     person.stops_seeing("Let me think")
     person.click("Resume")
     person.sees("Let me think about <b>")
@@ -171,7 +171,7 @@ def test_a_result_is_discarded_kept_merged_and_committed(person, cli):
     person.sees("Not checked", "-old", "+new")
     person.click("Discard")
     person.sees("Nothing needs you")
-    person.pick("Goals", "Improve things", "discarded")
+    person.pick("Recent", "Improve things", "discarded")
     person.menu("Keep as a branch")
     person.sees("Kept as the branch banyan/improve-things")
     assert (cli.folder / "a.txt").read_text() == "old\n"
@@ -203,11 +203,11 @@ def test_a_goal_run_by_another_process_is_followed_and_decided_here(person, cli)
     cli.script("work", meeting(arrived, shell("echo 1 > a.txt")), FINISH)
     person.open(cli.folder).sees("What should be done")
     cli.start(task("work", checks=["grep -q 1 a.txt"]))
-    person.pick("Goals", "Improve things")
+    person.pick("Recent", "Improve things")
     person.sees("Not running yet")
     with cli.process("run") as other:
         person.row("Tasks", "Work", "thinking")
-        person.sees("0 of 4 workers busy")
+        person.sees("0 of 4 agents at work")
         arrived.wait(60)
         person.sees("Verified")
         other.communicate()
@@ -218,7 +218,7 @@ def test_a_wrong_key_pauses_the_goal_and_says_so(person, cli, server):
     server.script(
         "Tidy up", status(401, {"error": {"message": "Bad key"}}), call("submit_plan", goal="T", tasks=[task("a")])
     )
-    person.open(cli.folder).enter("Goal", "Tidy up")
+    person.open(cli.folder).state_goal("Tidy up")
     person.sees("Paused", "Bad key", "Open Settings")
     person.click("Resume")
     person.sees("Plan ready: 1 task")
@@ -228,7 +228,7 @@ def test_plan_files_load_by_picking_or_dropping_and_a_bad_one_is_named(person, c
     put(tmp_path, {"bad.json": json.dumps({"goal": "G", "tasks": [task("a", after=["ghost"])]})})
     lead = {"id": "lead", "title": "Group", "tasks": [task("inner")]}
     put(tmp_path, {"good.json": json.dumps({"goal": "<img src=x> & <b>bold</b>", "tasks": [lead]})})
-    person.open(cli.folder).click("Load a plan file")
+    person.open(cli.folder).menu("Load a plan file")
     person.choose_file(tmp_path / "bad.json")
     person.sees("depends on the unknown task “ghost”")
     assert cli.json("goals") == []

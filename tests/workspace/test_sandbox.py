@@ -103,7 +103,7 @@ def test_the_window_answers_while_a_command_prints_without_end(person, cli, mark
     cli.start(task("work"))
     person.open(cli.folder).until(lambda: processes_named(mark))
     person.click("Pause")
-    person.sees("Paused", "0 of 4 workers busy")
+    person.sees("Paused", "0 of 4 agents at work")
     assert not left_running(mark)
 
 

@@ -26,6 +26,7 @@ class ActivityPage(QFrame):
         heading = row(Line("Activity", "title", fixed=True), 8, self._tabs, None)
         arrange(QVBoxLayout(self), [heading, self._stack], margin=16, gap=12)
         self._tabs.chosen.connect(self.reveal)
+        self.setFocusProxy(self._tabs.buttons["journal"])
 
     def reveal(self, item: str) -> None:
         if item:

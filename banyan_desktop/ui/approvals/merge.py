@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from banyan_desktop.app.goals.result_review import LastLook
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import GoalView, TaskDetail
 from banyan_desktop.text import plural
@@ -14,10 +15,11 @@ from banyan_desktop.ui.goal_widgets.overlaps import Overlaps
 from banyan_desktop.ui.goal_widgets.proof import TestRequest, proof_parts
 from banyan_desktop.ui.goal_widgets.results import ResultActions
 from banyan_desktop.ui.style.state_icons import StateIcon, review_icon
-from banyan_desktop.ui.widgets.controls import Area, Button, labelled
+from banyan_desktop.ui.widgets.controls import Area, Button, Pills, labelled
 from banyan_desktop.ui.widgets.dialogs import Form, show_dialog
+from banyan_desktop.ui.widgets.drafts import KeptDraft
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import Tiles, card, row
+from banyan_desktop.ui.widgets.layout import Tiles, card, remark, row
 from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.report import show_findings
 
@@ -39,7 +41,9 @@ class MergePanel(Panel):
 
     async def load(self) -> Build:
         views, goal_id = self.session.banyan.views, self.request.goal_id
-        return partial(self._build, *await self.session.call(lambda: (views.goal(goal_id), views.detail(goal_id))))
+        last_look = self.session.banyan.result_review.last_look
+        read = await self.session.call(lambda: (views.goal(goal_id), views.detail(goal_id), last_look(goal_id)))
+        return partial(self._build, *read)
 
     @property
     def _result(self) -> ResultActions:
@@ -52,8 +56,11 @@ class MergePanel(Panel):
         listed = "\n".join(f"{one.path}:{one.line}  {one.text}" for one in comments)
         advice = "The assistant gets these" if goal.is_conversation else "These become tasks, and the checks run again"
 
+        draft = KeptDraft(session, wish, f"{goal.id}/changes")
+
         async def ask() -> None:
             await session.change(result_review.ask_for_changes, goal.id, wish.value)
+            draft.drop()
             session.kernel.drive(goal.id)
             session.notify("Asked. The result comes back here when the changes are made.")
 
@@ -70,7 +77,7 @@ class MergePanel(Panel):
             parts += [row(Line(name, "small", "dim"), copy), card(Text(text, "mono"))]
         await show_dialog(self, "Drafts", *parts, height=680, width=820)
 
-    def _build(self, view: GoalView, detail: TaskDetail) -> list[QWidget]:
+    def _build(self, view: GoalView, detail: TaskDetail, look: LastLook) -> list[QWidget]:
         root, caveats = view.root.task, view.caveats
         retries = sum(max(task.attempts - 1, 0) for task in view.work)
         took = wording.duration((root.ended_at or 0) - (root.started_at or 0))
@@ -89,14 +96,31 @@ class MergePanel(Panel):
         effort = f"{took}, {plural(len(view.work), 'task')}, {plural(retries, 'retry', 'retries')}"
         effort = f"{plural(view.goal.calls, 'step')} in this conversation" if view.goal.is_conversation else effort
         tiles.append(_tile(("coin", "text"), wording.spend(view), effort))
-        diff = AnnotatedDiff(self.session, view, may_comment=self.is_open)
-        diff.present_graded(detail.difference, view.goal, root)
+        diff = AnnotatedDiff(self.session, view, look, may_comment=self.is_open)
+        since = look.since if look.since and look.since.files and self.is_open else None
+        diff.present_graded(since or detail.difference, view.goal, root)
+        scope: list[QWidget] = []
+        if since:
+            differences = {"since": since, "all": detail.difference}
+            choice = Pills({"since": "Since your last look", "all": "All changes"})
+            choice.chosen.connect(lambda key: diff.present_graded(differences[key], view.goal, root))
+            scope = [row(choice, None)]
+        elif look.since and self.is_open:
+            scope = [remark("info", "Nothing has changed since your last look.", "needs_you")]
         said = "\n".join(f"{title}: {' '.join(summary.split())}" for title, summary in view.accounts)
         accounts = [row(Glyph("chat-circle-text"), Text(said, tone="dim", max_lines=4), top=True)] if said else []
         heading, *sentences = proof_parts(root, detail_lines=2)
         ask = TestRequest(self.session, view.goal, root).links()
         proof = card(row(heading, *ask), *sentences, gap=2)
-        return [proof, Tiles(tiles), *accounts, Overlaps(self.session, view.goal.id), row(*links, None, gap=16), diff]
+        return [
+            proof,
+            Tiles(tiles),
+            *accounts,
+            Overlaps(self.session, view.goal.id),
+            row(*links, None, gap=16),
+            *scope,
+            diff,
+        ]
 
 
 def _tile(mark: StateIcon, title: str, text: str) -> QWidget:

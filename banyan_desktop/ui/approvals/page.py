@@ -28,6 +28,7 @@ from banyan_desktop.ui.approvals.sign_in import SignInPanel
 from banyan_desktop.ui.approvals.trust import TrustPanel
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import GRADES, request_icon
+from banyan_desktop.ui.widgets.context_menu import Entry, add_context_menu
 from banyan_desktop.ui.widgets.controls import ActionButton, Pills
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
 from banyan_desktop.ui.widgets.lists import Row, RowList
@@ -65,6 +66,8 @@ class ApprovalsPage(QFrame):
         self._delay = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._delay.timeout.connect(self._update_buttons)
         self._list.chosen.connect(self._on_chosen)
+        add_context_menu(self._list, lambda _: self._entries())
+        self.setFocusProxy(self._list)
         actions.bind(
             {
                 "approve": lambda: self._panel.approve() if self._panel else None,
@@ -96,6 +99,13 @@ class ApprovalsPage(QFrame):
         if tab == "open":
             self._tabs.buttons["open"].relabel(f"Open {len(found)}" if found else "Open")
         await self._show(key, unasked=key != wanted and self._panel is not None)
+
+    def _entries(self) -> list[Entry]:
+        view, session = self._requests[self._list.key], self._session
+        entries: list[Entry] = [self._actions["approve"], self._actions["deny"]]
+        if view.of_goal:
+            entries.append((f"Show the {view.whose}", lambda: session.show_goal(view.goal.folder, view.goal.id)))
+        return [*entries, ("Copy its text", lambda: session.copy(view.request.summary))]
 
     def _on_chosen(self, key: str) -> None:
         self._session.spawn(self._show(key, unasked=False))

@@ -20,9 +20,10 @@ from banyan_desktop.store.request_payloads import (
     PriceQuestion,
 )
 from banyan_desktop.store.requests import RequestState
+from banyan_desktop.ui.goal_widgets.request_cards import answer_buttons
 from banyan_desktop.ui.goal_widgets.trial import remedy_verb
 from banyan_desktop.ui.session import WindowSession
-from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled, link_row
+from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, column, remark, row
 from banyan_desktop.ui.widgets.text import Face, Line, Text
 from banyan_desktop.workspace.commands.policy import Effect, Rule
@@ -196,11 +197,7 @@ class QuestionPanel(Panel):
         self.answer(self._answer.value)
 
     def build(self) -> list[QWidget]:
-        offered = [self._question.recommendation, *self._question.alternatives]
-        uses = [
-            link_row(f"Answer: {text[:70]}", partial(self._answer.setPlainText, text)) for text in filter(None, offered)
-        ]
-        answering = [labelled(self._answer), *uses] if self.is_open else []
+        answering = [*answer_buttons(self._question, self.answer), labelled(self._answer)] if self.is_open else []
         return [Sheet(card(Text(self.request.summary)), *self.particulars(), *answering, gap=12)]
 
 

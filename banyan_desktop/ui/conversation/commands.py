@@ -1,4 +1,4 @@
-"""What each action of the Conversation menu does. A slash command is the same action, with the text that follows it."""
+"""What each action on a conversation does. A slash command is the same action, with the text that follows it."""
 
 from functools import partial
 from typing import get_args
@@ -10,13 +10,14 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.thread import Prose, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation.conversations import Mode, has_changes
-from banyan_desktop.kernel.state.records import Recipe, ResultState
+from banyan_desktop.kernel.state.records import Goal, Recipe, ResultState
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.connections import Effort, ModelChoice
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.conversation import forms, manage
 from banyan_desktop.ui.conversation.current import CurrentConversation
 from banyan_desktop.ui.conversation.models import ModelShortcuts, pick_model
+from banyan_desktop.ui.goal_widgets.results import ResultActions
 from banyan_desktop.ui.work.forms import effort
 
 
@@ -38,13 +39,13 @@ class SlashCommands:
             **{f"begin_{recipe}": partial(effort.begin, session, page, recipe) for recipe in Recipe},
         }
         actions.bind({key: partial(self._without_text, key) for key in actions.slash_handlers})
-        actions.bind({f"mode_{mode}": partial(current.set_mode, mode) for mode in Mode})
         actions.bind(
             {
                 "stop_turn": lambda: session.perform(partial(self._conversations.stop, current.id)),
                 "copy_reply": lambda: QGuiApplication.clipboard().setText(self._last_reply()),
-                "find_conversation": lambda: session.spawn(manage.ConversationFinder(session, page).run()),
-                "rename_conversation": lambda: session.spawn(manage.rename(session, page, self._require_thread().goal)),
+                "try_again": lambda: session.spawn(self._try_again()),
+                "rename": lambda: session.spawn(manage.rename(session, page, self._in_view())),
+                "archive": lambda: session.spawn(manage.archive(session, self._in_view(as_listed=True))),
                 "export_conversation": lambda: session.spawn(manage.export(session, page, self._require_thread().goal)),
                 "delete_conversation": lambda: session.spawn(manage.delete(session, page, self._require_thread().goal)),
                 "quiet": lambda: session.layout.setValue("quiet", actions["quiet"].isChecked()),
@@ -60,19 +61,21 @@ class SlashCommands:
         current, showing = self._current, self._page.isVisible()
         thread = current.loaded if showing else None
         opened = (
-            "rename_conversation",
             "export_conversation",
             "delete_conversation",
             "show_context",
             "archive_context",
         )
-        anywhere = ("choose_model", "show_sandbox", "run_checks", *(f"mode_{mode}" for mode in Mode))
+        anywhere = ("show_sandbox", "run_checks", *(f"mode_{mode}" for mode in Mode))
         anywhere += tuple(f"begin_{recipe}" for recipe in Recipe)
         changed = thread and not current.busy and (has_changes(thread.goal) or thread.goal.result == ResultState.MERGED)
         self._actions.allow(
             dict.fromkeys((*opened, "quiet"), thread)
             | dict.fromkeys(anywhere, showing and self._session.project)
+            | dict.fromkeys(("choose_model", "attach_files", "attach_note"), showing)
+            | dict.fromkeys(("rename", "archive"), thread or (showing and current.tree_id))
             | {
+                "try_again": thread and not current.busy and current.last_message,
                 "stop_turn": thread and current.busy,
                 "copy_reply": thread and self._last_reply(),
                 "start_plan": thread
@@ -88,6 +91,17 @@ class SlashCommands:
         if self._current.loaded is None:
             raise InputError("That needs a conversation. Write to the assistant first.")
         return self._current.loaded
+
+    def _in_view(self, *, as_listed: bool = False) -> Goal:
+        """Returns the goal or conversation in view. `as_listed`, a goal stands for the conversation that it is in."""
+        current = self._current
+        is_goal = current.tree_id and not (as_listed and current.id)
+        return current.goal if current.goal and is_goal else self._require_thread().goal
+
+    async def _try_again(self) -> None:
+        from banyan_desktop.ui.conversation.messages import try_again
+
+        await try_again(self._current, self._page)
 
     def _last_reply(self) -> str:
         items = self._current.loaded.items if self._current.loaded else []
@@ -135,7 +149,9 @@ class SlashCommands:
         await self._current.send("The project's checks", self._conversations.test)
 
     async def _commit(self, message: str) -> None:
-        name = await self._session.change(self._conversations.commit, self._require_thread().goal.id, message)
+        if not await ResultActions(self._session, goal := self._require_thread().goal).settle_comments():
+            return
+        name = await self._session.change(self._conversations.commit, goal.id, message)
         self._session.notify(f"Committed as {name}.")
 
     async def _show_context(self, _: str) -> None:

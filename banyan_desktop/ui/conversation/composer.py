@@ -1,144 +1,186 @@
-"""The message box. It writes to the assistant, to a task, or to the planner of a new goal.
+"""The one message box. The assistant takes a message as it fits, unless the person says how it is meant.
 
 What was typed stays until it is stored.
 """
 
-import base64
 import re
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QTextCursor
-from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QVBoxLayout
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.thread import Thread
 from banyan_desktop.errors import InputError
-from banyan_desktop.kernel.state import mail
+from banyan_desktop.kernel.conversation.conversations import Mode
+from banyan_desktop.kernel.results.steering import can_be_told
+from banyan_desktop.kernel.state.records import Goal, GoalPhase, GoalState, Task
 from banyan_desktop.kernel.state.step_records import ReplyStep
 from banyan_desktop.settings.connections import ModelChoice
-from banyan_desktop.text import plural
-from banyan_desktop.ui.actions import SLASH_COMMANDS, Actions
+from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.conversation.attachments import Attachments
 from banyan_desktop.ui.conversation.current import CurrentConversation
 from banyan_desktop.ui.conversation.message_field import MessageField
 from banyan_desktop.ui.conversation.pending import queued
-from banyan_desktop.ui.session import Notice, Refresh
-from banyan_desktop.ui.widgets.controls import ActionButton, Button, Dropdown, Fold, icon_button
+from banyan_desktop.ui.menus import SLASH_COMMANDS
+from banyan_desktop.ui.session import ASK, Notice, Refresh
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Dropdown, Fold
+from banyan_desktop.ui.widgets.drafts import KeptDraft
 from banyan_desktop.ui.widgets.layout import Slot, arrange, column, row
 from banyan_desktop.ui.widgets.text import Line
 from banyan_desktop.ui.work.forms.plan_file import pick_plan
 
-ASSISTANT, GOAL = "assistant", "goal"
+# A message is sent in one of the assistant's modes, as one of these, or to a task by its id.
+NEW_GOAL, TO_GOAL = "new goal", "to the goal"
 
-_HINTS = {GOAL: "State a new goal…", ASSISTANT: "Ask, or say what to change. Type / for commands, @ for files."}
+_MODES: dict[str, str] = {
+    Mode.BUILD: "Auto",
+    Mode.ASK: "Only answer",
+    Mode.PLAN: "Write a plan first",
+    Mode.REVIEW: "Only review",
+}
+_HINTS = {
+    Mode.BUILD: "Ask, or say what should be done. Type / for commands, @ for files.",
+    Mode.ASK: "Ask a question. Nothing is changed.",
+    Mode.PLAN: "Say what to plan. Nothing is changed.",
+    Mode.REVIEW: "Say what to review. Nothing is changed.",
+    NEW_GOAL: "State a new goal. You approve its plan first.",
+    TO_GOAL: "Say what the goal should do differently.",
+}
 _SLASH = re.compile(r"(?s)\s*(/[a-z]+)(?:\s+(.*))?")
-# Providers scale larger images down to this anyway.
-_LARGEST_IMAGE = QSize(1568, 1568)
+_WITHOUT_FOLDER = ("/model", "/autonomy", "/ctx", "/smol")
 _MAX_QUEUED = 3
 
 
 class Composer(QFrame):
-    # The recipient has changed.
-    recipient_changed = Signal()
     sent = Signal()
 
     def __init__(self, current: CurrentConversation, actions: Actions) -> None:
         super().__init__()
         session = self._session = current.session
         self._current, self._actions = current, actions
-        self._sending = False
-        self._images: list[str] = []
-        self._subject: object = None
-        self._entry, self._to = MessageField(), Dropdown("Send to", {GOAL: "New goal", ASSISTANT: "Assistant"})
-        self._to.setProperty("look", "pill")
-        self._to.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._to.setMaximumWidth(140)
-        self._send = Button("", self._submit, "arrow-up", "primary", icon_only=True)
-        self._attached, self._queued = Button("", self._drop_images, "x", "quiet"), Slot()
-        self._model = Fold("", self._choose_model, "cpu")
+        self._sending = self._begins_conversation = False
+        # How the next message alone is meant, and where that was said. Otherwise the conversation's mode holds.
+        self._once: tuple[str, object] = ("", None)
+        self._tasks: list[Task] = []
+        self._was_blank = True
+        self._entry, self._intent, self._attachments = MessageField(), Dropdown("Send as"), Attachments(current)
+        self._draft = KeptDraft(session, self._entry)
+        self._intent.setProperty("look", "pill")
+        self._intent.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._intent.setMaximumWidth(9 * self.fontMetrics().height())
+        self._send, self._queued = Button("Send", self._submit, "arrow-up", "primary", icon_only=True), Slot()
+        self._model = Fold("", actions["choose_model"].trigger, "cpu")
         self._usage, self._context = Line("", "small", "dim"), Button("", actions["show_context"].trigger, look="quiet")
-        self._plan_file = icon_button("Load a plan file", actions["load_plan"].trigger, "paperclip")
-        stop = ActionButton(actions["stop_turn"], icon_only=True)
-        tools = row(self._to, self._plan_file, self._attached, None, stop, self._send, gap=4)
-        box = column(self._entry.offers, self._entry, tools, gap=4, margin=10, surface="outline")
+        attach, menu = Button("Attach", None, "paperclip", "quiet", icon_only=True), QMenu(self)
+        menu.addActions([actions[key] for key in ("attach_files", "attach_note", "load_plan")])
+        attach.setMenu(menu)
+        tools = row(attach, self._intent, None, ActionButton(actions["stop_turn"], icon_only=True), self._send, gap=4)
+        box = column(self._entry.offers, self._attachments, self._entry, tools, gap=4, margin=10, surface="outline")
         under = column(row(self._model, self._context, gap=0), self._usage, gap=0)
         arrange(QVBoxLayout(self), [self._queued, box, under], gap=4)
         self.setFocusProxy(self._entry)
-        self._entry.sent.connect(self._submit)
-        self._entry.escaped.connect(actions["stop_turn"].trigger)
-        self._entry.textChanged.connect(self._update_controls)
-        self._entry.pasted.connect(lambda image: session.spawn(self._attach(image)))
-        self._entry.mentioning.connect(lambda: session.spawn(self._list_files()))
-        self._entry.commanding.connect(lambda: session.spawn(self._list_commands()))
-        self._to.activated.connect(self._on_recipient_chosen)
-        session.suggested.connect(self._suggest)
-        actions.bind({"new_goal": partial(self._begin, GOAL), "new_conversation": partial(self._begin, ASSISTANT)})
-        actions.bind({"load_plan": lambda: session.spawn(pick_plan(session, self))})
-        current.changed.connect(self._follow)
-        Refresh(session, self, self._load, current.changed, session.settings_changed, self.recipient_changed)
+        self._connect()
+        Refresh(session, self, self._load, current.changed, session.settings_changed)
         self._update_controls()
 
     @property
-    def recipient(self) -> str:
-        return self._to.value
+    def intent(self) -> str:
+        intent, subject = self._once
+        return intent if intent and subject == (self._session.project, self._session.goal_id) else self._current.mode
 
-    def _begin(self, recipient: str) -> None:
-        self._session.layout.setValue("recipient", recipient)
+    def _connect(self) -> None:
+        session, actions, attachments = self._session, self._actions, self._attachments
+        self._entry.sent.connect(self._submit)
+        self._entry.escaped.connect(actions["stop_turn"].trigger)
+        self._entry.textChanged.connect(self._update_controls)
+        self._entry.pasted.connect(lambda image: session.spawn(attachments.add_image(image)))
+        self._entry.files_pasted.connect(session.files_offered)
+        self._entry.mentioning.connect(lambda: session.spawn(self._list_files()))
+        self._entry.commanding.connect(lambda: session.spawn(self._list_commands()))
+        self._intent.activated.connect(lambda: self._choose(self._intent.value))
+        session.suggested.connect(self._suggest)
+        session.files_offered.connect(lambda paths: session.spawn(attachments.add_files(paths)))
+        session.note_offered.connect(lambda memory_id: session.spawn(attachments.add_note(memory_id)))
+        actions.bind({f"mode_{mode}": partial(self._choose, mode) for mode in Mode})
+        actions.bind(
+            {
+                "new_goal": partial(self._begin, NEW_GOAL),
+                "new_conversation": partial(self._begin, ""),
+                "load_plan": lambda: session.spawn(pick_plan(session, self)),
+                "attach_files": lambda: session.spawn(attachments.pick_files()),
+                "attach_note": lambda: session.spawn(attachments.pick_note()),
+            }
+        )
+        self._current.changed.connect(self._follow)
+
+    def _begin(self, intent: str) -> None:
         self._session.show_goal(self._session.project)
-        self._set_recipient(recipient)
+        self._choose(intent)
+
+    def _choose(self, intent: str) -> None:
+        self._once = "" if intent in _MODES else intent, (self._session.project, self._session.goal_id)
+        if intent in _MODES:
+            self._current.set_mode(intent)
+        self._update_controls()
         self.setFocus()
 
     def _follow(self) -> None:
         current = self._current
-        if current.subject != self._subject:
-            self._subject = current.subject
-            usual = GOAL if current.tree_id else str(self._session.layout.value("recipient", GOAL))
-            self._set_recipient(ASSISTANT if current.id else usual)
+        place, is_blank = (
+            current.id or current.tree_id or str(self._session.folder),
+            not (current.id or current.tree_id),
+        )
+        # What was typed before choosing a folder, or while a first message was sent, is meant for the new place.
+        carry = (self._was_blank and is_blank) or (self._begins_conversation and bool(current.id))
+        self._draft.move_to(place, carry=carry)
+        self._attachments.move_to(place, carry=carry)
+        self._was_blank, self._begins_conversation = is_blank, self._begins_conversation and not current.id
         self._update_controls()
-
-    def _set_recipient(self, recipient: str) -> None:
-        self._to.choose(recipient)
-        self._update_controls()
-        self.recipient_changed.emit()
-
-    def _on_recipient_chosen(self) -> None:
-        if not self._session.goal_id:
-            self._session.layout.setValue("recipient", self.recipient)
-        self._set_recipient(self.recipient)
-        self.setFocus()
 
     def _update_controls(self) -> None:
-        to, thread = self.recipient, self._current.loaded if self.recipient == ASSISTANT else None
-        self._entry.setAccessibleName("Goal" if to == GOAL else "Message")
-        self._entry.setPlaceholderText(_HINTS.get(to, "Its agent reads this at its next step."))
-        self._send.relabel("Plan this goal" if to == GOAL else "Send")
+        intent, thread, goal = self.intent, self._current.loaded, self._current.goal
+        offered = _MODES | {NEW_GOAL: "A new goal"}
+        is_open = goal is not None and can_be_told(goal)
+        if goal and is_open:
+            offered[TO_GOAL] = _name_wish(goal)
+        offered |= {task.id: f"To {'the planner' if task.is_root else task.title}" for task in self._tasks}
+        # What was typed for a task that has ended must not go elsewhere by itself.
+        if intent not in offered and not self._entry.value:
+            self._once, intent = ("", None), self._current.mode
+        offered.setdefault(intent, self._intent.currentText())
+        listed = {self._intent.itemData(place): self._intent.itemText(place) for place in range(self._intent.count())}
+        if not self._intent.view().isVisible():
+            if offered != listed:
+                self._intent.offer({str(key): text for key, text in offered.items()})
+            self._intent.choose(str(intent))
+        self._intent.setVisible(self._session.project is not None)
+        hint = _HINTS.get(intent, "Its agent reads this at its next step.")
+        if not self._session.project:
+            hint = "Ask anything, or ask your notes."
+        elif is_open and intent == Mode.BUILD:
+            hint = "Ask about this goal, or say what should change."
+        self._entry.setPlaceholderText(hint)
         self._send.setEnabled(bool(self._entry.value.strip()))
-        self._plan_file.setVisible(to == GOAL)
-        self._attached.relabel(plural(len(self._images), "image"))
-        self._attached.setVisible(bool(self._images))
         self._usage.setText(wording.usage(thread.usage) if thread else "")
         self._usage.setVisible(bool(thread and thread.usage.input_tokens))
         share = _context_share(thread) if thread else None
-        self._context.relabel("" if share is None else f"Context {share:.0%}")
+        self._context.relabel("" if share is None else f"Context {share:.0%} full")
         self._context.setVisible(share is not None)
 
     async def _load(self) -> None:
-        banyan, tree_id = self._session.banyan, self._current.tree_id
-        choice = self._current.choice if self.recipient == ASSISTANT else None
-        tasks, waiting, model = await self._session.call(
-            lambda: (banyan.views.listeners(tree_id), banyan.views.mail(tree_id), _model(banyan, choice))
+        banyan, choice, goal_id = (
+            self._session.banyan,
+            self._current.choice,
+            self._current.goal.id if self._current.goal else "",
+        )
+        self._tasks, waiting, model = await self._session.call(
+            lambda: (banyan.views.listeners(goal_id), banyan.views.mail(goal_id), _model(banyan, choice))
         )
         self._model.relabel(model)
-        offered = {GOAL: "New goal", ASSISTANT: "Assistant"}
-        offered |= {task.id: "The planner" if task.is_root else task.title for task in tasks}
-        if self.recipient not in offered and not self._entry.value:
-            self._set_recipient(ASSISTANT if self._current.id else GOAL)
-        # What was typed for a task that has ended must not become a goal by itself.
-        offered.setdefault(self.recipient, self._to.currentText())
-        listed = [self._to.itemData(place) for place in range(self._to.count())]
-        if list(offered) != listed and not self._to.view().isVisible():
-            self._to.offer(offered)
+        self._update_controls()
         statuses = [
             (one, f"“{task.title}” ended before it read this" if task.state.ended else f"Queued for “{task.title}”")
             for one, task in waiting[-_MAX_QUEUED:]
@@ -147,13 +189,8 @@ class Composer(QFrame):
         if self._queued.has_changed(statuses):
             self._queued.fill(queued(self._session, *status) for status in statuses)
 
-    def _choose_model(self) -> None:
-        if self.recipient == ASSISTANT:
-            self._actions["choose_model"].trigger()
-        else:
-            self._session.go("settings", "models")
-
     def _suggest(self, text: str) -> None:
+        self._choose(NEW_GOAL)
         # As an edit, so that Undo brings back what was typed before.
         self._entry.selectAll()
         self._entry.insertPlainText(text)
@@ -166,25 +203,6 @@ class Composer(QFrame):
     async def _list_commands(self) -> None:
         setup = await self._session.call(self._session.banyan.extensions.read, self._session.project)
         self._entry.set_commands({name: command.description for name, command in setup.commands.items()})
-
-    async def _attach(self, image: QImage) -> None:
-        session, choice, connections = self._session, self._current.choice, self._session.banyan.connections
-        if self.recipient != ASSISTANT:
-            raise InputError("Only the assistant takes images.")
-        chosen = await session.call(connections.choose, choice.connection, choice.model)
-        facts, _ = await session.on_kernel(connections.facts(chosen))
-        if not facts.images:
-            raise InputError(
-                f"{chosen.models[0]} is not known to take images. If it does, say so in Settings, under Models."
-            )
-        encoded = await session.call(_as_png, image)
-        mail.check("An image", [*self._images, encoded])
-        self._images.append(encoded)
-        self._update_controls()
-
-    def _drop_images(self) -> None:
-        self._images = []
-        self._update_controls()
 
     def _submit(self) -> None:
         if self._entry.value.strip() and not self._sending:
@@ -211,28 +229,51 @@ class Composer(QFrame):
     async def _run_command(self, name: str, rest: str) -> None:
         if name not in SLASH_COMMANDS:
             raise InputError(f"There is no command {name}. There are: {', '.join(SLASH_COMMANDS)}.")
+        if not self._session.project and name not in _WITHOUT_FOLDER:
+            raise InputError(f"{name} needs a folder. Open one first.")
         await self._actions.slash_handlers[SLASH_COMMANDS[name].key](rest)
 
     async def _send_message(self, text: str) -> bool:
-        session, project, to, images = self._session, self._session.project, self.recipient, self._images
-        banyan, choice = session.banyan, self._current.choice if to == ASSISTANT else ModelChoice()
-        if images and to != ASSISTANT:
-            raise InputError("Only the assistant takes images.")
-        if to not in (ASSISTANT, GOAL):
-            await session.change(banyan.work.tell, to, text)
-        elif not project or not await session.call(banyan.connections.is_ready, choice.connection, choice.model):
-            offer = ("Choose a model", lambda: session.go("settings", "models"))
-            problem = f"No model is ready to {'plan this goal' if to == GOAL else 'answer'}."
-            session.noticed.emit(Notice(problem, is_error=True, offer=offer))
+        session, current, intent, goal = self._session, self._current, self.intent, self._current.goal
+        banyan, files, images = session.banyan, self._attachments.files, self._attachments.images
+        if (files or images) and intent not in _MODES:
+            raise InputError("Only the assistant takes attachments. Send this as Auto.")
+        if intent not in (*_MODES, NEW_GOAL, TO_GOAL):
+            await session.change(banyan.work.tell, intent, text)
+            return True
+        if not await session.call(banyan.connections.is_ready, current.choice.connection, current.choice.model):
+            self._do_without_model(text)
             return False
-        elif to == GOAL:
-            goal_id = await session.change(banyan.work.create_goal, project, text)
-            session.focus(project, goal_id)
-            session.kernel.drive(goal_id)
+        self._begins_conversation = not current.id
+        if intent == NEW_GOAL:
+            await current.send(text, partial(banyan.conversations.state_goal, text=text), of_tree=False)
+        elif intent == TO_GOAL and goal:
+            await current.send(
+                text, lambda conversation_id: banyan.conversations.tell_goal(conversation_id, goal.id, text)
+            )
         else:
-            await self._current.send(text, lambda conversation_id: banyan.work.tell(conversation_id, text, images))
-            self._drop_images()
+            pictures = [one.text for one in images]
+            await current.send(
+                text, lambda conversation_id: banyan.conversations.say(conversation_id, text, pictures, files)
+            )
+            self._attachments.remove([*files, *images])
+        self._once = "", None
         return True
+
+    def _do_without_model(self, text: str) -> None:
+        session = self._session
+        offer = ("Choose a model", lambda: session.go("settings", "models"))
+        if session.project:
+            session.noticed.emit(Notice("No model is ready to answer.", is_error=True, offer=offer))
+        else:
+            session.go("memory", ASK + text)
+            session.notify("With a model, Banyan also writes the answer.", offer)
+
+
+def _name_wish(goal: Goal) -> str:
+    if goal.state.ended:
+        return "A follow-up" if goal.state == GoalState.DONE else "Advice for a retry"
+    return "Steering" if goal.phase == GoalPhase.APPROVED else "A change to the plan"
 
 
 def _context_share(thread: Thread) -> float | None:
@@ -240,22 +281,11 @@ def _context_share(thread: Thread) -> float | None:
     return sent.tokens / sent.window if sent else None
 
 
-def _model(banyan: Banyan, choice: ModelChoice | None) -> str:
-    name, model = (choice.connection, choice.model) if choice else ("", "")
+def _model(banyan: Banyan, choice: ModelChoice) -> str:
+    name, model = choice.connection, choice.model
     if not banyan.connections.is_ready(name, model):
         return "No model yet"
     chosen = banyan.connections.choose(name, model)
-    if choice is None or chosen.connection.kind == "embedded":
+    if chosen.connection.kind == "embedded":
         return banyan.connections.describe(chosen)
     return " · ".join(filter(None, [chosen.models[0], choice.effort and f"{choice.effort} effort", chosen.saved_as]))
-
-
-def _as_png(image: QImage) -> str:
-    if image.size().boundedTo(_LARGEST_IMAGE) != image.size():
-        image = image.scaled(
-            _LARGEST_IMAGE, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        )
-    buffer = QBuffer()
-    if not image.save(buffer, "PNG"):  # type: ignore[call-overload]
-        raise InputError("The pasted image cannot be read.")
-    return base64.b64encode(buffer.data().data()).decode()

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.views.thread import Thread
+from banyan_desktop.app.views.thread import Said, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation.conversations import Mode
+from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.settings.connections import ModelChoice
 from banyan_desktop.ui.session import Refresh, WindowSession
-from banyan_desktop.ui.widgets.controls import Pills
 
 STEPS_A_PAGE = 300
 
@@ -28,6 +28,8 @@ class CurrentConversation(QObject):
         self.loaded: Thread | None = None
         # The task tree in view.
         self.tree_id = ""
+        # The goal that a message would be about: that one, or else the conversation's.
+        self.goal: Goal | None = None
         # What `loaded` and `tree_id` were read for.
         self.subject: tuple[Path | None, str] | None = None
         self.pages = 1
@@ -51,6 +53,11 @@ class CurrentConversation(QObject):
     def busy(self) -> bool:
         return bool(self.loaded and not self.loaded.goal.state.ended)
 
+    @property
+    def last_message(self) -> Said | None:
+        said = (item for item in reversed(self.loaded.items if self.loaded else []) if isinstance(item, Said))
+        return next((item for item in said if item.is_message), None)
+
     def set_mode(self, mode: str) -> None:
         if self.id and mode != self.mode:
             self.session.perform(partial(self.session.banyan.conversations.set_mode, self.id, Mode(mode)))
@@ -68,20 +75,31 @@ class CurrentConversation(QObject):
             await self.session.change(banyan.conversations.set_model, self.id, choice)
         self.changed.emit()
 
-    async def send(self, title: str, post: Callable[[str], object]) -> None:
-        """Calls `post` with the conversation's id, and has it driven. If there is none yet, it begins one."""
-        session, project, known, mode, choice = self.session, self.session.project, self.id, self.mode, self.choice
-        assert project
+    async def send(self, title: str, post: Callable[[str], object], *, of_tree: bool = True) -> None:
+        """Calls `post` with the conversation's id, and has it driven. If there is none yet, it begins one.
+
+        With `of_tree`, the conversation first takes up the goal in view.
+        """
+        session, project, known, mode, choice = self.session, self.session.folder, self.id, self.mode, self.choice
+        tree_id = self.tree_id if of_tree else ""
+        title = self.goal.title if self.goal and tree_id else title
 
         def begin_and_post() -> str:
             with session.banyan.conversations.starting_turn(known, project, title, mode, choice) as conversation_id:
+                if tree_id:
+                    session.banyan.conversations.take_up(conversation_id, tree_id)
                 post(conversation_id)
             return conversation_id
 
         conversation_id = await session.change(begin_and_post)
         session.kernel.drive(conversation_id)
-        if not known:
+        if not tree_id:
             session.focus(project, conversation_id)
+
+    async def resend(self, step_id: int, text: str = "") -> None:
+        conversation_id = self.id
+        await self.session.change(self.session.banyan.conversations.resend, conversation_id, step_id, text)
+        self.session.kernel.drive(conversation_id)
 
     def read_earlier(self) -> None:
         self.pages += 1
@@ -91,37 +109,24 @@ class CurrentConversation(QObject):
         session, banyan, subject, earlier = self.session, self.session.banyan, self.session.goal_id, self.loaded
         pages = self.pages
 
-        def read() -> tuple[Thread | None, str]:
+        def read() -> tuple[Thread | None, Goal | None]:
             with banyan.reading():
                 conversation_id, tree_id = banyan.conversations.around(subject)
+                tree = banyan.work.goal(tree_id) if tree_id else None
                 if not conversation_id:
-                    return None, tree_id
+                    return None, tree
                 same = earlier and earlier.goal.id == conversation_id
                 known = earlier if same and pages == self._pages_read else None
                 steps = STEPS_A_PAGE * pages if same else STEPS_A_PAGE
-                return banyan.views.thread(conversation_id, steps, known), tree_id
+                return banyan.views.thread(conversation_id, steps, known), tree
 
-        thread, tree_id = await session.call(read)
+        thread, tree = await session.call(read)
         if subject != session.goal_id:
             return
         same = thread and earlier and thread.goal.id == earlier.goal.id
         self.pages, self._pages_read = (self.pages, pages) if same else (1, 1)
-        self.loaded, self.tree_id, self.subject = thread, tree_id, (session.project, subject)
+        self.loaded, self.tree_id, self.subject = thread, tree.id if tree else "", (session.project, subject)
+        self.goal = tree or (thread.started.get(thread.conversation.subject_id or "") if thread else None)
         self.changed.emit()
-        if subject and not (thread or tree_id):
+        if subject and not (thread or tree):
             session.focus(session.project)
-        elif thread and earlier and same and (new := thread.started.keys() - earlier.started.keys()):
-            session.focus(session.project, new.pop())
-
-
-class Modes(Pills):
-    def __init__(self, current: CurrentConversation) -> None:
-        super().__init__({mode.value: mode.capitalize() for mode in Mode})
-        self._current = current
-        self.choose(current.mode)
-        for mode, button in self.buttons.items():
-            button.clicked.connect(lambda _=False, mode=mode: current.set_mode(mode))
-        current.changed.connect(self._follow)
-
-    def _follow(self) -> None:
-        self.choose(self._current.mode)

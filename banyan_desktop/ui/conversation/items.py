@@ -1,52 +1,25 @@
-"""One widget for each thing in a thread."""
-
-from collections.abc import Callable
-from functools import partial
+"""The widgets of what the assistant did: its tool calls, checks and changes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.queries import Views
 from banyan_desktop.app.views.records import TreeDiff
-from banyan_desktop.app.views.thread import Changed, Checked, Prose, Said, Tools
-from banyan_desktop.kernel.state.records import Goal
+from banyan_desktop.app.views.thread import Changed, Checked, Tools
 from banyan_desktop.text import plural
 from banyan_desktop.ui.session import Refresh, WindowSession
-from banyan_desktop.ui.style.state_icons import CHECKS, goal_icon
-from banyan_desktop.ui.widgets.controls import Button, Folded, icon_button, link_row
+from banyan_desktop.ui.style.state_icons import CHECKS
+from banyan_desktop.ui.widgets.controls import Folded, link_row
 from banyan_desktop.ui.widgets.dialogs import show_dialog
 from banyan_desktop.ui.widgets.diff import DiffView, PatchView
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import Slot, card, column, remark, row
+from banyan_desktop.ui.widgets.layout import Slot, row
 from banyan_desktop.ui.widgets.lists import TonedText
-from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.patch import PatchLine, read_patch
 from banyan_desktop.ui.widgets.pictures import Picture
 from banyan_desktop.ui.widgets.text import Line, Text
 
 _MAX_USES, _MAX_FILES, _MAX_LINES = 40, 4, 14
-
-
-def said(item: Said) -> QWidget:
-    images = [remark("image", plural(item.images, "image"), text_tone="dim")] if item.images else []
-    bubble = card(Text(item.text, max_lines=16), *images)
-    recalled = f"Recalled {plural(item.recalled, 'memory', 'memories')}"
-    return column(bubble, remark("brain", recalled, text_tone="dim")) if item.recalled else bubble
-
-
-def prose(item: Prose, on_cited: Callable[[str], object]) -> QWidget:
-    text = Markdown(item.text, cites=True)
-    text.cited.connect(on_cited)
-    copy = icon_button("Copy this reply", lambda: QGuiApplication.clipboard().setText(item.text), "copy")
-    return row(text, copy, gap=0, top=True)
-
-
-def goal_card(session: WindowSession, goal: Goal) -> QWidget:
-    show = Button("Show", partial(session.focus, goal.folder, goal.id), look="link")
-    state = Line(wording.goal_state(goal).capitalize(), tone="dim")
-    return card(row(Glyph(*goal_icon(goal)), Line(goal.title, "strong")), row(state, show), surface="outline", gap=4)
 
 
 class ToolsFold(Folded):

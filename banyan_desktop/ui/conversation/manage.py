@@ -1,4 +1,4 @@
-"""Searching, renaming, exporting and deleting conversations."""
+"""Renames and archives goals and conversations, and exports and deletes conversations."""
 
 import json
 import re
@@ -6,50 +6,35 @@ from functools import partial
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import as_json, as_markdown
+from banyan_desktop.app.views.thread_export import as_json, as_markdown
 from banyan_desktop.kernel.conversation.conversations import has_changes
 from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.store.private_files import write_private
-from banyan_desktop.ui.session import Refresh, WindowSession
-from banyan_desktop.ui.shell.palette import Picker
-from banyan_desktop.ui.style.state_icons import goal_icon
+from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Field, labelled
-from banyan_desktop.ui.widgets.dialogs import Form, choose_paths, confirm, run_dialog
-from banyan_desktop.ui.widgets.lists import Row
+from banyan_desktop.ui.widgets.dialogs import Form, choose_paths, confirm
 from banyan_desktop.ui.widgets.text import Text
 
 
-class ConversationFinder(Picker):
-    def __init__(self, session: WindowSession, parent: QWidget) -> None:
-        words = Field("Words", hint="Words that either of you said")
-        super().__init__(parent.window(), "Conversations", words, "Conversations found")
-        self._session = session
-        Refresh(session, self, self._load, self.words.textChanged)
-
-    async def run(self) -> None:
-        if await run_dialog(self) and self.matches.key:
-            self._session.show_goal(self._session.project, self.matches.key)
-
-    async def _load(self) -> None:
-        session, words = self._session, self.words.text()
-        assert session.project
-        found = await session.call(session.banyan.conversations.listed, session.project, words)
-        rows = [
-            Row(one.goal.id, one.goal.title, *goal_icon(one.goal), notes=((wording.ago(one.active_at), "dim"),))
-            for one in found
-        ]
-        self.offer(rows, "None has those words" if words.strip() else "No conversations yet")
-
-
-async def rename(session: WindowSession, parent: QWidget, conversation: Goal) -> None:
-    name = Field("Name", conversation.title)
+async def rename(session: WindowSession, parent: QWidget, goal: Goal) -> None:
+    name = Field("Name", goal.short_title)
     name.selectAll()
 
     async def save() -> None:
-        await session.change(session.banyan.conversations.rename, conversation.id, name.text())
+        await session.change(session.banyan.history.rename, goal.id, name.text())
 
-    await Form(parent, "Rename the conversation", "Rename", labelled(name)).run(save)
+    await Form(
+        parent, f"Rename the {'conversation' if goal.is_conversation else 'goal'}", "Rename", labelled(name)
+    ).run(save)
+
+
+async def archive(session: WindowSession, goal: Goal) -> None:
+    history = session.banyan.history
+    await session.change(history.archive, goal.id)
+    if goal.id == session.goal_id and goal.state.ended:
+        session.focus(session.project)
+    undo = partial(session.perform, partial(history.archive, goal.id, archived=False))
+    session.notify(f"Archived “{goal.short_title}”. A search still finds it.", ("Undo", undo))
 
 
 async def export(session: WindowSession, parent: QWidget, conversation: Goal) -> None:

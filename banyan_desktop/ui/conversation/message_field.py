@@ -1,12 +1,13 @@
-"""Where a message is typed. It completes slash commands and mentions, and takes pasted images."""
+"""Where a message is typed. It completes slash commands and mentions, and takes pasted images and files."""
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QTextCursor
 
-from banyan_desktop.ui.actions import SLASH_COMMANDS
+from banyan_desktop.ui.menus import SLASH_COMMANDS
 from banyan_desktop.ui.widgets.controls import Area
 from banyan_desktop.ui.widgets.lists import Row, RowList
 
@@ -18,13 +19,14 @@ class MessageField(Area):
     sent = Signal()
     escaped = Signal()
     pasted = Signal(QImage)
+    files_pasted = Signal(list)
     # A mention was begun, so the files are wanted.
     mentioning = Signal()
     # A slash was typed, so the custom commands are wanted.
     commanding = Signal()
 
     def __init__(self) -> None:
-        super().__init__("Goal", lines=3)
+        super().__init__("Message", lines=2)
         self.setProperty("look", "bare")
         self.setAcceptDrops(False)
         self.offers = RowList("Completions", fitted=True)
@@ -46,11 +48,13 @@ class MessageField(Area):
             self._offer()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasImage() or super().canInsertFromMimeData(source)
+        return source.hasImage() or source.hasUrls() or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
+        if paths := [Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile()]:
+            self.files_pasted.emit(paths)
         # Spreadsheets offer copied cells as a picture too.
-        if source.hasImage() and (not source.hasText() or source.hasUrls()):
+        elif source.hasImage() and (not source.hasText() or source.hasUrls()):
             self.pasted.emit(QImage(source.imageData()))
         else:
             super().insertFromMimeData(source)

@@ -11,8 +11,8 @@ from banyan_desktop.app.setup.connections import FROM_ENVIRONMENT, Chosen
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.settings.connections import ModelChoice
-from banyan_desktop.ui.actions import MENUS
 from banyan_desktop.ui.conversation.current import CurrentConversation
+from banyan_desktop.ui.menus import ACTIONS
 from banyan_desktop.ui.session import Refresh
 from banyan_desktop.ui.widgets.controls import Dropdown, Suggestions, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
@@ -22,7 +22,7 @@ _EFFORTS = {"": "The model's default", "low": "Low", "medium": "Medium", "high":
 _HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
 
-async def pick_model(current: CurrentConversation, parent: QWidget) -> None:
+async def pick_model(current: CurrentConversation, parent: QWidget, verb: str = "Switch") -> bool:
     session, connections, now = current.session, current.session.banyan.connections, current.choice
 
     def usable() -> dict[str, Chosen]:
@@ -33,7 +33,7 @@ async def pick_model(current: CurrentConversation, parent: QWidget) -> None:
     offered, in_use = await session.call(lambda: (usable(), connections.in_use()))
     if not offered:
         session.go("settings", "models")
-        return
+        return False
     connection = Dropdown("Connection", {name: chosen.name for name, chosen in offered.items()})
     model, effort, keys = Suggestions("Model"), Dropdown("Reasoning effort", _EFFORTS), QKeySequenceEdit()
     keys.setAccessibleName("Shortcut")
@@ -63,8 +63,8 @@ async def pick_model(current: CurrentConversation, parent: QWidget) -> None:
     connection.activated.connect(lambda: model.setEditText(offered[connection.value].models[0]))
     Refresh(session, model, suggest, connection.activated)
     shortcut = labelled(keys, "Optional. Press the keys that should switch to this choice from now on.")
-    await Form(
-        parent, "Switch the model", "Switch", row(labelled(connection), labelled(effort)), labelled(model), shortcut
+    return await Form(
+        parent, "Switch the model", verb, row(labelled(connection), labelled(effort)), labelled(model), shortcut
     ).run(save)
 
 
@@ -74,7 +74,7 @@ def _bindable(keys: QKeySequence) -> str:
     pressed = keys[0]  # type: ignore[index]
     if not (pressed.keyboardModifiers() & _HELD or Qt.Key.Key_F1 <= pressed.key() <= Qt.Key.Key_F35):
         raise InputError("A shortcut needs Ctrl or Alt, or a function key.")
-    for spec in (one for groups in MENUS.values() for group in groups for one in group):
+    for spec in ACTIONS:
         if QKeySequence(spec.keys) == keys:
             raise InputError(f"{spec.keys} is the shortcut of “{spec.text.rstrip('…')}”. Choose another.")
     return keys.toString()

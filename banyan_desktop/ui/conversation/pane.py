@@ -1,4 +1,4 @@
-"""The thread, under its title and modes. Only its latest items have widgets, however long it is."""
+"""The thread, under its title. Only its latest items have widgets, however long it is."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
@@ -8,7 +8,9 @@ from banyan_desktop.kernel.state.records import GoalState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.conversation import items
 from banyan_desktop.ui.conversation.citations import open_citation
-from banyan_desktop.ui.conversation.current import CurrentConversation, Modes
+from banyan_desktop.ui.conversation.current import CurrentConversation
+from banyan_desktop.ui.conversation.goal_card import GoalCard
+from banyan_desktop.ui.conversation.messages import ReplyMessage, SaidMessage, bubble
 from banyan_desktop.ui.conversation.pending import pending_cards
 from banyan_desktop.ui.goal_widgets.overlaps import Overlaps
 from banyan_desktop.ui.style.state_icons import StateIcon
@@ -23,7 +25,8 @@ _MORE = (
     "quiet",
     "show_context",
     "archive_context",
-    "rename_conversation",
+    "rename",
+    "archive",
     "export_conversation",
     "delete_conversation",
 )
@@ -85,7 +88,6 @@ class ConversationPane(QFrame):
         self._todos, self._todos_open = Slot(), True
         heading = row(
             self._title,
-            Modes(current),
             MoreButton("More about the conversation", [actions[key] for key in _MORE]),
             gap=4,
         )
@@ -104,7 +106,7 @@ class ConversationPane(QFrame):
         if thread.goal.id != self._id:
             self._id, self._first, self._max_items = thread.goal.id, 0, ITEMS_A_PAGE
             self.go_to_end()
-        self._title.setText(thread.goal.title)
+        self._title.setText(thread.goal.short_title)
         self._overlaps.follow(thread.goal.id)
         wanted = [item for item in thread.items if not self._quiet.isChecked() or _is_prose(item)]
         # Nothing goes from under someone who has scrolled up to read.
@@ -127,13 +129,16 @@ class ConversationPane(QFrame):
         earlier, self._widgets = self._widgets, {}
         for item in shown:
             key = type(item), item.id
-            subject = thread.started.get(item.goal_id) if isinstance(item, Started) else item
             known, widget = earlier.get(key, (None, None))
             if isinstance(widget, items.ToolsFold) and isinstance(item, Tools) and known != item:
                 widget.present(item)
-            elif widget is None or known != subject:
+            elif widget is None or known != item:
                 widget = self._build_widget(item, thread)
-            self._widgets[key] = subject, widget
+            self._widgets[key] = item, widget
+            if isinstance(item, Started):
+                for goal_card in widget.findChildren(GoalCard):
+                    goal_card.follow(thread.started[item.goal_id])
+        self._show_reply_buttons()
         kept = {widget for _, widget in self._widgets.values()}
         for _, widget in earlier.values():
             if widget not in kept:
@@ -144,12 +149,22 @@ class ConversationPane(QFrame):
             if self._list.indexOf(widget) != place:
                 self._list.insertWidget(place, widget)
 
+    def _show_reply_buttons(self) -> None:
+        """Gives buttons to the last reply of each turn, and to that of the latest turn the offer to try again."""
+        is_last, ends_turn = True, not self._current.busy
+        for _, widget in reversed(self._widgets.values()):
+            if isinstance(widget, ReplyMessage):
+                widget.show_buttons(ends_turn=ends_turn, is_last=is_last)
+                ends_turn = False
+            elif isinstance(widget, SaidMessage):
+                is_last, ends_turn = False, True
+
     def _build_widget(self, item: Item, thread: Thread) -> QWidget:
         match item:
             case Said():
-                return items.said(item)
+                return SaidMessage(self._current, item)
             case Prose():
-                return items.prose(item, self._open)
+                return ReplyMessage(self._current, item, self._open)
             case Tools():
                 return items.ToolsFold(self._session, item)
             case Changed():
@@ -157,7 +172,10 @@ class ConversationPane(QFrame):
             case Checked():
                 return items.checks_fold(item)
             case Started():
-                return items.goal_card(self._session, thread.started[item.goal_id])
+                goal = thread.started[item.goal_id]
+                goal_card = GoalCard(self._session, goal)
+                goal_card.left.connect(self.left)
+                return column(bubble(goal.text), goal_card, gap=12) if item.is_typed else column(goal_card)
             case Note():
                 mark: StateIcon = ("warning", "needs_you") if item.matters else ("info", "dim")
                 return remark(mark[0], item.text[:2000], mark[1], text_tone="dim")

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
 from banyan_desktop.app.goals.conversations import Tested
 from banyan_desktop.app.views import wording
-from banyan_desktop.kernel.conversation.conversations import has_changes
+from banyan_desktop.app.views.thread import Changed, Checked
+from banyan_desktop.kernel.conversation.conversations import Mode, has_changes
 from banyan_desktop.kernel.state.records import ResultState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.conversation import forms
@@ -31,9 +32,14 @@ _RESULT_TEXTS = {
 
 
 class SideTabs(QTabWidget):
+    # Whether any tab has something to show.
+    needed = Signal(bool)
+
     def __init__(self, current: CurrentConversation, actions: Actions) -> None:
         super().__init__()
         self._current, self._plan_version = current, ("", 0)
+        # The conversation for which a tab was asked for.
+        self._asked_for = ""
         self._context = ContextChart(current.session, ActionButton(actions["archive_context"], look="link"))
         self._pages = {
             "Changes": _Changes(current, actions),
@@ -46,15 +52,19 @@ class SideTabs(QTabWidget):
         for name, page in self._pages.items():
             self.addTab(column(10, page, gap=0), name)
         current.wanted.connect(self._show)
-        current.changed.connect(self._follow)
-        self._follow()
+        current.changed.connect(self.follow)
 
     def _show(self, name: str) -> None:
         self.setCurrentIndex(list(self._pages).index(name))
+        self._asked_for = self._current.id
+        self.needed.emit(True)
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         if thread := self._current.loaded:
             self._context.present(thread.goal.id)
+            has_work = thread.goal.head or any(isinstance(item, Changed | Checked) for item in thread.items)
+            has_plan = thread.conversation.plan or thread.conversation.mode == Mode.PLAN
+            self.needed.emit(bool(has_work or has_plan or self._asked_for == thread.goal.id))
             earlier, self._plan_version = self._plan_version, (thread.goal.id, thread.conversation.plan_version)
             if earlier[0] == thread.goal.id and earlier != self._plan_version:
                 self._show("Plan")
@@ -110,7 +120,7 @@ class _Plan(QFrame):
         self._editor = QPlainTextEdit()
         self._editor.setAccessibleName("The plan")
         self._editor.setPlaceholderText(
-            "In Plan mode, the assistant writes its plan here. You can edit it, or write your own."
+            "With “Write a plan first”, the plan is written here. You can edit it, or write your own."
         )
         self._editor.setTabChangesFocus(True)
         self._start = Button("Start", lambda: current.session.spawn(self._begin()), "play", "primary")

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.state.records import Role, Task
-from banyan_desktop.ui.widgets.layout import column
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import column, row
 from banyan_desktop.ui.widgets.text import Line, Text
 
 
@@ -49,3 +50,24 @@ def contract_parts(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
     else:
         add_term("Checks", Text("None of its own", tone="dim" if leads else "needs_you"))
     return parts
+
+
+def brief_contract(task: Task) -> QWidget:
+    """Returns a task in a few lines, with all that approving it would allow."""
+    contract = task.contract
+    lines: list[QWidget] = [Text(contract.objective, tone="dim", max_lines=4)] if contract.objective else []
+    terms = [
+        "Planned in full when its turn comes." if task.role == Role.SKETCH else "",
+        f"Done by {contract.agent}." if contract.agent else "",
+        f"May change {', '.join(map(wording.pattern, contract.writes))}." if contract.writes else "",
+        "May change any file." if task.role.writes and not contract.writes and task.parent_id == task.goal_id else "",
+        "May install packages from your registries." if contract.changes_dependencies else "",
+        "It has no check of its own." if task.role.writes and not contract.checks else "",
+    ]
+    if any(terms):
+        lines.append(Text(" ".join(filter(None, terms)), "small", "dim"))
+    lines += [Text(f"$ {command}", "mono") for command in contract.checks]
+    glyph = Glyph("tree-structure" if task.role == Role.LEAD else "circle")
+    return row(
+        0 if task.parent_id == task.goal_id else 20, glyph, column(Text(task.title, "strong"), *lines, gap=2), top=True
+    )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.state.records import Goal
+from banyan_desktop.text import plural
 from banyan_desktop.ui.session import Notice, Refresh, WindowSession
 from banyan_desktop.ui.widgets.controls import link_row, radio
 from banyan_desktop.ui.widgets.dialogs import Form
@@ -32,6 +33,8 @@ class ResultActions:
 
     async def _merge(self, *, unverified: bool, markers: bool) -> None:
         work = self.session.banyan.work
+        if not markers and not await self.settle_comments():
+            return
         try:
             done = await self.session.change(work.merge, self.goal.id, unverified=unverified, markers=markers)
         except ConflictError as conflict:
@@ -45,6 +48,25 @@ class ResultActions:
         else:
             committed = " Nothing is committed yet." if self.goal.origin.is_repository else ""
             self.session.notify(f"{said}{committed}", ("Undo", self.undo))
+
+    async def settle_comments(self) -> bool:
+        """Asks about comments that were written and not sent. Returns True if the merge should go on."""
+        session, review = self.session, self.session.banyan.result_review
+        if not (comments := await session.call(review.comments, self.goal.id)) or self.goal.result:
+            return True
+        send, merge = radio("Ask for those changes first"), radio("Merge without them")
+        send.setChecked(True)
+        listed = Text("\n".join(f"{one.path}:{one.line}  {one.text}" for one in comments), max_lines=10)
+        title = f"{plural(len(comments), 'comment')} of yours {'was' if len(comments) == 1 else 'were'} not sent"
+        if not await Form(_front_window(), title, "Go on", listed, column(send, merge)).run():
+            return False
+        if merge.isChecked():
+            await session.change(review.drop_comments, self.goal.id)
+            return True
+        await session.change(review.ask_for_changes, self.goal.id, "")
+        session.kernel.drive(self.goal.id)
+        session.notify("Asked. The result comes back when the changes are made.")
+        return False
 
     async def _offer_conflict_choices(self, paths: Sequence[str], *, unverified: bool) -> None:
         session = self.session
@@ -65,8 +87,9 @@ class ResultActions:
 
         parts = [Text("Nothing was changed. You edited these while the work was being done:")]
         parts.append(Text("\n".join(paths), "mono", max_lines=8))
-        window = QApplication.activeWindow() or next(one for one in QApplication.topLevelWidgets() if one.isVisible())
-        await Form(window, "Your edits conflict with this result", "Go on", *parts, column(*ways.values())).run(go_on)
+        await Form(
+            _front_window(), "Your edits conflict with this result", "Go on", *parts, column(*ways.values())
+        ).run(go_on)
 
     def undo(self) -> None:
         done = Notice("The merge is undone. Your own edits are kept.")
@@ -92,6 +115,10 @@ class ResultActions:
             self.session.notify(f"Committed as {name}.")
 
         self.session.spawn(commit())
+
+
+def _front_window() -> QWidget:
+    return QApplication.activeWindow() or next(one for one in QApplication.topLevelWidgets() if one.isVisible())
 
 
 class InstallOffer(Slot):

@@ -50,11 +50,14 @@ class MemoryDetail(QFrame):
         self._title, self._body = Text(face="title"), Sheet()
         self._body.setAccessibleName("The selected memory")
         buttons = [ActionButton(actions[key], look="quiet", icon_only=True) for key in _KEYS]
-        more = MoreButton("More for this memory", [actions["page_from_memory"], actions["purge_memory"]])
+        more = MoreButton(
+            "More for this memory", [actions[key] for key in ("ask_about_memory", "page_from_memory", "purge_memory")]
+        )
         arrange(QVBoxLayout(self), [row(self._title, *buttons, more, gap=0, top=True), self._body], margin=16, gap=12)
         self.setMinimumWidth(300)
         handlers: dict[str, Callable[[], object]] = {
             "read_memory": self._open,
+            "ask_about_memory": self._ask_about,
             "edit_memory": self._edit,
             "pin_memory": partial(self._pin, True),
             "unpin_memory": partial(self._pin, False),
@@ -104,6 +107,7 @@ class MemoryDetail(QFrame):
         self._actions.allow(
             {
                 "read_memory": memory,
+                "ask_about_memory": memory,
                 "page_from_memory": memory,
                 "purge_memory": purgeable and not in_pack,
                 "edit_memory": editable,
@@ -163,6 +167,10 @@ class MemoryDetail(QFrame):
 
     def _restore(self, memory: Memory, version: int) -> None:
         self._session.spawn(editor.restore(self._session, memory.id, version))
+
+    def _ask_about(self) -> None:
+        self._session.note_offered.emit(self._id)
+        self._session.go("work")
 
     def _open(self) -> None:
         self.opened.emit(place_of(self._id, self._hit))

@@ -31,12 +31,12 @@ async def write_memory(session: WindowSession, parent: QWidget, memory: Memory |
     service, project = session.banyan.memory, session.project
     facets, known = await session.call(lambda: (service.facets(), namespaces(session.banyan, project)))
     if memory and (await session.call(session.banyan.governance.policy.of_memory, memory.id)).linked:
-        await _edit_linked(session, parent, memory, LabelledChoice("Namespace", known, memory.namespace))
+        await _edit_linked(session, parent, memory, LabelledChoice("Kept in", known, memory.namespace))
         return
     draft = memory or Draft(content="")
     content = Area("Text", draft.content, "Markdown works", lines=8, max_lines=14)
     title, tags = Field("Title", draft.title, "Optional"), Field("Tags", ", ".join(draft.tags), "With commas between")
-    namespace, kind = LabelledChoice("Namespace", known, draft.namespace), Suggestions("Kind")
+    namespace, kind = LabelledChoice("Kept in", known, draft.namespace), Suggestions("Kind")
     kind.suggest(dict.fromkeys([*_KINDS, *(facet.value for facet in facets.kinds)]))
     kind.setEditText(draft.kind)
 

@@ -60,7 +60,7 @@ class FacetList(RowList):
         places = {tag.value: place for place, tag in enumerate(everything.tags)}
         tags = tuple(sorted(narrowed.tags, key=lambda tag: places.get(tag.value, len(places))))
         groups = {
-            "Namespace": (everything.namespaces, narrowed.namespaces),
+            "Kept in": (everything.namespaces, narrowed.namespaces),
             "Kind": (everything.kinds, narrowed.kinds),
             "Sources": (everything.sources, narrowed.sources),
             "Folders": (folders := self._parent_folders() + narrowed.folders, folders),
@@ -118,7 +118,7 @@ class FacetList(RowList):
             self._on = {other for other in self._on if other[0] != "Folders"}
         self.filters = Filters(
             folder="".join(self._values("Folders")),
-            namespaces=self._values("Namespace"),
+            namespaces=self._values("Kept in"),
             kinds=self._values("Kind"),
             tags=self._values("Tags"),
             sources=self._values("Sources"),

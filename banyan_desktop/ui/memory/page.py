@@ -17,25 +17,27 @@ from banyan_desktop.ui.memory.answer import AnswerView
 from banyan_desktop.ui.memory.detail import MemoryDetail
 from banyan_desktop.ui.memory.entries import MemoryEntry, Place, entry_of, place_of
 from banyan_desktop.ui.memory.filters import FacetList
-from banyan_desktop.ui.memory.operations.transfers import TransferBar, Transfers
+from banyan_desktop.ui.memory.operations.transfers import SearchModelOffer, TransferBar, Transfers
 from banyan_desktop.ui.memory.results import EntryList, SearchField
-from banyan_desktop.ui.session import READ, Refresh, WindowSession
+from banyan_desktop.ui.session import ASK, READ, Refresh, WindowSession
+from banyan_desktop.ui.widgets.context_menu import add_context_menu
 from banyan_desktop.ui.widgets.controls import ActionButton, Button, Pills
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, placeholder, row
-from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.widgets.text import Line
 from banyan_desktop.ui.wiki.forms import page_from
 
 if TYPE_CHECKING:
     from banyan_desktop.ui.memory.reader.view import Reader
 
 PAGE = 50
-_MODES = {"hybrid": "Hybrid", "lexical": "Words", "vector": "Meaning"}
+_MODES = {"hybrid": "Both", "lexical": "Words", "vector": "Meaning"}
 _TRANSFERS = ("import_files", "import_folder", "link_folder", "export_lines", "export_markdown")
-_EMPTY = "Drop files or folders here: notes, documents, mail, or the export of a chat or a notes app."
-_NO_MODEL = (
-    "Search goes by words and spelling for now. One download of about 130 MB lets it search by meaning, offline."
+_ON_A_MEMORY = (
+    *("read_memory", "ask_about_memory", "edit_memory", "pin_memory", "unpin_memory"),
+    *("page_from_memory", "forget_memory", "purge_memory"),
 )
+_EMPTY = "Drop files or folders here: notes, documents, mail, or the export of a chat or a notes app."
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class _Found:
 class MemoryPage(QFrame):
     def __init__(self, session: WindowSession, actions: Actions, transfers: Transfers) -> None:
         super().__init__()
-        self._session, self._actions, self._transfers = session, actions, transfers
+        self._session, self._actions = session, actions
         self._reader: Reader | None = None
         self._answer, self._is_answering = AnswerView(session), False
         self._search: _Search | None = None
@@ -73,9 +75,6 @@ class MemoryPage(QFrame):
         files = Button("Import…")
         files.setMenu(menu)
         box = row(2, Glyph("magnifying-glass"), self._query, margin=4, surface="outline", gap=6)
-        download = Button("Download", transfers.download_models)
-        self._no_model = row(Text(_NO_MODEL, tone="dim"), download, margin=8, surface="card")
-        self._no_model.hide()
         self._clear = Button("Clear the filters", self._facets.clear)
         self._to_page = Button("Make a page", self._make_page, look="link")
         self._to_page.hide()
@@ -95,7 +94,7 @@ class MemoryPage(QFrame):
         middle = column(
             top,
             self._tools,
-            self._no_model,
+            SearchModelOffer(session, transfers),
             TransferBar(transfers),
             self._states,
             margin=16,
@@ -114,6 +113,8 @@ class MemoryPage(QFrame):
         self._query.stepped.connect(self._list.keyPressEvent)
         self._query.returnPressed.connect(self._list.setFocus)
         self._list.chosen.connect(self._on_chosen)
+        add_context_menu(self._list, lambda _: [actions[key] for key in _ON_A_MEMORY])
+        self.setFocusProxy(self._query)
         self._list.more_wanted.connect(self._want_more)
         self._list.activated.connect(self._read_current)
         changes = (session.memory_changed, session.settings_changed, transfers.changed, self._facets.changed)
@@ -126,6 +127,10 @@ class MemoryPage(QFrame):
 
     def reveal(self, item: str) -> None:
         self._views.setCurrentWidget(self._browser)
+        if item.startswith(ASK):
+            self._query.setText(item.removeprefix(ASK))
+            self._ask_question()
+            return
         if item.startswith(READ):
             item = item.removeprefix(READ)
             self._session.spawn(self._read_if_imported(item))
@@ -201,10 +206,9 @@ class MemoryPage(QFrame):
 
     async def _load_facets(self) -> None:
         memory, filters = self._session.banyan.memory, self._facets.filters
-        everything, info = await self._session.call(lambda: (memory.facets(), memory.embedder_info()))
+        everything = await self._session.call(memory.facets)
         narrowed = everything if filters == EVERYTHING else await self._session.call(memory.facets, filters)
         self._facets.present(everything, narrowed)
-        self._no_model.setVisible(info.downloadable and not self._transfers.busy)
 
     def _good_matches(self) -> list[str]:
         return [entry.id for entry in self._list.entries if entry.hit and entry.hit.score > RELEVANT]

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QSystemTrayIcon, QVBoxLayout
 from banyan_desktop.app.desktop import launcher
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, WindowSession
-from banyan_desktop.ui.style.theme import SYSTEM, theme_files
-from banyan_desktop.ui.widgets.controls import ActionButton, Button, Dropdown, Field, check_box, labelled
+from banyan_desktop.ui.settings.themes import ThemeGallery, read_themes
+from banyan_desktop.ui.widgets.controls import ActionButton, Button, Field, check_box, labelled
 from banyan_desktop.ui.widgets.layout import arrange, card, row, section
 from banyan_desktop.ui.widgets.text import Text
 
@@ -25,7 +25,7 @@ class DesktopSettings(QFrame):
     def __init__(self, session: WindowSession, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        self._theme = Dropdown("Theme")
+        self._theme = ThemeGallery()
         self._editor = Field("Editor", hint="The first known one that is installed", face="mono")
         self._editor.editingFinished.connect(lambda: session.set_setting("editor", self._editor.text().strip()))
         self._switches = {key: check_box(text) for key, text in _SWITCHES.items()}
@@ -37,11 +37,11 @@ class DesktopSettings(QFrame):
         hint = f"Your own themes go in {session.banyan.home / 'themes'}, as files of twelve colours."
         zoom = row(*(ActionButton(actions[key]) for key in ("zoom_in", "zoom_out", "zoom_reset")), None)
         behaviour = card(*self._switches.values(), self._login, self._no_tray, surface="outline", gap=4)
-        parts = (section("Appearance"), labelled(self._theme, hint), zoom, section("On the desktop"), behaviour)
+        parts = (section("Theme"), self._theme, Text(hint, "small", "dim"), zoom, section("On the desktop"), behaviour)
         arrange(QVBoxLayout(self), [*parts, labelled(self._editor, _EDITOR), row(self._install, None)])
         self._install.hide()
         self._no_tray.hide()
-        self._theme.activated.connect(lambda: session.set_setting("theme", self._theme.value))
+        self._theme.chosen.connect(partial(session.set_setting, "theme"))
         for key, box in self._switches.items():
             box.clicked.connect(lambda on, key=key: session.set_setting(key, on))
         self._login.clicked.connect(self._set_login)
@@ -49,16 +49,15 @@ class DesktopSettings(QFrame):
 
     async def _load(self) -> None:
         banyan = self._session.banyan
-        settings, files, installed, at_login = await self._session.call(
+        settings, themes, installed, at_login = await self._session.call(
             lambda: (
                 banyan.settings.load(),
-                theme_files(banyan.home),
+                read_themes(banyan.home),
                 launcher.is_installed(),
                 launcher.starts_at_login(),
             )
         )
-        self._theme.offer({SYSTEM: "Follow the system"} | {key: key.replace("-", " ").capitalize() for key in files})
-        self._theme.choose(settings.theme)
+        self._theme.present(themes, settings.theme)
         for key, box in self._switches.items():
             box.setChecked(getattr(settings, key))
         if not self._editor.hasFocus():

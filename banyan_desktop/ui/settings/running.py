@@ -70,11 +70,15 @@ class RunningSettings(QFrame):
         limits = [row(labelled(self._workers), *first), *(row(*line) for line in others)]
         parts: list[Part] = [
             *(section("Spending caps"), row(*map(labelled, self._caps.values())), self._prices, 8),
-            *(section("Autonomy"), card(*self._levels.values(), surface="outline", gap=4), self._overridden),
+            *(
+                section("What needs your approval"),
+                card(*self._levels.values(), surface="outline", gap=4),
+                self._overridden,
+            ),
             *(Text("No level merges into your folder: that is always your choice.", tone="dim"), 8),
             *(section("Sandbox"), self._sandbox, SandboxAccess(session), 8),
             *(section("Web search"), WebSearchRow(session), 8),
-            Folded("Workers and other limits", column(*limits, self._supervise, labelled(self._private))),
+            Folded("Agents at once, and other limits", column(*limits, self._supervise, labelled(self._private))),
         ]
         arrange(QVBoxLayout(self), parts)
         self._overridden.hide()

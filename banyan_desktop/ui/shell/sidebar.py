@@ -6,10 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
 
+from banyan_desktop.app.goals.history import Listed
 from banyan_desktop.app.views import wording
 from banyan_desktop.ui.actions import Actions
+from banyan_desktop.ui.conversation import manage
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import goal_icon
+from banyan_desktop.ui.widgets.context_menu import Entry, add_context_menu
 from banyan_desktop.ui.widgets.controls import ActionButton, Switcher
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Panes, Slot, arrange, column, row, section
@@ -17,7 +20,7 @@ from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, caption, tooltip
 
 PAGES = ("work", "approvals", "memory", "wiki", "activity", "settings")
-_RECENT_PROJECTS, _RECENT_CONVERSATIONS = 12, 50
+_RECENT_PROJECTS, _RECENT_WORK = 12, 100
 # The width of a window that has room for the whole sidebar: in pixels, and in heights of a line of text.
 _ROOMY_PIXELS, _ROOMY_LINES = 1180, 70
 
@@ -31,19 +34,19 @@ class Sidebar(QFrame):
         self._offered: list[tuple[Path, bool]] | None = None
         self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
-        self._goals, self._conversations = RowList("Goals"), RowList("Conversations")
+        self._recent, self._listed = RowList("Recent"), dict[str, Listed]()
         self._brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
-        self._goal_heading, self._conversation_heading = Slot(), Slot()
-        self._work = column(self._goal_heading, self._goals, self._conversation_heading, self._conversations, gap=4)
+        self._heading = Slot()
+        self._work = column(self._heading, self._recent, gap=4)
         arrange(layout := QVBoxLayout(self), [self._brand, self._project, self._pages, self._work, None], margin=8)
         layout.setStretchFactor(self._work, 1)
         self.is_slim: bool | None = None
         self.make_slim(False)
         self._show_pages(0)
         self._pages.chosen.connect(self._go)
-        for listed in (self._goals, self._conversations):
-            listed.chosen.connect(self._open_goal)
-            listed.opened.connect(self._open_goal)
+        self._recent.chosen.connect(self._open_goal)
+        self._recent.opened.connect(self._open_goal)
+        add_context_menu(self._recent, lambda _: self._entries())
         session.navigated.connect(self._on_navigated)
         Refresh(session, self, self._load, session.work_changed, session.focus_changed)
 
@@ -55,26 +58,21 @@ class Sidebar(QFrame):
         if slim != self.is_slim:
             self.is_slim = slim
             self._brand.setVisible(not slim)
-            for heading, title, noun, keys in (
-                (self._goal_heading, "Goals", "Goal", ("new_goal",)),
-                (self._conversation_heading, "Assistant", "Ask", ("find_conversation", "new_conversation")),
-            ):
-                if slim:
-                    heading.fill([row(None, ActionButton(actions[keys[-1]], noun, "link"), None, gap=0)])
-                else:
-                    buttons = (ActionButton(actions[key], look="quiet", icon_only=True) for key in keys)
-                    heading.fill([row(8, section(title, *buttons), gap=0)])
-            for listed in (self._pages, self._goals, self._conversations):
+            new, find = actions["new_conversation"], actions["find_conversation"]
+            if slim:
+                self._heading.fill([row(None, ActionButton(new, "New", "link"), None, gap=0)])
+            else:
+                buttons = (ActionButton(action, look="quiet", icon_only=True) for action in (find, new))
+                self._heading.fill([row(8, section("Recent", *buttons), gap=0)])
+            for listed in (self._pages, self._recent):
                 listed.stack(slim)
-        self._fit_goals()
 
     async def _load(self) -> None:
         banyan, project = self._session.banyan, self._session.project
-        projects, goals, conversations, waiting = await self._session.call(
+        projects, recent, waiting = await self._session.call(
             lambda: (
                 [(one, one.is_dir()) for one in banyan.work.projects()[:_RECENT_PROJECTS]],
-                banyan.views.goals(project) if project else [],
-                [one.goal for one in banyan.conversations.listed(project)[:_RECENT_CONVERSATIONS]] if project else [],
+                banyan.history.recent(project or banyan.work.no_folder)[:_RECENT_WORK],
                 banyan.inbox.count_open(),
             )
         )
@@ -83,16 +81,28 @@ class Sidebar(QFrame):
         if projects != self._offered and not self._projects.isVisible():
             self._fill_project_menu(projects)
         self._show_pages(waiting)
-        for listed, found in ((self._goals, goals), (self._conversations, conversations)):
-            rows = [Row(goal.id, goal.title, *goal_icon(goal), state=wording.goal_state(goal)) for goal in found]
-            listed.fill(rows, self._session.goal_id if self._page == "work" else "")
-        self._work.setVisible(project is not None)
-        self._fit_goals()
+        self._listed = {one.goal.id: one for one in recent}
+        rows = [
+            Row(key, one.goal.short_title, *goal_icon(one.foremost), state=wording.goal_state(one.foremost))
+            for key, one in self._listed.items()
+        ]
+        self._recent.fill(rows, self._selected())
 
-    def _fit_goals(self) -> None:
-        height, count = max(self._goals.sizeHintForRow(0), 0), len(self._goals.rows)
-        self._goals.setMaximumHeight(height * count + 2)
-        self._goals.setMinimumHeight(height * min(count, 2 if self.is_slim else 4) + 2)
+    def _selected(self) -> str:
+        """Returns the row of what is in view. For a goal, that may be its conversation."""
+        shown = self._session.goal_id if self._page == "work" else ""
+        return next((key for key, one in self._listed.items() if shown in (key, *(goal.id for goal in one.shown))), "")
+
+    def _entries(self) -> list[Entry]:
+        session, goal = self._session, self._listed[self._recent.key].goal
+        entries: list[Entry] = [
+            ("Rename…", lambda: session.spawn(manage.rename(session, self, goal))),
+            ("Archive", lambda: session.spawn(manage.archive(session, goal))),
+        ]
+        if goal.is_conversation:
+            entries.append(("Export…", lambda: session.spawn(manage.export(session, self, goal))))
+            entries.append(("Delete…", lambda: session.spawn(manage.delete(session, self, goal))))
+        return entries
 
     def _fill_project_menu(self, projects: list[tuple[Path, bool]]) -> None:
         self._offered = projects
@@ -104,7 +114,9 @@ class Sidebar(QFrame):
             menu = self._projects.addMenu("Find a project that has moved")
             for project in gone:
                 menu.addAction(caption(str(project)), partial(self._session.relocate_requested.emit, project))
-        self._projects.addActions([self._actions[key] for key in ("open_folder", "open_sample", "show_folder")])
+        self._projects.addActions(
+            [self._actions[key] for key in ("open_folder", "close_folder", "open_sample", "show_folder")]
+        )
 
     def _show_pages(self, waiting: int) -> None:
         rows = []
@@ -118,7 +130,7 @@ class Sidebar(QFrame):
         self._session.spawn(self._session.open_project(project))
 
     def _go(self, page: str) -> None:
-        self._actions[f"go_{page}"].trigger()
+        self._session.navigated.emit(page, "")
 
     def _open_goal(self, goal_id: str) -> None:
         self._session.show_goal(self._session.project, goal_id)
@@ -126,8 +138,7 @@ class Sidebar(QFrame):
     def _on_navigated(self, page: str) -> None:
         self._page = page
         self._pages.select(page)
-        for listed in (self._goals, self._conversations):
-            listed.select(self._session.goal_id if page == "work" else "")
+        self._recent.select(self._selected())
 
 
 class SidebarPage(Panes):

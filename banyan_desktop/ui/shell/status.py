@@ -8,13 +8,21 @@ from PySide6.QtWidgets import QStatusBar
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.budget.budgets import amount
-from banyan_desktop.settings.config import Settings
+from banyan_desktop.settings.config import Autonomy, Settings
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.icons import icon
 from banyan_desktop.ui.widgets.text import restyle, tooltip
+
+_ASKS = {
+    Autonomy.ASK: "Asks before everything",
+    Autonomy.CONSERVATIVE: "Asks before edits",
+    Autonomy.BALANCED: "Asks for plans and network",
+    Autonomy.AUTO_ACCEPT: "Approves plans itself",
+    Autonomy.YOLO: "Asks only before merging",
+}
 
 
 class StatusBar(QStatusBar):
@@ -34,7 +42,7 @@ class StatusBar(QStatusBar):
         self._today = Button("", partial(session.go, "activity", "spend"), look="quiet")
         self.addPermanentWidget(self._memory)
         self.addPermanentWidget(self._today)
-        self.addPermanentWidget(Button(f"{keys} commands", actions["palette"].trigger, look="quiet"))
+        self.addPermanentWidget(Button(f"{keys} finds anything", actions["palette"].trigger, look="quiet"))
         self._embedding = QTimer(self, singleShot=True, interval=1000)
         Refresh(session, self, self._load_work, session.settings_changed, session.focus_changed)
         Refresh(session, self, self._load_today, session.work_changed, session.settings_changed)
@@ -46,7 +54,7 @@ class StatusBar(QStatusBar):
     async def _load_work(self) -> None:
         banyan = self._session.banyan
         self._settings = settings = await self._session.call(banyan.effective_settings, None, self._session.project)
-        self._autonomy.relabel(f"Autonomy: {settings.autonomy}")
+        self._autonomy.relabel(_ASKS[settings.autonomy])
         self._show_workers()
         sandbox = await self._session.call(lambda: banyan.sandbox)
         self._sandbox.setIcon(icon("shield-check", "accent") if sandbox.working else icon("shield-warning", "failed"))
@@ -67,8 +75,8 @@ class StatusBar(QStatusBar):
 
     def _show_workers(self) -> None:
         if self._settings:
-            workers = plural(self._settings.workers, "worker")
-            self._workers.relabel(f"{self._session.kernel.busy_workers} of {workers} busy")
+            agents = plural(self._settings.workers, "agent")
+            self._workers.relabel(f"{self._session.kernel.busy_workers} of {agents} at work")
 
     async def _load_memory(self) -> None:
         memory = self._session.banyan.memory
@@ -78,7 +86,7 @@ class StatusBar(QStatusBar):
         elif info.pending:
             state = f"{1 - info.pending / max(info.passages, info.pending):.0%} indexed"
         else:
-            state = "no search model" if info.hashing else "index current"
+            state = "searched by words" if info.hashing else "ready to search"
         self._memory.relabel(f"{plural(total, 'memory', 'memories')}, {state}")
         self._memory.setToolTip(tooltip(info.problem or info.notice))
         restyle(self._memory, "tone", "needs_you" if info.problem else "dim")

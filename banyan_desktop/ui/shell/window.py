@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from banyan_desktop import __version__
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.approvals.rules import add_rule
@@ -21,6 +20,7 @@ from banyan_desktop.ui.memory.operations.transfers import Transfers
 from banyan_desktop.ui.memory.quick import QuickSearch, quick_note
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.settings.models.embedded import Download
+from banyan_desktop.ui.shell import help_dialogs
 from banyan_desktop.ui.shell.drops import handle_drop
 from banyan_desktop.ui.shell.frame import MainWindow
 from banyan_desktop.ui.shell.notices import NoticeBar
@@ -28,9 +28,8 @@ from banyan_desktop.ui.shell.palette import Palette
 from banyan_desktop.ui.shell.sidebar import PAGES, Sidebar, SidebarPage
 from banyan_desktop.ui.shell.status import StatusBar
 from banyan_desktop.ui.style.appearance import Appearance
-from banyan_desktop.ui.widgets.dialogs import choose_folder, show_dialog
+from banyan_desktop.ui.widgets.dialogs import choose_folder
 from banyan_desktop.ui.widgets.layout import LayoutBeforePaint, column
-from banyan_desktop.ui.widgets.text import Text
 from banyan_desktop.ui.wiki.forms import new_page
 from banyan_desktop.ui.work.page import WorkPage
 
@@ -43,8 +42,7 @@ _PROJECT_ACTIONS = (
     "load_plan",
     "export_cards",
     "seed",
-    "new_conversation",
-    "find_conversation",
+    "close_folder",
     "remember",
 )
 
@@ -62,7 +60,7 @@ class Window(QObject):
         actions = self.commands = Actions(frame)
         Appearance(session, actions, frame)
         self._download, self.transfers = Download(session), Transfers(session, actions, frame)
-        self._work = WorkPage(session, actions, self._download)
+        self._work = WorkPage(session, actions, self._download, self.transfers)
         self._pages: dict[str, QWidget] = {}
         self._page, self._is_quitting = "", False
         self._stack = QStackedWidget()
@@ -86,7 +84,7 @@ class Window(QObject):
         is_file = path is not None and path.is_file()
         await self.session.start(None if is_file else path)
         if path and is_file:
-            handle_drop(self.session, self.transfers, "work", [path])
+            handle_drop(self.session, self.transfers, "", [path])
 
     def start_hidden(self) -> None:
         QTimer.singleShot(_TRAY_WAIT_MILLISECONDS, self, self._show_without_tray)
@@ -98,7 +96,7 @@ class Window(QObject):
         frame.raise_()
         frame.activateWindow()
         if path:
-            handle_drop(self.session, self.transfers, "work", [Path(path)])
+            handle_drop(self.session, self.transfers, "", [Path(path)])
 
     async def shut_down(self) -> None:
         self.frame.save_geometry()
@@ -133,11 +131,16 @@ class Window(QObject):
 
     def _bind_actions(self) -> None:
         session, actions, frame = self.session, self.commands, self.frame
-        actions.bind({f"go_{page}": partial(session.navigated.emit, page, "") for page in PAGES})
+        actions.bind({f"go_{page}": partial(self._enter_page, page) for page in PAGES})
         actions.bind(
             {
                 "open_folder": lambda: session.spawn(self._open_folder()),
-                "about": lambda: session.spawn(self._about()),
+                "about": lambda: session.spawn(help_dialogs.show_about(session, frame)),
+                "guide": lambda: session.spawn(help_dialogs.show_guide(frame)),
+                "shortcuts": lambda: session.spawn(help_dialogs.show_shortcuts(frame)),
+                "choose_theme": partial(session.go, "settings", "desktop"),
+                "close_folder": partial(session.show_goal, None),
+                "find_conversation": lambda: session.spawn(Palette(frame, session, actions, only_work=True).run()),
                 "open_sample": lambda: session.spawn(session.open_sample()),
                 "show_folder": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(str(session.project))),
                 "pause_all": lambda: session.spawn(self._pause_all()),
@@ -155,11 +158,15 @@ class Window(QObject):
                 "restore_backup": lambda: session.spawn(backups.pick_and_restore(session, self.transfers)),
                 "add_rule": lambda: session.spawn(add_rule(session, frame)),
                 "diagnostics": partial(session.go, "settings", "diagnostics"),
-                "palette": lambda: session.spawn(Palette(frame, actions).run()),
+                "palette": lambda: session.spawn(Palette(frame, session, actions).run()),
                 "close": frame.close,
                 "quit": lambda: session.spawn(self._quit()),
             }
         )
+
+    def _enter_page(self, name: str) -> None:
+        self.session.navigated.emit(name, "")
+        self._pages[name].setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_page(self, name: str, item: str) -> None:
         if name not in self._pages:
@@ -178,10 +185,6 @@ class Window(QObject):
     def _show_without_tray(self) -> None:
         if not self.tray.isSystemTrayAvailable() and self.frame.isHidden():
             self.frame.showMinimized()
-
-    async def _about(self) -> None:
-        facts = f"Licensed under Apache-2.0. Your data is in {self.session.banyan.home}."
-        await show_dialog(self.frame, f"Banyan {__version__}", Text(facts))
 
     async def _find_folder(self, old: Path) -> None:
         from banyan_desktop.app.maintenance.move_project import move_project

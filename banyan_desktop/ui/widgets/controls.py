@@ -131,6 +131,10 @@ class Folded(QFrame):
         arrange(QVBoxLayout(self), [row(self.fold, *beside), body], gap=gap)
         body.hide()
 
+    @property
+    def is_open(self) -> bool:
+        return not self._body.isHidden()
+
     def toggle(self) -> None:
         self._body.setVisible(self._body.isHidden())
         self.fold.glyph = "caret-right" if self._body.isHidden() else "caret-down"

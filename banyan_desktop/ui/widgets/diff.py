@@ -22,6 +22,7 @@ from banyan_desktop.app.views.records import TreeDiff
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import CODE, colour, scaled
 from banyan_desktop.ui.widgets.code import Spans
+from banyan_desktop.ui.widgets.context_menu import Entry, add_context_menu
 from banyan_desktop.ui.widgets.layout import column
 from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Row, RowList, TonedText
 from banyan_desktop.ui.widgets.patch import PatchLine, read_patch, wrap
@@ -147,6 +148,18 @@ class PatchView(QListView):
         self.scrollTo(self.currentIndex(), QListView.ScrollHint.PositionAtCenter)
         self.setFocus()
 
+    @property
+    def top_number(self) -> int:
+        """Returns the number of the file's first line in view, or 0 at the very top."""
+        top = self.lines.line_at(self.indexAt(QPoint(1, 1)))
+        return next((line.number for line in self.lines.lines[top:] if line.number), 0) if top > 0 else 0
+
+    def scroll_to_number(self, number: int) -> None:
+        place = next((place for place, line in enumerate(self.lines.lines) if (line.number or 0) >= number), -1)
+        self.setLayoutMode(QListView.LayoutMode.SinglePass)
+        self.doItemsLayout()
+        self.scrollTo(self.lines.start_of(place), QListView.ScrollHint.PositionAtTop)
+
     def redraw(self, lines: list[PatchLine]) -> None:
         """Replaces the lines, and keeps the selection and the scroll position."""
         current, top = (self.lines.line_at(index) for index in (self.currentIndex(), self.indexAt(QPoint(1, 1))))
@@ -199,6 +212,9 @@ class PatchView(QListView):
 
 
 class DiffView(QSplitter):
+    # Another file's lines are in view.
+    file_shown = Signal(str)
+
     def __init__(self, session: WindowSession, orientation: Qt.Orientation, *below: QWidget) -> None:
         super().__init__(orientation)
         self._session = session
@@ -214,6 +230,7 @@ class DiffView(QSplitter):
         self.setSizes([240, 600])
         self._paths: list[str] = []
         self._shown: object = None
+        add_context_menu(self._files, lambda _: self._file_entries())
         self._refresh = Refresh(session, self, self._load, self._files.chosen)
 
     def present(self, difference: TreeDiff | None) -> None:
@@ -225,7 +242,11 @@ class DiffView(QSplitter):
             if self.orientation() == Qt.Orientation.Vertical:
                 self.setSizes([self._files.maximumHeight(), max(self.height(), 1)])
             self._patch.lines.replace([])
+            self._shown = None
             self._refresh.request()
+
+    def _file_entries(self) -> list[Entry]:
+        return [("Copy the path", lambda: self._session.copy(self._files.key))]
 
     def _file_warnings(self) -> Mapping[str, str]:
         return {}
@@ -241,6 +262,7 @@ class DiffView(QSplitter):
                 else:
                     view.setLayoutMode(QListView.LayoutMode.Batched)
                     view.lines.replace(lines)
+                    self.file_shown.emit(path)
 
     def _read(self, difference: TreeDiff, path: str) -> list[PatchLine]:
         """Reads one file's patch, off the UI thread."""

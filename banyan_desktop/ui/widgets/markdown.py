@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _PLACE = re.compile(r"([\w./-]+\.\w+):(\d+)(?:-\d+)?")
+# Prose is at most as wide as these 80 characters.
+_FULL_LINE = "A line of prose reads best when it has about as many letters as this one has now"
 
 
 class Markdown(Text):
@@ -29,14 +31,20 @@ class Markdown(Text):
         self._cites = cites
         self._blocks: list[str] = []
         super().__init__(text)
+        self._limit_width()
         self.anchorClicked.connect(self._follow)
         self.highlighted.connect(self._preview)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._limit_width()
         if event.type() == QEvent.Type.StyleChange and self._shown and self._colours != colour("accent"):
             text, self._shown = self._shown, None
             self.setText(text)
+
+    def _limit_width(self) -> None:
+        self.setMaximumWidth(self.fontMetrics().horizontalAdvance(_FULL_LINE))
 
     def _render(self, text: str) -> None:
         from markdown_it import MarkdownIt
@@ -52,7 +60,9 @@ class Markdown(Text):
             f"pre {{ white-space: pre-wrap; margin: 0; }} code {{ color: {colour('dim').name()}; }} "
             f"pre, code {{ font-family: '{scaled(self.font(), mono=True).family()}'; }} "
             f"a {{ color: {self._colours.name()}; text-decoration: none; }} "
-            "h1, h2, h3, h4 { font-size: large; } p, ul, ol { margin-top: 0; margin-bottom: 8px; } "
+            "h1, h2, h3, h4 { font-size: large; margin: 14px 0 6px 0; } p, ul, ol { margin: 0 0 12px 0; } "
+            # Qt takes this of the font's own line, which is a fifth more than its size.
+            "p, li { line-height: 128%; } "
             "td, th { padding: 2px 16px 2px 0; } th { text-align: left; } table { margin-bottom: 10px; }"
         )
         self.setHtml(parser.render(text).replace("<li>[ ] ", "<li>☐ ").replace("<li>[x] ", "<li>☑ "))

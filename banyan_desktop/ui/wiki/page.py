@@ -22,6 +22,7 @@ from banyan_desktop.ui.memory.editor import comparison, offer_undo
 from banyan_desktop.ui.memory.history import versions
 from banyan_desktop.ui.memory.provenance import readers
 from banyan_desktop.ui.session import Refresh, UnsavedEdit, WindowSession
+from banyan_desktop.ui.widgets.context_menu import add_context_menu
 from banyan_desktop.ui.widgets.controls import ActionButton, Button, Field, MoreButton
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Panes, Sheet, Slot, arrange, card, column, placeholder, row, section
@@ -76,6 +77,8 @@ class WikiPage(QFrame):
             "delete_page": lambda: session.spawn(self._delete()),
         }
         actions.bind(handlers, enabled=False)
+        add_context_menu(self._tree, lambda _: [actions[f"{verb}_page"] for verb in ("edit", "move", "delete", "new")])
+        self.setFocusProxy(self._filter)
         self._tree.shown.connect(self.reveal)
         self._filter.textChanged.connect(self._tree.narrow)
         self._editor.edited.connect(self._keep_edit)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from banyan_desktop.kernel.state.records import GoalPhase, GoalState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.session import Refresh, WindowSession
+from banyan_desktop.ui.widgets.context_menu import add_context_menu
 from banyan_desktop.ui.widgets.controls import ActionButton, Button, Pills
 from banyan_desktop.ui.widgets.layout import Panes, arrange, column, row, section
 from banyan_desktop.ui.widgets.text import Line
@@ -19,6 +20,8 @@ from banyan_desktop.ui.work.tasks.detail import TaskDetailPane
 from banyan_desktop.ui.work.tasks.rows import GOAL_KEY, TaskRows, key_of, read_task_rows
 from banyan_desktop.ui.work.tasks.timeline import TimelineBar
 from banyan_desktop.ui.work.tasks.tree import TaskTree
+
+_TASK_ACTIONS = ("edit_task", "add_task", "remove_task", "replan_task", "retry_task", "retry_from", "cancel_task")
 
 
 class GoalPanes(QFrame):
@@ -34,7 +37,7 @@ class GoalPanes(QFrame):
         self.box_place = QVBoxLayout(left)
         self._heading = Line("Goal", "strong")
         self._pane: QWidget | None = None
-        self._sides = Pills({"conversation": "Conversation", "goal": "Goal"})
+        self._sides = Pills({"goal": "Goal", "conversation": "Conversation"})
         self._sides.chosen.connect(self._show_side)
         arrange(self.box_place, [self._heading, self._sides, self._progress], gap=12, margin=16)
         self._show_side()
@@ -49,22 +52,27 @@ class GoalPanes(QFrame):
         middle.setMinimumWidth(280)
         arrange(QVBoxLayout(self), [Panes(session.layout, "work", [(left, 330), (middle, 500), (self._detail, 400)])])
         self._tree.chosen.connect(self._on_chosen)
+        add_context_menu(self._tree, lambda _: [actions[key] for key in _TASK_ACTIONS])
         self._tree.doubleClicked.connect(actions["edit_task"].trigger)
         # Clocks move, and a process that dies records nothing.
         self._tick = QTimer(self, singleShot=True, interval=1000)
         session.focus_changed.connect(self._goal_actions.disable_all)
         session.focus_changed.connect(self._timeline.go_live)
+        session.focus_changed.connect(lambda: self._sides.choose("goal"))
         changes = (session.focus_changed, session.work_changed, self._tick.timeout, self._timeline.valueChanged)
         self._refresh = Refresh(session, self, self._load, *changes)
 
     def set_conversation_pane(self, pane: QWidget | None) -> None:
-        """Offers the conversation that started the goal as a tab beside its progress."""
+        """Offers the conversation about the goal as a tab beside its progress."""
         if self._pane and not pane and self.box_place.indexOf(self._pane) >= 0:
             self._pane.hide()
         if pane and self.box_place.indexOf(pane) < 0:
             self.box_place.insertWidget(2, pane, 1)
         self._pane = pane
         self._show_side()
+
+    def show_conversation(self) -> None:
+        self._sides.choose("conversation")
 
     def _show_side(self) -> None:
         in_conversation = self._pane is not None and self._sides.value == "conversation"

@@ -13,10 +13,12 @@ from banyan_desktop.ui.style.theme import Tone
 from banyan_desktop.ui.widgets.bars import StackedBar
 from banyan_desktop.ui.widgets.controls import ActionButton, MoreButton
 from banyan_desktop.ui.widgets.layout import arrange, row
-from banyan_desktop.ui.widgets.text import Text, shorten
+from banyan_desktop.ui.widgets.text import Text
 
 _ORDER: tuple[Tone, ...] = ("accent", "text", "running", "needs_you", "failed")
 _MORE = (
+    "rename",
+    "archive",
     "change_caps",
     "change_effort",
     "new_plan",
@@ -62,6 +64,6 @@ class GoalHeader(QFrame):
             wording.spend(view) if goal.calls else "",
             wording.planned_from(view.template) if view.template and goal.phase != GoalPhase.APPROVED else "",
         ]
-        self._title.setText(shorten(goal.title))
+        self._title.setText(goal.short_title)
         self._facts.setText(" · ".join(filter(None, facts)))
         self._shares.present({tone: shares[tone] for tone in _ORDER}, shares.total())

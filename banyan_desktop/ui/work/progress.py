@@ -16,6 +16,7 @@ from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.goal_widgets.overlaps import Overlaps
 from banyan_desktop.ui.goal_widgets.proof import TestRequest, proof_parts
+from banyan_desktop.ui.goal_widgets.request_cards import request_card
 from banyan_desktop.ui.goal_widgets.results import InstallOffer
 from banyan_desktop.ui.goal_widgets.trial import trial_cards
 from banyan_desktop.ui.session import WindowSession
@@ -117,12 +118,11 @@ class GoalProgress(Sheet):
         if goal.phase == GoalPhase.PLANNED:
             waiting = []
         for request in waiting[:_MAX_LISTED]:
-            review = Button(
-                "Answer" if isinstance(request.payload, AgentQuestion) else "Review",
-                partial(self._session.go, "approvals", request.id),
-                look="link",
-            )
-            yield _card(request_icon(request), "Needs you", request.summary[:300], review, surface="needs_you")
+            if isinstance(request.payload, AgentQuestion):
+                yield request_card(self._session, goal, request)
+            else:
+                show = Button("Review", partial(self._session.go, "approvals", request.id), look="link")
+                yield _card(request_icon(request), "Needs you", request.summary[:300], show, surface="needs_you")
         if goal.state == GoalState.PAUSED:
             links = []
             if goal.reason not in (None, INTERRUPTED):

@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from banyan_desktop.settings.connections import PRESETS
+from tests.support.harness import put
+
 PROGRAMS = ("Xvfb", "dbus-daemon", "dunst", "gnome-keyring-daemon", "openbox", "trayer", "xdotool")
 BUS = """<busconfig><type>session</type><listen>unix:path={folder}/bus</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
@@ -124,9 +127,12 @@ class Desktop:
 
 
 @pytest.fixture
-def desktop(monkeypatch, project):
+def desktop(monkeypatch, project, home):
     if missing := [program for program in PROGRAMS if not shutil.which(program)]:
         pytest.skip(f"needs {', '.join(missing)}")
+    # A window with no model looks for servers on this computer, and those of whoever runs the tests are not ours.
+    elsewhere = 'base_url = "http://nowhere.invalid/v1"\n'
+    put(home, {f"providers/{name}.toml": elsewhere for name, preset in PRESETS.items() if preset.local})
     # A socket's path must be short.
     with tempfile.TemporaryDirectory() as folder:
         private = Desktop(Path(folder), monkeypatch)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from banyan_desktop.extensions.formats.commands import BUILT_IN
-from banyan_desktop.ui.actions import SLASH_COMMANDS
+from banyan_desktop.ui.menus import SLASH_COMMANDS
 from tests.support.extensions import prompt, unsupported, written
 from tests.support.harness import FINISH, put, write
 from tests.support.scripted_server import call, first_user_message, say

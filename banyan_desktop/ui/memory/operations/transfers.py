@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.memory.access.namespaces import PRIVATE_NAMESPACE, project_namespace
+from banyan_desktop.memory.embedding.status import EmbedderInfo
 from banyan_desktop.memory.importing.report import ImportReport
 from banyan_desktop.memory.records import Progress
+from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.operations.sharing import share
-from banyan_desktop.ui.session import Notice, WindowSession
+from banyan_desktop.ui.session import Notice, Refresh, WindowSession
 from banyan_desktop.ui.widgets.bars import ProgressBar
 from banyan_desktop.ui.widgets.controls import Button, Dropdown, labelled
 from banyan_desktop.ui.widgets.dialogs import Form, choose_folder, choose_paths, show_dialog
@@ -29,6 +31,11 @@ from banyan_desktop.ui.widgets.text import Line, Text
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 _PRIVATE = " Only you and the assistant read your library."
+_NO_MODEL = "Search goes by words and spelling for now. One download of about {} MB lets it search by meaning, offline."
+_OTHER_LANGUAGES = "Some notes are not in English. One download of about {} MB finds them by meaning too, offline."
+_DOWNLOAD_MB = {DEFAULT_EMBEDDER: 130, MULTILINGUAL_EMBEDDER: 480}
+# So many are looked at for their language at once, and more in the background.
+_NEW_PASSAGES = 1000
 _PROGRESS_SECONDS = 0.1
 
 
@@ -63,6 +70,7 @@ class Transfers(QObject):
         actions.bind(
             {
                 "import_files": lambda: session.spawn(self._pick_files()),
+                "add_notes": lambda: session.spawn(self._add_notes()),
                 "import_folder": lambda: session.spawn(self._pick_folder(link=False)),
                 "link_folder": lambda: session.spawn(self._pick_folder(link=True)),
                 "export_lines": lambda: session.spawn(self._export(lines=True)),
@@ -130,6 +138,10 @@ class Transfers(QObject):
     async def _pick_files(self) -> None:
         if paths := await choose_paths(self.window, "Import files", QFileDialog.FileMode.ExistingFiles):
             self.take(paths)
+
+    async def _add_notes(self) -> None:
+        if folder := await choose_folder(self.window, "Choose the folder with your notes"):
+            await self._import(partial(self._session.banyan.memory.files.link_folder, folder), [folder])
 
     async def _pick_folder(self, *, link: bool) -> None:
         files, project = self._session.banyan.memory.files, self._session.project
@@ -218,3 +230,27 @@ class TransferBar(QFrame):
     def _show(self, progress: Progress) -> None:
         self._label.setText(f"{progress.label}…")
         self._meter.show_share(progress.done, progress.total)
+
+
+class SearchModelOffer(QFrame):
+    """Offers the search model while it is missing."""
+
+    def __init__(self, session: WindowSession, transfers: Transfers, *, only_with_notes: bool = False) -> None:
+        super().__init__()
+        self._session, self._transfers, self._only_with_notes = session, transfers, only_with_notes
+        self._words = Text(tone="dim")
+        self._offer = row(self._words, Button("Download", transfers.download_models), margin=8, surface="card")
+        arrange(QVBoxLayout(self), [self._offer])
+        self._offer.hide()
+        Refresh(session, self, self._load, session.memory_changed, session.settings_changed, transfers.changed)
+
+    async def _load(self) -> None:
+        def read() -> EmbedderInfo:
+            memory = self._session.banyan.memory
+            memory.models.choose_for_search(_NEW_PASSAGES)
+            return memory.embedder_info()
+
+        info = await self._session.call(read)
+        self._words.setText((_NO_MODEL if info.hashing else _OTHER_LANGUAGES).format(_DOWNLOAD_MB.get(info.model, 130)))
+        is_useful = info.passages > 0 or not self._only_with_notes
+        self._offer.setVisible(info.downloadable and is_useful and not self._transfers.busy)

@@ -87,7 +87,7 @@ class RetentionSettings(QFrame):
 
     async def _namespace(self, *, wiki: bool) -> LabelledChoice:
         session = self._session
-        return LabelledChoice("Namespace", await session.call(namespaces, session.banyan, session.project, wiki=wiki))
+        return LabelledChoice("Kept in", await session.call(namespaces, session.banyan, session.project, wiki=wiki))
 
     async def _seal(self) -> None:
         session, governance, key = self._session, self._session.banyan.governance, ""

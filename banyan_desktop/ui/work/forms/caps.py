@@ -13,7 +13,7 @@ from banyan_desktop.ui.widgets.text import Text
 _UNITS = {
     "tokens": ("Tokens", "Such as 500k or 2M"),
     "usd": ("Dollars", "No cap"),
-    "seconds": ("Time at work, over all workers", "No cap"),
+    "seconds": ("Time at work, over all agents", "No cap"),
 }
 
 

@@ -43,7 +43,7 @@ class TaskDetailPane(QFrame):
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName("Task detail")
         self._tabs.setUsesScrollButtons(False)
-        pages = {"Contract": self._contract, "Evidence": self._evidence, "Diff": self._changes, "Steps": self._steps}
+        pages = {"Task": self._contract, "Evidence": self._evidence, "Changes": self._changes, "Steps": self._steps}
         pages["Context"] = self._context = ContextChart(session)
         for name, page in pages.items():
             self._tabs.addTab(column(10, page, gap=0), name)

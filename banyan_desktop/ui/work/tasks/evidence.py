@@ -44,7 +44,7 @@ def _proof(session: WindowSession, goal: Goal, task: Task) -> Iterator[QWidget]:
         for one in gaps[:_MAX_GAPS]:
             yield column(Text(f"{one.path}:{one.line}", "mono"), Text(wording.gap_note(one), "small", "dim"), gap=2)
         if len(gaps) > _MAX_GAPS:
-            yield Text(f"And {len(gaps) - _MAX_GAPS:,} more, marked under Diff.", tone="dim")
+            yield Text(f"And {len(gaps) - _MAX_GAPS:,} more, marked under Changes.", tone="dim")
         yield from (row(link, None) for link in TestRequest(session, goal, task).links())
 
 
@@ -53,7 +53,7 @@ def _work(session: WindowSession, task: Task, detail: TaskDetail, memories: list
         # What follows the first paragraph is a check's output, which is shown below.
         reason = task.reason.partition("\n\n")[0] if detail.attempts else task.reason
         yield card(Text(reason, max_lines=12), surface="outline" if task.contract.is_rival else "failed")
-    yield section("Checks, run by the kernel")
+    yield section("Checks, run by Banyan")
     # Of very many, those that failed matter most.
     many = len(detail.checks) > _MAX_LISTED
     checks = sorted(detail.checks, key=lambda check: check.passed is not False) if many else detail.checks
@@ -79,7 +79,7 @@ def _work(session: WindowSession, task: Task, detail: TaskDetail, memories: list
                 Line(removed, "mono", "failed", fixed=True),
             )
         if len(files) > _MAX_LISTED:
-            yield Text(f"And {len(files) - _MAX_LISTED:,} more, under Diff.", tone="dim")
+            yield Text(f"And {len(files) - _MAX_LISTED:,} more, under Changes.", tone="dim")
     if detail.screenshots:
         yield section("Seen in a browser")
     for shot in detail.screenshots:

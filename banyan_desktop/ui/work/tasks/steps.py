@@ -122,7 +122,7 @@ class Steps(QTextBrowser):
         if isinstance(step, PromptStep) and step.opens == _TESTER:
             return "The independent tester's instructions"
         follows_tester = any(isinstance(one, TestsWrittenStep) for one in self._steps[-3:])
-        return "The worker's instructions" if follows_tester else "Its instructions"
+        return "The working agent's instructions" if follows_tester else "Its instructions"
 
     def _write_folded(self, cursor: QTextCursor, step: Step, tone: Tone, *, mono: bool) -> None:
         text = step.text.strip()

@@ -87,7 +87,7 @@ class TimelineBar(QSlider):
             font, named = scaled(self.font(), SMALL), self._workers <= _MAX_NAMED
             for number in range(self._workers if named else 1):
                 place = QRect(0, round(number * lane), self._left, round(lane) if named else self.height())
-                draw_text(painter, place, f"worker {number + 1}" if named else f"{self._workers} workers", font, "dim")
+                draw_text(painter, place, f"agent {number + 1}" if named else f"{self._workers} agents", font, "dim")
             painter.setPen(Qt.PenStyle.NoPen)
             thickness = min(10, lane * 0.75)
             for bar in self._bars:
@@ -102,4 +102,4 @@ class TimelineBar(QSlider):
 
     @property
     def _left(self) -> int:
-        return self.fontMetrics().horizontalAdvance("00 workers")
+        return self.fontMetrics().horizontalAdvance("00 agents")

@@ -1,0 +1,94 @@
+"""Requests and results as cards, to be decided where the work is shown."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from banyan_desktop.app.requests.kinds import handler_for
+from banyan_desktop.kernel.state.decisions import Question
+from banyan_desktop.kernel.state.records import Goal, Task
+from banyan_desktop.store.request_payloads import AgentQuestion, CommandApproval, ServerQuestion, SignInNeeded
+from banyan_desktop.store.requests import Request
+from banyan_desktop.ui.goal_widgets.proof import TestRequest, proof_parts
+from banyan_desktop.ui.goal_widgets.results import ResultActions
+from banyan_desktop.ui.session import WindowSession
+from banyan_desktop.ui.style.state_icons import request_icon
+from banyan_desktop.ui.widgets.controls import Button, link_row
+from banyan_desktop.ui.widgets.icons import Glyph
+from banyan_desktop.ui.widgets.layout import card, column, remark, row
+from banyan_desktop.ui.widgets.text import Line, Text
+
+_SETTLE_MILLISECONDS = 500
+# In characters. A longer answer is also written out in full.
+_FITS_A_BUTTON = 36
+
+
+def after_a_moment(buttons: QWidget) -> QWidget:
+    """Enables buttons late, so that the double click that decided one card does not decide the next."""
+    buttons.setEnabled(False)
+    QTimer.singleShot(_SETTLE_MILLISECONDS, buttons, partial(buttons.setEnabled, True))
+    return buttons
+
+
+def answer_buttons(question: AgentQuestion, answer: Callable[[str], object]) -> list[QWidget]:
+    buttons = [Button(text, partial(answer, text), look="wide") for text in _offered(question)]
+    if question.recommendation:
+        return [row(buttons[0], Line("recommended", "small", "dim", fixed=True)), *buttons[1:]]
+    return list(buttons)
+
+
+def _offered(question: AgentQuestion) -> list[str]:
+    return list(dict.fromkeys(filter(None, [question.recommendation, *question.alternatives])))
+
+
+def request_card(session: WindowSession, goal: Goal, request: Request) -> QWidget:
+    payload, inbox = request.payload, session.banyan.inbox
+    is_question = isinstance(payload, AgentQuestion)
+    show = Button("Answer" if is_question else "Review", partial(session.go, "approvals", request.id), look="link")
+    parts: list[QWidget] = [row(Glyph(*request_icon(request)), Line("Needs you", "strong"), show)]
+    parts.append(Text(request.summary, "mono" if isinstance(payload, CommandApproval) else "plain"))
+    # These are worded for the command line, and have a panel of their own.
+    particulars = {} if isinstance(payload, ServerQuestion | SignInNeeded) else handler_for(request).particulars()
+    if isinstance(payload, AgentQuestion) and all(len(one) <= _FITS_A_BUTTON for one in _offered(payload)):
+        particulars = Question("", evidence=payload.evidence, disputed=payload.disputed).particulars
+    parts += [Text(f"{name}:\n{text}", tone="dim", max_lines=12) for name, text in particulars.items()]
+    if isinstance(payload, AgentQuestion):
+
+        def answer(text: str) -> None:
+            session.perform(partial(inbox.answer, request.id, text), then_drive=request.goal_id)
+
+        parts.append(after_a_moment(column(*answer_buttons(payload, answer), gap=4)))
+        if goal.is_conversation:
+            parts.append(Text("Your next message is the answer.", "small", "dim"))
+    elif isinstance(payload, CommandApproval):
+        if not payload.sandboxed:
+            parts.append(remark("shield-warning", "There is no sandbox.", "failed", text_tone="failed"))
+        parts.append(after_a_moment(_command_buttons(session, goal, request, payload)))
+    return card(*parts, surface="needs_you")
+
+
+def merge_parts(session: WindowSession, goal: Goal, root: Task, request: Request) -> list[QWidget]:
+    result = ResultActions(session, goal)
+    buttons = (
+        Button("Merge", result.merge, "git-merge", "primary"),
+        Button("Review", partial(session.go, "approvals", request.id)),
+        Button("Discard", result.discard, look="link"),
+    )
+    ask = [row(link, None) for link in TestRequest(session, goal, root).links()]
+    state = "holds only some of them" if goal.result and goal.result.is_partial else "is unchanged until you merge"
+    advice = Text(f"Changes wait. Your folder {state}.", tone="dim")
+    return [*proof_parts(root), advice, after_a_moment(row(*buttons, None)), *ask]
+
+
+def _command_buttons(session: WindowSession, goal: Goal, request: Request, command: CommandApproval) -> QWidget:
+    inbox, decide = session.banyan.inbox, partial(session.perform, then_drive=request.goal_id)
+    once = Button("Allow once", lambda: decide(partial(inbox.approve, request.id)), look="primary")
+    rows = [row(once, Button("Deny", lambda: decide(partial(inbox.deny, request.id))), None)]
+    if command.rule_words:
+        allow = partial(inbox.approve, request.id, "goal")
+        rows.append(
+            link_row(f"Allow for this {'conversation' if goal.is_conversation else 'goal'}", lambda: decide(allow))
+        )
+    return column(*rows)

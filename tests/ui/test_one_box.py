@@ -1,0 +1,252 @@
+"""One box for questions, changes and goals, and what people expect of it."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from tests.support.harness import FINISH, Hold, files_holding, put, shell, sql, submit, task, write
+from tests.support.scripted_server import call, say, stall
+
+
+def sent(cli):
+    return json.dumps(cli.server.requests[-1]["messages"], ensure_ascii=False)
+
+
+def test_larger_work_is_planned_approved_run_and_merged_without_leaving_the_conversation(person, cli):
+    working = Hold(write("a.txt", "right\n"))
+    cli.server.script("Export invoices", submit(task("rows", writes=["a.txt"], checks=["grep -q right a.txt"])))
+    cli.script("rows", working, FINISH)
+    cli.script("work", call("start_goal", goal="Export invoices"))
+    person.open(cli.folder).enter("Message", "Do work.")
+    person.sees("Waiting for approval", "Do rows.", "May change a.txt", "$ grep -q right a.txt", "At most")
+    assert not working.reached.is_set()
+    person.click("Approve")
+    person.row("Tasks of the goal", "Rows", "thinking")
+    person.row("Recent", "Do work.", "running")
+    working.release.set()
+    person.sees("Verified", "fails without this change")
+    person.click("Merge")
+    person.sees("Undo the merge")
+    assert (cli.folder / "a.txt").read_text() == "right\n" and len(person.rows("Recent")) == 1
+
+
+def test_a_message_under_a_goal_is_answered_or_steers_it_and_starts_no_other(person, cli):
+    working = Hold(shell("true"))
+    cli.script("first", working, FINISH)
+    cli.script("second", FINISH)
+    cli.server.script("How far is it?", call("goal_status"), say("The first task is at work."), call("tell_goal"))
+    cli.load(task("first"), task("second", after=["first"]))
+    person.open(cli.folder).click("Approve")
+    person.until(working.reached.is_set)
+    person.enter("Message", "How far is it?")
+    person.sees("The first task is at work.")
+    assert "First (running)" in sent(cli) and "The goal in view: “Improve things”" in sent(cli)
+    person.enter("Message", "Use semicolons.")
+    person.sees("The goal's agents hear this")
+    working.release.set()
+    person.sees("2 of 2 done")
+    assert all("Use semicolons." in json.dumps(cli.requests(key)[-1]) for key in ("first", "second"))
+    assert len(cli.json("goals")) == 1
+
+
+def test_the_person_says_what_is_meant_and_a_changed_plan_needs_approval_again(person, cli, server):
+    server.script("Tidy up", submit(task("big")), submit(task("small", checks=["grep -q 1 a.txt"])))
+    cli.script("small", write("a.txt", "1\n"), FINISH)
+    server.script("Add a two", write("a.txt", "1\n2\n"), FINISH)
+    person.open(cli.folder).select("Send as", "A new goal")
+    person.enter("Message", "Tidy up")
+    person.sees("Do big.")
+    person.select("Send as", "A change to the plan")
+    person.enter("Message", "Keep it small")
+    person.sees("The goal is being planned again.", "Do small.", "Waiting for approval")
+    person.click("Approve")
+    person.select("Send as", "A follow-up")
+    person.enter("Message", "Add a two")
+    person.row("Tasks of the goal", "Your request: Add a two")
+    person.click("Merge")
+    person.sees("Merged into my project")
+    assert (cli.folder / "a.txt").read_text() == "1\n2\n"
+    assert person.control("Send as").currentText() == "Auto"
+
+
+def test_only_answer_can_change_nothing(person, cli):
+    cli.script("work", write("a.txt", "1"), say("I cannot."))
+    person.open(cli.folder).select("Send as", "Only answer")
+    person.enter("Message", "Do work.")
+    person.sees("I cannot.", "failed")
+    assert "write_file" not in json.dumps(cli.server.requests[0]["tools"]) and cli.json("inbox") == []
+
+
+def test_without_a_folder_a_question_is_answered_from_the_notes_with_sources(person, cli, tmp_path):
+    put(tmp_path, {"notes/Boiler.md": "The boiler is serviced each March by the landlord.\n"})
+    cli("memory", "import", tmp_path / "notes")
+    label = sql(cli.home, "SELECT id FROM memories")[0][0][:8]
+    cli.server.script("heating", say(f"In [March](memory:{label}), and see [this](memory:00000000)."))
+    person.open().enter("Message", "When does someone look after the heating?")
+    person.row("Sources", "Boiler")
+    assert "serviced each March" in sent(cli) and len(person.rows("Sources")) == 1
+    assert {tool["function"]["name"] for tool in cli.server.requests[0]["tools"]} <= {
+        "recall",
+        "fetch",
+        "remember",
+        "ask",
+    }
+    person.enter("Message", "/test")
+    person.sees("/test needs a folder")
+    person.pick("Sources", "Boiler")
+    person.sees("serviced each March", "Show in folder")
+    person.quit()
+    person.open().row("Recent", "When does someone")
+    assert person.inside.session.project is None
+
+
+def test_files_images_and_notes_are_attached_by_button_drop_and_paste(person, cli, tmp_path):
+    cli("model", "set", "heavy", "--images")
+    cli("memory", "add", "The gate's code is 4711.")
+    put(
+        tmp_path,
+        {
+            "a.txt": "Grüße aus Köln, schön wär’s".encode("cp1252"),
+            "b.json": '{"dropped": 1}',
+            "c.md": "Pasted.",
+            "d.bin": b"\0\1",
+        },
+    )
+    picture = QImage(40, 20, QImage.Format.Format_RGB32)
+    picture.fill(0)
+    picture.save(str(tmp_path / "e.png"))
+    cli.script("work", say("Read."))
+    person.open(cli.folder).sees("What should be done")
+    person.menu("Attach files or images")
+    person.choose_file(tmp_path / "a.txt")
+    person.drop(tmp_path / "b.json")
+    person.drop(tmp_path / "d.bin", tmp_path / "e.png")
+    person.sees("d.bin cannot be attached", "Remove e.png", "Remove b.json", "Remove a.txt")
+    copied = QMimeData()
+    copied.setUrls([QUrl.fromLocalFile(str(tmp_path / "c.md"))])
+    QApplication.clipboard().setMimeData(copied)
+    person.control("Message").paste()
+    person.click("Remove c.md")
+    QApplication.clipboard().clear()
+    person.menu("Attach a note")
+    person.pick("Notes found", "The gate")
+    person.control("Remove The gate's code is 4711.")
+    person.enter("Message", "Do work.")
+    person.sees("Read.", "a.txt", "1 image")
+    assert all(text in sent(cli) for text in ("Grüße aus Köln", "dropped", "4711", "image/png"))
+    assert "Pasted." not in sent(cli) and "Remove a.txt" not in person.screen()
+    cli("conversation", "delete", cli.json("status")["id"], "--yes")
+    assert not files_holding(cli.home, "aus Köln")
+
+
+def test_editing_a_message_replaces_what_followed_and_takes_its_changes_back(person, cli):
+    turns = [
+        write("kept.txt", "1"),
+        say("First."),
+        write("dropped.txt", "2"),
+        say("Second."),
+        say("Third."),
+        say("Fourth."),
+    ]
+    cli.script("work", *turns)
+    person.open(cli.folder).enter("Message", "Do work.")
+    person.sees("First.", "Changes wait")
+    person.enter("Message", "A mistake.")
+    person.sees("Second.")
+    person.control("Try again")
+    [one for one in person.showing(QPushButton) if one.accessibleName() == "Edit and resend"][-1].click()
+    person.sees("are taken back")
+    person.type("Your message", "What I meant.")
+    person.click("Send")
+    person.sees("Third.", "What I meant.", "First.")
+    assert not any(text in shown for text in ("A mistake.", "Second.") for shown in (person.screen(), sent(cli)))
+    person.click("Try another model…")
+    person.type("Model", "other")
+    person.click("Try again")
+    person.closes_dialog()
+    person.sees("Fourth.")
+    assert cli.server.requests[-1]["model"] == "other" and sent(cli).count("What I meant.") == 1
+    assert "Third." not in person.screen() + sent(cli) + cli("conversation", "export").out
+    assert cli.result() == {"kept.txt": "1"}
+
+
+def test_a_stopped_reply_is_still_known_to_the_model(person, cli):
+    cli.script("work", stall(say("Half of this arrives.")), say("The rest."))
+    person.open(cli.folder).enter("Message", "Do work.")
+    person.sees("Half of th")
+    person.click("Stop the assistant")
+    person.sees("cut short")
+    person.enter("Message", "And then?")
+    person.sees("The rest.", "Half of th")
+    assert "Half of th" in sent(cli)
+
+
+def test_a_questions_answers_are_buttons(person, cli):
+    cli.script(
+        "work",
+        call("ask", question="Which colour?", recommendation="Green", alternatives=["R&D blue"]),
+        say("Painted."),
+    )
+    person.open(cli.folder).enter("Message", "Do work.")
+    person.control("Green")
+    person.click("R&D blue")
+    person.sees("Painted.")
+    assert cli.heard("work") == ["R&D blue"]
+
+
+def test_each_place_keeps_its_draft_which_is_stored_as_it_is_typed(person, cli, tmp_path):
+    put(tmp_path, {"a.txt": "Attached."})
+    cli.talk()
+    person.open(cli.folder).sees("Done.")
+    person.type("Message", "Half a thought")
+    person.drop(tmp_path / "a.txt")
+    person.control("Remove a.txt")
+    person.menu("New conversation")
+    person.stops_seeing("Half a thought")
+    person.type("Message", "Another")
+    # A crash now would lose neither.
+    person.until(lambda: {("Half a thought",), ("Another",)} <= set(sql(cli.home, "SELECT body FROM drafts")))
+    person.quit()
+    person.open(cli.folder).sees("Half a thought", "Remove a.txt")
+    person.menu("New conversation")
+    person.sees("Another")
+    assert "a.txt" not in person.screen()
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Please can you add CSV export. It needs a header.", "Add CSV export."),
+        (
+            "Why does the nightly build of the reporting service fail on Mondays?",
+            "Why does the nightly build of the reporting…",
+        ),
+        ("report.py is slow, e.g. on Mondays", "report.py is slow, e.g. on Mondays"),
+        ("请把报告改短。然后发给我", "请把报告改短。"),
+    ],
+)
+def test_titles_are_short(person, cli, text, title):
+    cli.load(task("a"), goal=text)
+    person.open(cli.folder).row("Recent", title)
+    assert person.rows("Recent") == [f"{title}, waiting for approval"]
+
+
+def test_goals_are_renamed_archived_and_found_again(person, cli):
+    cli.act(write("a.txt", "1"), FINISH)
+    person.open(cli.folder).context_menu("Recent", "Improve things", "Rename")
+    person.enter("Name", "The first file")
+    person.closes_dialog()
+    person.context_menu("Recent", "The first file", "Archive")
+    person.until(lambda: not person.rows("Recent"))
+    assert [(one["title"], one["goal"], one["archived"]) for one in cli.json("goals", "FIRST")] == [
+        ("The first file", "Improve things", True)
+    ]
+    person.menu("Search goals and conversations")
+    person.pick("Found", "The first file", "archived")
+    person.sees("Plan approved")
+    cli("archive", "root", "--undo")
+    cli("rename", "root", "Again")
+    person.row("Recent", "Again")
