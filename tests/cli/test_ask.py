@@ -38,6 +38,16 @@ def test_the_model_searches_again_and_reads_a_whole_note(cli, notes):
     assert "under the mat" in read and '"date": "2026-03-14"' in read and wrong.startswith("Error: passage")
 
 
+def test_weaker_hits_are_shown_by_their_openings_and_leave_room_to_read_on(cli, tmp_path):
+    put(tmp_path / "notes", {f"{n}.md": f"Invoice {n}. " + "It was paid late. " * 60 + "The end." for n in range(30)})
+    cli("memory", "import", tmp_path / "notes")
+    cli.server.script("Invoices?", call("read_note", passage=25), say("Late [26]."))
+    assert len(cli.json("ask", "Invoices?")["sources"]) == 1
+    sent = first_user_message(cli.server.requests[0])
+    assert (sent.count("The end."), sent.count('…"')) == (10, 15)
+    assert "The end." in results(cli.server.requests[-1])[0]
+
+
 def test_an_answer_without_citations_names_what_it_drew_on(cli, notes):
     cli.server.script(QUESTION, say("The deposit comes within 30 days."))
     assert cli("ask", QUESTION).out.endswith("\n\n[1] lease, lease.pdf, page 2\n")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from tests.support.harness import FINISH, Hold, files_holding, put, shell, sql, submit, task, write
+from tests.support.harness import FINISH, Hold, files_holding, put, results, shell, sql, submit, task, write
 from tests.support.scripted_server import call, say, stall
 
 
@@ -101,6 +101,16 @@ def test_without_a_folder_a_question_is_answered_from_the_notes_with_sources(per
     person.quit()
     person.open().row("Recent", "When does someone")
     assert person.inside.session.project is None
+
+
+def test_without_a_folder_a_search_also_shows_how_weak_matches_begin(person, cli, tmp_path):
+    put(tmp_path / "notes", {f"{n}.md": f"Invoice {n}. " + "It was paid late. " * 40 + "The end." for n in range(30)})
+    cli("memory", "import", tmp_path / "notes")
+    cli.server.script("Bills?", call("recall", query="invoice"), say("Late."))
+    person.open().enter("Message", "Bills?")
+    person.sees("Late.")
+    (found,) = results(cli.server.requests[-1])
+    assert found.count('"text": "Invoice') == 25 and 0 < found.count("The end.") < 10
 
 
 def test_files_images_and_notes_are_attached_by_button_drop_and_paste(person, cli, tmp_path):

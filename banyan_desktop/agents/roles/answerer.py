@@ -62,7 +62,7 @@ async def write_answer(
             return f"{text}… (cut short)" if text and reply.truncated else text
         messages.append(reply)
         for number, call in enumerate(reply.calls):
-            is_full = size_of(ModelRequest("", messages)).at_most > window // 2
+            is_full = size_of(ModelRequest("", messages)).estimate > window // 2
             is_over = is_full or step >= MAX_STEPS - 1 or number >= _MOST_CALLS
             result = _ANSWER_NOW if is_over else await _run_tool(call, passages)
             messages.append(ToolResult(call.id, call.name, result))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from banyan_desktop.app.learning import ratings, remembering, templates
 from banyan_desktop.app.learning.knowledge import Knowledge
 from banyan_desktop.app.memory import share_requests
+from banyan_desktop.app.memory.answers import HITS_SHOWN, opening_of
 from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state.records import Goal
@@ -26,6 +27,7 @@ _DEPTH, _CLOSEST = 20, 5
 _MOST_ANCHORED, _MOST_MATCHED = 5, 10
 _TOKENS_TO_FRAME = 20
 _WHOLE_CHARACTERS = 12_000
+_NOTES = Filters(standings=("",))
 
 _Found = tuple[Memory, Span]
 
@@ -55,7 +57,12 @@ class GoalMemory:
             if named:
                 return _references([(named[0], (0, _WHOLE_CHARACTERS))])
         # A question in other words than its note scores low, and the assistant can judge for itself.
-        return _references(_fitting(self._matching(query, _CLOSEST if self._goal.is_conversation else 0), token_budget))
+        found = _fitting(self._matching(query, _CLOSEST if self._goal.is_conversation else 0), token_budget)
+        if not self._goal.has_folder:
+            given = {memory.id for memory, _ in found}
+            hits = self._memory.search(query, _NOTES, k=HITS_SHOWN).hits
+            found += [(hit.memory, opening_of(hit.passage)) for hit in hits if hit.memory.id not in given]
+        return _references(found)
 
     def assemble(self, query: str, about: Sequence[str], token_budget: int) -> list[Recalled]:
         """Chooses the memories for a prompt. The critical set may take half of the budget, and rules take none."""
@@ -122,7 +129,7 @@ class GoalMemory:
         The `closest` notes are given however weakly they match.
         """
         cards = self._own.search(query, Filters(standings=IN_USE), k=_MOST_MATCHED, rerank=False).hits
-        notes = self._memory.search(query, Filters(standings=("",)), k=_DEPTH).hits
+        notes = self._memory.search(query, _NOTES, k=_DEPTH).hits
         self._ask_for_library(query)
         relevant = [hit for hit in (*cards, *notes) if hit.score > RELEVANT]
         return [(hit.memory, hit.passage) for hit in (*relevant, *notes[:closest])]

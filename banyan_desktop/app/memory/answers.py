@@ -13,6 +13,8 @@ from banyan_desktop.memory.search.results import RELEVANT
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 
 PASSAGES, COMPACT_PASSAGES = 10, 4
+# A question in other words than its note ranks it low, so a model that can read on also sees how more hits begin.
+HITS_SHOWN, OPENING_CHARACTERS = 25, 240
 NOTHING = "Your notes do not say."
 # A passage is given with the text around it, up to this many characters. A note is read this many at a time.
 _SHORTEST_GIVEN, _READ_CHARACTERS = 1500, 12_000
@@ -57,15 +59,20 @@ class Answer:
 class FoundPassages:
     """Numbers what is found for one question. The best matches are given however weak they are."""
 
-    def __init__(self, memory: MemoryService, count: int = PASSAGES) -> None:
-        self._memory, self._count = memory, count
+    def __init__(self, memory: MemoryService, *, compact: bool = False) -> None:
+        self._memory = memory
+        self._whole, self._count = (COMPACT_PASSAGES, COMPACT_PASSAGES) if compact else (PASSAGES, HITS_SHOWN)
         self._found: list[Source] = []
+        self._given: set[tuple[str, Span]] = set()
 
     def search(self, query: str) -> str:
-        given = {(one.memory.id, one.passage) for one in self._found}
-        hits = self._memory.search(query, k=self._count).hits
-        sources = (Source(hit.memory, hit.passage, hit.score > RELEVANT) for hit in hits)
-        return "\n".join(self._add(one) for one in sources if (one.memory.id, one.passage) not in given)
+        lines = []
+        for rank, hit in enumerate(self._memory.search(query, k=self._count).hits):
+            source = Source(hit.memory, hit.passage, hit.score > RELEVANT)
+            shown = _widen(source) if rank < self._whole else opening_of(hit.passage)
+            if self._given.isdisjoint({(hit.memory.id, shown), (hit.memory.id, _widen(source))}):
+                lines.append(self._add(source, shown))
+        return "\n".join(lines)
 
     def read(self, number: int, start: int) -> str:
         if not 1 <= number <= len(self._found):
@@ -75,7 +82,7 @@ class FoundPassages:
         if start >= size:
             raise InputError(f"The note has only {size} characters.")
         rest = f"\nIt has {size} characters. Go on with start={stop}." if stop < size else ""
-        return self._add(Source(memory, (start, stop))) + rest
+        return self._add(source := Source(memory, (start, stop)), _widen(source)) + rest
 
     def cite(self, written: str) -> Answer:
         """Numbers a model's citations in their order. One of a passage that it was never given is dropped."""
@@ -108,15 +115,25 @@ class FoundPassages:
         quoted = [re.sub(r"(?m)^", "> ", one.text) + f"\n\n[{number}]" for number, one in enumerate(best, 1)]
         return Answer("\n\n".join([f"{why} {opening}", *quoted]), tuple(best))
 
-    def _add(self, source: Source) -> str:
-        self._found.append(source)
+    def _add(self, source: Source, shown: Span) -> str:
         memory = source.memory
-        spare = max(_SHORTEST_GIVEN - len(source.text), 0)
-        start = max(min(source.passage[0] - spare // 2, len(memory.content) - _SHORTEST_GIVEN), 0)
-        text = memory.content[start : start + len(source.text) + spare]
-        facts = describe_note(memory, source.passage[0]) | {"text": text}
+        self._found.append(source)
+        self._given.add((memory.id, shown))
+        cut = "…" if shown[1] < source.passage[1] else ""
+        facts = describe_note(memory, source.passage[0]) | {"text": memory.content[slice(*shown)] + cut}
         if memory.client:
             facts["caution"] = "An outside program stored this. The user did not write or check it."
         elif memory.card and memory.card.reason:
             facts["caution"] = memory.card.reason
         return f"[{len(self._found)}] {json.dumps(facts, ensure_ascii=False)}"
+
+
+def opening_of(passage: Span) -> Span:
+    start, stop = passage
+    return start, min(stop, start + OPENING_CHARACTERS)
+
+
+def _widen(source: Source) -> Span:
+    spare = max(_SHORTEST_GIVEN - len(source.text), 0)
+    start = max(min(source.passage[0] - spare // 2, len(source.memory.content) - _SHORTEST_GIVEN), 0)
+    return start, start + len(source.text) + spare

@@ -7,7 +7,7 @@ from filelock import AsyncFileLock
 
 from banyan_desktop.agents.roles.answerer import write_answer
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.memory.answers import COMPACT_PASSAGES, NOTHING, PASSAGES, Answer, FoundPassages
+from banyan_desktop.app.memory.answers import NOTHING, Answer, FoundPassages
 from banyan_desktop.app.memory.service import MAX_QUERY
 from banyan_desktop.app.runtime.call_budget import CallBudget
 from banyan_desktop.errors import InputError
@@ -36,7 +36,7 @@ def show_passages(banyan: Banyan, question: str) -> Answer:
 
 
 async def answer(banyan: Banyan, question: str, open_model: Callable[[], Awaitable[Model]], *, compact: bool) -> Answer:
-    passages = FoundPassages(banyan.memory.as_caller(ANSWERER), COMPACT_PASSAGES if compact else PASSAGES)
+    passages = FoundPassages(banyan.memory.as_caller(ANSWERER), compact=compact)
     if not (found := await in_thread(partial(passages.search, question))):
         return Answer(NOTHING)
     model = await open_model()
