@@ -11,7 +11,7 @@ import yaml
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import ANY_STANDING, SHOWN
-from banyan_desktop.memory.importing.notes import body_of
+from banyan_desktop.memory.importing.formats.notes import body_of
 from banyan_desktop.memory.log import collect_details
 from banyan_desktop.memory.records import Filters, Memory, OnProgress, Progress
 from banyan_desktop.memory.store import MemoryStore

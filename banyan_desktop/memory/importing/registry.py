@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from banyan_desktop.memory.importing import documents, json_files, mail, note_apps, notes, rows
+from banyan_desktop.memory.importing.formats import documents, json_files, mail, note_apps, notes, rows
 from banyan_desktop.memory.importing.items import File, Items
 from banyan_desktop.settings.formats.office import OFFICE_SUFFIXES
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.importing import lite
+from banyan_desktop.memory.importing.formats import lite
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Items
 from banyan_desktop.memory.importing.listing import MAX_FILES, describe_unknown_kind, find_ignored, is_hidden
 from banyan_desktop.memory.importing.registry import ARCHIVES, MB, find_format

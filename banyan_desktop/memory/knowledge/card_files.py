@@ -10,10 +10,10 @@ import yaml
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import CARD_KINDS
+from banyan_desktop.memory.importing.formats.notes import read_markdown
+from banyan_desktop.memory.importing.formats.rows import parse_names
 from banyan_desktop.memory.importing.items import File, Item, digest
-from banyan_desktop.memory.importing.notes import read_markdown
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_names
 from banyan_desktop.memory.knowledge.anchors import read_project_file
 from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
 from banyan_desktop.memory.knowledge.validation import MAX_TEXT

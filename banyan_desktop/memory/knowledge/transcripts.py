@@ -7,10 +7,10 @@ from itertools import groupby
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.formats.json_files import read_json
+from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import File, Item
-from banyan_desktop.memory.importing.json_files import read_json
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.knowledge.sources import Passage, Voice
 from banyan_desktop.memory.records import storable
 

@@ -12,10 +12,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.formats.notes import MAX_TITLE, date_in_name, find_references, read_markdown
+from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, digest, parse_time
-from banyan_desktop.memory.importing.notes import MAX_TITLE, date_in_name, find_references, read_markdown
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.records import MAX_TAGS, Draft
 from banyan_desktop.settings.formats.html import html_to_text
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.callers import CLIENT
 from banyan_desktop.memory.access.grants import Pool
+from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import Item, Items, parse_time
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_json
 from banyan_desktop.memory.records import Draft, Forgetting, Progress, Stamp
 
 # Such a file is read only when it is named, never because it lies in a folder.

@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.formats.rows import parse_json, parse_names, parse_row
 from banyan_desktop.memory.importing.items import File, Item, Items, parse_time, unix_lines
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_json, parse_names, parse_row
 from banyan_desktop.memory.properties import describe_properties
 from banyan_desktop.memory.records import MAX_TAGS, Draft
 from banyan_desktop.settings.formats.front_matter import FrontMatterError, split_front_matter

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.importing import shown_text
+from banyan_desktop.memory.importing.formats import shown_text
+from banyan_desktop.memory.importing.formats.notes import MAX_TITLE
 from banyan_desktop.memory.importing.items import Item, digest, parse_time
-from banyan_desktop.memory.importing.notes import MAX_TITLE
 from banyan_desktop.memory.records import Draft
 
 

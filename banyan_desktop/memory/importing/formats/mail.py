@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.memory.importing.formats.notes import MAX_TITLE
 from banyan_desktop.memory.importing.items import File, Item, Items, decode_text, digest, unix_lines
-from banyan_desktop.memory.importing.notes import MAX_TITLE
 from banyan_desktop.memory.importing.report import Problem
 from banyan_desktop.memory.records import Draft, Progress
 from banyan_desktop.settings.formats.html import html_to_text

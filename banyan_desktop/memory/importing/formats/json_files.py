@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.importing import chats, note_apps
+from banyan_desktop.memory.importing.formats import chats, note_apps
+from banyan_desktop.memory.importing.formats.rows import parse_json, read_json_rows
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.importing.rows import parse_json, read_json_rows
 from banyan_desktop.memory.records import Progress
 
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
+from banyan_desktop.memory.importing.formats.notes import MAX_TITLE
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, Omission
-from banyan_desktop.memory.importing.notes import MAX_TITLE
 from banyan_desktop.memory.importing.ocr import NEEDS_OCR
 from banyan_desktop.memory.places import PAGE_BREAK
 from banyan_desktop.memory.records import MAX_CONTENT, Draft
