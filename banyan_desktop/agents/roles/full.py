@@ -25,7 +25,7 @@ from banyan_desktop.agents.tools.peers import Peers
 from banyan_desktop.agents.tools.planning import Split, SubmitPlan
 from banyan_desktop.agents.tools.questions import Ask
 from banyan_desktop.agents.tools.read import READING
-from banyan_desktop.agents.tools.remember import Remember
+from banyan_desktop.agents.tools.remember import RememberRule
 from banyan_desktop.agents.tools.web import WEB, Browse
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.state.step_records import TestsWrittenStep
@@ -44,7 +44,7 @@ class FullWorker:
     memory: ProjectMemory
 
     async def plan(self, handle: Handle) -> GaveUp | None:
-        tools: list[type[Tool]] = [*READING, *INSPECTING, *WEB, Remember, Ask, SubmitPlan]
+        tools: list[type[Tool]] = [*READING, *INSPECTING, *WEB, RememberRule, Ask, SubmitPlan]
         role = AgentRole(system_prompt("planner"), tools, SubmitPlan, delegates=True)
         brief = planner_brief(handle, frame_material(handle.assignment))
         return await Agent(handle, self.models, self.memory).work(role, brief)
@@ -71,7 +71,7 @@ class FullWorker:
             RunCommand,
             *JOBS,
             Browse,
-            Remember,
+            RememberRule,
             RequestScope,
             *delegating,
             Peers,

@@ -10,7 +10,7 @@ from banyan_desktop.memory.knowledge.validation import MAX_TEXT
 _RECENT_MESSAGES = 20
 
 
-class Remember(Tool):
+class RememberRule(Tool):
     """Keep a rule or fact that the user wants to hold in later work too. Give their own words."""
 
     name = "remember"

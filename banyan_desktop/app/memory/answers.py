@@ -23,7 +23,7 @@ _CODE_OR_CITATION = re.compile(r"(?s)```.*?```|`[^`\n]*`| ?\[(?P<numbers>\d{1,4}
 
 
 @dataclass(frozen=True)
-class Source:
+class FoundPassage:
     memory: Memory
     passage: Span
     is_relevant: bool = False
@@ -45,7 +45,7 @@ class Source:
 class Answer:
     # It cites its sources as [1], in their order.
     text: str
-    sources: tuple[Source, ...] = ()
+    sources: tuple[FoundPassage, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         sources = [
@@ -62,13 +62,13 @@ class FoundPassages:
     def __init__(self, memory: MemoryService, *, compact: bool = False) -> None:
         self._memory = memory
         self._whole, self._count = (COMPACT_PASSAGES, COMPACT_PASSAGES) if compact else (PASSAGES, HITS_SHOWN)
-        self._found: list[Source] = []
+        self._found: list[FoundPassage] = []
         self._given: set[tuple[str, Span]] = set()
 
     def search(self, query: str) -> str:
         lines = []
         for rank, hit in enumerate(self._memory.search(query, k=self._count).hits):
-            source = Source(hit.memory, hit.passage, hit.score > RELEVANT)
+            source = FoundPassage(hit.memory, hit.passage, hit.score > RELEVANT)
             shown = _widen(source) if rank < self._whole else opening_of(hit.passage)
             if self._given.isdisjoint({(hit.memory.id, shown), (hit.memory.id, _widen(source))}):
                 lines.append(self._add(source, shown))
@@ -82,7 +82,7 @@ class FoundPassages:
         if start >= size:
             raise InputError(f"The note has only {size} characters.")
         rest = f"\nIt has {size} characters. Go on with start={stop}." if stop < size else ""
-        return self._add(source := Source(memory, (start, stop)), _widen(source)) + rest
+        return self._add(source := FoundPassage(memory, (start, stop)), _widen(source)) + rest
 
     def cite(self, written: str) -> Answer:
         """Numbers a model's citations in their order. One of a passage that it was never given is dropped."""
@@ -115,7 +115,7 @@ class FoundPassages:
         quoted = [re.sub(r"(?m)^", "> ", one.text) + f"\n\n[{number}]" for number, one in enumerate(best, 1)]
         return Answer("\n\n".join([f"{why} {opening}", *quoted]), tuple(best))
 
-    def _add(self, source: Source, shown: Span) -> str:
+    def _add(self, source: FoundPassage, shown: Span) -> str:
         memory = source.memory
         self._found.append(source)
         self._given.add((memory.id, shown))
@@ -133,7 +133,7 @@ def opening_of(passage: Span) -> Span:
     return start, min(stop, start + OPENING_CHARACTERS)
 
 
-def _widen(source: Source) -> Span:
+def _widen(source: FoundPassage) -> Span:
     spare = max(_SHORTEST_GIVEN - len(source.text), 0)
     start = max(min(source.passage[0] - spare // 2, len(source.memory.content) - _SHORTEST_GIVEN), 0)
     return start, start + len(source.text) + spare

@@ -9,7 +9,7 @@ from banyan_desktop.agents.roles.answerer import write_answer
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.memory.answers import NOTHING, Answer, FoundPassages
 from banyan_desktop.app.memory.service import MAX_QUERY
-from banyan_desktop.app.runtime.call_budget import CallBudget
+from banyan_desktop.app.runtime.account_budget import AccountBudget
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.budget.budgets import QUESTIONS
 from banyan_desktop.memory.access.callers import ANSWERER
@@ -40,7 +40,7 @@ async def answer(banyan: Banyan, question: str, open_model: Callable[[], Awaitab
     if not (found := await in_thread(partial(passages.search, question))):
         return Answer(NOTHING)
     model = await open_model()
-    budget = CallBudget(banyan.store, banyan.settings.load(), model, QUESTIONS)
+    budget = AccountBudget(banyan.store, banyan.settings.load(), model, QUESTIONS)
 
     async def ask(request: ModelRequest) -> Reply:
         async with AsyncFileLock(banyan.home / "locks" / QUESTIONS):

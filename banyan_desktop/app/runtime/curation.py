@@ -13,7 +13,7 @@ from banyan_desktop.agents.roles.curator import UnusableReply, candidates_in, ex
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.learning import harvest, remembering, templates
 from banyan_desktop.app.learning.similar_cards import SimilarCard, SimilarCards
-from banyan_desktop.app.runtime.call_budget import CallBudget
+from banyan_desktop.app.runtime.account_budget import AccountBudget
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.budget.budgets import LEARNING
 from banyan_desktop.kernel.state.records import Role
@@ -205,7 +205,7 @@ class Curation:
             model = await self._model()
             source = self._clean(source)
             tell(f"Reading “{source.label}”")
-            budget = CallBudget(self._store, self._banyan.settings.load(), model, LEARNING)
+            budget = AccountBudget(self._store, self._banyan.settings.load(), model, LEARNING)
             try:
                 proposed = candidates_in(await budget.ask(extraction(source)))
             except UnusableReply:

@@ -11,7 +11,7 @@ from banyan_desktop.settings.secrets import NoKeyringError, Secrets
 
 
 @dataclass(frozen=True, repr=False)
-class Credentials:
+class KeyAndHeaders:
     key: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
 
@@ -20,12 +20,14 @@ class ConnectionSecrets:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
 
-    def read(self, name: str, connection: Connection, typed: Credentials, saved_as: Connection | None) -> Credentials:
+    def read(
+        self, name: str, connection: Connection, typed: KeyAndHeaders, saved_as: Connection | None
+    ) -> KeyAndHeaders:
         """Returns what was `typed`, completed by what was saved. `saved_as` is the connection as it was saved."""
         key = typed.key.strip() or self._secrets.read(name, connection) or ""
-        return Credentials(key, self._complete_headers(name, connection, typed.headers, saved_as))
+        return KeyAndHeaders(key, self._complete_headers(name, connection, typed.headers, saved_as))
 
-    def save(self, name: str, connection: Connection, typed: Credentials, previous: Connection | None) -> None:
+    def save(self, name: str, connection: Connection, typed: KeyAndHeaders, previous: Connection | None) -> None:
         """Saves what was typed, and keeps the rest. It saves nothing if some is missing."""
         headers = self._complete_headers(name, connection, typed.headers, previous)
         if typed.key.strip():

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from banyan_desktop.app.setup.connection_secrets import ConnectionSecrets, Credentials
+from banyan_desktop.app.setup.connection_secrets import ConnectionSecrets, KeyAndHeaders
 from banyan_desktop.app.setup.connection_trials import NO_TOOLS, Charge, Diagnosis, ModelTrial, Notify
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.models import embedded, listing
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 FROM_ENVIRONMENT = "environment"
 # Stands in a connection for its model, while its server is asked which it has.
 ANY_MODEL = "any"
-_NOTHING_TYPED = Credentials()
+_NOTHING_TYPED = KeyAndHeaders()
 _TIERS: tuple[Tier, ...] = ("heavy", "fast")
 _MOST_MODELS_NAMED = 40
 
@@ -158,7 +158,9 @@ class Connections:
         paying = "no key" if connection.key_source == "none" else f"the key in {self._secrets.describe(connection)}"
         return f"{' and '.join(chosen.models)} at {chosen.host}, with {paying}"
 
-    def save(self, name: str, connection: Connection, typed: Credentials = _NOTHING_TYPED, *, use: bool = True) -> None:
+    def save(
+        self, name: str, connection: Connection, typed: KeyAndHeaders = _NOTHING_TYPED, *, use: bool = True
+    ) -> None:
         """Saves a connection. A key or a header's value that is not `typed` stays as it was.
 
         May block on a locked keyring.
@@ -196,7 +198,7 @@ class Connections:
         self._credentials.forget(name, connection, None)
 
     async def open(
-        self, chosen: Chosen, tier: Tier, typed: Credentials = _NOTHING_TYPED, cool_down: "CoolDown | None" = None
+        self, chosen: Chosen, tier: Tier, typed: KeyAndHeaders = _NOTHING_TYPED, cool_down: "CoolDown | None" = None
     ) -> Model:
         connection = chosen.connection
         if connection.kind == "embedded":
@@ -240,13 +242,13 @@ class Connections:
     def renew_listing(self, source: str = listing.SOURCE) -> int:
         return listing.renew(self._settings.path.parent, source)
 
-    async def offered_models(self, chosen: Chosen, typed: Credentials = _NOTHING_TYPED) -> list[str]:
+    async def offered_models(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED) -> list[str]:
         from banyan_desktop.models.hosted import list_models
 
         credentials = await self._complete(chosen, typed)
         return await list_models(chosen.connection, credentials.key, credentials.headers)
 
-    async def find_model(self, chosen: Chosen, typed: Credentials = _NOTHING_TYPED) -> str:
+    async def find_model(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED) -> str:
         """Returns the server's obvious model, for a connection that names none."""
         offered = await self.offered_models(chosen, typed)
         if suggested := chosen.suggest_model(offered):
@@ -255,7 +257,7 @@ class Connections:
             raise InputError(f"{chosen.host} offers no model yet. Download or load one there first.")
         raise InputError(f"{chosen.host} offers several models: {list_some(offered, _MOST_MODELS_NAMED)}.")
 
-    async def test(self, chosen: Chosen, typed: Credentials = _NOTHING_TYPED, notify: Notify = str) -> str:
+    async def test(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED, notify: Notify = str) -> str:
         """Makes each tier's model call a tool, for real. `typed` has not been saved yet."""
         started = time.monotonic()
         for tier, name in zip(_TIERS, chosen.models, strict=False):
@@ -279,7 +281,7 @@ class Connections:
                 async for found in trial.examine(is_local=is_local, needs_tools=not chosen.connection.compact):
                     yield replace(found, name=f"{found.name} of {name}") if len(chosen.models) > 1 else found
 
-    async def _complete(self, chosen: Chosen, typed: Credentials) -> Credentials:
+    async def _complete(self, chosen: Chosen, typed: KeyAndHeaders) -> KeyAndHeaders:
         saved_as = self._settings.load().connections.get(chosen.name)
         return await asyncio.to_thread(self._credentials.read, chosen.name, chosen.connection, typed, saved_as)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from banyan_desktop.app.goals.spending import read_amount, read_price
-from banyan_desktop.app.setup.connection_secrets import Credentials
+from banyan_desktop.app.setup.connection_secrets import KeyAndHeaders
 from banyan_desktop.app.setup.connections import ANY_MODEL, Chosen, choose_protocol, make_connection
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
@@ -74,7 +74,7 @@ def add(
     secret = ""
     if source in ("keyring", "file"):
         secret = typer.prompt("API key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-    typed = Credentials(secret, headers)
+    typed = KeyAndHeaders(secret, headers)
     if not session.model:
         try:
             found = asyncio.run(connections.find_model(Chosen(name, connection), typed))

@@ -16,7 +16,7 @@ IDLE_SECONDS = 5
 _GRACE_SECONDS_WHEN_FULL = 1
 
 
-class Connections:
+class ConnectionWatch:
     """Stands on both sides of uvicorn, as its protocol and as its application, to see who is being waited for."""
 
     def __init__(self, application: ASGIApp) -> None:
@@ -62,7 +62,7 @@ class Connections:
 
 
 class _Connection(asyncio.Protocol):
-    def __init__(self, connections: Connections, http: asyncio.Protocol) -> None:
+    def __init__(self, connections: ConnectionWatch, http: asyncio.Protocol) -> None:
         self._connections, self._http = connections, http
         # When it was opened, or last answered.
         self.since = time.monotonic()

@@ -16,7 +16,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.heap import share_one_heap
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.node.http.application import build_application
-from banyan_desktop.node.http.connections import IDLE_SECONDS, MAX_CONNECTIONS, Connections
+from banyan_desktop.node.http.connections import IDLE_SECONDS, MAX_CONNECTIONS, ConnectionWatch
 from banyan_desktop.settings.node import NodeSettings, is_loopback
 
 _STOP_SECONDS = 5
@@ -52,7 +52,7 @@ def serve(banyan: Banyan, settings: NodeSettings, announce: Callable[[str], obje
 
 
 def _build_config(banyan: Banyan, settings: NodeSettings) -> uvicorn.Config:
-    connections = Connections(build_application(banyan, settings))
+    connections = ConnectionWatch(build_application(banyan, settings))
     config = uvicorn.Config(
         connections.answer,
         interface="asgi3",

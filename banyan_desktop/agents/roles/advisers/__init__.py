@@ -17,7 +17,7 @@ from banyan_desktop.agents.tools.edit import EDITING
 from banyan_desktop.agents.tools.lookup import INSPECTING
 from banyan_desktop.agents.tools.questions import Ask
 from banyan_desktop.agents.tools.read import READING
-from banyan_desktop.agents.tools.remember import Remember
+from banyan_desktop.agents.tools.remember import RememberRule
 from banyan_desktop.agents.tools.web import WEB
 from banyan_desktop.kernel.review import panel
 from banyan_desktop.kernel.state.records import StageKind
@@ -32,7 +32,7 @@ __all__ = ["serve"]
 _LOOKING: list[type[Tool]] = [*READING, *INSPECTING]
 # The last ends the work.
 _TOOLS: dict[StageKind, list[type[Tool]]] = {
-    StageKind.CLARIFY: [*_LOOKING, Remember, Ask, reports.Spec],
+    StageKind.CLARIFY: [*_LOOKING, RememberRule, Ask, reports.Spec],
     StageKind.RESEARCH: [*_LOOKING, *WEB, reports.Research],
     StageKind.STRESS: [*_LOOKING, reports.Points],
     StageKind.DRAFT: [*_LOOKING, reports.PlanReport],

@@ -29,7 +29,7 @@ from banyan_desktop.agents.tools.lookup import INSPECTING
 from banyan_desktop.agents.tools.peers import Peers
 from banyan_desktop.agents.tools.questions import Ask
 from banyan_desktop.agents.tools.read import READING, RecallMemory
-from banyan_desktop.agents.tools.remember import Remember
+from banyan_desktop.agents.tools.remember import RememberRule
 from banyan_desktop.agents.tools.web import WEB, Browse
 from banyan_desktop.kernel.conversation.conversations import Mode
 from banyan_desktop.kernel.state.mail import Mail, MailKind
@@ -45,7 +45,7 @@ from banyan_desktop.kernel.worker.protocols import GaveUp, Turn
 
 __all__ = ["Assistant"]
 
-_ALWAYS: list[type[Tool]] = [*READING, *INSPECTING, *WEB, Remember, Explore, SetTodos, Peers, Ask]
+_ALWAYS: list[type[Tool]] = [*READING, *INSPECTING, *WEB, RememberRule, Explore, SetTodos, Peers, Ask]
 # A tool that is not listed for the mode cannot be called, whatever the model was offered earlier.
 _TOOLS: dict[Mode, list[type[Tool]]] = {
     Mode.PLAN: [*_ALWAYS, SavePlan],
@@ -53,7 +53,7 @@ _TOOLS: dict[Mode, list[type[Tool]]] = {
     Mode.REVIEW: [*_ALWAYS, StartReview],
     Mode.ASK: _ALWAYS,
 }
-_WITHOUT_FOLDER: list[type[Tool]] = [RecallMemory, *WEB, Remember, Ask]
+_WITHOUT_FOLDER: list[type[Tool]] = [RecallMemory, *WEB, RememberRule, Ask]
 
 
 class Assistant(Agent):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
-from banyan_desktop.app.setup.connection_secrets import Credentials
+from banyan_desktop.app.setup.connection_secrets import KeyAndHeaders
 from banyan_desktop.app.setup.connections import ANY_MODEL, Chosen, choose_protocol, make_connection
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.settings.connections import find_service, presets
@@ -162,10 +162,10 @@ class ConnectionForm(QFrame):
             self._listed_address = self._address.text()
             self._attempt(_ASKING, self._list_models)
 
-    def _typed(self) -> Credentials:
+    def _typed(self) -> KeyAndHeaders:
         headers = parse_headers(self._headers.value.splitlines())
         key = "" if self._key_field.isHidden() else self._key.text()
-        return Credentials(key, {name: value for name, value in headers.items() if value != _SAVED})
+        return KeyAndHeaders(key, {name: value for name, value in headers.items() if value != _SAVED})
 
     def _chosen(self) -> Chosen:
         service, address = self._service.value, self._address.text().strip()

@@ -17,7 +17,7 @@ class BudgetSpentError(BanyanError):
     exit_code = 4
 
 
-class CallBudget:
+class AccountBudget:
     """Use it only while holding the account's lock."""
 
     def __init__(self, store: TaskStore, settings: Settings, model: Model, account: str) -> None:
