@@ -141,7 +141,8 @@ class Replay:
 
     def _establish_grade(self):
         """Expects no proof only where the change has no tests, or they are seen to pass on the old sources."""
-        if not any(is_test(path) and self._old.get(path) != content for path, content in self._new.items()):
+        changed = {path: content for path, content in self._new.items() if self._old.get(path) != content}
+        if not any(is_test(path) or b"#[test]" in content for path, content in changed.items()):
             return Proof.CHECKED
         sources = {path: self._old[path] for path in self._project.get("unnoticed", ())}
         return Proof.CHECKED if sources and self._passes_in_terminal_with(self._new | sources) else Proof.PROVEN

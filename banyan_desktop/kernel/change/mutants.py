@@ -1,9 +1,9 @@
 """Makes small changes to the work's lines, which keep them valid and which a check on their meaning should notice."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 from banyan_desktop.kernel.change import lexing
 from banyan_desktop.kernel.change.lexing import IN_STRING
@@ -91,6 +91,13 @@ def make_mutants(change: SplitChange, part: Part) -> list[Mutant]:
             texts = chain(texts, _swap_operands(line, masked[index]) if part.path.endswith(_UNTYPED) else ())
         mutants += [Mutant(part.path, index, text) for text in islice(texts, MAX_PER_LINE) if text != line]
     return mutants
+
+
+def spread_over_lines(mutants: Sequence[Mutant]) -> list[Mutant]:
+    """Puts one mutant of each line before a second of any, so that one untested line does not use up the tries."""
+    lines = (same for _, same in groupby(mutants, key=lambda one: (one.path, one.index)))
+    ranked = [pair for same in lines for pair in enumerate(same)]
+    return [mutant for _, mutant in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _mutate_prose(line: str) -> Iterator[str]:

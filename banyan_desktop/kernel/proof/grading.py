@@ -10,7 +10,7 @@ from typing import Any
 
 from banyan_desktop.kernel.change import assertions, lexing, sides, weakening
 from banyan_desktop.kernel.change.assertions import Expectations
-from banyan_desktop.kernel.change.mutants import make_mutants
+from banyan_desktop.kernel.change.mutants import make_mutants, spread_over_lines
 from banyan_desktop.kernel.change.parts import Part, SplitChange
 from banyan_desktop.kernel.checks import check_kinds
 from banyan_desktop.kernel.checks.check_kinds import CheckKind
@@ -31,7 +31,7 @@ from banyan_desktop.workspace.commands.shell import in_thread
 # A goal may have thousands of checks. After this many that are not test suites, no more are compared.
 MAX_COMPARED = 20
 MAX_GAPS = 1000
-_MOST_SINGLE_MUTANTS = 6
+_MOST_SINGLE_MUTANTS = 10
 _DEFINITION = re.compile(r"\s*(export |pub |(async )?(def|class|function|func|fn|struct|interface) )")
 _PASS_ANYWAY = "The checks pass without this change too."
 
@@ -244,7 +244,8 @@ class _Grader:
             return is_loaded or not is_new or bool(self._expectations and await in_thread(self._expectations.falsify))
         mutants.sort(key=lambda mutant: not lexing.is_program(mutant.path))
         has_survived = False
-        for chosen in [mutants, *([one] for one in mutants[:_MOST_SINGLE_MUTANTS] if len(mutants) > 1)]:
+        singles = spread_over_lines(mutants)[:_MOST_SINGLE_MUTANTS] if len(mutants) > 1 else []
+        for chosen in [mutants, *([one] for one in singles)]:
             edits: dict[str, dict[int, str]] = defaultdict(dict)
             for mutant in chosen:
                 edits[mutant.path].setdefault(mutant.index, mutant.text)
