@@ -1,4 +1,6 @@
-"""Whether `score` above 0.50 means relevant. Usage: python tests/benchmarks/memory_score.py SETS [--scratch DIR]
+"""Whether `score` above 0.50 means relevant.
+
+Usage: PYTHONPATH=. python tests/benchmarks/memory_score.py SETS [--scratch DIR]
 
 A relevant top hit is a first hit that the labels call relevant. Unrelated queries are of two sorts: model-written ones
 on subjects that no set covers, and the other English set's queries, a few of which do happen to be related.
@@ -113,16 +115,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
     parser.add_argument("--scratch", type=Path, help="keep the embedded stores here between runs")
-    parser.add_argument("--embedder", help="one embedder for every set, such as hashing")
+    parser.add_argument("--embedder", default="auto", help="one embedder for every set, such as hashing")
     parser.add_argument("--mode", default="hybrid")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        for name, model in SETS.items():
+        for name in SETS:
             scratch = arguments.scratch or Path(temporary)
             small_home = Path(temporary, f"small-{name}")
-            measure(arguments.sets, name, arguments.embedder or model, scratch, small_home, arguments.mode)
+            measure(arguments.sets, name, arguments.embedder, scratch, small_home, arguments.mode)
         corpus = arguments.sets / "locomo/corpus.jsonl"
-        everyday(Path(temporary, "everyday"), arguments.embedder or SETS["locomo"], arguments.mode, corpus)
+        everyday(Path(temporary, "everyday"), arguments.embedder, arguments.mode, corpus)
 
 
 if __name__ == "__main__":
