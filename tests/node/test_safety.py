@@ -86,7 +86,8 @@ def test_stalled_bodies_shut_nobody_out_and_are_ended(start):
     with ExitStack() as stack:
         stalled = [posting(stack, node, 100, b"{") for _ in range(MAX_CONNECTIONS)]
         # Each has a second before it must give up its place.
-        assert not select.select(stalled[:1], [], [], 1.5)[0]
+        (first := select.poll()).register(stalled[0], select.POLLIN)
+        assert not first.poll(1500)
         assert node.get("/api/memory").status_code == 200 and stalled[0].recv(12) == b""
         assert stalled[1].recv(12) == b"HTTP/1.1 408"
 

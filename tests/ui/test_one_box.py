@@ -72,6 +72,16 @@ def test_the_person_says_what_is_meant_and_a_changed_plan_needs_approval_again(p
     assert person.control("Send as").currentText() == "Auto"
 
 
+def test_a_message_sent_at_once_goes_to_the_new_conversation(person, cli):
+    cli.server.always("", say("Noted."))
+    person.open(cli.folder).enter("Message", "First")
+    person.sees("Noted.")
+    person.menu("New conversation")
+    person.enter("Message", "Second")
+    person.row("Recent", "Second")
+    assert len(person.rows("Recent")) == 2
+
+
 def test_only_answer_can_change_nothing(person, cli):
     cli.script("work", write("a.txt", "1"), say("I cannot."))
     person.open(cli.folder).select("Send as", "Only answer")

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from textwrap import indent
 from typing import Any
+from urllib.parse import unquote
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.thread import Checked, Note, Prose, Said, Started, Thread, Tools
@@ -19,6 +20,10 @@ def as_markdown(thread: Thread) -> str:
                 parts += ["## You", "\n".join(f"> {line}" for line in item.text.splitlines())]
             case Prose():
                 parts += ["## Assistant", item.text]
+                if uncited := [one for one in item.sources if one not in item.text]:
+                    parts.append(
+                        "Sources: " + ", ".join(f"[{wording.literal(unquote(one))}]({one})" for one in uncited)
+                    )
             case Tools():
                 uses = (f"- {wording.literal(one.activity)}{' (failed)' if one.failed else ''}" for one in item.uses)
                 parts.append("\n".join(uses))

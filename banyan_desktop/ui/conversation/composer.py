@@ -211,6 +211,7 @@ class Composer(QFrame):
 
     async def _dispatch(self, text: str) -> None:
         try:
+            await self._current.catch_up()
             slash, prompt = _SLASH.fullmatch(text), None
             if self._session.project and not (slash and slash[1] in SLASH_COMMANDS):
                 expand = self._session.banyan.extensions.expand_command

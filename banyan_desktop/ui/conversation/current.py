@@ -96,6 +96,11 @@ class CurrentConversation(QObject):
         if not tree_id:
             session.focus(project, conversation_id)
 
+    async def catch_up(self) -> None:
+        """Waits until what is in view has been read, so that a message never goes to what was there before."""
+        while self.subject != (self.session.project, self.session.goal_id):
+            await self._load()
+
     async def resend(self, step_id: int, text: str = "") -> None:
         conversation_id = self.id
         await self.session.change(self.session.banyan.conversations.resend, conversation_id, step_id, text)

@@ -100,7 +100,7 @@ def test_without_a_tray_or_a_bus_quitting_says_what_pauses_and_the_next_start_go
 
 
 def test_a_database_from_a_newer_version_is_refused_in_a_dialog(desktop, home):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     with sqlite3.connect(home / "banyan.db") as database:
         database.execute("PRAGMA user_version = 999")
     process = desktop.banyan()

@@ -5,7 +5,7 @@ import pytest
 from tests.support.harness import FINISH, put, shell, sql, task, write
 from tests.support.paging import FAULTY, FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
 
-PYTEST = "python3 -B -m pytest -q -p no:cacheprovider"
+PYTEST = "python3 -B -m pytest -q -pno:cacheprovider"
 
 
 def hand_in(cli, files, *, code=0, checks=(SUITE,), **fields):
