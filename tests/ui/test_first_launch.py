@@ -37,6 +37,8 @@ def test_with_nothing_at_hand_the_embedded_model_is_offered_and_notes_answer_by_
     person.click("Add my notes")
     person.choose_file(tmp_path / "notes")
     person.sees("Imported: 1 added")
+    assert person.window.focusWidget().accessibleName() == "Message"
+    person.window.focusWidget().clearFocus()
     person.click("Just ask")
     assert person.window.focusWidget().accessibleName() == "Message"
     person.enter("Message", "When is the boiler serviced?")
@@ -51,6 +53,8 @@ def test_a_running_server_is_recommended_and_a_first_change_is_merged(
     person.open().sees("LM Studio, recommended")
     assert primary_buttons(person) == ["Use LM Studio"]
     person.click("Use LM Studio")
+    person.sees("Now using")
+    person.until(lambda: not primary_buttons(person) and person.control("Message").hasFocus())
     person.click("Work on a folder")
     person.choose_file(project)
     person.sees("What should be done in my project?", "Now using")

@@ -34,16 +34,20 @@ class Home(Sheet):
         self, session: WindowSession, actions: Actions, download: Download, transfers: Transfers, box: QWidget
     ) -> None:
         super().__init__(margin=16)
-        self._session, self._download = session, download
+        self._session, self._download, self._box = session, download, box
         self._model_offer: ModelOffer | None = None
         self._title, self._lead = Text(face="hero").centred(), Text(tone="dim").centred()
-        self._ways = row(
+        ways = [
             _Way("Work on a folder", "Code or documents, in git or not", "folder-open", actions["open_folder"].trigger),
             _Way(
                 "Add my notes", "Search them, and get answers with sources", "note-pencil", actions["add_notes"].trigger
             ),
-            _Way("Just ask", "No folder needed", "chat-circle", box.setFocus),
-        )
+            _Way("Just ask", "No folder needed", "chat-circle", None),
+        ]
+        # Each is followed by typing, and a space would press the tile again.
+        for way in ways:
+            way.clicked.connect(lambda: box.setFocus())
+        self._ways = row(*ways)
         self._sample = row(None, ActionButton(actions["open_sample"], look="link"), None)
         self._learn = row(
             None, ActionButton(actions["seed"], "Learn from its history and documents…", look="link"), None
@@ -80,6 +84,8 @@ class Home(Sheet):
             self._model_offer = ModelOffer(self._session, self._download)
             self._below.addWidget(self._model_offer)
         if self._model_offer:
+            if is_ready and self._model_offer.isVisible():
+                self._box.setFocus()
             self._model_offer.present(lost=was_chosen)
             self._model_offer.setVisible(not is_ready)
         # A small model makes poor cards.
@@ -90,7 +96,7 @@ class Home(Sheet):
 class _Way(Button):
     """One way to begin, as a tile."""
 
-    def __init__(self, title: str, detail: str, glyph: str, on_click: Callable[[], object]) -> None:
+    def __init__(self, title: str, detail: str, glyph: str, on_click: Callable[[], object] | None) -> None:
         super().__init__("", on_click, look="wide")
         self._detail, self._glyph = detail, glyph
         self.setAccessibleName(title)
