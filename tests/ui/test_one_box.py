@@ -205,13 +205,14 @@ def test_a_stopped_reply_is_still_known_to_the_model(person, cli):
 
 
 def test_a_questions_answers_are_buttons(person, cli):
+    long = " ".join(["A long one."] * 20)
     cli.script(
         "work",
-        call("ask", question="Which colour?", recommendation="Green", alternatives=["R&D blue"]),
+        call("ask", question="Which colour?", recommendation="Green", alternatives=["R&D blue", long]),
         say("Painted."),
     )
     person.open(cli.folder).enter("Message", "Do work.")
-    person.control("Green")
+    assert person.control(long).height() > person.control("Green").height()
     person.click("R&D blue")
     person.sees("Painted.")
     assert cli.heard("work") == ["R&D blue"]

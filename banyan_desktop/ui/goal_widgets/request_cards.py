@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMargins, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.requests.kinds import handler_for
@@ -18,11 +19,12 @@ from banyan_desktop.ui.style.state_icons import request_icon
 from banyan_desktop.ui.widgets.controls import Button, link_row
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import card, column, remark, row
-from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.widgets.text import Line, Text, one_line
 
 _SETTLE_MILLISECONDS = 500
 # In characters. A longer answer is also written out in full.
-_FITS_A_BUTTON = 36
+_FITS_A_BUTTON = 300
+_PADDING, _WRAPPED = QMargins(10, 8, 10, 8), Qt.TextFlag.TextWordWrap
 
 
 def after_a_moment(buttons: QWidget) -> QWidget:
@@ -33,10 +35,29 @@ def after_a_moment(buttons: QWidget) -> QWidget:
 
 
 def answer_buttons(question: AgentQuestion, answer: Callable[[str], object]) -> list[QWidget]:
-    buttons = [Button(text, partial(answer, text), look="wide") for text in _offered(question)]
-    if question.recommendation:
-        return [row(buttons[0], Line("recommended", "small", "dim", fixed=True)), *buttons[1:]]
-    return list(buttons)
+    return [
+        _AnswerButton(text, partial(answer, text), is_recommended=text == question.recommendation)
+        for text in _offered(question)
+    ]
+
+
+class _AnswerButton(Button):
+    """Wraps its text, so that nobody picks an answer of which they saw only the start."""
+
+    def __init__(self, text: str, on_click: Callable[[], object], *, is_recommended: bool) -> None:
+        super().__init__(text, on_click, look="wide")
+        self._shown = one_line(text)[:_FITS_A_BUTTON] + (" (recommended)" if is_recommended else "")
+        self.setAccessibleDescription("Recommended" if is_recommended else "")
+        self.setText("")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = self.fontMetrics().boundingRect(self.rect() - _PADDING, _WRAPPED, self._shown)
+        self.setFixedHeight((needed + _PADDING).height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect() - _PADDING, _WRAPPED, self._shown)
 
 
 def _offered(question: AgentQuestion) -> list[str]:
