@@ -17,6 +17,9 @@ class CheckKind(IntEnum):
     COMPARISON = 3
 
 
+# Ends a check that was made from a few stated examples, by a planner that can write no test.
+EXAMPLES_MARK = " # examples"
+
 _FILE_TEST = r"(! )?(-[edfhLrswx] \S+)"
 _EXISTENCE = re.compile(
     rf"(! )?((test|\[\[?) {_FILE_TEST}( -[ao] {_FILE_TEST})*( \]\]?)?"

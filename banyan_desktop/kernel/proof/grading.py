@@ -33,6 +33,7 @@ MAX_COMPARED = 20
 MAX_GAPS = 1000
 _MOST_SINGLE_MUTANTS = 10
 _DEFINITION = re.compile(r"\s*(export |pub |(async )?(def|class|function|func|fn|struct|interface) )")
+_FEW_EXAMPLES = "The examples hold, but they would also hold for other versions of every changed part."
 _PASS_ANYWAY = "The checks pass without this change too."
 
 
@@ -105,10 +106,13 @@ class _Grader:
         if proving and not self._doubts:
             evidence = replace(evidence, command=proving.result.command, **_count_tests(proving))
         evidence = replace(evidence, changed_tests=self._changed_tests[:50], document_checks=documents.made)
-        if each_part:
+        is_by_examples = bool(evidence.command and evidence.command.endswith(check_kinds.EXAMPLES_MARK))
+        if each_part or is_by_examples:
             parts = await in_thread(lambda: self._change.effective_work)
             gaps = await self._find_gaps(parts, None if self._doubts else proving, documents, may_mutate)
             evidence = replace(evidence, parts=max(len(parts), len(gaps)), uncovered=gaps)
+            if is_by_examples and {(one.path, one.line) for one in parts} <= {(one.path, one.line) for one in gaps}:
+                evidence = replace(evidence.doubted(_FEW_EXAMPLES), command="")
         return replace(self._grade, evidence=evidence, lacks_test=not proving, document_faults=faults)
 
     async def _find_proving_check(self, may_mutate: bool) -> CheckComparison | None:

@@ -124,6 +124,15 @@ def test_an_example_turns_back_wrong_work_and_proves_right_work(compact):
     assert "'double returned', 12, 'instead of', 8" in prompts(compact)[-1]
 
 
+def test_an_example_that_covers_no_part_does_not_verify(compact):
+    put(compact.folder, {"maths.py": BROKEN})
+    written = "def double(n):\n    return n * 2 if n < 100 else 0\n"
+    task = carried_out(compact, "`double(4)` should return 8.", pick("maths.py"), fence(written))
+    status = compact.json("status")
+    assert (task["proof"], status["proof"], len(status["uncovered"])) == ("checked", "checked", 1)
+    assert "other versions of every changed part" in " ".join(compact("status").out.split())
+
+
 def test_the_person_sees_the_derived_check_before_approving(compact):
     put(compact.folder, {"maths.py": BROKEN})
     compact.server.script("", pick("maths.py"))

@@ -14,6 +14,7 @@ from banyan_desktop.agents.roles.compact.paths import mentioned
 from banyan_desktop.agents.roles.compact.search import FindPrograms
 from banyan_desktop.agents.roles.compact.session import ReplayableSession
 from banyan_desktop.kernel.change.sides import asks_to_change_checks, is_test
+from banyan_desktop.kernel.checks.check_kinds import EXAMPLES_MARK
 from banyan_desktop.workspace.commands.policy import refusal
 
 _MAX_NAMED_TESTS = 3
@@ -88,7 +89,8 @@ async def _spell_examples(session: ReplayableSession, work: PlannedWork, stated:
             commands.append(example_commands.compare_output(module.run(subject), str(example.expected)))
         else:
             returned[module].append((subject, example.expected))
-    return [*(module.compare(calls) for module, calls in returned.items()), *commands]
+    compared = [module.compare(calls) for module, calls in returned.items()]
+    return [command + EXAMPLES_MARK for command in (*compared, *commands)]
 
 
 async def _spell_script(
