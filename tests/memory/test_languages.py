@@ -51,8 +51,10 @@ def test_notes_in_several_languages_are_found_by_meaning_with_no_setting_changed
     assert cli.json("embedder", "info")["serving"] == MULTILINGUAL_EMBEDDER
 
 
-def test_one_foreign_note_among_many_does_not_change_the_model(memory, write, monkeypatch):
+@pytest.mark.parametrize(("english", "foreign"), [(100, 1), (11_000, 20)])
+def test_few_foreign_notes_among_many_do_not_change_the_model(memory, write, monkeypatch, english, foreign):
     monkeypatch.delenv("BANYAN_EMBEDDER")
-    rows = [{"content": f"The note {number}."} for number in range(100)] + [{"content": NOTES["summer holiday"]}]
+    rows = [{"content": f"The note {number}."} for number in range(english)]
+    rows += [{"content": f"{NOTES['summer holiday']}{number}"} for number in range(foreign)]
     memory.files.import_paths([write("notes.jsonl", rows)])
     assert memory.models.choose_by_languages(lambda: False).wanted == DEFAULT_EMBEDDER

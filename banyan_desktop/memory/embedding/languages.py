@@ -6,6 +6,8 @@ from banyan_desktop.store.database import Database
 
 # Either this many passages, or this share of them. Counting then stops, so that the model does not change back.
 ENOUGH_PASSAGES, ENOUGH_SHARE = 20, 0.02
+# In a large memory, that many are misjudged or do not matter, and embedding it all again is costly.
+LEAST_SHARE = 0.002
 _BATCH, _OPENING = 2000, 400
 _WORD = re.compile(r"[^\W\d_]+")
 _BEYOND_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
@@ -34,7 +36,7 @@ def is_other_language(text: str) -> bool:
 
 def has_other_languages(database: Database) -> bool:
     ((passages, others),) = database.rows("SELECT passages, others FROM memory_languages")
-    return bool(others >= min(ENOUGH_PASSAGES, max(ENOUGH_SHARE * passages, 1)))
+    return bool(others >= max(min(ENOUGH_PASSAGES, ENOUGH_SHARE * passages), LEAST_SHARE * passages, 1))
 
 
 def count_next(database: Database, unless_over: int = _BATCH) -> bool:
