@@ -99,6 +99,8 @@ class WindowSession(QObject):
         self._wake_follower = threading.Event()
         self._follower = threading.Thread(target=self._follow, name="follow", daemon=True)
         self._closed = False
+        # Set once it is known which project and goal the window opens on.
+        self.started = asyncio.Event()
 
     async def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a function off the UI thread."""
@@ -216,6 +218,8 @@ class WindowSession(QObject):
                 await self.open_project(wanted)
         except BanyanError as error:
             self.show_error(error)
+        finally:
+            self.started.set()
         self.focus_changed.emit()
         self.perform(lambda: self.banyan.memory.start_background())
         self.perform(self.kernel.login_path.adopt)

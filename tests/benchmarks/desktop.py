@@ -246,7 +246,7 @@ if __name__ == "__main__":
             scratch = (options.scratch or Path(temporary)).resolve()
             scratch.mkdir(exist_ok=True)
             os.environ.update(BANYAN_HOME=str(scratch / "home"), BANYAN_BENCHMARK="1")
-            os.environ.update(BANYAN_LLM_BASE_URL="http://127.0.0.1:1/v1", BANYAN_HEAVY_MODEL="scripted")
+            os.environ.update(BANYAN_LLM_BASE_URL="http://nowhere.invalid/v1", BANYAN_HEAVY_MODEL="scripted")
             prepare(scratch)
             # Each in a process of its own, so that none pays for another's imports.
             for part in options.parts:

@@ -1,12 +1,14 @@
 """One box for questions, changes and goals, and what people expect of it."""
 
 import json
+import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from banyan_desktop.app.goals.work import Work
 from tests.support.harness import FINISH, Hold, files_holding, put, results, shell, sql, submit, task, write
 from tests.support.scripted_server import call, say, stall
 
@@ -80,6 +82,19 @@ def test_a_message_sent_at_once_goes_to_the_new_conversation(person, cli):
     person.enter("Message", "Second")
     person.row("Recent", "Second")
     assert len(person.rows("Recent")) == 2
+
+
+def test_what_is_typed_while_the_last_project_is_read_stays(person, cli, monkeypatch):
+    cli.server.always("", say("Noted."))
+    person.open(cli.folder).enter("Message", "First")
+    person.sees("Noted.")
+    person.quit()
+    typed, read = threading.Event(), Work.recent_projects
+    monkeypatch.setattr(Work, "recent_projects", lambda work: typed.wait(60) and read(work))
+    person.open().type("Message", "Second")
+    typed.set()
+    person.sees("Noted.")
+    assert person.control("Message").value == "Second" and person.control("Message").hasFocus()
 
 
 def test_only_answer_can_change_nothing(person, cli):

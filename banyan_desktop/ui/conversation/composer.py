@@ -65,7 +65,7 @@ class Composer(QFrame):
         # How the next message alone is meant, and where that was said. Otherwise the conversation's mode holds.
         self._once: tuple[str, object] = ("", None)
         self._tasks: list[Task] = []
-        self._was_blank = True
+        self._was_blank, self._has_place = True, False
         self._entry, self._intent, self._attachments = MessageField(), Dropdown("Send as"), Attachments(current)
         self._draft = KeptDraft(session, self._entry)
         self._intent.setProperty("look", "pill")
@@ -135,6 +135,7 @@ class Composer(QFrame):
         )
         # What was typed before choosing a folder, or while a first message was sent, is meant for the new place.
         carry = (self._was_blank and is_blank) or (self._begins_conversation and bool(current.id))
+        carry, self._has_place = carry or not self._has_place, True
         self._draft.move_to(place, carry=carry)
         self._attachments.move_to(place, carry=carry)
         self._was_blank, self._begins_conversation = is_blank, self._begins_conversation and not current.id

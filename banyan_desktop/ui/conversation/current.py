@@ -111,6 +111,7 @@ class CurrentConversation(QObject):
         self.refresh.request()
 
     async def _load(self) -> None:
+        await self.session.started.wait()
         session, banyan, subject, earlier = self.session, self.session.banyan, self.session.goal_id, self.loaded
         pages = self.pages
 

@@ -16,6 +16,8 @@ class KeptDraft(QObject):
         self._loading: asyncio.Task[None] | None = None
         area.textChanged.connect(self._save)
         area.destroyed.connect(lambda: self._loading and self._loading.cancel())
+        # What the field begins with gives way to a draft, and what is typed before that is read does not.
+        self._initial = area.value
         if place:
             self.move_to(place, carry=True)
 
@@ -30,7 +32,7 @@ class KeptDraft(QObject):
         if self._loading:
             self._loading.cancel()
         stored = asyncio.wrap_future(self._session.banyan.drafts.load(place))
-        self._loading = self._session.spawn(self._show(stored, self._area.value, left))
+        self._loading = self._session.spawn(self._show(stored, self._area.value if left else self._initial, left))
 
     def drop(self) -> None:
         self._session.banyan.drafts.save(self._place, "")
@@ -39,9 +41,10 @@ class KeptDraft(QObject):
         if text := await stored:
             self._area.setPlainText(text + self._area.value.removeprefix(carried))
             self._area.moveCursor(QTextCursor.MoveOperation.End)
-        elif carried and left:
+        elif self._area.value != self._initial:
             self._save()
-            self._session.banyan.drafts.save(left, "")
+            if carried and left:
+                self._session.banyan.drafts.save(left, "")
 
     def _save(self) -> None:
         if self._place:

@@ -42,11 +42,12 @@ class WorkPage(QStackedWidget):
         self._current = current = CurrentConversation(session, self)
         self._box, self._commands = Composer(current, actions), SlashCommands(current, actions, self)
         self._home = Home(session, actions, download, transfers, self._box)
-        self._loading = column()
+        # The box takes typing while the last project is read.
+        self._loading = column(
+            None, narrow(column(self._box), _THREAD_WIDTH * self.fontMetrics().height()), None, margin=16
+        )
         for page in (self._loading, self._home):
             self.addWidget(page)
-        self._started = False
-        session.focus_changed.connect(self._on_focus)
         current.changed.connect(self._choose_view)
         self.setFocusProxy(self._box)
 
@@ -60,12 +61,9 @@ class WorkPage(QStackedWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._commands.allow()
 
-    def _on_focus(self) -> None:
-        self._started = True
-
     def _choose_view(self) -> None:
         session, current = self._session, self._current
-        if not (self._started and current.subject == (session.project, session.goal_id)):
+        if current.subject != (session.project, session.goal_id):
             return
         if current.tree_id:
             self._goal.set_conversation_pane(self._conversation_page.pane if current.id else None)
@@ -82,7 +80,7 @@ class WorkPage(QStackedWidget):
 
     def _show(self, page: QWidget, place: QVBoxLayout, *, focus_box: bool = True) -> None:
         if self.currentWidget() is not page:
-            focus_box = focus_box or self._box.hasFocus() or self.currentWidget() is self._loading
+            focus_box = focus_box or self._box.hasFocus()
             place.addWidget(self._box)
             self.setCurrentWidget(page)
             if focus_box:
