@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from banyan_desktop.app.desktop.heap import share_one_heap
@@ -13,6 +12,8 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.ui import PLAIN_IMPORT
 from banyan_desktop.ui.desktop.instance import Instance
+
+_MANY_MODULES, _OLDEST_GENERATION = 50, 2
 
 
 def launch(path: str | None, *, hidden: bool = False) -> int:
@@ -45,8 +46,21 @@ def tune_interpreter() -> None:
     """Sets the interpreter up for a window that runs beside agents. Call it after Qt is imported."""
     # One repaint needs the interpreter hundreds of times, and each time waits for a busy thread to hand it over.
     sys.setswitchinterval(0.00005)
-    # What start-up imports lives as long as the window, and each full collection would walk it all again.
-    QTimer.singleShot(0, gc.freeze)
+    _freeze_imports()
     # WORKAROUND: PySide reads and keeps the source of each module that is imported after it, to look for
     # `from __feature__`. That costs a fifth of the start and 16 MB, and there is no switch for it.
     builtins.__import__ = PLAIN_IMPORT
+
+
+def _freeze_imports() -> None:
+    """Keeps full collections from walking imported libraries again and again, which stalls the window."""
+    frozen = 0
+
+    def after_collection(phase: str, details: dict[str, int]) -> None:
+        nonlocal frozen
+        was_full = phase == "stop" and details["generation"] == _OLDEST_GENERATION
+        if was_full and len(sys.modules) > frozen + _MANY_MODULES:
+            frozen = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(after_collection)
