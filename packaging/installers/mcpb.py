@@ -12,10 +12,10 @@ from mcp import Client, StdioServerParameters
 from installers.project import PROJECT, TARGET, VERSION, BuildError, Job, draw_icon, remove, say, write
 from installers.runtime import SEARCH_MODELS, Parts, Runtime, apart
 
-# The window and the language models.
+# The window, the language models, and what fetches text recognition.
 WITHOUT = (
     *("pyside6-essentials", "qasync", "qtawesome", "desktop-notifier"),
-    *("pydantic-ai-slim", "onnx", "onnxruntime-genai", "llguidance"),
+    *("pydantic-ai-slim", "onnx", "onnxruntime-genai", "llguidance", "pip"),
 )
 
 

@@ -1,6 +1,5 @@
 """Text recognition, an optional download. It runs in a child process, which takes its memory with it when it ends."""
 
-import importlib.util
 import json
 import os
 import subprocess
@@ -10,7 +9,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
+from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory.records import OnProgress, Progress
 from banyan_desktop.settings.paths import model_folder
 
@@ -31,8 +30,6 @@ def download(progress: OnProgress, cancel: threading.Event) -> None:
     """Installs the recognizer and its models in a folder of their own, which appears whole or not at all."""
     if is_downloaded():
         return
-    if not importlib.util.find_spec("pip"):
-        raise ConfigurationError("Getting text recognition needs pip, which this copy of Banyan does not have.")
     model_folder().mkdir(parents=True, exist_ok=True)
     progress(Progress("Getting text recognition", 0, 0))
     with tempfile.TemporaryDirectory(dir=model_folder(), prefix="draft-") as draft, tempfile.TemporaryFile() as log:

@@ -38,6 +38,9 @@ def main():
         banyan("memory", "add", note)
     found = json.loads(banyan("memory", "search", "vehicle wheels", "--rerank", "--json"))
     assert "tyres" in found["hits"][0]["content"], found
+    banyan("memory", "add", "Die Katze muss am Freitag zum Tierarzt.")
+    found = json.loads(banyan("memory", "search", "when does the cat see the vet", "--json"))
+    assert "Katze" in found["hits"][0]["content"] and found["hits"][0]["score"] > 0.5, found
 
 
 main()
