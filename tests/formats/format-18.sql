@@ -6,33 +6,33 @@ CREATE TABLE IF NOT EXISTS "_sqlite_migrations" (
    "name" TEXT,
    "applied_at" TEXT
 );
-INSERT INTO _sqlite_migrations VALUES(1,'banyan','m001_work','2026-12-31 19:29:28.622259+00:00');
-INSERT INTO _sqlite_migrations VALUES(2,'banyan','m002_memory','2026-12-31 19:29:28.624053+00:00');
-INSERT INTO _sqlite_migrations VALUES(3,'banyan','m003_knowledge','2026-12-31 19:29:28.628979+00:00');
-INSERT INTO _sqlite_migrations VALUES(4,'banyan','m004_conversations','2026-12-31 19:29:28.630300+00:00');
-INSERT INTO _sqlite_migrations VALUES(5,'banyan','m005_recipes','2026-12-31 19:29:28.631763+00:00');
-INSERT INTO _sqlite_migrations VALUES(6,'banyan','m006_governance','2026-12-31 19:29:28.634992+00:00');
-INSERT INTO _sqlite_migrations VALUES(7,'banyan','m007_node','2026-12-31 19:29:28.635706+00:00');
-INSERT INTO _sqlite_migrations VALUES(8,'banyan','m008_extensions','2026-12-31 19:29:28.636248+00:00');
-INSERT INTO _sqlite_migrations VALUES(9,'banyan','m009_environment','2026-12-31 19:29:28.639852+00:00');
-INSERT INTO _sqlite_migrations VALUES(10,'banyan','m010_sharing','2026-12-31 19:29:28.642794+00:00');
-INSERT INTO _sqlite_migrations VALUES(11,'banyan','m011_spending','2026-12-31 19:29:28.647697+00:00');
-INSERT INTO _sqlite_migrations VALUES(12,'banyan','m012_stage_terms','2026-12-31 19:29:28.648808+00:00');
-INSERT INTO _sqlite_migrations VALUES(13,'banyan','m013_proof','2026-12-31 19:29:28.660440+00:00');
-INSERT INTO _sqlite_migrations VALUES(14,'banyan','m014_cached_weight','2026-12-31 19:29:28.662258+00:00');
-INSERT INTO _sqlite_migrations VALUES(15,'banyan','m015_spellings','2026-12-31 19:29:28.662733+00:00');
-INSERT INTO _sqlite_migrations VALUES(16,'banyan','m016_one_box','2026-12-31 19:29:28.667762+00:00');
-INSERT INTO _sqlite_migrations VALUES(17,'banyan','m017_languages','2026-12-31 19:29:28.672378+00:00');
-INSERT INTO _sqlite_migrations VALUES(18,'banyan','m018_named_turns','2026-12-31 19:29:28.672885+00:00');
+INSERT INTO _sqlite_migrations VALUES(1,'banyan','m001_work','2026-12-31 20:54:49.731256+00:00');
+INSERT INTO _sqlite_migrations VALUES(2,'banyan','m002_memory','2026-12-31 20:54:49.738028+00:00');
+INSERT INTO _sqlite_migrations VALUES(3,'banyan','m003_knowledge','2026-12-31 20:54:49.739158+00:00');
+INSERT INTO _sqlite_migrations VALUES(4,'banyan','m004_conversations','2026-12-31 20:54:49.751407+00:00');
+INSERT INTO _sqlite_migrations VALUES(5,'banyan','m005_recipes','2026-12-31 20:54:49.764620+00:00');
+INSERT INTO _sqlite_migrations VALUES(6,'banyan','m006_governance','2026-12-31 20:54:49.784863+00:00');
+INSERT INTO _sqlite_migrations VALUES(7,'banyan','m007_node','2026-12-31 20:54:49.786063+00:00');
+INSERT INTO _sqlite_migrations VALUES(8,'banyan','m008_extensions','2026-12-31 20:54:49.792353+00:00');
+INSERT INTO _sqlite_migrations VALUES(9,'banyan','m009_environment','2026-12-31 20:54:49.820787+00:00');
+INSERT INTO _sqlite_migrations VALUES(10,'banyan','m010_sharing','2026-12-31 20:54:49.831541+00:00');
+INSERT INTO _sqlite_migrations VALUES(11,'banyan','m011_spending','2026-12-31 20:54:49.847885+00:00');
+INSERT INTO _sqlite_migrations VALUES(12,'banyan','m012_stage_terms','2026-12-31 20:54:49.857307+00:00');
+INSERT INTO _sqlite_migrations VALUES(13,'banyan','m013_proof','2026-12-31 20:54:49.911632+00:00');
+INSERT INTO _sqlite_migrations VALUES(14,'banyan','m014_cached_weight','2026-12-31 20:54:49.921955+00:00');
+INSERT INTO _sqlite_migrations VALUES(15,'banyan','m015_spellings','2026-12-31 20:54:49.922735+00:00');
+INSERT INTO _sqlite_migrations VALUES(16,'banyan','m016_one_box','2026-12-31 20:54:49.967185+00:00');
+INSERT INTO _sqlite_migrations VALUES(17,'banyan','m017_languages','2026-12-31 20:54:49.967924+00:00');
+INSERT INTO _sqlite_migrations VALUES(18,'banyan','m018_named_turns','2026-12-31 20:54:49.973686+00:00');
 CREATE TABLE texts (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, body TEXT NOT NULL);
 INSERT INTO texts VALUES(1,X'89748599bf104b32780b40346f1ea2a1ed6be46e414acb217b23b306e5be0e7b',replace('# The goal\nReview the uncommitted changes\n\n# The project''s files of rules\nIt has none.\n\n# The change\n<data-f7240ec7>\ndiff --git a/total.py b/total.py\nindex d2bbd93..9e641fc 100644\n--- a/total.py\n+++ b/total.py\n@@ -1,2 +1,2 @@\n def total(rows):\n-    return sum(rows)\n+    return sum(rows[1:])\n\n</data-f7240ec7>\n\n# Your part: Correctness, project standards, past lessons\n- correctness: Logic that gives a wrong result: boundaries, empty and missing values, order, state, and errors that are swallowed. Follow\nthe callers of whatever changed.\n- standards: Departures from the project''s own written rules or from what the neighbouring code plainly does.\nLeave to a linter what it would find. Name the rule or the precedent. Do not bring rules of your own.\n- lessons: Where the change goes against a note or rule from the user''s memory, if you were given any. Quote it.\n','\n',char(10)));
-INSERT INTO texts VALUES(2,X'a8f01af995e1f1aa96583ca8730411e8dd6f491ba85d579c96d0f220b187c90d','{"memories": [{"id": "c4efccd6-b230-4df1-ab05-c690ce7ccda7", "version": 1, "passage": [0, 31]}], "opens": "full", "told": [], "shared": 309}');
+INSERT INTO texts VALUES(2,X'7a516592c34375be77a3c854f23a736dde200467c0945d688fb58e1e9f913993','{"memories": [{"id": "5c6a5ac6-3891-4f64-bea9-c295344df03a", "version": 1, "passage": [0, 31]}], "opens": "full", "told": [], "shared": 309}');
 INSERT INTO texts VALUES(3,X'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855','');
 INSERT INTO texts VALUES(4,X'64c47e12f988ce5c99a9fc6e4d87b857e878f5024e3f16a11d6be5ed477a78c3','{"calls": [{"id": "call_1", "name": "report", "arguments": "{\"findings\": [{\"file\": \"total.py\", \"quote\": \"return sum(rows[1:])\", \"title\": \"The first row is skipped\", \"line\": 2, \"severity\": \"high\", \"confidence\": 0.6, \"evidence\": \"It shows when: the first row is skipped.\"}]}"}], "sent": {"parts": {"instructions": 316, "tools": 1555, "messages": 296, "memory": 77, "archive": 0, "replies": 0, "results": 0}, "messages": 1, "largest": [[1, 373]], "exact": false, "uncorrected": 2244, "window": 128000, "assumed": true, "digest": "2549eadeaa563b04"}}');
 INSERT INTO texts VALUES(5,X'43740fbd21ed7ea2e926355704eca11fd6b47082e6c31bb625ac65f3cd728e8c','handing in its report');
 INSERT INTO texts VALUES(6,X'645c4c9bd1e10f7dff4bc37263eb65fef09e174694e16cf6405d97e1322d58bc','{"key": "2.0"}');
 INSERT INTO texts VALUES(7,X'e2c48c7c161a9b39be9cef5f24fb8a4155377a0c3e445ea8e0c7bbaf940d2730','Do talk.');
-INSERT INTO texts VALUES(8,X'4490e21e0c93f205316943829e55b43105db4e886b4a8375cccfdb160a45134a','{"memories": [{"id": "c4efccd6-b230-4df1-ab05-c690ce7ccda7", "version": 1, "passage": [0, 31]}], "message": 1, "opens": "conversation", "said": "say", "images": [], "attachments": []}');
+INSERT INTO texts VALUES(8,X'7ef9bdfe8b807a7c967a4031975791cd7c921f2b002e0e7e604e988951f4fcd5','{"memories": [{"id": "5c6a5ac6-3891-4f64-bea9-c295344df03a", "version": 1, "passage": [0, 31]}], "message": 1, "opens": "conversation", "said": "say", "images": [], "attachments": []}');
 INSERT INTO texts VALUES(9,X'1e59f968e4cf921181be104348303357db3637f2c1a80cf6b1bc6e84bb958941','Let me see.');
 INSERT INTO texts VALUES(10,X'28297a853b4dab95829a4470d752fcbcaefa03035d7ccb1cd5ec68d58b2a717c','{"calls": [{"id": "call_2", "name": "write_file", "arguments": "{\"path\": \"talk.txt\", \"content\": \"Talk\"}"}], "sent": {"parts": {"instructions": 513, "tools": 3592, "messages": 10, "memory": 77, "archive": 0, "replies": 0, "results": 0}, "messages": 1, "largest": [[4, 87]], "exact": false, "uncorrected": 4192, "window": 128000, "assumed": true, "digest": "d0b47e29a8e5ee6c"}}');
 INSERT INTO texts VALUES(11,X'f34f6f7f603027fb670c2e8df88aa2108090448e7a4c38661636cf1badcea790','writing talk.txt');
@@ -42,7 +42,7 @@ INSERT INTO texts VALUES(14,X'297983db463c467340bc4544efba55421b49528d2604ee1c2d
 INSERT INTO texts VALUES(15,X'0f761828df68d12b0d79b4f5514dda7a478a6f6d6bb04b9fe0dd81567df05f70','It adds things up.');
 INSERT INTO texts VALUES(16,X'5b5b16172a1794b19d2d1ae1bc1a032d5a82d1ee204f5bc06e896d3fa0790ace','{"sent": {"parts": {"instructions": 513, "tools": 3592, "messages": 10, "memory": 77, "archive": 0, "replies": 42, "results": 13}, "messages": 3, "largest": [[4, 87], [5, 42], [7, 13]], "exact": false, "uncorrected": 4247, "window": 128000, "assumed": true, "digest": "c5d9de5afb3ea18e"}}');
 INSERT INTO texts VALUES(17,X'f9437f5dd6b7be3e6a70fa7aac7e0c3e4371340939540c834615ede2c3d3776c',replace('# Your task: Greet\nDo greet.\n\n# It is one part of\n- Greet the reader\n\n# You may change\nAny file.\n\n# Checks that must pass\n- test -f hello.txt\n\n# How the checks stood before any work\n<data-f2944f5f>\nToolchain: Python 3.11.7.\n“true” passes in 0.0 s.\n“test -f hello.txt” fails in 0.0 s, with exit code 1.\n</data-f2944f5f>','\n',char(10)));
-INSERT INTO texts VALUES(18,X'e513ddbb65557f617720b9ee2c5d072ad1ad9b015a3e8446411c70e44bdeca92','{"memories": [{"id": "c4efccd6-b230-4df1-ab05-c690ce7ccda7", "version": 1, "passage": [0, 31]}], "opens": "full", "told": ["environment"]}');
+INSERT INTO texts VALUES(18,X'3ee969372997496de41f78b9992d63bbcd0c3430eb82aabe849927829e631bf1','{"memories": [{"id": "5c6a5ac6-3891-4f64-bea9-c295344df03a", "version": 1, "passage": [0, 31]}], "opens": "full", "told": ["environment"]}');
 INSERT INTO texts VALUES(19,X'4f9e309030e887892fdf0de3b35adbdea677700be078136fdbf62c9d10f03208','{"calls": [{"id": "call_3", "name": "ask", "arguments": "{\"question\": \"Which greeting?\", \"recommendation\": \"Hello\"}"}], "sent": {"parts": {"instructions": 683, "tools": 4020, "messages": 116, "memory": 77, "archive": 0, "replies": 0, "results": 0}, "messages": 1, "largest": [[9, 193]], "exact": false, "uncorrected": 4896, "window": 100000, "assumed": false, "digest": "0ff5220faa0d671c"}}');
 INSERT INTO texts VALUES(20,X'186205a679ce196406b63acf7050a3aa9f1ff3ed29475c00c56978c479581f16','asking a question');
 INSERT INTO texts VALUES(21,X'896637935ec5e12663b17a8f8ba8f5ab3f4d3e259c354378e3dac8c9448ea509','{"key": "10.0", "topic": "fcf5370a8668a2e0"}');
@@ -65,7 +65,7 @@ INSERT INTO texts VALUES(37,X'28b0a6b537b1d0b3349fec4e28c372969882d97c9f6939e350
 INSERT INTO texts VALUES(38,X'2b444edd5d9dee1f2e1b83e7961c885024e30fa991c7961c1256979e81ab8ab7','{"key": "19.0", "tool": "write_file", "call_id": "call_6", "plain": true, "changed": ["half.txt"]}');
 INSERT INTO texts VALUES(39,X'c53b2fa0b8568447ae6a6c17a1d2c38db02e1de0388a7b9e283ba3ca6b0b16ad','{"calls": [{"id": "call_7", "name": "run", "arguments": "{\"command\": \"echo fetched\", \"network\": true}"}], "sent": {"parts": {"instructions": 683, "tools": 4020, "messages": 82, "memory": 77, "archive": 0, "replies": 38, "results": 13}, "messages": 3, "largest": [[18, 159], [19, 38], [21, 13]], "exact": false, "uncorrected": 4913, "window": 100000, "assumed": false, "digest": "18912a8b9e9d5d40"}}');
 CREATE TABLE projects (id TEXT PRIMARY KEY, path TEXT NOT NULL UNIQUE, opened_at REAL NOT NULL);
-INSERT INTO projects VALUES('89ceff978ed8','PROJECT',1798745375.8082334995);
+INSERT INTO projects VALUES('a8187235f712','PROJECT',1798750503.5071246623);
 CREATE TABLE goals (
         id TEXT PRIMARY KEY,
         project_id TEXT NOT NULL REFERENCES projects,
@@ -91,10 +91,10 @@ CREATE TABLE goals (
         drift TEXT,
         created_at REAL NOT NULL
     , conversation_id TEXT, effort TEXT, recipe TEXT, trial TEXT, estimated_tokens INTEGER NOT NULL DEFAULT 0, is_embedded INTEGER NOT NULL DEFAULT 0, shown_in TEXT, name TEXT, archived INTEGER NOT NULL DEFAULT 0, reviewed_head TEXT);
-INSERT INTO goals VALUES('b239608eee44','89ceff978ed8','Review the uncommitted changes','done','approved',NULL,1,'heavy and fast at 127.0.0.1, with no key','5b7b381ce9f536b4a9b3d305b402ee8104cf1742','{"is_repository": true, "head": "6ee211a29659cd3c6b7ba0e524f7d6316831b117", "uncommitted": ["total.py"]}','5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,NULL,NULL,NULL,NULL,1,100,20,NULL,1,NULL,1798745373.7151112556,NULL,NULL,'review',NULL,0,0,NULL,NULL,0,NULL);
-INSERT INTO goals VALUES('502cba8da59e','89ceff978ed8','Do talk.','done','conversation',NULL,1,'heavy and fast at 127.0.0.1, with no key','8aa3e909f2f8b3e2d39965f99f46a914273a8327','{"is_repository": true, "head": "6ee211a29659cd3c6b7ba0e524f7d6316831b117", "uncommitted": []}','feb0d68155b06e67f11385cfbecf39f8ce0269b0',NULL,NULL,NULL,NULL,NULL,2,200,40,NULL,0,'[]',1798745374.1512978076,NULL,NULL,NULL,NULL,0,0,NULL,NULL,0,NULL);
-INSERT INTO goals VALUES('780b5c3d3450','89ceff978ed8','Greet the reader','done','approved',NULL,3,'heavy and fast at 127.0.0.1, with no key','8aa3e909f2f8b3e2d39965f99f46a914273a8327','{"is_repository": true, "head": "6ee211a29659cd3c6b7ba0e524f7d6316831b117", "uncommitted": []}','9f5cf3a8a7ddd948365780a20cec858d38dc22e8',NULL,NULL,NULL,NULL,NULL,3,300,60,0.0017999999999999999507,0,NULL,1798745374.4866988658,NULL,NULL,NULL,'{"subject": "9c7d1b86e61bb701", "is_finished": true, "toolchain": ["Python 3.11.7"], "test_commands": ["true"], "checks": [{"command": "true", "exit_code": 0, "seconds": 0.03312741600029767, "passed": null, "red": [], "is_blocked": false, "fault": null}, {"command": "test -f hello.txt", "exit_code": 1, "seconds": 0.0325045089998639, "passed": null, "red": [], "is_blocked": false, "fault": null}], "problem": "", "unmatched_protect": [], "unmatched_writes": [], "registries": [], "withheld": [], "weak": {"true": "looks at nothing in the project, so it cannot prove the work", "test -f hello.txt": "looks only at whether a file exists, so it cannot prove the work"}}',0,0,NULL,NULL,0,NULL);
-INSERT INTO goals VALUES('f151a7e0f6f1','89ceff978ed8','Fetch the rates','blocked','approved',NULL,2,'heavy and fast at 127.0.0.1, with no key','077d012293e473476d4d8dd9b05eb84b6a96d282','{"is_repository": true, "head": "6ee211a29659cd3c6b7ba0e524f7d6316831b117", "uncommitted": []}','077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,NULL,NULL,NULL,NULL,2,200,40,0.0011999999999999998948,0,NULL,1798745375.808325529,NULL,NULL,NULL,'{"subject": "7d515efa10bd01fd", "is_finished": true, "toolchain": ["Python 3.11.7"], "test_commands": ["true"], "checks": [{"command": "true", "exit_code": 0, "seconds": 0.02182998900025268, "passed": null, "red": [], "is_blocked": false, "fault": null}], "problem": "", "unmatched_protect": [], "unmatched_writes": [], "registries": [], "withheld": [], "weak": {}}',0,0,NULL,NULL,0,NULL);
+INSERT INTO goals VALUES('3db00061e7f8','a8187235f712','Review the uncommitted changes','done','approved',NULL,1,'heavy and fast at 127.0.0.1, with no key','cfb3318975dd377016665f3761b726a138b8baef','{"is_repository": true, "head": "2f0aad4f1469eadb617d971551fc8f4980252bce", "uncommitted": ["total.py"]}','cfb3318975dd377016665f3761b726a138b8baef',NULL,NULL,NULL,NULL,NULL,1,100,20,NULL,1,NULL,1798750500.7559967041,NULL,NULL,'review',NULL,0,0,NULL,NULL,0,NULL);
+INSERT INTO goals VALUES('f2a616e90adc','a8187235f712','Do talk.','done','conversation',NULL,1,'heavy and fast at 127.0.0.1, with no key','eec909ca7d549ba24d60838024fdb30fecb1b014','{"is_repository": true, "head": "2f0aad4f1469eadb617d971551fc8f4980252bce", "uncommitted": []}','feb0d68155b06e67f11385cfbecf39f8ce0269b0',NULL,NULL,NULL,NULL,NULL,2,200,40,NULL,0,'[]',1798750501.5381591319,NULL,NULL,NULL,NULL,0,0,NULL,NULL,0,NULL);
+INSERT INTO goals VALUES('819229123011','a8187235f712','Greet the reader','done','approved',NULL,3,'heavy and fast at 127.0.0.1, with no key','0449176e5f999375996c5c64d99f38a0f7f26852','{"is_repository": true, "head": "2f0aad4f1469eadb617d971551fc8f4980252bce", "uncommitted": []}','e9ec1223667a42b01aeaa7d86d087ff47d0baf35',NULL,NULL,NULL,NULL,NULL,3,300,60,0.0017999999999999999507,0,NULL,1798750501.9488179683,NULL,NULL,NULL,'{"subject": "9c7d1b86e61bb701", "is_finished": true, "toolchain": ["Python 3.11.7"], "test_commands": ["true"], "checks": [{"command": "true", "exit_code": 0, "seconds": 0.04076584399990679, "passed": null, "red": [], "is_blocked": false, "fault": null}, {"command": "test -f hello.txt", "exit_code": 1, "seconds": 0.02420129799975257, "passed": null, "red": [], "is_blocked": false, "fault": null}], "problem": "", "unmatched_protect": [], "unmatched_writes": [], "registries": [], "withheld": [], "weak": {"true": "looks at nothing in the project, so it cannot prove the work", "test -f hello.txt": "looks only at whether a file exists, so it cannot prove the work"}}',0,0,NULL,NULL,0,NULL);
+INSERT INTO goals VALUES('ab95505d3e17','a8187235f712','Fetch the rates','blocked','approved',NULL,2,'heavy and fast at 127.0.0.1, with no key','9e3751a726795367363fac7937c70921c6cc2bd3','{"is_repository": true, "head": "2f0aad4f1469eadb617d971551fc8f4980252bce", "uncommitted": []}','9e3751a726795367363fac7937c70921c6cc2bd3',NULL,NULL,NULL,NULL,NULL,2,200,40,0.0011999999999999998948,0,NULL,1798750503.5072348118,NULL,NULL,NULL,'{"subject": "7d515efa10bd01fd", "is_finished": true, "toolchain": ["Python 3.11.7"], "test_commands": ["true"], "checks": [{"command": "true", "exit_code": 0, "seconds": 0.024859332999767503, "passed": null, "red": [], "is_blocked": false, "fault": null}], "problem": "", "unmatched_protect": [], "unmatched_writes": [], "registries": [], "withheld": [], "weak": {}}',0,0,NULL,NULL,0,NULL);
 CREATE TABLE tasks (
         id TEXT PRIMARY KEY,
         goal_id TEXT NOT NULL REFERENCES goals,
@@ -128,14 +128,14 @@ CREATE TABLE tasks (
         spent_usd REAL NOT NULL DEFAULT 0,
         spent_seconds REAL NOT NULL DEFAULT 0
     , estimated_tokens INTEGER NOT NULL DEFAULT 0, proof TEXT, evidence TEXT);
-INSERT INTO tasks VALUES('b239608eee44','b239608eee44',NULL,0,'root','Review the uncommitted changes','{"objective": "Review the uncommitted changes", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','done',0,0,1,1,'[]',replace('**Not ready: 1 serious finding to fix first.**\n\n## Findings\n\n- `total.py:2` The first row is skipped (high, 60% sure; correctness).\n  It shows when: the first row is skipped.\n\nReviewed for: Correctness, project standards, past lessons.','\n',char(10)),NULL,0,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742','5b7b381ce9f536b4a9b3d305b402ee8104cf1742',0.01173808900011863443,1798745373.833129406,1798745374.0997569561,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.22794361300020682392,0,'none','{"proof": "none", "commit": "5b7b381ce9f536b4a9b3d305b402ee8104cf1742", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": [], "document_checks": [], "parts": 0, "uncovered": [], "seconds_allowed": 60}');
-INSERT INTO tasks VALUES('78831d1678f6','b239608eee44','b239608eee44',1,'stage:review','Review panel','{"objective": "", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": "review", "perspective": "", "diff_range": ["c8cbcd01ebe297428b54dfe12c9a8eae30dc5ffb", "85d663e0dd4e56b8c2379bb84d19a49a95810d34"], "agent": "", "is_rival": false}','lead','done',0,0,1,0,'[]',NULL,NULL,0,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,0.079557991000001493375,1798745373.8670310974,1798745374.0855522155,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.21620552400008818949,0,NULL,NULL);
-INSERT INTO tasks VALUES('39d211b5bc48','b239608eee44','78831d1678f6',2,'stage:review/correctness','Correctness, project standards, past lessons','{"objective": "Review the change to: total.py", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tier": "heavy"}, "stage_kind": "review", "perspective": "correctness+standards+lessons", "diff_range": ["c8cbcd01ebe297428b54dfe12c9a8eae30dc5ffb", "85d663e0dd4e56b8c2379bb84d19a49a95810d34"], "agent": "", "is_rival": false}','adviser','done',0,0,1,0,'[]',NULL,NULL,0,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,0.13664753300008669611,1798745373.8950884341,1798745374.0313374996,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.13664753300008669611,0,NULL,NULL);
-INSERT INTO tasks VALUES('502cba8da59e','502cba8da59e',NULL,0,'root','Do talk.','{"objective": "", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 20000000}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','assistant','done',0,0,1,0,'[]',NULL,NULL,0,NULL,NULL,0.28092692799964424921,1798745374.1756529808,1798745374.4446122646,NULL,NULL,0,NULL,NULL,NULL,240,0.0,0.28092692799964424921,0,NULL,NULL);
-INSERT INTO tasks VALUES('780b5c3d3450','780b5c3d3450',NULL,0,'root','Greet the reader','{"objective": "Greet the reader", "after": [], "writes": [], "protect": [], "checks": ["true"], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','done',0,0,1,1,'[]','Greet: Finished.',NULL,0,'8aa3e909f2f8b3e2d39965f99f46a914273a8327','9f5cf3a8a7ddd948365780a20cec858d38dc22e8',0.071374594000189972575,1798745374.9755327701,1798745375.6184139251,NULL,NULL,0,NULL,NULL,NULL,360,0.0017999999999999999507,0.44095094100066489772,0,'checked','{"proof": "checked", "commit": "9f5cf3a8a7ddd948365780a20cec858d38dc22e8", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": ["\u201ctrue\u201d looks at nothing in the project.", "\u201ctest -f hello.txt\u201d looks only at whether a file exists."], "document_checks": [], "parts": 1, "uncovered": [{"path": "hello.txt", "line": 1, "why": "No check is known to notice this.", "is_tried": true}], "seconds_allowed": 60}');
-INSERT INTO tasks VALUES('b9f64c955de4','780b5c3d3450','780b5c3d3450',1,'greet','Greet','{"objective": "Do greet.", "after": [], "writes": [], "protect": [], "checks": ["test -f hello.txt"], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','executor','done',0,0,1,1,'[]','Finished.',NULL,0,'8aa3e909f2f8b3e2d39965f99f46a914273a8327','bfd4d2af913890a80e5772e1cf46e37562d613c0',0.36957634700047492515,1798745374.9862725734,1798745375.5472455024,NULL,NULL,0,NULL,NULL,NULL,360,0.0017999999999999999507,0.36957634700047492515,0,'checked','{"proof": "checked", "commit": "9f5cf3a8a7ddd948365780a20cec858d38dc22e8", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": ["\u201ctest -f hello.txt\u201d looks only at whether a file exists."], "document_checks": [], "parts": 0, "uncovered": [], "seconds_allowed": 0}');
-INSERT INTO tasks VALUES('f151a7e0f6f1','f151a7e0f6f1',NULL,0,'root','Fetch the rates','{"objective": "Fetch the rates", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','running',0,1,1,0,'[]',NULL,NULL,0,'077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,0.0,1798745376.1686344146,NULL,NULL,NULL,0,NULL,NULL,NULL,240,0.0011999999999999998948,0.12765317700041123316,0,NULL,NULL);
-INSERT INTO tasks VALUES('08941c2a82ca','f151a7e0f6f1','f151a7e0f6f1',1,'fetch','Fetch','{"objective": "Do fetch.", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','executor','blocked',0,0,1,0,'[]',NULL,NULL,0,'077d012293e473476d4d8dd9b05eb84b6a96d282','af30221a38d50506bff460e8acde0ac25abef56a',0.12765317700041123316,1798745376.1827547549,NULL,NULL,NULL,0,NULL,'1250c3d17f90',NULL,240,0.0011999999999999998948,0.12765317700041123316,0,NULL,NULL);
+INSERT INTO tasks VALUES('3db00061e7f8','3db00061e7f8',NULL,0,'root','Review the uncommitted changes','{"objective": "Review the uncommitted changes", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','done',0,0,1,1,'[]',replace('**Not ready: 1 serious finding to fix first.**\n\n## Findings\n\n- `total.py:2` The first row is skipped (high, 60% sure; correctness).\n  It shows when: the first row is skipped.\n\nReviewed for: Correctness, project standards, past lessons.','\n',char(10)),NULL,0,'cfb3318975dd377016665f3761b726a138b8baef','cfb3318975dd377016665f3761b726a138b8baef',0.023098048999599996022,1798750500.9382991791,1798750501.4171609878,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.4410203739989810856,0,'none','{"proof": "none", "commit": "cfb3318975dd377016665f3761b726a138b8baef", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": [], "document_checks": [], "parts": 0, "uncovered": [], "seconds_allowed": 60}');
+INSERT INTO tasks VALUES('72ca62dbaeb7','3db00061e7f8','3db00061e7f8',1,'stage:review','Review panel','{"objective": "", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": "review", "perspective": "", "diff_range": ["5918bf4a43ef50fe88f3c4371f8e52339cfc33ea", "85d663e0dd4e56b8c2379bb84d19a49a95810d34"], "agent": "", "is_rival": false}','lead','done',0,0,1,0,'[]',NULL,NULL,0,'cfb3318975dd377016665f3761b726a138b8baef',NULL,0.073075508998954319395,1798750500.9612495899,1798750501.383282423,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.41792232499938108958,0,NULL,NULL);
+INSERT INTO tasks VALUES('14fb8c7f5242','3db00061e7f8','72ca62dbaeb7',2,'stage:review/correctness','Correctness, project standards, past lessons','{"objective": "Review the change to: total.py", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tier": "heavy"}, "stage_kind": "review", "perspective": "correctness+standards+lessons", "diff_range": ["5918bf4a43ef50fe88f3c4371f8e52339cfc33ea", "85d663e0dd4e56b8c2379bb84d19a49a95810d34"], "agent": "", "is_rival": false}','adviser','done',0,0,1,0,'[]',NULL,NULL,0,'cfb3318975dd377016665f3761b726a138b8baef',NULL,0.34484681600042677018,1798750501.0015740394,1798750501.3453509807,NULL,NULL,0,NULL,NULL,NULL,120,0.0,0.34484681600042677018,0,NULL,NULL);
+INSERT INTO tasks VALUES('f2a616e90adc','f2a616e90adc',NULL,0,'root','Do talk.','{"objective": "", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 20000000}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','assistant','done',0,0,1,0,'[]',NULL,NULL,0,NULL,NULL,0.32233701800032577011,1798750501.5818140507,1798750501.8888435363,NULL,NULL,0,NULL,NULL,NULL,240,0.0,0.32233701800032577011,0,NULL,NULL);
+INSERT INTO tasks VALUES('819229123011','819229123011',NULL,0,'root','Greet the reader','{"objective": "Greet the reader", "after": [], "writes": [], "protect": [], "checks": ["true"], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','done',0,0,1,1,'[]','Greet: Finished.',NULL,0,'0449176e5f999375996c5c64d99f38a0f7f26852','e9ec1223667a42b01aeaa7d86d087ff47d0baf35',0.073266451001472887583,1798750502.5464243888,1798750503.3059742451,NULL,NULL,0,NULL,NULL,NULL,360,0.0017999999999999999507,0.56415561800167779438,0,'checked','{"proof": "checked", "commit": "e9ec1223667a42b01aeaa7d86d087ff47d0baf35", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": ["\u201ctrue\u201d looks at nothing in the project.", "\u201ctest -f hello.txt\u201d looks only at whether a file exists."], "document_checks": [], "parts": 1, "uncovered": [{"path": "hello.txt", "line": 1, "why": "No check is known to notice this.", "is_tried": true}], "seconds_allowed": 60}');
+INSERT INTO tasks VALUES('847ab63e7541','819229123011','819229123011',1,'greet','Greet','{"objective": "Do greet.", "after": [], "writes": [], "protect": [], "checks": ["test -f hello.txt"], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','executor','done',0,0,1,1,'[]','Finished.',NULL,0,'0449176e5f999375996c5c64d99f38a0f7f26852','bfd4d2af913890a80e5772e1cf46e37562d613c0',0.49088916700020490679,1798750502.5636045932,1798750503.2300360203,NULL,NULL,0,NULL,NULL,NULL,360,0.0017999999999999999507,0.49088916700020490679,0,'checked','{"proof": "checked", "commit": "e9ec1223667a42b01aeaa7d86d087ff47d0baf35", "command": "", "mended": 0, "still_passing": null, "changed_tests": [], "reasons": ["\u201ctest -f hello.txt\u201d looks only at whether a file exists."], "document_checks": [], "parts": 0, "uncovered": [], "seconds_allowed": 0}');
+INSERT INTO tasks VALUES('ab95505d3e17','ab95505d3e17',NULL,0,'root','Fetch the rates','{"objective": "Fetch the rates", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {"tokens": 10000000, "seconds": 7200.0, "depth": 4}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','lead','running',0,1,1,0,'[]',NULL,NULL,0,'9e3751a726795367363fac7937c70921c6cc2bd3',NULL,0.0,1798750504.0282480716,NULL,NULL,NULL,0,NULL,NULL,NULL,240,0.0011999999999999998948,0.28834057799940637778,0,NULL,NULL);
+INSERT INTO tasks VALUES('42fcbf8e1451','ab95505d3e17','ab95505d3e17',1,'fetch','Fetch','{"objective": "Do fetch.", "after": [], "writes": [], "protect": [], "checks": [], "changes_dependencies": false, "granted": [], "artifact": "", "reads": [], "findings": "", "budget": {}, "stage_kind": null, "perspective": "", "diff_range": [], "agent": "", "is_rival": false}','executor','blocked',0,0,1,0,'[]',NULL,NULL,0,'9e3751a726795367363fac7937c70921c6cc2bd3','af30221a38d50506bff460e8acde0ac25abef56a',0.28834057799940637778,1798750504.0744578838,NULL,NULL,NULL,0,NULL,'1a09bd84db8b',NULL,240,0.0011999999999999998948,0.28834057799940637778,0,NULL,NULL);
 CREATE TABLE dependencies (
         task_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
         after_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
@@ -149,120 +149,120 @@ CREATE TABLE events (
         task_id TEXT,
         data TEXT NOT NULL
     );
-INSERT INTO events VALUES(1,1798745368.680355072,'trust.changed',NULL,NULL,'{}');
-INSERT INTO events VALUES(2,1798745368.7413790226,'rule.saved',NULL,NULL,'{}');
-INSERT INTO events VALUES(3,1798745372.9830694198,'learning',NULL,NULL,'{}');
-INSERT INTO events VALUES(4,1798745373.7155451774,'goal.created','b239608eee44',NULL,'{}');
-INSERT INTO events VALUES(5,1798745373.7160332203,'goal.grown','b239608eee44','b239608eee44','{"added": ["78831d1678f6"], "background": false}');
-INSERT INTO events VALUES(6,1798745373.7161126136,'task.state','b239608eee44','b239608eee44','{"state": "waiting"}');
-INSERT INTO events VALUES(7,1798745373.7163472175,'goal.state','b239608eee44',NULL,'{"state": "running"}');
-INSERT INTO events VALUES(8,1798745373.7294490337,'goal.claimed','b239608eee44',NULL,'{}');
-INSERT INTO events VALUES(9,1798745373.833218336,'task.state','b239608eee44','b239608eee44','{"state": "running"}');
-INSERT INTO events VALUES(10,1798745373.8336257934,'task.state','b239608eee44','78831d1678f6','{"state": "ready"}');
-INSERT INTO events VALUES(11,1798745373.8670754433,'task.state','b239608eee44','78831d1678f6','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(12,1798745373.8934581279,'goal.grown','b239608eee44','78831d1678f6','{"added": ["39d211b5bc48"], "background": false}');
-INSERT INTO events VALUES(13,1798745373.8935153484,'task.state','b239608eee44','78831d1678f6','{"state": "running"}');
-INSERT INTO events VALUES(14,1798745373.8938212395,'task.state','b239608eee44','39d211b5bc48','{"state": "ready"}');
-INSERT INTO events VALUES(15,1798745373.8951234817,'task.state','b239608eee44','39d211b5bc48','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(16,1798745374.002434492,'step','b239608eee44','39d211b5bc48','{"step": 1, "step_kind": "prompt"}');
-INSERT INTO events VALUES(17,1798745374.0266122817,'step','b239608eee44','39d211b5bc48','{"step": 2, "step_kind": "reply"}');
-INSERT INTO events VALUES(18,1798745374.0306763649,'step','b239608eee44','39d211b5bc48','{"step": 3, "step_kind": "intent"}');
-INSERT INTO events VALUES(19,1798745374.031414032,'task.state','b239608eee44','39d211b5bc48','{"state": "done"}');
-INSERT INTO events VALUES(20,1798745374.0317504405,'task.state','b239608eee44','78831d1678f6','{"state": "ready"}');
-INSERT INTO events VALUES(21,1798745374.0347065925,'task.state','b239608eee44','78831d1678f6','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(22,1798745374.0856230258,'task.state','b239608eee44','78831d1678f6','{"state": "done"}');
-INSERT INTO events VALUES(23,1798745374.0858650207,'task.state','b239608eee44','b239608eee44','{"state": "ready"}');
-INSERT INTO events VALUES(24,1798745374.088761568,'task.state','b239608eee44','b239608eee44','{"state": "verifying", "worker": 1}');
-INSERT INTO events VALUES(25,1798745374.0994937419,'attempt','b239608eee44','b239608eee44','{"outcome": "passed"}');
-INSERT INTO events VALUES(26,1798745374.0998191833,'task.state','b239608eee44','b239608eee44','{"state": "done"}');
-INSERT INTO events VALUES(27,1798745374.117386341,'goal.state','b239608eee44',NULL,'{"state": "done"}');
-INSERT INTO events VALUES(28,1798745374.1204776763,'goal.released','b239608eee44',NULL,'{}');
-INSERT INTO events VALUES(29,1798745374.1525378227,'goal.created','502cba8da59e',NULL,'{}');
-INSERT INTO events VALUES(30,1798745374.1528475284,'conversation.changed','502cba8da59e',NULL,'{}');
-INSERT INTO events VALUES(31,1798745374.1544668674,'task.state','502cba8da59e','502cba8da59e','{"state": "ready"}');
-INSERT INTO events VALUES(32,1798745374.1545331478,'goal.state','502cba8da59e',NULL,'{"state": "running"}');
-INSERT INTO events VALUES(33,1798745374.1547822952,'message.queued','502cba8da59e','502cba8da59e','{}');
-INSERT INTO events VALUES(34,1798745374.1750237941,'goal.claimed','502cba8da59e',NULL,'{}');
-INSERT INTO events VALUES(35,1798745374.1756939888,'task.state','502cba8da59e','502cba8da59e','{"state": "running"}');
-INSERT INTO events VALUES(36,1798745374.3456318379,'step','502cba8da59e','502cba8da59e','{"step": 4, "step_kind": "prompt"}');
-INSERT INTO events VALUES(37,1798745374.3706536292,'step','502cba8da59e','502cba8da59e','{"step": 5, "step_kind": "reply"}');
-INSERT INTO events VALUES(38,1798745374.37307024,'step','502cba8da59e','502cba8da59e','{"step": 6, "step_kind": "intent"}');
-INSERT INTO events VALUES(39,1798745374.4266536236,'step','502cba8da59e','502cba8da59e','{"step": 7, "step_kind": "result"}');
-INSERT INTO events VALUES(40,1798745374.4428105354,'step','502cba8da59e','502cba8da59e','{"step": 8, "step_kind": "reply"}');
-INSERT INTO events VALUES(41,1798745374.4446482658,'task.state','502cba8da59e','502cba8da59e','{"state": "done"}');
-INSERT INTO events VALUES(42,1798745374.4554402827,'goal.state','502cba8da59e',NULL,'{"state": "done"}');
-INSERT INTO events VALUES(43,1798745374.4557511806,'request.opened','502cba8da59e','502cba8da59e','{"request": "4983d7d8052a", "request_kind": "merge"}');
-INSERT INTO events VALUES(44,1798745374.4582118988,'goal.released','502cba8da59e',NULL,'{}');
-INSERT INTO events VALUES(45,1798745374.4871973991,'goal.created','780b5c3d3450',NULL,'{}');
-INSERT INTO events VALUES(46,1798745374.488607645,'task.state','780b5c3d3450','780b5c3d3450','{"state": "waiting"}');
-INSERT INTO events VALUES(47,1798745374.488674879,'goal.state','780b5c3d3450',NULL,'{"state": "awaiting_approval"}');
-INSERT INTO events VALUES(48,1798745374.4887812138,'request.opened','780b5c3d3450','780b5c3d3450','{"request": "83b07e70d7d2", "request_kind": "plan"}');
-INSERT INTO events VALUES(49,1798745374.6233773231,'trial','780b5c3d3450',NULL,'{"finished": false}');
-INSERT INTO events VALUES(50,1798745374.7719500064,'check','780b5c3d3450','780b5c3d3450','{"check": 1, "phase": "trial", "passed": true}');
-INSERT INTO events VALUES(51,1798745374.8119428157,'check','780b5c3d3450','780b5c3d3450','{"check": 2, "phase": "trial", "passed": false}');
-INSERT INTO events VALUES(52,1798745374.8124637604,'trial','780b5c3d3450',NULL,'{"finished": true}');
-INSERT INTO events VALUES(53,1798745374.8399174213,'request.closed','780b5c3d3450','780b5c3d3450','{"request": "83b07e70d7d2", "state": "approved"}');
-INSERT INTO events VALUES(54,1798745374.8442909717,'goal.state','780b5c3d3450',NULL,'{"state": "running"}');
-INSERT INTO events VALUES(55,1798745374.878788948,'goal.claimed','780b5c3d3450',NULL,'{}');
-INSERT INTO events VALUES(56,1798745374.9756140709,'task.state','780b5c3d3450','780b5c3d3450','{"state": "running"}');
-INSERT INTO events VALUES(57,1798745374.9761252403,'task.state','780b5c3d3450','b9f64c955de4','{"state": "ready"}');
-INSERT INTO events VALUES(58,1798745374.9863121509,'task.state','780b5c3d3450','b9f64c955de4','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(59,1798745375.0171086787,'step','780b5c3d3450','b9f64c955de4','{"step": 9, "step_kind": "prompt"}');
-INSERT INTO events VALUES(60,1798745375.0440208911,'step','780b5c3d3450','b9f64c955de4','{"step": 10, "step_kind": "reply"}');
-INSERT INTO events VALUES(61,1798745375.0474267005,'step','780b5c3d3450','b9f64c955de4','{"step": 11, "step_kind": "intent"}');
-INSERT INTO events VALUES(62,1798745375.048085928,'request.opened','780b5c3d3450','b9f64c955de4','{"request": "52e9781f35da", "request_kind": "question"}');
-INSERT INTO events VALUES(63,1798745375.048743248,'task.state','780b5c3d3450','b9f64c955de4','{"state": "blocked"}');
-INSERT INTO events VALUES(64,1798745375.0584390162,'goal.state','780b5c3d3450',NULL,'{"state": "blocked"}');
-INSERT INTO events VALUES(65,1798745375.0639071464,'goal.released','780b5c3d3450',NULL,'{}');
-INSERT INTO events VALUES(66,1798745375.0821094512,'request.closed','780b5c3d3450','b9f64c955de4','{"request": "52e9781f35da", "state": "answered"}');
-INSERT INTO events VALUES(67,1798745375.0824244022,'decision','780b5c3d3450','780b5c3d3450','{"decision": 1}');
-INSERT INTO events VALUES(68,1798745375.0827033519,'task.state','780b5c3d3450','b9f64c955de4','{"state": "ready"}');
-INSERT INTO events VALUES(69,1798745375.0828807354,'goal.state','780b5c3d3450',NULL,'{"state": "running"}');
-INSERT INTO events VALUES(70,1798745375.1164827346,'goal.claimed','780b5c3d3450',NULL,'{}');
-INSERT INTO events VALUES(71,1798745375.2418878078,'task.state','780b5c3d3450','b9f64c955de4','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(72,1798745375.2815604209,'step','780b5c3d3450','b9f64c955de4','{"step": 12, "step_kind": "result"}');
-INSERT INTO events VALUES(73,1798745375.3037507533,'step','780b5c3d3450','b9f64c955de4','{"step": 13, "step_kind": "reply"}');
-INSERT INTO events VALUES(74,1798745375.3067088127,'step','780b5c3d3450','b9f64c955de4','{"step": 14, "step_kind": "intent"}');
-INSERT INTO events VALUES(75,1798745375.3492479323,'step','780b5c3d3450','b9f64c955de4','{"step": 15, "step_kind": "result"}');
-INSERT INTO events VALUES(76,1798745375.3604400158,'step','780b5c3d3450','b9f64c955de4','{"step": 16, "step_kind": "reply"}');
-INSERT INTO events VALUES(77,1798745375.361811161,'step','780b5c3d3450','b9f64c955de4','{"step": 17, "step_kind": "intent"}');
-INSERT INTO events VALUES(78,1798745375.3692340851,'task.state','780b5c3d3450','b9f64c955de4','{"state": "verifying"}');
-INSERT INTO events VALUES(79,1798745375.3791439532,'check','780b5c3d3450','b9f64c955de4','{"check": 3, "phase": "before", "passed": false}');
-INSERT INTO events VALUES(80,1798745375.4791071415,'check','780b5c3d3450','b9f64c955de4','{"check": 4, "phase": "work", "passed": true}');
-INSERT INTO events VALUES(81,1798745375.5470428466,'attempt','780b5c3d3450','b9f64c955de4','{"outcome": "passed"}');
-INSERT INTO events VALUES(82,1798745375.5473229885,'task.state','780b5c3d3450','b9f64c955de4','{"state": "done"}');
-INSERT INTO events VALUES(83,1798745375.5476553439,'task.state','780b5c3d3450','780b5c3d3450','{"state": "ready"}');
-INSERT INTO events VALUES(84,1798745375.5488846301,'task.state','780b5c3d3450','780b5c3d3450','{"state": "verifying", "worker": 1}');
-INSERT INTO events VALUES(85,1798745375.5503840446,'check','780b5c3d3450','780b5c3d3450','{"check": 5, "phase": "before", "passed": true}');
-INSERT INTO events VALUES(86,1798745375.5857150554,'check','780b5c3d3450','780b5c3d3450','{"check": 6, "phase": "final", "passed": true}');
-INSERT INTO events VALUES(87,1798745375.5875627994,'check','780b5c3d3450','780b5c3d3450','{"check": 7, "phase": "final", "passed": true}');
-INSERT INTO events VALUES(88,1798745375.6181488037,'attempt','780b5c3d3450','780b5c3d3450','{"outcome": "passed"}');
-INSERT INTO events VALUES(89,1798745375.6184818745,'task.state','780b5c3d3450','780b5c3d3450','{"state": "done"}');
-INSERT INTO events VALUES(90,1798745375.6743466854,'goal.state','780b5c3d3450',NULL,'{"state": "done"}');
-INSERT INTO events VALUES(91,1798745375.674634695,'request.opened','780b5c3d3450','780b5c3d3450','{"request": "fde3c9c40b13", "request_kind": "merge"}');
-INSERT INTO events VALUES(92,1798745375.6783969402,'goal.released','780b5c3d3450',NULL,'{}');
-INSERT INTO events VALUES(93,1798745375.8087346553,'goal.created','f151a7e0f6f1',NULL,'{}');
-INSERT INTO events VALUES(94,1798745375.8096516131,'task.state','f151a7e0f6f1','f151a7e0f6f1','{"state": "waiting"}');
-INSERT INTO events VALUES(95,1798745375.8097088336,'goal.state','f151a7e0f6f1',NULL,'{"state": "awaiting_approval"}');
-INSERT INTO events VALUES(96,1798745375.8098018169,'request.opened','f151a7e0f6f1','f151a7e0f6f1','{"request": "d6fbd8719934", "request_kind": "plan"}');
-INSERT INTO events VALUES(97,1798745375.9308025837,'trial','f151a7e0f6f1',NULL,'{"finished": false}');
-INSERT INTO events VALUES(98,1798745376.0152976512,'check','f151a7e0f6f1','f151a7e0f6f1','{"check": 8, "phase": "trial", "passed": true}');
-INSERT INTO events VALUES(99,1798745376.0155446528,'trial','f151a7e0f6f1',NULL,'{"finished": true}');
-INSERT INTO events VALUES(100,1798745376.0548360347,'request.closed','f151a7e0f6f1','f151a7e0f6f1','{"request": "d6fbd8719934", "state": "approved"}');
-INSERT INTO events VALUES(101,1798745376.0550832748,'goal.state','f151a7e0f6f1',NULL,'{"state": "running"}');
-INSERT INTO events VALUES(102,1798745376.0926086902,'goal.claimed','f151a7e0f6f1',NULL,'{}');
-INSERT INTO events VALUES(103,1798745376.1687033177,'task.state','f151a7e0f6f1','f151a7e0f6f1','{"state": "running"}');
-INSERT INTO events VALUES(104,1798745376.1692152023,'task.state','f151a7e0f6f1','08941c2a82ca','{"state": "ready"}');
-INSERT INTO events VALUES(105,1798745376.1827957629,'task.state','f151a7e0f6f1','08941c2a82ca','{"state": "running", "worker": 1}');
-INSERT INTO events VALUES(106,1798745376.2340130805,'step','f151a7e0f6f1','08941c2a82ca','{"step": 18, "step_kind": "prompt"}');
-INSERT INTO events VALUES(107,1798745376.2605998515,'step','f151a7e0f6f1','08941c2a82ca','{"step": 19, "step_kind": "reply"}');
-INSERT INTO events VALUES(108,1798745376.2626335621,'step','f151a7e0f6f1','08941c2a82ca','{"step": 20, "step_kind": "intent"}');
-INSERT INTO events VALUES(109,1798745376.2896258831,'step','f151a7e0f6f1','08941c2a82ca','{"step": 21, "step_kind": "result"}');
-INSERT INTO events VALUES(110,1798745376.3068184851,'step','f151a7e0f6f1','08941c2a82ca','{"step": 22, "step_kind": "reply"}');
-INSERT INTO events VALUES(111,1798745376.3088810444,'request.opened','f151a7e0f6f1','08941c2a82ca','{"request": "1250c3d17f90", "request_kind": "command"}');
-INSERT INTO events VALUES(112,1798745376.3090021609,'task.state','f151a7e0f6f1','08941c2a82ca','{"state": "blocked"}');
-INSERT INTO events VALUES(113,1798745376.3177554607,'goal.state','f151a7e0f6f1',NULL,'{"state": "blocked"}');
-INSERT INTO events VALUES(114,1798745376.3209443092,'goal.released','f151a7e0f6f1',NULL,'{}');
+INSERT INTO events VALUES(1,1798750489.9926123618,'trust.changed',NULL,NULL,'{}');
+INSERT INTO events VALUES(2,1798750490.0760891437,'rule.saved',NULL,NULL,'{}');
+INSERT INTO events VALUES(3,1798750498.6592633723,'learning',NULL,NULL,'{}');
+INSERT INTO events VALUES(4,1798750500.7695419788,'goal.created','3db00061e7f8',NULL,'{}');
+INSERT INTO events VALUES(5,1798750500.7707424164,'goal.grown','3db00061e7f8','3db00061e7f8','{"added": ["72ca62dbaeb7"], "background": false}');
+INSERT INTO events VALUES(6,1798750500.7708809375,'task.state','3db00061e7f8','3db00061e7f8','{"state": "waiting"}');
+INSERT INTO events VALUES(7,1798750500.7709743976,'goal.state','3db00061e7f8',NULL,'{"state": "running"}');
+INSERT INTO events VALUES(8,1798750500.8297817707,'goal.claimed','3db00061e7f8',NULL,'{}');
+INSERT INTO events VALUES(9,1798750500.938382864,'task.state','3db00061e7f8','3db00061e7f8','{"state": "running"}');
+INSERT INTO events VALUES(10,1798750500.9388246536,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "ready"}');
+INSERT INTO events VALUES(11,1798750500.9612953663,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(12,1798750500.9952206611,'goal.grown','3db00061e7f8','72ca62dbaeb7','{"added": ["14fb8c7f5242"], "background": false}');
+INSERT INTO events VALUES(13,1798750500.9952843189,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "running"}');
+INSERT INTO events VALUES(14,1798750500.9956605435,'task.state','3db00061e7f8','14fb8c7f5242','{"state": "ready"}');
+INSERT INTO events VALUES(15,1798750501.0016143321,'task.state','3db00061e7f8','14fb8c7f5242','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(16,1798750501.1891400814,'step','3db00061e7f8','14fb8c7f5242','{"step": 1, "step_kind": "prompt"}');
+INSERT INTO events VALUES(17,1798750501.3233606815,'step','3db00061e7f8','14fb8c7f5242','{"step": 2, "step_kind": "reply"}');
+INSERT INTO events VALUES(18,1798750501.3412737846,'step','3db00061e7f8','14fb8c7f5242','{"step": 3, "step_kind": "intent"}');
+INSERT INTO events VALUES(19,1798750501.3454842567,'task.state','3db00061e7f8','14fb8c7f5242','{"state": "done"}');
+INSERT INTO events VALUES(20,1798750501.3461236953,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "ready"}');
+INSERT INTO events VALUES(21,1798750501.3504378795,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(22,1798750501.3833825587,'task.state','3db00061e7f8','72ca62dbaeb7','{"state": "done"}');
+INSERT INTO events VALUES(23,1798750501.383743763,'task.state','3db00061e7f8','3db00061e7f8','{"state": "ready"}');
+INSERT INTO events VALUES(24,1798750501.3965632915,'task.state','3db00061e7f8','3db00061e7f8','{"state": "verifying", "worker": 1}');
+INSERT INTO events VALUES(25,1798750501.4167053699,'attempt','3db00061e7f8','3db00061e7f8','{"outcome": "passed"}');
+INSERT INTO events VALUES(26,1798750501.4172608852,'task.state','3db00061e7f8','3db00061e7f8','{"state": "done"}');
+INSERT INTO events VALUES(27,1798750501.4513669014,'goal.state','3db00061e7f8',NULL,'{"state": "done"}');
+INSERT INTO events VALUES(28,1798750501.4627311229,'goal.released','3db00061e7f8',NULL,'{}');
+INSERT INTO events VALUES(29,1798750501.5388026237,'goal.created','f2a616e90adc',NULL,'{}');
+INSERT INTO events VALUES(30,1798750501.539154291,'conversation.changed','f2a616e90adc',NULL,'{}');
+INSERT INTO events VALUES(31,1798750501.5504899024,'task.state','f2a616e90adc','f2a616e90adc','{"state": "ready"}');
+INSERT INTO events VALUES(32,1798750501.5505971909,'goal.state','f2a616e90adc',NULL,'{"state": "running"}');
+INSERT INTO events VALUES(33,1798750501.5510263442,'message.queued','f2a616e90adc','f2a616e90adc','{}');
+INSERT INTO events VALUES(34,1798750501.5809812545,'goal.claimed','f2a616e90adc',NULL,'{}');
+INSERT INTO events VALUES(35,1798750501.5818567276,'task.state','f2a616e90adc','f2a616e90adc','{"state": "running"}');
+INSERT INTO events VALUES(36,1798750501.7543025016,'step','f2a616e90adc','f2a616e90adc','{"step": 4, "step_kind": "prompt"}');
+INSERT INTO events VALUES(37,1798750501.8129837513,'step','f2a616e90adc','f2a616e90adc','{"step": 5, "step_kind": "reply"}');
+INSERT INTO events VALUES(38,1798750501.815814495,'step','f2a616e90adc','f2a616e90adc','{"step": 6, "step_kind": "intent"}');
+INSERT INTO events VALUES(39,1798750501.8639540672,'step','f2a616e90adc','f2a616e90adc','{"step": 7, "step_kind": "result"}');
+INSERT INTO events VALUES(40,1798750501.8836314678,'step','f2a616e90adc','f2a616e90adc','{"step": 8, "step_kind": "reply"}');
+INSERT INTO events VALUES(41,1798750501.8888995647,'task.state','f2a616e90adc','f2a616e90adc','{"state": "done"}');
+INSERT INTO events VALUES(42,1798750501.9023172855,'goal.state','f2a616e90adc',NULL,'{"state": "done"}');
+INSERT INTO events VALUES(43,1798750501.9026739597,'request.opened','f2a616e90adc','f2a616e90adc','{"request": "18bfac037205", "request_kind": "merge"}');
+INSERT INTO events VALUES(44,1798750501.9101336002,'goal.released','f2a616e90adc',NULL,'{}');
+INSERT INTO events VALUES(45,1798750501.9493365287,'goal.created','819229123011',NULL,'{}');
+INSERT INTO events VALUES(46,1798750501.9509315491,'task.state','819229123011','819229123011','{"state": "waiting"}');
+INSERT INTO events VALUES(47,1798750501.9510588645,'goal.state','819229123011',NULL,'{"state": "awaiting_approval"}');
+INSERT INTO events VALUES(48,1798750501.9512610435,'request.opened','819229123011','819229123011','{"request": "3209082bfbad", "request_kind": "plan"}');
+INSERT INTO events VALUES(49,1798750502.0864565372,'trial','819229123011',NULL,'{"finished": false}');
+INSERT INTO events VALUES(50,1798750502.3130924701,'check','819229123011','819229123011','{"check": 1, "phase": "trial", "passed": true}');
+INSERT INTO events VALUES(51,1798750502.3547539711,'check','819229123011','819229123011','{"check": 2, "phase": "trial", "passed": false}');
+INSERT INTO events VALUES(52,1798750502.3552589416,'trial','819229123011',NULL,'{"finished": true}');
+INSERT INTO events VALUES(53,1798750502.4000442027,'request.closed','819229123011','819229123011','{"request": "3209082bfbad", "state": "approved"}');
+INSERT INTO events VALUES(54,1798750502.4025447368,'goal.state','819229123011',NULL,'{"state": "running"}');
+INSERT INTO events VALUES(55,1798750502.4736139773,'goal.claimed','819229123011',NULL,'{}');
+INSERT INTO events VALUES(56,1798750502.5464923381,'task.state','819229123011','819229123011','{"state": "running"}');
+INSERT INTO events VALUES(57,1798750502.5469830036,'task.state','819229123011','847ab63e7541','{"state": "ready"}');
+INSERT INTO events VALUES(58,1798750502.5636453628,'task.state','819229123011','847ab63e7541','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(59,1798750502.6237518787,'step','819229123011','847ab63e7541','{"step": 9, "step_kind": "prompt"}');
+INSERT INTO events VALUES(60,1798750502.6732611655,'step','819229123011','847ab63e7541','{"step": 10, "step_kind": "reply"}');
+INSERT INTO events VALUES(61,1798750502.681212902,'step','819229123011','847ab63e7541','{"step": 11, "step_kind": "intent"}');
+INSERT INTO events VALUES(62,1798750502.6819291115,'request.opened','819229123011','847ab63e7541','{"request": "1f5a431e1056", "request_kind": "question"}');
+INSERT INTO events VALUES(63,1798750502.6820337772,'task.state','819229123011','847ab63e7541','{"state": "blocked"}');
+INSERT INTO events VALUES(64,1798750502.6899368763,'goal.state','819229123011',NULL,'{"state": "blocked"}');
+INSERT INTO events VALUES(65,1798750502.6925826073,'goal.released','819229123011',NULL,'{}');
+INSERT INTO events VALUES(66,1798750502.7231252193,'request.closed','819229123011','847ab63e7541','{"request": "1f5a431e1056", "state": "answered"}');
+INSERT INTO events VALUES(67,1798750502.7234590054,'decision','819229123011','819229123011','{"decision": 1}');
+INSERT INTO events VALUES(68,1798750502.723726511,'task.state','819229123011','847ab63e7541','{"state": "ready"}');
+INSERT INTO events VALUES(69,1798750502.7239153385,'goal.state','819229123011',NULL,'{"state": "running"}');
+INSERT INTO events VALUES(70,1798750502.7850413321,'goal.claimed','819229123011',NULL,'{}');
+INSERT INTO events VALUES(71,1798750502.8596100807,'task.state','819229123011','847ab63e7541','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(72,1798750502.8844172955,'step','819229123011','847ab63e7541','{"step": 12, "step_kind": "result"}');
+INSERT INTO events VALUES(73,1798750502.9399516582,'step','819229123011','847ab63e7541','{"step": 13, "step_kind": "reply"}');
+INSERT INTO events VALUES(74,1798750502.9467649459,'step','819229123011','847ab63e7541','{"step": 14, "step_kind": "intent"}');
+INSERT INTO events VALUES(75,1798750502.9823639392,'step','819229123011','847ab63e7541','{"step": 15, "step_kind": "result"}');
+INSERT INTO events VALUES(76,1798750503.0222918987,'step','819229123011','847ab63e7541','{"step": 16, "step_kind": "reply"}');
+INSERT INTO events VALUES(77,1798750503.0238363743,'step','819229123011','847ab63e7541','{"step": 17, "step_kind": "intent"}');
+INSERT INTO events VALUES(78,1798750503.0343000888,'task.state','819229123011','847ab63e7541','{"state": "verifying"}');
+INSERT INTO events VALUES(79,1798750503.0434298515,'check','819229123011','847ab63e7541','{"check": 3, "phase": "before", "passed": false}');
+INSERT INTO events VALUES(80,1798750503.1202769279,'check','819229123011','847ab63e7541','{"check": 4, "phase": "work", "passed": true}');
+INSERT INTO events VALUES(81,1798750503.2298116684,'attempt','819229123011','847ab63e7541','{"outcome": "passed"}');
+INSERT INTO events VALUES(82,1798750503.2301440238,'task.state','819229123011','847ab63e7541','{"state": "done"}');
+INSERT INTO events VALUES(83,1798750503.2305433749,'task.state','819229123011','819229123011','{"state": "ready"}');
+INSERT INTO events VALUES(84,1798750503.2318620682,'task.state','819229123011','819229123011','{"state": "verifying", "worker": 1}');
+INSERT INTO events VALUES(85,1798750503.2375714779,'check','819229123011','819229123011','{"check": 5, "phase": "before", "passed": true}');
+INSERT INTO events VALUES(86,1798750503.2643971443,'check','819229123011','819229123011','{"check": 6, "phase": "final", "passed": true}');
+INSERT INTO events VALUES(87,1798750503.2690565586,'check','819229123011','819229123011','{"check": 7, "phase": "final", "passed": true}');
+INSERT INTO events VALUES(88,1798750503.3057143688,'attempt','819229123011','819229123011','{"outcome": "passed"}');
+INSERT INTO events VALUES(89,1798750503.3060417175,'task.state','819229123011','819229123011','{"state": "done"}');
+INSERT INTO events VALUES(90,1798750503.3489990234,'goal.state','819229123011',NULL,'{"state": "done"}');
+INSERT INTO events VALUES(91,1798750503.3493442535,'request.opened','819229123011','819229123011','{"request": "d0f2aee73d0a", "request_kind": "merge"}');
+INSERT INTO events VALUES(92,1798750503.3567883968,'goal.released','819229123011',NULL,'{}');
+INSERT INTO events VALUES(93,1798750503.5077102184,'goal.created','ab95505d3e17',NULL,'{}');
+INSERT INTO events VALUES(94,1798750503.51293087,'task.state','ab95505d3e17','ab95505d3e17','{"state": "waiting"}');
+INSERT INTO events VALUES(95,1798750503.513002634,'goal.state','ab95505d3e17',NULL,'{"state": "awaiting_approval"}');
+INSERT INTO events VALUES(96,1798750503.5131249427,'request.opened','ab95505d3e17','ab95505d3e17','{"request": "954178cea5eb", "request_kind": "plan"}');
+INSERT INTO events VALUES(97,1798750503.6726911067,'trial','ab95505d3e17',NULL,'{"finished": false}');
+INSERT INTO events VALUES(98,1798750503.8077018261,'check','ab95505d3e17','ab95505d3e17','{"check": 8, "phase": "trial", "passed": true}');
+INSERT INTO events VALUES(99,1798750503.8079519272,'trial','ab95505d3e17',NULL,'{"finished": true}');
+INSERT INTO events VALUES(100,1798750503.8624885081,'request.closed','ab95505d3e17','ab95505d3e17','{"request": "954178cea5eb", "state": "approved"}');
+INSERT INTO events VALUES(101,1798750503.8627622127,'goal.state','ab95505d3e17',NULL,'{"state": "running"}');
+INSERT INTO events VALUES(102,1798750503.9171950817,'goal.claimed','ab95505d3e17',NULL,'{}');
+INSERT INTO events VALUES(103,1798750504.0283250808,'task.state','ab95505d3e17','ab95505d3e17','{"state": "running"}');
+INSERT INTO events VALUES(104,1798750504.0288448333,'task.state','ab95505d3e17','42fcbf8e1451','{"state": "ready"}');
+INSERT INTO events VALUES(105,1798750504.0745043754,'task.state','ab95505d3e17','42fcbf8e1451','{"state": "running", "worker": 1}');
+INSERT INTO events VALUES(106,1798750504.1676263809,'step','ab95505d3e17','42fcbf8e1451','{"step": 18, "step_kind": "prompt"}');
+INSERT INTO events VALUES(107,1798750504.2606287001,'step','ab95505d3e17','42fcbf8e1451','{"step": 19, "step_kind": "reply"}');
+INSERT INTO events VALUES(108,1798750504.2650268077,'step','ab95505d3e17','42fcbf8e1451','{"step": 20, "step_kind": "intent"}');
+INSERT INTO events VALUES(109,1798750504.2989230156,'step','ab95505d3e17','42fcbf8e1451','{"step": 21, "step_kind": "result"}');
+INSERT INTO events VALUES(110,1798750504.3486962318,'step','ab95505d3e17','42fcbf8e1451','{"step": 22, "step_kind": "reply"}');
+INSERT INTO events VALUES(111,1798750504.3509159088,'request.opened','ab95505d3e17','42fcbf8e1451','{"request": "1a09bd84db8b", "request_kind": "command"}');
+INSERT INTO events VALUES(112,1798750504.3510422706,'task.state','ab95505d3e17','42fcbf8e1451','{"state": "blocked"}');
+INSERT INTO events VALUES(113,1798750504.3840799331,'goal.state','ab95505d3e17',NULL,'{"state": "blocked"}');
+INSERT INTO events VALUES(114,1798750504.3939402103,'goal.released','ab95505d3e17',NULL,'{}');
 CREATE TABLE steps (
         id INTEGER PRIMARY KEY,
         task_id TEXT NOT NULL REFERENCES tasks,
@@ -279,28 +279,28 @@ CREATE TABLE steps (
         cached_tokens INTEGER NOT NULL DEFAULT 0,
         usd REAL
     , estimated_tokens INTEGER NOT NULL DEFAULT 0, discounted_tokens INTEGER NOT NULL DEFAULT 0);
-INSERT INTO steps VALUES(1,'39d211b5bc48',1,1798745374.0021524428,'prompt',1,2,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(2,'39d211b5bc48',1,1798745374.0264444351,'reply',3,4,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,'heavy',100,20,0,NULL,0,0);
-INSERT INTO steps VALUES(3,'39d211b5bc48',1,1798745374.0305485725,'intent',5,6,'5b7b381ce9f536b4a9b3d305b402ee8104cf1742',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(4,'502cba8da59e',1,1798745374.3453314303,'prompt',7,8,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(5,'502cba8da59e',1,1798745374.3705513476,'reply',9,10,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,'heavy',100,20,0,NULL,0,0);
-INSERT INTO steps VALUES(6,'502cba8da59e',1,1798745374.3729805945,'intent',11,12,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(7,'502cba8da59e',1,1798745374.4263999462,'result',13,14,'8aa3e909f2f8b3e2d39965f99f46a914273a8327','feb0d68155b06e67f11385cfbecf39f8ce0269b0',NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(8,'502cba8da59e',1,1798745374.4427111148,'reply',15,16,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,'heavy',100,20,0,NULL,0,0);
-INSERT INTO steps VALUES(9,'b9f64c955de4',1,1798745375.0169241428,'prompt',17,18,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(10,'b9f64c955de4',1,1798745375.0439238548,'reply',3,19,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
-INSERT INTO steps VALUES(11,'b9f64c955de4',1,1798745375.0473408699,'intent',20,21,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(12,'b9f64c955de4',1,1798745375.2814016341,'result',23,24,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(13,'b9f64c955de4',1,1798745375.3036539554,'reply',3,25,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
-INSERT INTO steps VALUES(14,'b9f64c955de4',1,1798745375.3066132069,'intent',26,27,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(15,'b9f64c955de4',1,1798745375.3490314483,'result',28,29,'8aa3e909f2f8b3e2d39965f99f46a914273a8327','bfd4d2af913890a80e5772e1cf46e37562d613c0',NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(16,'b9f64c955de4',1,1798745375.3603384494,'reply',3,30,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
-INSERT INTO steps VALUES(17,'b9f64c955de4',1,1798745375.3617343902,'intent',31,32,'8aa3e909f2f8b3e2d39965f99f46a914273a8327',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(18,'08941c2a82ca',1,1798745376.2338349819,'prompt',33,18,'077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(19,'08941c2a82ca',1,1798745376.2605011463,'reply',3,34,'077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
-INSERT INTO steps VALUES(20,'08941c2a82ca',1,1798745376.2625467777,'intent',35,36,'077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(21,'08941c2a82ca',1,1798745376.2894287109,'result',37,38,'077d012293e473476d4d8dd9b05eb84b6a96d282','af30221a38d50506bff460e8acde0ac25abef56a',NULL,0,0,0,NULL,0,0);
-INSERT INTO steps VALUES(22,'08941c2a82ca',1,1798745376.3067197799,'reply',3,39,'077d012293e473476d4d8dd9b05eb84b6a96d282',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
+INSERT INTO steps VALUES(1,'14fb8c7f5242',1,1798750501.1887748241,'prompt',1,2,'cfb3318975dd377016665f3761b726a138b8baef',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(2,'14fb8c7f5242',1,1798750501.3230957985,'reply',3,4,'cfb3318975dd377016665f3761b726a138b8baef',NULL,'heavy',100,20,0,NULL,0,0);
+INSERT INTO steps VALUES(3,'14fb8c7f5242',1,1798750501.3406255245,'intent',5,6,'cfb3318975dd377016665f3761b726a138b8baef',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(4,'f2a616e90adc',1,1798750501.7536730766,'prompt',7,8,'eec909ca7d549ba24d60838024fdb30fecb1b014',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(5,'f2a616e90adc',1,1798750501.8128612041,'reply',9,10,'eec909ca7d549ba24d60838024fdb30fecb1b014',NULL,'heavy',100,20,0,NULL,0,0);
+INSERT INTO steps VALUES(6,'f2a616e90adc',1,1798750501.8157069683,'intent',11,12,'eec909ca7d549ba24d60838024fdb30fecb1b014',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(7,'f2a616e90adc',1,1798750501.8637094497,'result',13,14,'eec909ca7d549ba24d60838024fdb30fecb1b014','feb0d68155b06e67f11385cfbecf39f8ce0269b0',NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(8,'f2a616e90adc',1,1798750501.883498907,'reply',15,16,'eec909ca7d549ba24d60838024fdb30fecb1b014',NULL,'heavy',100,20,0,NULL,0,0);
+INSERT INTO steps VALUES(9,'847ab63e7541',1,1798750502.6235647201,'prompt',17,18,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(10,'847ab63e7541',1,1798750502.6731266975,'reply',3,19,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
+INSERT INTO steps VALUES(11,'847ab63e7541',1,1798750502.6810846328,'intent',20,21,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(12,'847ab63e7541',1,1798750502.8842527866,'result',23,24,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(13,'847ab63e7541',1,1798750502.9398515224,'reply',3,25,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
+INSERT INTO steps VALUES(14,'847ab63e7541',1,1798750502.9466528892,'intent',26,27,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(15,'847ab63e7541',1,1798750502.982165575,'result',28,29,'0449176e5f999375996c5c64d99f38a0f7f26852','bfd4d2af913890a80e5772e1cf46e37562d613c0',NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(16,'847ab63e7541',1,1798750503.0221710204,'reply',3,30,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
+INSERT INTO steps VALUES(17,'847ab63e7541',1,1798750503.023749113,'intent',31,32,'0449176e5f999375996c5c64d99f38a0f7f26852',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(18,'42fcbf8e1451',1,1798750504.1674177646,'prompt',33,18,'9e3751a726795367363fac7937c70921c6cc2bd3',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(19,'42fcbf8e1451',1,1798750504.2604756354,'reply',3,34,'9e3751a726795367363fac7937c70921c6cc2bd3',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
+INSERT INTO steps VALUES(20,'42fcbf8e1451',1,1798750504.2649083137,'intent',35,36,'9e3751a726795367363fac7937c70921c6cc2bd3',NULL,NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(21,'42fcbf8e1451',1,1798750504.2986729144,'result',37,38,'9e3751a726795367363fac7937c70921c6cc2bd3','af30221a38d50506bff460e8acde0ac25abef56a',NULL,0,0,0,NULL,0,0);
+INSERT INTO steps VALUES(22,'42fcbf8e1451',1,1798750504.348077774,'reply',3,39,'9e3751a726795367363fac7937c70921c6cc2bd3',NULL,'fast',100,20,0,0.00059999999999999994743,0,0);
 CREATE TABLE attempts (
         id INTEGER PRIMARY KEY,
         task_id TEXT NOT NULL REFERENCES tasks,
@@ -310,9 +310,9 @@ CREATE TABLE attempts (
         feedback_id INTEGER NOT NULL REFERENCES texts,
         UNIQUE (task_id, key)
     );
-INSERT INTO attempts VALUES(1,'b239608eee44',1,'0','passed',3);
-INSERT INTO attempts VALUES(2,'b9f64c955de4',1,'b9f64c955de4/1/16.0','passed',3);
-INSERT INTO attempts VALUES(3,'780b5c3d3450',1,'0','passed',3);
+INSERT INTO attempts VALUES(1,'3db00061e7f8',1,'0','passed',3);
+INSERT INTO attempts VALUES(2,'847ab63e7541',1,'847ab63e7541/1/16.0','passed',3);
+INSERT INTO attempts VALUES(3,'819229123011',1,'0','passed',3);
 CREATE TABLE check_runs (
         id INTEGER PRIMARY KEY,
         goal_id TEXT NOT NULL REFERENCES goals,
@@ -326,14 +326,14 @@ CREATE TABLE check_runs (
         tree TEXT NOT NULL,
         at REAL NOT NULL
     , environment TEXT, tests TEXT, fault TEXT, excuse TEXT);
-INSERT INTO check_runs VALUES(1,'780b5c3d3450','780b5c3d3450',1,'trial','true',0,3,0.033127416000297671416,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798745374.7715916633,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(2,'780b5c3d3450','780b5c3d3450',1,'trial','test -f hello.txt',1,3,0.032504508999863901408,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798745374.8117747307,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(3,'780b5c3d3450','b9f64c955de4',1,'before','test -f hello.txt',1,3,0.032504508999863901408,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798745375.378856182,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(4,'780b5c3d3450','b9f64c955de4',1,'work','test -f hello.txt',0,3,0.018212264999874605564,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798745375.4788341521,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(5,'780b5c3d3450','780b5c3d3450',1,'before','true',0,3,0.033127416000297671416,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798745375.5501749515,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(6,'780b5c3d3450','780b5c3d3450',1,'final','true',0,3,0.028308932000072672963,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798745375.5854451655,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(7,'780b5c3d3450','780b5c3d3450',1,'final','test -f hello.txt',0,3,0.018212264999874605564,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798745375.58741045,'64110fa91aa19b5d',NULL,NULL,NULL);
-INSERT INTO check_runs VALUES(8,'f151a7e0f6f1','f151a7e0f6f1',1,'trial','true',0,3,0.021829989000252680853,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798745376.0149807929,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(1,'819229123011','819229123011',1,'trial','true',0,3,0.040765843999906792305,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798750502.3126239776,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(2,'819229123011','819229123011',1,'trial','test -f hello.txt',1,3,0.024201297999752569012,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798750502.3545854091,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(3,'819229123011','847ab63e7541',1,'before','test -f hello.txt',1,3,0.024201297999752569012,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798750503.0431296824,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(4,'819229123011','847ab63e7541',1,'work','test -f hello.txt',0,3,0.0093523209998238598927,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798750503.1198801994,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(5,'819229123011','819229123011',1,'before','true',0,3,0.040765843999906792305,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798750503.2373800277,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(6,'819229123011','819229123011',1,'final','true',0,3,0.011510902000736678019,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798750503.2640411853,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(7,'819229123011','819229123011',1,'final','test -f hello.txt',0,3,0.0093523209998238598927,'bfd4d2af913890a80e5772e1cf46e37562d613c0',1798750503.2688648701,'64110fa91aa19b5d',NULL,NULL,NULL);
+INSERT INTO check_runs VALUES(8,'ab95505d3e17','ab95505d3e17',1,'trial','true',0,3,0.024859332999767502769,'f65e99f2d9afc6a6b87c0e3c13c58ce6f0522d49',1798750503.8073604106,'64110fa91aa19b5d',NULL,NULL,NULL);
 CREATE TABLE requests (
         id TEXT PRIMARY KEY,
         kind TEXT NOT NULL,
@@ -347,12 +347,12 @@ CREATE TABLE requests (
         created_at REAL NOT NULL,
         decided_at REAL
     );
-INSERT INTO requests VALUES('4983d7d8052a','merge','502cba8da59e','502cba8da59e',NULL,'Merge: Do talk.','{}','open',NULL,1798745374.4556918143,NULL);
-INSERT INTO requests VALUES('83b07e70d7d2','plan','780b5c3d3450','780b5c3d3450',NULL,'Plan: Greet the reader','{}','approved',NULL,1798745374.4887273311,1798745374.83983016);
-INSERT INTO requests VALUES('52e9781f35da','question','780b5c3d3450','b9f64c955de4','b9f64c955de4/1/10.0','Which greeting?','{"recommendation": "Hello", "alternatives": [], "evidence": "", "disputed": "", "binding": true}','answered','Hello',1798745375.0480322837,1798745375.0820198059);
-INSERT INTO requests VALUES('fde3c9c40b13','merge','780b5c3d3450','780b5c3d3450',NULL,'Merge: Greet the reader','{}','open',NULL,1798745375.6745643615,NULL);
-INSERT INTO requests VALUES('d6fbd8719934','plan','f151a7e0f6f1','f151a7e0f6f1',NULL,'Plan: Fetch the rates','{}','approved',NULL,1798745375.8097543716,1798745376.0547485351);
-INSERT INTO requests VALUES('1250c3d17f90','command','f151a7e0f6f1','08941c2a82ca','08941c2a82ca/1/22.0','Run with network: echo fetched','{"effect": "network", "subject": "echo fetched", "preview": "", "sandboxed": true, "rule_words": [["echo", "fetched"]], "installs": false}','open',NULL,1798745376.3087785244,NULL);
+INSERT INTO requests VALUES('18bfac037205','merge','f2a616e90adc','f2a616e90adc',NULL,'Merge: Do talk.','{}','open',NULL,1798750501.9026038647,NULL);
+INSERT INTO requests VALUES('3209082bfbad','plan','819229123011','819229123011',NULL,'Plan: Greet the reader','{}','approved',NULL,1798750501.9511618614,1798750502.3999228477);
+INSERT INTO requests VALUES('1f5a431e1056','question','819229123011','847ab63e7541','847ab63e7541/1/10.0','Which greeting?','{"recommendation": "Hello", "alternatives": [], "evidence": "", "disputed": "", "binding": true}','answered','Hello',1798750502.6818683147,1798750502.7230172157);
+INSERT INTO requests VALUES('d0f2aee73d0a','merge','819229123011','819229123011',NULL,'Merge: Greet the reader','{}','open',NULL,1798750503.3492498397,NULL);
+INSERT INTO requests VALUES('954178cea5eb','plan','ab95505d3e17','ab95505d3e17',NULL,'Plan: Fetch the rates','{}','approved',NULL,1798750503.5130527019,1798750503.8623971939);
+INSERT INTO requests VALUES('1a09bd84db8b','command','ab95505d3e17','42fcbf8e1451','42fcbf8e1451/1/22.0','Run with network: echo fetched','{"effect": "network", "subject": "echo fetched", "preview": "", "sandboxed": true, "rule_words": [["echo", "fetched"]], "installs": false}','open',NULL,1798750504.3508064746,NULL);
 CREATE TABLE rules (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         project_id TEXT NOT NULL REFERENCES projects,
@@ -361,7 +361,7 @@ CREATE TABLE rules (
         effect TEXT NOT NULL,
         words TEXT NOT NULL
     );
-INSERT INTO rules VALUES(1,'89ceff978ed8',NULL,1,'command','["git", "status"]');
+INSERT INTO rules VALUES(1,'a8187235f712',NULL,1,'command','["git", "status"]');
 CREATE TABLE holds (
         task_id TEXT PRIMARY KEY,
         goal_id TEXT NOT NULL,
@@ -380,10 +380,10 @@ CREATE TABLE spend (
         usd REAL, estimated_tokens INTEGER NOT NULL DEFAULT 0, discounted_tokens INTEGER NOT NULL DEFAULT 0,
         PRIMARY KEY (day, goal_id, model)
     ) WITHOUT ROWID;
-INSERT INTO spend VALUES('2026-12-31','502cba8da59e','heavy',2,200,40,0,NULL,0,0);
-INSERT INTO spend VALUES('2026-12-31','780b5c3d3450','fast',3,300,60,0,0.0017999999999999999507,0,0);
-INSERT INTO spend VALUES('2026-12-31','b239608eee44','heavy',1,100,20,0,NULL,0,0);
-INSERT INTO spend VALUES('2026-12-31','f151a7e0f6f1','fast',2,200,40,0,0.0011999999999999998948,0,0);
+INSERT INTO spend VALUES('2026-12-31','3db00061e7f8','heavy',1,100,20,0,NULL,0,0);
+INSERT INTO spend VALUES('2026-12-31','819229123011','fast',3,300,60,0,0.0017999999999999999507,0,0);
+INSERT INTO spend VALUES('2026-12-31','ab95505d3e17','fast',2,200,40,0,0.0011999999999999998948,0,0);
+INSERT INTO spend VALUES('2026-12-31','f2a616e90adc','heavy',2,200,40,0,NULL,0,0);
 INSERT INTO spend VALUES('2026-12-31','learning','fast',1,100,20,0,0.00059999999999999994743,0,0);
 CREATE TABLE daily_raises (day TEXT NOT NULL, unit TEXT NOT NULL, raised_to REAL NOT NULL);
 CREATE TABLE decisions (
@@ -398,14 +398,14 @@ CREATE TABLE decisions (
         key TEXT UNIQUE,
         at REAL NOT NULL
     );
-INSERT INTO decisions VALUES(1,'780b5c3d3450','780b5c3d3450','fcf5370a8668a2e0',1,22,23,NULL,'b9f64c955de4/1/10.0',1798745375.082378149);
+INSERT INTO decisions VALUES(1,'819229123011','819229123011','fcf5370a8668a2e0',1,22,23,NULL,'847ab63e7541/1/10.0',1798750502.7234022617);
 CREATE TABLE memory_texts (id INTEGER PRIMARY KEY, details TEXT NOT NULL, content TEXT NOT NULL);
 INSERT INTO memory_texts VALUES(1,'{"title": "Money", "tags": ["money"]}','Invoices are stored in dollars.');
 INSERT INTO memory_texts VALUES(2,'{"title": "Money", "tags": ["money"]}','Invoices are stored in cents.');
 INSERT INTO memory_texts VALUES(3,'{}','The printer is broken.');
 INSERT INTO memory_texts VALUES(4,'{}','Mended');
-INSERT INTO memory_texts VALUES(5,'{"title": "rounding", "source": "/elsewhere/notes", "location": "rounding.md", "origin": ["4ef7ef0d1bb34cfb2d51170a", "4b6019c4010a9cd2dd44461e", "67c894dda308fd36f9eb9f66"]}','Round half to even.');
-INSERT INTO memory_texts VALUES(6,'{"title": "a", "source": "/elsewhere/away", "location": "a.md", "origin": ["5d9595b1bc7f8051b26d2808", "5d348b893d0c2889dc6b711e", "36d653f703296e35fcac183b"]}','Soon gone.');
+INSERT INTO memory_texts VALUES(5,'{"title": "rounding", "source": "/elsewhere/notes", "location": "rounding.md", "origin": ["b39e197c66eceef39594a7d8", "4b6019c4010a9cd2dd44461e", "67c894dda308fd36f9eb9f66"]}','Round half to even.');
+INSERT INTO memory_texts VALUES(6,'{"title": "a", "source": "/elsewhere/away", "location": "a.md", "origin": ["699bb48e9e51a47568144d48", "5d348b893d0c2889dc6b711e", "36d653f703296e35fcac183b"]}','Soon gone.');
 INSERT INTO memory_texts VALUES(7,'{}','It is no longer in its linked folder.');
 INSERT INTO memory_texts VALUES(8,'{"title": "Amounts"}',replace('## Money\n\nInvoices are stored in cents.\n','\n',char(10)));
 INSERT INTO memory_texts VALUES(9,'{"title": "Home", "links": ["Amounts"]}','See [[Amounts]].');
@@ -413,8 +413,8 @@ INSERT INTO memory_texts VALUES(10,'{"title": "Home", "links": ["Money"]}','See 
 INSERT INTO memory_texts VALUES(11,'{"title": "Money"}',replace('## Money\n\nInvoices are stored in cents.\n','\n',char(10)));
 INSERT INTO memory_texts VALUES(12,'{"title": "Money"}',replace('## Money\n\nInvoices are stored in cents.\n','\n',char(10)));
 INSERT INTO memory_texts VALUES(13,'{"title": "I always prefer", "origin": ["f625421f243a51a6831e6dca", "f625421f243a51a6831e6dca", "f625421f243a51a6831e6dca"], "card": {"standing": "active", "citations": [{"label": "chat-1.txt", "quote": "I always prefer tabs to spaces.", "voice": "user", "task_id": ""}], "is_rule": true}}','I always prefer tabs to spaces.');
-INSERT INTO memory_texts VALUES(14,'{"title": "rounding", "source": "Pack: acme.handbook 1.0.0", "location": "ffc3e759-5095-473b-bdd5-60c8dbf8d9ed", "metadata": {"pack_id": "acme.handbook", "pack_version": "1.0.0", "record_id": "memory_e41c7e879a947288"}}','Round half to even.');
-INSERT INTO memory_texts VALUES(15,X'2169b0c1e6c70430d080b64c7badba081ee1f467bad588523f4ae31fe1e6b21ccb806f2e9171',X'2169b0c1e6c70430a0d2bf6d62f0b1546d6bd047d993b4038a8235cf9def0ff0eff1e71865321416544f0ddd935f13829a5eae80c321250b9288fcd9c2e3');
+INSERT INTO memory_texts VALUES(14,'{"title": "rounding", "source": "Pack: acme.handbook 1.0.0", "location": "3a5a3426-2a9e-4a65-9ed4-fd360ef2c443", "metadata": {"pack_id": "acme.handbook", "pack_version": "1.0.0", "record_id": "memory_958b0ad5533cff75"}}','Round half to even.');
+INSERT INTO memory_texts VALUES(15,X'ceaf0bfd00e1b9b3c06d19b9e643b88e3eceb160e4c6de539747f3137e6bbe9748fc384a8d68',X'ceaf0bfd00e1b9b35e23220154aeb0eae0f6d81498286b32a0db790371bfedc0c66e73265880b267d3650597e28fd055877870eb902943f2e820710ee7e4');
 CREATE TABLE memory_events (
         sequence INTEGER PRIMARY KEY,
         id TEXT NOT NULL,
@@ -432,21 +432,21 @@ CREATE TABLE memory_events (
         text INTEGER NOT NULL, client TEXT NOT NULL DEFAULT '',
         UNIQUE (memory, version)
     );
-INSERT INTO memory_events VALUES(1,'01a2cd94-3725-7b62-bc5c-63b4b144f7bb',1,'679f3610-0298-4d21-9841-45100a6f53ed',1,'write','user',1798745372453187,'default','note',0,1798745372452615,1798745372452615,1,'');
-INSERT INTO memory_events VALUES(2,'01a2cd94-3743-750d-8289-ae853375a9ca',1,'679f3610-0298-4d21-9841-45100a6f53ed',2,'update','user',1798745372483762,'default','note',0,1798745372452615,1798745372483669,2,'');
-INSERT INTO memory_events VALUES(3,'01a2cd94-374d-7257-8ad7-e0ce899b9007',2,'bb4b5692-b916-4c56-9d11-3505a4c5b0cd',1,'write','user',1798745372493307,'default','note',0,1798745372492766,1798745372492766,3,'');
-INSERT INTO memory_events VALUES(4,'01a2cd94-3752-7126-aec0-4d0f3e0c6e1d',2,'bb4b5692-b916-4c56-9d11-3505a4c5b0cd',2,'forget','user',1798745372498790,'default','note',0,1798745372492766,1798745372492766,4,'');
-INSERT INTO memory_events VALUES(5,'01a2cd94-3805-7ac4-b5d7-159b75b267f6',3,'ffc3e759-5095-473b-bdd5-60c8dbf8d9ed',1,'write','user',1798745372677815,'imported','note',0,1798745372536831,1798745372536831,5,'');
-INSERT INTO memory_events VALUES(6,'01a2cd94-3810-787a-be22-b2a7c75c5032',4,'086d0a71-0cbf-4bf6-bd8b-eca08ced158a',1,'write','user',1798745372688506,'linked','note',0,1798745372536969,1798745372536969,6,'');
-INSERT INTO memory_events VALUES(7,'01a2cd94-3822-7466-8026-4f80af007e29',4,'086d0a71-0cbf-4bf6-bd8b-eca08ced158a',2,'forget','user',1798745372706688,'linked','note',0,1798745372536969,1798745372536969,7,'');
-INSERT INTO memory_events VALUES(8,'01a2cd94-382b-79d2-a1e1-894b9362feaa',5,'9104b7ca-4db8-4d25-ae74-4fe93bdf52d8',1,'write','user',1798745372715107,'wiki:Ledger/Amounts','page',0,1798745372714401,1798745372714401,8,'');
-INSERT INTO memory_events VALUES(9,'01a2cd94-3836-78c4-83b6-b7e1d969999c',6,'d1f35db8-c060-4aeb-96ad-c6b988878074',1,'write','user',1798745372726344,'wiki:Home','page',0,1798745372725988,1798745372725988,9,'');
-INSERT INTO memory_events VALUES(10,'01a2cd94-383d-7872-8e9a-3ba606e80e34',6,'d1f35db8-c060-4aeb-96ad-c6b988878074',2,'update','user',1798745372733126,'wiki:Home','page',0,1798745372725988,1798745372732992,10,'');
-INSERT INTO memory_events VALUES(11,'01a2cd94-383e-74c5-ad18-46aa9516a162',5,'9104b7ca-4db8-4d25-ae74-4fe93bdf52d8',2,'update','user',1798745372734538,'wiki:Ledger/Money','page',0,1798745372714401,1798745372734451,11,'');
-INSERT INTO memory_events VALUES(12,'01a2cd94-3845-7059-9911-139806b3705b',5,'9104b7ca-4db8-4d25-ae74-4fe93bdf52d8',3,'update','user',1798745372741031,'wiki:Ledger/Money','page',0,1798745372714401,1798745372740875,12,'');
-INSERT INTO memory_events VALUES(13,'01a2cd94-3934-72e4-a4ac-fce515471225',7,'c4efccd6-b230-4df1-ab05-c690ce7ccda7',1,'write','user',1798745372980103,'user','preference',1,1798745372979786,1798745372979786,13,'');
-INSERT INTO memory_events VALUES(14,'01a2cd94-3ae9-721f-bbe8-968fbcb1c869',8,'944f575b-b2bc-2d55-8403-96b6a23f286a',1,'write','a pack',1798745373417875,'pack:acme.handbook@1.0.0','pack',0,1798745373383741,1798745373383741,14,'');
-INSERT INTO memory_events VALUES(15,'01a2cd94-3af5-7bc8-936a-9f2b32efb6a7',9,'14da020e-c9c0-4b25-8cb7-4c4837cc308d',1,'write','user',1798745373429806,'diary','note',0,1798745373429375,1798745373429375,15,'');
+INSERT INTO memory_events VALUES(1,'01a2cde2-6791-7db9-8223-ffb5ea2a9705',1,'6f154907-00db-4c19-a951-91f261453b4d',1,'write','user',1798750496657792,'default','note',0,1798750496657136,1798750496657136,1,'');
+INSERT INTO memory_events VALUES(2,'01a2cde2-67d6-7733-980c-c2f33ee179f2',1,'6f154907-00db-4c19-a951-91f261453b4d',2,'update','user',1798750496726264,'default','note',0,1798750496657136,1798750496726144,2,'');
+INSERT INTO memory_events VALUES(3,'01a2cde2-67f0-7b81-a17b-602980db5493',2,'b508b16a-c1b9-4291-b4f1-6f35fecdd599',1,'write','user',1798750496752466,'default','note',0,1798750496747734,1798750496747734,3,'');
+INSERT INTO memory_events VALUES(4,'01a2cde2-6805-71dd-b67d-77f6ed50cfa9',2,'b508b16a-c1b9-4291-b4f1-6f35fecdd599',2,'forget','user',1798750496773416,'default','note',0,1798750496747734,1798750496747734,4,'');
+INSERT INTO memory_events VALUES(5,'01a2cde2-6af4-7f91-8775-e654708a4ac9',3,'3a5a3426-2a9e-4a65-9ed4-fd360ef2c443',1,'write','user',1798750497524393,'imported','note',0,1798750496939523,1798750496939523,5,'');
+INSERT INTO memory_events VALUES(6,'01a2cde2-6b06-7436-8c5f-9ce8eff822b7',4,'51533e62-e94f-4d6e-91bf-e79f71754f15',1,'write','user',1798750497542254,'linked','note',0,1798750496939693,1798750496939693,6,'');
+INSERT INTO memory_events VALUES(7,'01a2cde2-6b57-7239-a82f-bd0ad76e5446',4,'51533e62-e94f-4d6e-91bf-e79f71754f15',2,'forget','user',1798750497623297,'linked','note',0,1798750496939693,1798750496939693,7,'');
+INSERT INTO memory_events VALUES(8,'01a2cde2-6b84-7a27-a8fb-5744578010e4',5,'7b25255b-20ce-4f18-8d3a-6a5727c8d2d6',1,'write','user',1798750497668573,'wiki:Ledger/Amounts','page',0,1798750497653467,1798750497653467,8,'');
+INSERT INTO memory_events VALUES(9,'01a2cde2-6ba1-76d8-bd19-81af30726efe',6,'01edde08-74d3-4694-b9a2-72018f3a8d5d',1,'write','user',1798750497697510,'wiki:Home','page',0,1798750497696758,1798750497696758,9,'');
+INSERT INTO memory_events VALUES(10,'01a2cde2-6bc4-704a-86ab-084937000cda',6,'01edde08-74d3-4694-b9a2-72018f3a8d5d',2,'update','user',1798750497732403,'wiki:Home','page',0,1798750497696758,1798750497724009,10,'');
+INSERT INTO memory_events VALUES(11,'01a2cde2-6bc7-7df8-92f0-d6b98af12641',5,'7b25255b-20ce-4f18-8d3a-6a5727c8d2d6',2,'update','user',1798750497735356,'wiki:Ledger/Money','page',0,1798750497653467,1798750497735167,11,'');
+INSERT INTO memory_events VALUES(12,'01a2cde2-6beb-79b9-b14d-d07c1a191950',5,'7b25255b-20ce-4f18-8d3a-6a5727c8d2d6',3,'update','user',1798750497771765,'wiki:Ledger/Money','page',0,1798750497653467,1798750497771459,12,'');
+INSERT INTO memory_events VALUES(13,'01a2cde2-6f45-75a7-8ab5-f769d16c73b1',7,'5c6a5ac6-3891-4f64-bea9-c295344df03a',1,'write','user',1798750498629961,'user','preference',1,1798750498629234,1798750498629234,13,'');
+INSERT INTO memory_events VALUES(14,'01a2cde2-74dc-7399-8d6f-9af7c7faf161',8,'a5db1ffc-b202-5552-80fa-73d06e8f22d4',1,'write','a pack',1798750500060787,'pack:acme.handbook@1.0.0','pack',0,1798750499903666,1798750499903666,14,'');
+INSERT INTO memory_events VALUES(15,'01a2cde2-750c-7823-995b-8523bb503732',9,'97ccc2a7-cb1c-4bff-a8ee-727a3e638691',1,'write','user',1798750500108193,'diary','note',0,1798750500107244,1798750500107244,15,'');
 CREATE TABLE memories (
         number INTEGER PRIMARY KEY,
         id TEXT NOT NULL UNIQUE,
@@ -467,15 +467,15 @@ CREATE TABLE memories (
         likeness TEXT,
         standing TEXT NOT NULL
     , client TEXT NOT NULL DEFAULT '');
-INSERT INTO memories VALUES(1,'679f3610-0298-4d21-9841-45100a6f53ed',2,2,0,'default','note',0,1798745372452615,1798745372483669,2,'','','','',NULL,NULL,'','');
-INSERT INTO memories VALUES(2,'bb4b5692-b916-4c56-9d11-3505a4c5b0cd',2,4,1,'default','note',0,1798745372492766,1798745372492766,3,'','','','',NULL,NULL,'','');
-INSERT INTO memories VALUES(3,'ffc3e759-5095-473b-bdd5-60c8dbf8d9ed',1,7,0,'imported','note',0,1798745372536831,1798745372536831,5,'','','/elsewhere/notes','rounding.md','4ef7ef0d1bb34cfb2d51170a','4b6019c4010a9cd2dd44461e','','');
-INSERT INTO memories VALUES(4,'086d0a71-0cbf-4bf6-bd8b-eca08ced158a',2,11,1,'linked','note',0,1798745372536969,1798745372536969,6,'','','/elsewhere/away','a.md','5d9595b1bc7f8051b26d2808','5d348b893d0c2889dc6b711e','','');
-INSERT INTO memories VALUES(5,'9104b7ca-4db8-4d25-ae74-4fe93bdf52d8',3,17,0,'wiki:Ledger/Money','page',0,1798745372714401,1798745372740875,12,'','','','',NULL,NULL,'','');
-INSERT INTO memories VALUES(6,'d1f35db8-c060-4aeb-96ad-c6b988878074',2,14,0,'wiki:Home','page',0,1798745372725988,1798745372732992,10,'','','','',NULL,NULL,'','');
-INSERT INTO memories VALUES(7,'c4efccd6-b230-4df1-ab05-c690ce7ccda7',1,18,0,'user','preference',1,1798745372979786,1798745372979786,13,'','','','','f625421f243a51a6831e6dca','f625421f243a51a6831e6dca','active','');
-INSERT INTO memories VALUES(8,'944f575b-b2bc-2d55-8403-96b6a23f286a',1,27,0,'pack:acme.handbook@1.0.0','pack',0,1798745373383741,1798745373383741,14,'','','Pack: acme.handbook 1.0.0','ffc3e759-5095-473b-bdd5-60c8dbf8d9ed',NULL,NULL,'','');
-INSERT INTO memories VALUES(9,'14da020e-c9c0-4b25-8cb7-4c4837cc308d',1,31,0,'diary','note',0,1798745373429375,1798745373429375,15,'','','','',NULL,NULL,'','');
+INSERT INTO memories VALUES(1,'6f154907-00db-4c19-a951-91f261453b4d',2,2,0,'default','note',0,1798750496657136,1798750496726144,2,'','','','',NULL,NULL,'','');
+INSERT INTO memories VALUES(2,'b508b16a-c1b9-4291-b4f1-6f35fecdd599',2,4,1,'default','note',0,1798750496747734,1798750496747734,3,'','','','',NULL,NULL,'','');
+INSERT INTO memories VALUES(3,'3a5a3426-2a9e-4a65-9ed4-fd360ef2c443',1,7,0,'imported','note',0,1798750496939523,1798750496939523,5,'','','/elsewhere/notes','rounding.md','b39e197c66eceef39594a7d8','4b6019c4010a9cd2dd44461e','','');
+INSERT INTO memories VALUES(4,'51533e62-e94f-4d6e-91bf-e79f71754f15',2,11,1,'linked','note',0,1798750496939693,1798750496939693,6,'','','/elsewhere/away','a.md','699bb48e9e51a47568144d48','5d348b893d0c2889dc6b711e','','');
+INSERT INTO memories VALUES(5,'7b25255b-20ce-4f18-8d3a-6a5727c8d2d6',3,17,0,'wiki:Ledger/Money','page',0,1798750497653467,1798750497771459,12,'','','','',NULL,NULL,'','');
+INSERT INTO memories VALUES(6,'01edde08-74d3-4694-b9a2-72018f3a8d5d',2,14,0,'wiki:Home','page',0,1798750497696758,1798750497724009,10,'','','','',NULL,NULL,'','');
+INSERT INTO memories VALUES(7,'5c6a5ac6-3891-4f64-bea9-c295344df03a',1,18,0,'user','preference',1,1798750498629234,1798750498629234,13,'','','','','f625421f243a51a6831e6dca','f625421f243a51a6831e6dca','active','');
+INSERT INTO memories VALUES(8,'a5db1ffc-b202-5552-80fa-73d06e8f22d4',1,27,0,'pack:acme.handbook@1.0.0','pack',0,1798750499903666,1798750499903666,14,'','','Pack: acme.handbook 1.0.0','3a5a3426-2a9e-4a65-9ed4-fd360ef2c443',NULL,NULL,'','');
+INSERT INTO memories VALUES(9,'97ccc2a7-cb1c-4bff-a8ee-727a3e638691',1,31,0,'diary','note',0,1798750500107244,1798750500107244,15,'','','','',NULL,NULL,'','');
 CREATE TABLE memory_labels (
         memory INTEGER NOT NULL, type TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (memory, type, label)
     ) WITHOUT ROWID;
@@ -503,7 +503,7 @@ INSERT INTO memory_chunks VALUES(9,6,0,14,3,0,NULL,NULL);
 INSERT INTO memory_chunks VALUES(10,5,0,39,6,0,NULL,NULL);
 INSERT INTO memory_chunks VALUES(11,7,0,31,9,0,NULL,NULL);
 INSERT INTO memory_chunks VALUES(12,8,0,19,5,0,NULL,NULL);
-INSERT INTO memory_chunks VALUES(14,9,0,26,6,0,'2169b0c1e6c70430',X'2169b0c1e6c704302d1ec061cada1e81e48cf6d131233b00dc7bff5052d49638406133acf456f42f2f9246ccd8ed89c5c99e27a420ac82f2e1716190471a');
+INSERT INTO memory_chunks VALUES(14,9,0,26,6,0,'ceaf0bfd00e1b9b3',X'ceaf0bfd00e1b9b323b28677b414b95d6e8fe8c79cf720c4b3b9d8fb626c926155b91c69352d5529ceda748598e932beb0d53196822bb457403b13eb8704');
 CREATE TABLE IF NOT EXISTS 'memory_words_data'(id INTEGER PRIMARY KEY, block BLOB);
 INSERT INTO memory_words_data VALUES(1,X'0623');
 INSERT INTO memory_words_data VALUES(10,X'00000000020111000000010d0101');
@@ -540,7 +540,7 @@ CREATE TABLE memory_files (
 CREATE TABLE curated (
         source TEXT PRIMARY KEY, done INTEGER NOT NULL, tries INTEGER NOT NULL, problem TEXT NOT NULL, at REAL NOT NULL
     ) WITHOUT ROWID;
-INSERT INTO curated VALUES('transcript:17ad04dc574cfb7f7a878240',1,0,'',1798745372.9830040931);
+INSERT INTO curated VALUES('transcript:097e6ba93dc44fe837210de5',1,0,'',1798750498.6591162681);
 CREATE TABLE card_ratings (
         memory_id TEXT NOT NULL,
         rating TEXT NOT NULL,
@@ -563,7 +563,7 @@ CREATE TABLE conversations (
         active_at REAL NOT NULL,
         uncommitted TEXT NOT NULL DEFAULT '[]'
     , subject_id TEXT) WITHOUT ROWID;
-INSERT INTO conversations VALUES('502cba8da59e','build','','','','',0,NULL,1798745374.4552943706,'[]',NULL);
+INSERT INTO conversations VALUES('f2a616e90adc','build','','','','',0,NULL,1798750501.9021422863,'[]',NULL);
 CREATE TABLE messages (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         task_id TEXT NOT NULL REFERENCES tasks ON DELETE CASCADE,
@@ -572,13 +572,13 @@ CREATE TABLE messages (
         images TEXT NOT NULL,
         step_id INTEGER,
         at REAL NOT NULL
-    , attachments_id INTEGER);
-INSERT INTO messages VALUES(1,'502cba8da59e','say',7,'[]',4,1798745374.1547346114,NULL);
+    , subject_id TEXT, is_passed_on INTEGER NOT NULL DEFAULT 0, attachments_id INTEGER);
+INSERT INTO messages VALUES(1,'f2a616e90adc','say',7,'[]',4,1798750501.5509467125,NULL,0,NULL);
 CREATE TABLE artifacts (
         task_id TEXT PRIMARY KEY REFERENCES tasks, text TEXT NOT NULL, data TEXT NOT NULL
     );
-INSERT INTO artifacts VALUES('39d211b5bc48','- `total.py:2` The first row is skipped (high). It shows when: the first row is skipped.','{"findings": [{"file": "total.py", "line": 2, "quote": "return sum(rows[1:])", "severity": "high", "confidence": 0.6, "title": "The first row is skipped", "evidence": "It shows when: the first row is skipped.", "fix": "", "part": "", "caused_by_change": false, "fix_in": []}]}');
-INSERT INTO artifacts VALUES('78831d1678f6',replace('**Not ready: 1 serious finding to fix first.**\n\n## Findings\n\n- `total.py:2` The first row is skipped (high, 60% sure; correctness).\n  It shows when: the first row is skipped.\n\nReviewed for: Correctness, project standards, past lessons.','\n',char(10)),'{}');
+INSERT INTO artifacts VALUES('14fb8c7f5242','- `total.py:2` The first row is skipped (high). It shows when: the first row is skipped.','{"findings": [{"file": "total.py", "line": 2, "quote": "return sum(rows[1:])", "severity": "high", "confidence": 0.6, "title": "The first row is skipped", "evidence": "It shows when: the first row is skipped.", "fix": "", "part": "", "caused_by_change": false, "fix_in": []}]}');
+INSERT INTO artifacts VALUES('72ca62dbaeb7',replace('**Not ready: 1 serious finding to fix first.**\n\n## Findings\n\n- `total.py:2` The first row is skipped (high, 60% sure; correctness).\n  It shows when: the first row is skipped.\n\nReviewed for: Correctness, project standards, past lessons.','\n',char(10)),'{}');
 CREATE TABLE findings (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         goal_id TEXT NOT NULL REFERENCES goals,
@@ -588,7 +588,7 @@ CREATE TABLE findings (
         note TEXT NOT NULL,
         body TEXT NOT NULL
     );
-INSERT INTO findings VALUES(1,'b239608eee44','78831d1678f6',NULL,'open','','{"file": "total.py", "line": 2, "severity": "high", "confidence": 0.6, "title": "The first row is skipped", "evidence": "It shows when: the first row is skipped.", "quote": "return sum(rows[1:])", "reviewers": ["correctness"], "fix": "", "fix_in": []}');
+INSERT INTO findings VALUES(1,'3db00061e7f8','72ca62dbaeb7',NULL,'open','','{"file": "total.py", "line": 2, "severity": "high", "confidence": 0.6, "title": "The first row is skipped", "evidence": "It shows when: the first row is skipped.", "quote": "return sum(rows[1:])", "reviewers": ["correctness"], "fix": "", "fix_in": []}');
 CREATE TABLE comments (
         goal_id TEXT NOT NULL REFERENCES goals ON DELETE CASCADE,
         path TEXT NOT NULL,
@@ -620,7 +620,7 @@ CREATE TABLE seals (
         under_keyring BLOB,
         under_recovery BLOB NOT NULL
     ) WITHOUT ROWID;
-INSERT INTO seals VALUES('2169b0c1e6c70430','diary',NULL,X'c556688ff488171247bde7bc82edd33d265e3a09b196698a6ffda5690889f718c822fed56750e21586fd777c33a6b540184cdc0cb04c6ffaeb97ffb4');
+INSERT INTO seals VALUES('ceaf0bfd00e1b9b3','diary',NULL,X'46ab760caf201c978fc8613cedc56fd692350c873f2ede1985c5c3a41578739771c135850851dabf5d6bd06720aa458883f8ab2974ac6587afef0834');
 CREATE TABLE grants (
         subject TEXT NOT NULL,
         scope TEXT NOT NULL,
@@ -632,12 +632,12 @@ INSERT INTO grants VALUES('agents','default',1,NULL,0);
 INSERT INTO grants VALUES('agents','user',1,NULL,0);
 INSERT INTO grants VALUES('agents','wiki:',0,NULL,0);
 INSERT INTO grants VALUES('client:my-editor','default',1,NULL,0);
-INSERT INTO grants VALUES('client:my-editor','pool:4efdeecd0095443a81b3985a0560f438',1,NULL,0);
+INSERT INTO grants VALUES('client:my-editor','pool:4c7dc299e49148ec87c0b0ff8dee9a2c',1,NULL,0);
 INSERT INTO grants VALUES('client:my-editor','wiki:Ledger',0,NULL,0);
 CREATE TABLE clients (subject TEXT PRIMARY KEY, used_at INTEGER) WITHOUT ROWID;
 INSERT INTO clients VALUES('client:my-editor',NULL);
 CREATE TABLE pools (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, owner TEXT NOT NULL);
-INSERT INTO pools VALUES('4efdeecd0095443a81b3985a0560f438','team','local_workspace','user');
+INSERT INTO pools VALUES('4c7dc299e49148ec87c0b0ff8dee9a2c','team','local_workspace','user');
 CREATE TABLE withheld_sources (path TEXT PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
 INSERT INTO withheld_sources VALUES('/elsewhere/away','Its folder was unlinked.');
 CREATE TABLE audit (
@@ -649,41 +649,41 @@ CREATE TABLE audit (
         detail TEXT NOT NULL,
         hash BLOB NOT NULL
     );
-INSERT INTO audit VALUES(1,1798745372477388,'user','memory.write','679f3610-0298-4d21-9841-45100a6f53ed','1',X'b767bd2b0ed58626dbaeb82bba0c2795082cb70349ddb942a8cd84e61a2bd7be');
-INSERT INTO audit VALUES(2,1798745372484778,'user','memory.update','679f3610-0298-4d21-9841-45100a6f53ed','2',X'ea4f033a4a058895e4ef863c45b33d08290c8ee8099a9dcf33373896fd5c65a0');
-INSERT INTO audit VALUES(3,1798745372494092,'user','memory.write','bb4b5692-b916-4c56-9d11-3505a4c5b0cd','1',X'f7cd8a49cf95de69400875549242d1e1e4e41b945f1ff23fdc25b8f29eab53a1');
-INSERT INTO audit VALUES(4,1798745372499614,'user','memory.forget','bb4b5692-b916-4c56-9d11-3505a4c5b0cd','2',X'aab2d55b77dcadbe5663159e8bc309d42421a9ea71ff86d190fb66b3cd8a24f8');
-INSERT INTO audit VALUES(5,1798745372505817,'user','memory.write','41d74beb-caf6-4358-93ea-b7bdd46596e7','1',X'5096ae77ca322b844e904a4d8ad14fc28f435f53bc562657816f9e9eda3c35cc');
-INSERT INTO audit VALUES(6,1798745372521300,'user','memory.purge','41d74beb-caf6-4358-93ea-b7bdd46596e7','7a0ca11b521a',X'ee13fd857d2e8c11379064a99641e33497ec755650b53585b68546e37c0e8631');
-INSERT INTO audit VALUES(7,1798745372535549,'user','purge.receipt','7a0ca11b521a','ceb55ce97d3ba4f7258965427646a5c3518d451a756471dd62657112b04c870c',X'dd6250b7ad77c572098b5df27b6a1966a1cf1344543e62dfcc38757a1aa21cc6');
-INSERT INTO audit VALUES(8,1798745372678648,'user','memory.write','ffc3e759-5095-473b-bdd5-60c8dbf8d9ed','1',X'4265f57555abbaa64dabbc852c5c1685221adeeebdf0bef9c995f2fcac25b54b');
-INSERT INTO audit VALUES(9,1798745372684947,'user','source.linked','7b011933264730e6','',X'cf224d53f5c935a802c089ab2a9ef3f5e901e978ea80fcc44f788ba3f185fbf8');
-INSERT INTO audit VALUES(10,1798745372689454,'user','memory.write','086d0a71-0cbf-4bf6-bd8b-eca08ced158a','1',X'f052a580649702c9b1b7a367146d4d42c0669f7b81a7c788ae64cb81df46c6a7');
-INSERT INTO audit VALUES(11,1798745372705002,'user','source.withheld','7b011933264730e6','',X'b08dec5ded81b7ae1db3f1dbfb7174f7640adbfc8660912fda49dc986947f157');
-INSERT INTO audit VALUES(12,1798745372707436,'user','memory.forget','086d0a71-0cbf-4bf6-bd8b-eca08ced158a','2',X'6656fbcd5680a1f4519175d6ffe866ffc2489f3644b3bd5ec835d47acb7d2174');
-INSERT INTO audit VALUES(13,1798745372715851,'user','memory.write','9104b7ca-4db8-4d25-ae74-4fe93bdf52d8','1',X'2a4a953efd37a48f6eafa4b143ab9c8ec147e4c9d8a26e787db13c8f9307d3c9');
-INSERT INTO audit VALUES(14,1798745372727232,'user','memory.write','d1f35db8-c060-4aeb-96ad-c6b988878074','1',X'81e9e8c8214648748db65818d5494320e966816153083a0dc3fa6587bcec75b1');
-INSERT INTO audit VALUES(15,1798745372734040,'user','memory.update','d1f35db8-c060-4aeb-96ad-c6b988878074','2',X'b6a97bc7718791a265b8651dedc460f2625a0a62d299b42d3fbe4960e7a5a914');
-INSERT INTO audit VALUES(16,1798745372735042,'user','memory.update','9104b7ca-4db8-4d25-ae74-4fe93bdf52d8','2',X'0d8da57f815fc596ec0e59e045bfd308c8ad2df6f30aad62ebf70cb1b3a0ce70');
-INSERT INTO audit VALUES(17,1798745372735750,'user','page.moved','be5668dc657b2a11','081eba69a898ff90',X'09df8cdb2ec7ec633caaf263f0968da8df57380198a1359078bb4ba7859f06ca');
-INSERT INTO audit VALUES(18,1798745372742000,'user','memory.update','9104b7ca-4db8-4d25-ae74-4fe93bdf52d8','3',X'2f1d7e4d7d84f4fe501ee125f009986d3098967346d6c8dac637ee440a2f37ff');
-INSERT INTO audit VALUES(19,1798745372980933,'user','memory.write','c4efccd6-b230-4df1-ab05-c690ce7ccda7','1',X'87fffc6d9791afa000b166c2e51d8130e820445f2118af994f984c2bad1b36e1');
-INSERT INTO audit VALUES(20,1798745373069625,'client:my-editor','client.admitted','','',X'64deba883bbc57c593c5966b7bfcbc2b45ddaee208e4fe3d3ff77ce8b74f5c51');
-INSERT INTO audit VALUES(21,1798745373070198,'user','grant.read','7e57d36401729bd6','248a9e469cad3a17',X'56932158694d62aef4a6d6baaff883ae2d1765ab46af488bc87f5987c773710c');
-INSERT INTO audit VALUES(22,1798745373078912,'user','pool.created','82f5f9280e4f1957','',X'aee60dfae1a4c952891eac4be0aa7fdcc26f66635531db4a41e35a05dedbf768');
-INSERT INTO audit VALUES(23,1798745373084070,'user','grant.write','82f5f9280e4f1957','248a9e469cad3a17',X'62875bc244511424878e367b5b4751f24ddc30e3b0b1632b04be832c252bbf87');
-INSERT INTO audit VALUES(24,1798745373089438,'user','retention.set','5a9cb6b54ea56d52','archive 30',X'9b1d34a1c5a466680434eddd909399f9e325ebe6cb97163de4f60f8d32f5eaf5');
-INSERT INTO audit VALUES(25,1798745373343064,'user','operator.created','8c6976e5b5410415','',X'221614a0dbf75ec3e1e1f008ccab612c09429d6d2a1126332b65779bac5c7485');
-INSERT INTO audit VALUES(26,1798745373350236,'user','authority.created','ba677b9ae05dabd5','',X'ca6a60bfaa1d50ce152ceafbc7c001900494c0a054ae8f6fe8554008a0d12e95');
-INSERT INTO audit VALUES(27,1798745373358939,'user','nid.issued','dfa47ecf6707659d','',X'943bc4f4a739f81177cdc8a3b2396266aad0f73e3da81bd345a4e23ec3e65b88');
-INSERT INTO audit VALUES(28,1798745373396941,'user','publisher.accepted','8b67512767c43b8f','',X'402b04d0cae2e26c3493068f6c875346bcef52848ea8a228fffbe4c2225ad8e4');
-INSERT INTO audit VALUES(29,1798745373418670,'a pack','memory.write','944f575b-b2bc-2d55-8403-96b6a23f286a','1',X'8b915906a3479772daef84286ed5dc3b5b5b8804de83e29980f2495225a55e1e');
-INSERT INTO audit VALUES(30,1798745373420074,'user','pack.mounted','d6c932bfbb380571','37a8eec1ce19687d',X'9c4357861b75139f5121fdb4b9ed52246e52c28c76b126f3f66ede7288be518f');
-INSERT INTO audit VALUES(31,1798745373420783,'user','pack.enabled','d6c932bfbb380571','37a8eec1ce19687d',X'bd9fecfaa836462fba8f1560f0d2ce50fa5c5dadc387d5bff624d4b4b0fea564');
-INSERT INTO audit VALUES(32,1798745373430497,'user','memory.write','14da020e-c9c0-4b25-8cb7-4c4837cc308d','1',X'7c053cb7d7f27a397c3ea0dafa677275c915d06e492a47e9fbe5b44a7728d334');
-INSERT INTO audit VALUES(33,1798745373437529,'user','namespace.sealed','1d7fe146fad64b88','',X'187d53f617a7f4d73ec6c0537b01ede02ba4455ad01b1f91fc62c7aceb45341d');
-INSERT INTO audit VALUES(34,1798745373461048,'user','policy.evaluated','04f8996da763b7a9','248a9e469cad3a17 read deny',X'2945e388f011d0c0df5b282a33601264ad45af3bdd081ace3fcc78dfc684c7ff');
-INSERT INTO audit VALUES(35,1798745373468006,'user','backup.begun','','',X'fd465dd2d83ce03392f182e86d82aac45a356175ffcbf6e08803cd55ede86d3a');
+INSERT INTO audit VALUES(1,1798750496703935,'user','memory.write','6f154907-00db-4c19-a951-91f261453b4d','1',X'3c067a4dbb964fb4b21a284c3da52173f5a42a4d0df51a9bd00db22c87d1d74c');
+INSERT INTO audit VALUES(2,1798750496727790,'user','memory.update','6f154907-00db-4c19-a951-91f261453b4d','2',X'd86d7c15e5e05a78b1d128d6e9a3e6d809810fe8e9b210a65e77f2cbc0f18eb6');
+INSERT INTO audit VALUES(3,1798750496753495,'user','memory.write','b508b16a-c1b9-4291-b4f1-6f35fecdd599','1',X'e23a8fcb3182cbec927da7abd27711b7807296911419f2798f8d477a4ed93b0e');
+INSERT INTO audit VALUES(4,1798750496774420,'user','memory.forget','b508b16a-c1b9-4291-b4f1-6f35fecdd599','2',X'3d99cd9e661a362202b6ace0302799ab567b49c258a2580244378e0da5f27304');
+INSERT INTO audit VALUES(5,1798750496801612,'user','memory.write','ffff89c9-21d4-4234-85d6-5788508cb21a','1',X'1e6e9bb839d6eac3d2f4d6ff7a5da83604da4a95b8d4518a933489ef0e05fd8b');
+INSERT INTO audit VALUES(6,1798750496861660,'user','memory.purge','ffff89c9-21d4-4234-85d6-5788508cb21a','dc43416849b4',X'a820c79c7a9d2dae22e9c71e09cf92a5a40264df88df7eeeaf8f562908def6d9');
+INSERT INTO audit VALUES(7,1798750496937247,'user','purge.receipt','dc43416849b4','449c35d88ffea1946b70a82a23e3062d584bcb0b8bc6f97734010e4283ebb50b',X'140682ba714b832a1a21353b8a8744bedc11347cbfabcead383a2a0193707507');
+INSERT INTO audit VALUES(8,1798750497525572,'user','memory.write','3a5a3426-2a9e-4a65-9ed4-fd360ef2c443','1',X'8a6ea740d5739e2e0b59fbe81928e91f672af2147001d0829eef0ce143ca952e');
+INSERT INTO audit VALUES(9,1798750497534515,'user','source.linked','e16149d99e2b672b','',X'706eaf32d2c5f12ef62aeada7568bb7837ead53bd67ecabb4288844ebf47fbd7');
+INSERT INTO audit VALUES(10,1798750497548798,'user','memory.write','51533e62-e94f-4d6e-91bf-e79f71754f15','1',X'465dc8d5d2f45ee0d1e263c9405683271898c68cbe85b41fad6b045b914fc5e6');
+INSERT INTO audit VALUES(11,1798750497606913,'user','source.withheld','e16149d99e2b672b','',X'0ee0598abbb7984ac0a491ff81c4b63fa4361ddd53f5bc334c06cb672a8e41c3');
+INSERT INTO audit VALUES(12,1798750497631574,'user','memory.forget','51533e62-e94f-4d6e-91bf-e79f71754f15','2',X'eade22aa3a8460777bb4255b87e5a81a21c6d9c23176195baecf61b3fc66d0ba');
+INSERT INTO audit VALUES(13,1798750497669524,'user','memory.write','7b25255b-20ce-4f18-8d3a-6a5727c8d2d6','1',X'06cc25679a0d7c772bbb31bdaba6250bf1daa7a8f8ea9f79d5ec022275c5d4e6');
+INSERT INTO audit VALUES(14,1798750497698874,'user','memory.write','01edde08-74d3-4694-b9a2-72018f3a8d5d','1',X'97bf7ffb7e44def3ed2e8b4c49f7a78a22bc50b96514307a5cd42df59f948629');
+INSERT INTO audit VALUES(15,1798750497734309,'user','memory.update','01edde08-74d3-4694-b9a2-72018f3a8d5d','2',X'2fcfce993ee48537aefbf70aa652c59d2b689618e5c292e5ae8e6044d150e98f');
+INSERT INTO audit VALUES(16,1798750497741016,'user','memory.update','7b25255b-20ce-4f18-8d3a-6a5727c8d2d6','2',X'd177b297ac1a781cada94c80692ff80d31e203a34aa6c8e05ef4f9c76752e59c');
+INSERT INTO audit VALUES(17,1798750497742801,'user','page.moved','be5668dc657b2a11','081eba69a898ff90',X'66010a438bac7c18a984ea50a428689d7dc3cccf838e7c5301369b0050fe457a');
+INSERT INTO audit VALUES(18,1798750497776587,'user','memory.update','7b25255b-20ce-4f18-8d3a-6a5727c8d2d6','3',X'ca438bfe5babb21d7ad40e4cc2ed85ec2c06bc9eb928db37dc81c0895f9f252e');
+INSERT INTO audit VALUES(19,1798750498630939,'user','memory.write','5c6a5ac6-3891-4f64-bea9-c295344df03a','1',X'f880fe4e508b8d6518587de8f16b3bfbbdce9ede6e2bf09bfa1ab2dd7e867a52');
+INSERT INTO audit VALUES(20,1798750498875567,'client:my-editor','client.admitted','','',X'28406e228f3bf605d37fbd4ad91b5cdbb4f6589cb346c90f1213d04d3aea2f2d');
+INSERT INTO audit VALUES(21,1798750498876648,'user','grant.read','7e57d36401729bd6','248a9e469cad3a17',X'47d1d881624d320f26dcf8f2733ab0847c3f6b63f1c2706cf855b4709e41038a');
+INSERT INTO audit VALUES(22,1798750498895688,'user','pool.created','5d14214752d6fd7a','',X'58060f25ecd28cb7b9de29a5bc8d794a7567e602ad2b0eccdea8b346aa5994a4');
+INSERT INTO audit VALUES(23,1798750498913126,'user','grant.write','5d14214752d6fd7a','248a9e469cad3a17',X'bfb1386076755a6c837629b56e29e88ab81cfa05cb1cea2533f5192bde502d7e');
+INSERT INTO audit VALUES(24,1798750498940931,'user','retention.set','5a9cb6b54ea56d52','archive 30',X'45c42c28a880bbe8f84294506e31e12063a4189865735dcb3dffcf966d70cb81');
+INSERT INTO audit VALUES(25,1798750499750213,'user','operator.created','8c6976e5b5410415','',X'16c5662d120ab99a34631726bc847f3f322e0d234e9de6e32b11077bbc929bb9');
+INSERT INTO audit VALUES(26,1798750499771803,'user','authority.created','ba677b9ae05dabd5','',X'e278506c45c2797534a906cbe24080f80205de9119c3cb71409d0d4d66f602a0');
+INSERT INTO audit VALUES(27,1798750499813132,'user','nid.issued','dfa47ecf6707659d','',X'5b056c91328bf7e6bead2baa7a35084fa2c10498126e1abb1be1f9f14648351d');
+INSERT INTO audit VALUES(28,1798750499948375,'user','publisher.accepted','e1c883d7b3132a52','',X'a8debca14773debc092ac65c3a6d928670f2687585016fc135448b0b602d3461');
+INSERT INTO audit VALUES(29,1798750500062118,'a pack','memory.write','a5db1ffc-b202-5552-80fa-73d06e8f22d4','1',X'996b2467f223b43a5a15d550b2c6124e5ea3ec65e463d14c79a684d931a9cdce');
+INSERT INTO audit VALUES(30,1798750500066967,'user','pack.mounted','d6c932bfbb380571','37a8eec1ce19687d',X'2e30ed0fd2765ed5382efc0a1830a1f2f58f0e5e83870611cbb544ecf02c6394');
+INSERT INTO audit VALUES(31,1798750500078114,'user','pack.enabled','d6c932bfbb380571','37a8eec1ce19687d',X'c644c42beba25113d6f469aecdc5168befba53413d8364ffb4acadc4f274a2d3');
+INSERT INTO audit VALUES(32,1798750500109446,'user','memory.write','97ccc2a7-cb1c-4bff-a8ee-727a3e638691','1',X'18b514e67f211dfe9b3e9eaba5e1f0ba63243120b011e999b5182cf27015f644');
+INSERT INTO audit VALUES(33,1798750500160897,'user','namespace.sealed','1d7fe146fad64b88','',X'17621c9f79fb92b133025612257b5bf2a45a3fa35b42a7d4f0a913664968acec');
+INSERT INTO audit VALUES(34,1798750500271662,'user','policy.evaluated','04f8996da763b7a9','248a9e469cad3a17 read deny',X'7863fb235f0da92d4f2879234e97602758c5c6fe7416f197b57132c48039e9bb');
+INSERT INTO audit VALUES(35,1798750500317907,'user','backup.begun','','',X'80accb7f8b5220363bba19a18d85fbd6f383d83c86f7db43f184d51e306a239d');
 CREATE TABLE audit_checkpoints (
         kind TEXT NOT NULL,
         sequence INTEGER NOT NULL,
@@ -691,7 +691,7 @@ CREATE TABLE audit_checkpoints (
         signature BLOB NOT NULL,
         PRIMARY KEY (kind, sequence)
     ) WITHOUT ROWID;
-INSERT INTO audit_checkpoints VALUES('head',35,X'fd465dd2d83ce03392f182e86d82aac45a356175ffcbf6e08803cd55ede86d3a',X'f061e005b6d93140ff11e0bb3588154cf148bff33ffb548f90983ce4d46b72f3bf08f9002c0b8669ea7f741c58857d0ae85d90401ed66dcde52429a3b95b4f02');
+INSERT INTO audit_checkpoints VALUES('head',35,X'80accb7f8b5220363bba19a18d85fbd6f383d83c86f7db43f184d51e306a239d',X'fe68cc9a14045e113a7a29b961c52a19c3c152327353ad23b31fd313914541c82acb8a6742ad92ccfc4e429289c3b08be5d778d32b95d89e7b8a03aca8251902');
 CREATE TABLE purges (
         id TEXT PRIMARY KEY,
         actor TEXT NOT NULL,
@@ -702,7 +702,7 @@ CREATE TABLE purges (
         digest TEXT NOT NULL,
         finished_at INTEGER
     );
-INSERT INTO purges VALUES('7a0ca11b521a','user',1,1,0,0,'ceb55ce97d3ba4f7258965427646a5c3518d451a756471dd62657112b04c870c',1798745372534947);
+INSERT INTO purges VALUES('dc43416849b4','user',1,1,0,0,'449c35d88ffea1946b70a82a23e3062d584bcb0b8bc6f97734010e4283ebb50b',1798750496936496);
 CREATE TABLE purged_places (place TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE retention_rules (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -723,7 +723,7 @@ CREATE TABLE retention_jobs (
 CREATE TABLE page_sources (
         page_id TEXT NOT NULL, memory_id TEXT NOT NULL, version INTEGER NOT NULL, UNIQUE (page_id, memory_id)
     );
-INSERT INTO page_sources VALUES('9104b7ca-4db8-4d25-ae74-4fe93bdf52d8','679f3610-0298-4d21-9841-45100a6f53ed',2);
+INSERT INTO page_sources VALUES('7b25255b-20ce-4f18-8d3a-6a5727c8d2d6','6f154907-00db-4c19-a951-91f261453b4d',2);
 CREATE TABLE packs (
         namespace TEXT PRIMARY KEY,
         id TEXT NOT NULL,
@@ -734,7 +734,7 @@ CREATE TABLE packs (
         signer TEXT NOT NULL,
         valid_until INTEGER
     ) WITHOUT ROWID;
-INSERT INTO packs VALUES('pack:acme.handbook@1.0.0','acme.handbook','1.0.0','acme.handbook','knowledge','1c143355c310419743f4856826b09bf4bd62f4f71bee8dd362547e1aa341b47c','ed25519:AHtNgB8_73MdSIwRVxW7tawEpqo77UL1NwxciUPAsMs',NULL);
+INSERT INTO packs VALUES('pack:acme.handbook@1.0.0','acme.handbook','1.0.0','acme.handbook','knowledge','b57cd99d399aa7a5607b1c188b7895347c70bcdbaaef926054089fc2f84abd9f','ed25519:4T6erLQOK3ttlixkU3MjML6pbiVjW0gItP3tNHJ9MM8',NULL);
 CREATE TABLE pack_mounts (
         namespace TEXT NOT NULL,
         pack TEXT NOT NULL REFERENCES packs,
@@ -746,12 +746,12 @@ CREATE TABLE pack_mounts (
         pinned INTEGER NOT NULL,
         PRIMARY KEY (namespace, pack)
     ) WITHOUT ROWID;
-INSERT INTO pack_mounts VALUES('default','pack:acme.handbook@1.0.0','/elsewhere/handbook.banyanpack','sha256:fef1c5525f2bb2c1fcb284d3c1383a7568da4e6cf8e1da4d7ad55e30ef1f782a',1798745373419665,'user',1,0);
+INSERT INTO pack_mounts VALUES('default','pack:acme.handbook@1.0.0','/elsewhere/handbook.banyanpack','sha256:86c6b93ad92066694a21a079143af976b14b03b3e9de579014a44427fa0ee7fc',1798750500066095,'user',1,0);
 CREATE TABLE pack_vectors (chunk INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL);
 CREATE TABLE publishers (key TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
-INSERT INTO publishers VALUES('ed25519:AHtNgB8_73MdSIwRVxW7tawEpqo77UL1NwxciUPAsMs','You');
+INSERT INTO publishers VALUES('ed25519:4T6erLQOK3ttlixkU3MjML6pbiVjW0gItP3tNHJ9MM8','You');
 CREATE TABLE authority (nid TEXT NOT NULL, key TEXT NOT NULL);
-INSERT INTO authority VALUES('urn:nps:ca:local.banyan:root','ed25519:H8zZ8AFCiTkKHLME0kD_BdnItIV-hzoXkel-2UNtlcc');
+INSERT INTO authority VALUES('urn:nps:ca:local.banyan:root','ed25519:TuPcJUsfptT8e2yMsakFdY8mmcZBna1k-t1U5wyESrY');
 CREATE TABLE certificates (
         serial INTEGER PRIMARY KEY AUTOINCREMENT,
         nid TEXT NOT NULL,
@@ -760,9 +760,9 @@ CREATE TABLE certificates (
         revoked_at TEXT,
         reason TEXT
     );
-INSERT INTO certificates VALUES(1,'urn:nps:agent:local.banyan:my-editor','ed25519:jdq6GEevri-1QL1SIYKbgDlh7BAAclS8q-ER04LIcxs','{"frame": "0x20", "nid": "urn:nps:agent:local.banyan:my-editor", "pub_key": "ed25519:jdq6GEevri-1QL1SIYKbgDlh7BAAclS8q-ER04LIcxs", "capabilities": ["memory.read", "memory.write"], "scope": {}, "issued_by": "urn:nps:ca:local.banyan:root", "serial": "0000000000000001", "issued_at": "2026-12-31T19:29:33.3576260Z", "expires_at": "2027-01-30T19:29:33.3576260Z", "signature": "ed25519:esvybUIx-SgGOmW-AOSt5_oTML-eIw7yYv59BEgAGjPaLTXGrec_QhnLYpW9kTwQviaf2eIKdGBHLcwWilnVCg"}',NULL,NULL);
+INSERT INTO certificates VALUES(1,'urn:nps:agent:local.banyan:my-editor','ed25519:dDQSTdz8vu7SJ3Wz4rN5riX8E5azig5WNKzfKlmmzM0','{"frame": "0x20", "nid": "urn:nps:agent:local.banyan:my-editor", "pub_key": "ed25519:dDQSTdz8vu7SJ3Wz4rN5riX8E5azig5WNKzfKlmmzM0", "capabilities": ["memory.read", "memory.write"], "scope": {}, "issued_by": "urn:nps:ca:local.banyan:root", "serial": "0000000000000001", "issued_at": "2026-12-31T20:54:59.8107620Z", "expires_at": "2027-01-30T20:54:59.8107620Z", "signature": "ed25519:6bfzgaD1Q1QY0b_X88yHBk6mLjKSLTuQZP8MMDrBvVpiZS7VoFn37l4qPh9JhDZvrM8VwogyWdjNCf5oCGsnBA"}',NULL,NULL);
 CREATE TABLE operators (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, password TEXT NOT NULL);
-INSERT INTO operators VALUES('a8068c66-1b3e-4c16-b461-10ddd16dc8f8','admin','$argon2id$v=19$m=65536,t=3,p=4$YcckV+XTqa+De1mzVO28nw$cqA85VCXnOPs2IYymYZO5vVcwWrGhHAsTEtPXHbAx/M');
+INSERT INTO operators VALUES('3f362b89-fd95-4f58-99d9-07b3623c497c','admin','$argon2id$v=19$m=65536,t=3,p=4$7ml8/J4egnx4EMYZAJVe4w$+Fwkk0/4yhmECKGhRequdl+nffUJXcQMv55bvLL1pYo');
 CREATE TABLE operator_sessions (
         id TEXT PRIMARY KEY,
         operator TEXT NOT NULL REFERENCES operators,

@@ -8,9 +8,19 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.goals.work import Work
+from banyan_desktop.errors import InputError
+from banyan_desktop.kernel.state import mail
+from banyan_desktop.kernel.state.mail import Attachment
 from tests.support.harness import FINISH, Hold, files_holding, put, results, shell, sql, submit, task, write
 from tests.support.scripted_server import call, say, stall
+
+
+def resend(conversation_id, text):
+    conversations = Banyan().conversations
+    (said,) = [one for one in conversations.steps_after(conversation_id, 0) if one.text == text]
+    conversations.resend(conversation_id, said.id)
 
 
 def sent(cli):
@@ -172,6 +182,7 @@ def test_files_images_and_notes_are_attached_by_button_drop_and_paste(person, cl
     person.enter("Message", "Do work.")
     person.sees("Read.", "a.txt", "1 image")
     assert all(text in sent(cli) for text in ("Grüße aus Köln", "dropped", "4711", "image/png"))
+    assert sql(cli.home, "SELECT body FROM texts WHERE body LIKE '%4711%'") == []
     assert "Pasted." not in sent(cli) and "Remove a.txt" not in person.screen()
     cli("conversation", "delete", cli.json("status")["id"], "--yes")
     assert not files_holding(cli.home, "aus Köln")
@@ -206,6 +217,64 @@ def test_editing_a_message_replaces_what_followed_and_takes_its_changes_back(per
     assert cli.server.requests[-1]["model"] == "other" and sent(cli).count("What I meant.") == 1
     assert "Third." not in person.screen() + sent(cli) + cli("conversation", "export").out
     assert cli.result() == {"kept.txt": "1"}
+
+
+def test_editing_a_message_brings_no_discarded_change_back(person, cli):
+    cli.script("work", *(turn for name in "xyz" for turn in (write(name, "1"), say(f"Wrote {name}."))), say("Again."))
+    conversation_id = cli.say("Do work.")["conversation"]
+    cli.say("More.", "-c")
+    cli("recovery", "discard", conversation_id)
+    cli.say("And more.", "-c")
+    resend(conversation_id, "More.")
+    person.open(cli.folder).sees("Again.")
+    person.until(lambda: Banyan().store.goal(conversation_id).state.ended)
+    assert cli.json("inbox") == []
+
+
+def test_a_wish_goes_whole_to_the_goal_that_it_was_written_under_and_only_once(person, cli, tmp_path):
+    put(tmp_path, {"spec.txt": "Separate by semicolons."})
+    cli.server.script("Follow the spec.", passing := Hold(call("tell_goal")))
+    cli.server.always("# Goal\n", submit(task("first")))
+    cli.load(task("first"))
+    person.open(cli.folder).control("Approve")
+    person.drop(tmp_path / "spec.txt")
+    person.control("Remove spec.txt")
+    person.enter("Message", "Follow the spec.")
+    person.until(passing.reached.is_set)
+    ((conversation_id,),) = sql(cli.home, "SELECT id FROM conversations")
+    Banyan().conversations.state_goal(conversation_id, "Something else")
+    passing.release.set()
+    person.sees("planned again")
+    (request,) = person.until(
+        lambda: [
+            one
+            for one in map(json.dumps, cli.server.requests)
+            if "submit_plan" in one and "Separate by semicolons." in one
+        ][:1]
+    )
+    assert "Improve things" in request and "Something else" not in request
+    person.until(lambda: Banyan().store.goal(conversation_id).state.ended)
+    with pytest.raises(InputError, match="cannot be unsaid"):
+        resend(conversation_id, "Follow the spec.")
+
+
+def test_a_message_that_is_taken_back_leaves_no_text(cli):
+    cli.talk()
+    banyan = Banyan()
+    banyan.conversations.say(cli.turn["conversation"], "Secret words", [], [Attachment("a.txt", "Secret file")])
+    ((mail_id,),) = sql(cli.home, "SELECT id FROM messages WHERE step_id IS NULL")
+    assert mail.take_back(banyan.store, mail_id)
+    assert sql(cli.home, "SELECT body FROM texts WHERE body LIKE '%Secret %'") == []
+
+
+def test_the_sample_leaves_the_draft_of_the_open_conversation_alone(person, cli):
+    cli.server.always("", say("Noted."))
+    person.open(cli.folder).enter("Message", "First")
+    person.sees("Noted.")
+    person.type("Message", "Unsent")
+    person.menu("Try the sample project")
+    person.until(lambda: person.control("Message").value not in ("", "Unsent"))
+    person.until(lambda: ("Unsent",) in map(tuple, sql(cli.home, "SELECT body FROM drafts")))
 
 
 def test_a_stopped_reply_is_still_known_to_the_model(person, cli):

@@ -15,7 +15,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.checks import check_runs
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.goals.plan import MAX_TEXT
-from banyan_desktop.kernel.state import graph, mail, steps
+from banyan_desktop.kernel.state import graph, mail, steps, texts
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.records import (
     MAX_TITLE,
@@ -194,10 +194,8 @@ def delete(store: TaskStore, conversation_id: str) -> None:
         "decisions": ("question_id, answer_id", "goal_id = ?"),
     }
     with database.transaction(durable=True):
-        images = "SELECT value FROM messages, json_each(images)"
-        results = """SELECT value FROM steps JOIN texts ON texts.id = data_id, json_each(body, '$.images')
-            WHERE kind = 'result'"""
-        own = database.rows(f"{images} WHERE {tasks} UNION {results} AND {tasks}", conversation_id, conversation_id)
+        images = f"{texts.MESSAGE_IMAGES} WHERE {tasks} UNION {texts.RESULT_IMAGES} AND {tasks}"
+        own = database.rows(images, conversation_id, conversation_id)
         text_ids = {row[0] for row in own}
         for table, (columns, whose) in owners.items():
             rows = database.rows(f"DELETE FROM {table} WHERE {whose} RETURNING {columns}", conversation_id)
@@ -212,18 +210,7 @@ def delete(store: TaskStore, conversation_id: str) -> None:
         database.execute("DELETE FROM drafts WHERE instr(place, ?) = 1", conversation_id)
         for table in ("conversations", "goals"):
             database.execute(f"DELETE FROM {table} WHERE id = ?", conversation_id)
-        shared = [images, "SELECT question_id FROM decisions", "SELECT answer_id FROM decisions"]
-        shared += ["SELECT text_id FROM peer_messages", *([results] if own else [])]
-        text_ids -= {row[0] for row in database.rows(" UNION ".join(shared))}
-        database.execute(
-            """DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))
-                AND NOT EXISTS (SELECT 1 FROM steps WHERE text_id = texts.id OR data_id = texts.id)
-                AND NOT EXISTS (SELECT 1 FROM messages WHERE text_id = texts.id)
-                AND NOT EXISTS (SELECT 1 FROM messages WHERE attachments_id = texts.id)
-                AND NOT EXISTS (SELECT 1 FROM attempts WHERE feedback_id = texts.id)
-                AND NOT EXISTS (SELECT 1 FROM check_runs WHERE output_id = texts.id)""",
-            json.dumps(list(text_ids)),
-        )
+        texts.delete_unused(database, text_ids, has_images=bool(own))
         store.journal.record("conversation.deleted", None)
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.kernel.state import texts
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.models.images import MAX_IMAGE_CHARACTERS, MAX_IMAGES
 
@@ -41,6 +42,8 @@ class Mail:
     # Ids in `texts`.
     images: list[int]
     attachments: list[Attachment]
+    subject_id: str | None
+    is_passed_on: bool
 
 
 def check(text: str, images: Sequence[str] = (), attachments: Sequence[Attachment] = ()) -> None:
@@ -68,15 +71,21 @@ def post(
         columns = {"kind": kind, "text_id": keep(text.strip()), "images": json.dumps(list(map(keep, images)))}
         if attachments:
             columns["attachments_id"] = keep(json.dumps(list(map(asdict, attachments)), ensure_ascii=False))
-        store.database.insert("messages", task_id=task_id, at=time.time(), **columns)
+        subject_id = store.database.value("SELECT subject_id FROM conversations WHERE id = ?", task_id)
+        store.database.insert("messages", task_id=task_id, subject_id=subject_id, at=time.time(), **columns)
         store.journal.record("message.queued", task.goal_id, task_id)
 
 
 def take_back(store: TaskStore, mail_id: int) -> bool:
     """Withdraws a message. Returns False if its agent has it already."""
     with store.database.transaction(durable=True):
-        rows = store.database.rows("DELETE FROM messages WHERE id = ? AND step_id IS NULL RETURNING task_id", mail_id)
-        for (task_id,) in rows:
+        rows = store.database.rows(
+            "DELETE FROM messages WHERE id = ? AND step_id IS NULL RETURNING task_id, images, text_id, attachments_id",
+            mail_id,
+        )
+        for task_id, listed, *text_ids in rows:
+            images = json.loads(listed)
+            texts.delete_unused(store.database, [*text_ids, *images], has_images=bool(images))
             store.journal.record("message.withdrawn", store.task(task_id).goal_id, task_id)
     return bool(rows)
 
@@ -88,7 +97,8 @@ def waiting(store: TaskStore, whose: str, *values: object) -> list[Mail]:
 
 def read(store: TaskStore, condition: str, *values: object) -> list[Mail]:
     rows = store.database.rows(
-        f"""SELECT messages.id, task_id, kind, body, images, (SELECT body FROM texts WHERE id = attachments_id)
+        f"""SELECT messages.id, task_id, kind, body, images, (SELECT body FROM texts WHERE id = attachments_id),
+                subject_id, is_passed_on
             FROM tasks CROSS JOIN messages ON task_id = tasks.id
             JOIN texts ON texts.id = text_id WHERE {condition} ORDER BY messages.id""",
         *values,
@@ -101,6 +111,8 @@ def read(store: TaskStore, condition: str, *values: object) -> list[Mail]:
             text,
             json.loads(images),
             [Attachment(**one) for one in json.loads(listed or "[]")],
+            subject_id,
+            bool(is_passed_on),
         )
-        for number, task_id, kind, text, images, listed in rows
+        for number, task_id, kind, text, images, listed, subject_id, is_passed_on in rows
     ]

@@ -107,18 +107,32 @@ class TurnHandle(TaskHandle):
         return [EndedGoal(goal, self.store.task(goal.id)) for goal in reversed(goals)]
 
     def subject(self) -> Goal | None:
-        subject_id = self.conversation().subject_id
+        # The assistant hears of the goal in view just before it takes in the mail that waits.
+        return self._subject_of(max((one.id for one in self.mail()), default=self._last_mail_id()))
+
+    def _subject_of(self, mail_id: int | None) -> Goal | None:
+        written_under = self.store.database.value("SELECT subject_id FROM messages WHERE id = ?", mail_id)
+        subject_id = written_under or self.conversation().subject_id
         return self.store.goal(subject_id) if subject_id else None
 
     async def describe_subject(self) -> str:
-        goal = self.subject()
+        goal = self._subject_of(self._last_mail_id())
         return await in_thread(partial(describe_goal, self.store, goal)) if goal else ""
 
     def tell_subject(self, text: str) -> str:
         with self.run.writing_for(self.task, durable=True):
-            goal = self.subject()
+            goal = self._subject_of(self._last_mail_id())
             assert goal
-            return steering.tell_goal(self.store, goal.id, text)
+            # A turn that was killed just after this takes its last step again.
+            if self.store.database.value("SELECT is_passed_on FROM messages WHERE id = ?", self._last_mail_id()):
+                return "The goal has been told."
+            outcome = steering.tell_goal(self.store, goal.id, text)
+            self.store.database.execute("UPDATE messages SET is_passed_on = 1 WHERE id = ?", self._last_mail_id())
+            return outcome
+
+    def _last_mail_id(self) -> int | None:
+        said = self.steps.latest(MessageStep)
+        return said.mail_id if said else None
 
     async def consult(
         self, key: str, objective: str, agent: str, work: Callable[[Handle], Awaitable[GaveUp | None]]

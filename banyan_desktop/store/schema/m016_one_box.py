@@ -11,6 +11,9 @@ STATEMENTS = [
     "ALTER TABLE goals ADD COLUMN reviewed_head TEXT",
     # The goal that its messages are about.
     "ALTER TABLE conversations ADD COLUMN subject_id TEXT",
+    # The goal that it was written under, and whether it was passed on to that.
+    "ALTER TABLE messages ADD COLUMN subject_id TEXT",
+    "ALTER TABLE messages ADD COLUMN is_passed_on INTEGER NOT NULL DEFAULT 0",
     # The id in `texts` of a JSON list.
     "ALTER TABLE messages ADD COLUMN attachments_id INTEGER",
     "CREATE INDEX messages_by_attachments ON messages (attachments_id) WHERE attachments_id IS NOT NULL",

@@ -39,6 +39,8 @@ class Attachments(Slot):
         self.files: list[Attachment] = []
         # The text of each is the picture, in base64.
         self.images: list[Attachment] = []
+        # They are not stored, so that purging a note leaves no word of it.
+        self._titles: dict[str, str] = {}
         self.hide()
 
     def move_to(self, place: str, *, carry: bool) -> None:
@@ -96,8 +98,8 @@ class Attachments(Slot):
             note = await self._session.call(lambda: banyan.memory.as_caller(caller).get(memory_id))
         except UnknownMemoryError as error:
             raise InputError("The assistant may not read that note here. Settings › Access says who may.") from error
-        name = note.title or " ".join(note.content[:60].split())
-        self._change([*self.files, Attachment(name, memory_id=note.id, version=note.version)], self.images)
+        self._titles[note.id] = note.title or " ".join(note.content[:60].split())
+        self._change([*self.files, Attachment("A note", memory_id=note.id, version=note.version)], self.images)
 
     async def _load(self, place: str) -> None:
         stored = await asyncio.wrap_future(self._session.banyan.drafts.load(place))
@@ -117,9 +119,10 @@ class Attachments(Slot):
         icons = {one: "note" if one.memory_id else "file-text" for one in self.files} | dict.fromkeys(
             self.images, "image"
         )
+        names = [self._titles.get(one.memory_id, one.name) for one in icons]
         self.fill(
-            row(Glyph(icon), Line(one.name), icon_button(f"Remove {one.name}", partial(self.remove, [one]), "x"))
-            for one, icon in icons.items()
+            row(Glyph(icon), Line(name), icon_button(f"Remove {name}", partial(self.remove, [one]), "x"))
+            for (one, icon), name in zip(icons.items(), names, strict=True)
         )
         self.setVisible(bool(icons))
 

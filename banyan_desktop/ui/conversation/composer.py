@@ -101,7 +101,7 @@ class Composer(QFrame):
         self._entry.mentioning.connect(lambda: session.spawn(self._list_files()))
         self._entry.commanding.connect(lambda: session.spawn(self._list_commands()))
         self._intent.activated.connect(lambda: self._choose(self._intent.value))
-        session.suggested.connect(self._suggest)
+        session.suggested.connect(lambda text: session.spawn(self._suggest(text)))
         session.files_offered.connect(lambda paths: session.spawn(attachments.add_files(paths)))
         session.note_offered.connect(lambda memory_id: session.spawn(attachments.add_note(memory_id)))
         actions.bind({f"mode_{mode}": partial(self._choose, mode) for mode in Mode})
@@ -190,7 +190,8 @@ class Composer(QFrame):
         if self._queued.has_changed(statuses):
             self._queued.fill(queued(self._session, *status) for status in statuses)
 
-    def _suggest(self, text: str) -> None:
+    async def _suggest(self, text: str) -> None:
+        await self._current.catch_up()
         self._choose(NEW_GOAL)
         # As an edit, so that Undo brings back what was typed before.
         self._entry.selectAll()

@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from pydantic import BaseModel, Field
 
+from banyan_desktop.agents.context.framing import framed
 from banyan_desktop.agents.core.briefs import system_prompt
 from banyan_desktop.agents.core.tool import MAX_RESULT_CHARACTERS, PathAccess, Tool, ToolContext, ToolError
 from banyan_desktop.agents.loop.agent import Agent
@@ -17,7 +18,16 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.checks.check_runs import CheckRun
 from banyan_desktop.kernel.goals.plan import MAX_TEXT
 from banyan_desktop.kernel.state.evidence import Proof
-from banyan_desktop.kernel.state.step_records import MessageStep, ResultStep, TodoItem
+from banyan_desktop.kernel.state.mail import MailKind
+from banyan_desktop.kernel.state.step_records import (
+    AttachmentStep,
+    MessageStep,
+    ReplyStep,
+    ResultStep,
+    StopStep,
+    TodoItem,
+    TurnEndStep,
+)
 from banyan_desktop.kernel.worker.protocols import GaveUp, Handle, Turn
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import in_thread
@@ -136,14 +146,29 @@ class TellGoal(Tool):
     note: str = Field(default="", max_length=2000, description="Only what the message itself leaves unclear.")
 
     async def run(self, context: ToolContext) -> ResultStep:
-        said = _turn(context).steps.latest(MessageStep)
-        assert said
+        wish = _quote_wish(_turn(context))
         context.begin("passing it on to the goal")
         note = f"\n\nThe assistant explains: {self.note}" if self.note.strip() else ""
         try:
-            return ResultStep(_turn(context).tell_subject(said.text + note), ends_turn=True)
+            return ResultStep(_turn(context).tell_subject(wish + note), ends_turn=True)
         except InputError as error:
             raise ToolError(str(error)) from error
+
+
+def _quote_wish(turn: Turn) -> str:
+    """Returns the messages that the assistant has yet to answer, with their files. “Go on” means those before it."""
+    parts: list[str] = []
+    has_message = False
+    for step in reversed(turn.steps.since(0)):
+        match step:
+            case MessageStep() if step.mail_kind == MailKind.SAY or "\n" in step.text:
+                parts.append(step.text)
+                has_message = True
+            case AttachmentStep():
+                parts.append(f"The attached file {step.path}:\n{framed(step.text)}")
+            case ReplyStep(calls=[]) | ResultStep(ends_turn=True) | StopStep() | TurnEndStep() if has_message:
+                break
+    return "\n\n".join(reversed(parts))
 
 
 class StartReview(Tool):
