@@ -19,8 +19,8 @@ from banyan_desktop.memory.words import MIN_PREFIX, PHRASE_WEIGHT, TOKENIZER, St
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.spellings import with_other_spellings
 
-K1 = 0.5
-B = 0.2
+K1 = 0.9
+B = 0.1
 PREFIX_WEIGHT = 0.6
 _MAX_CACHED_POSTINGS = 8_000_000
 _ENTRY_COST = 100

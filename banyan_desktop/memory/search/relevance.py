@@ -48,7 +48,7 @@ class _Scale(NamedTuple):
         return self.bar + self.growth * math.log(min(max(passages, 3), _MAX_PASSAGES) / 3)
 
 
-_MODEL = _Scale(0.3, 1.1, 0.598, 0.137)
+_MODEL = _Scale(0.3, 1.1, 0.61, 0.13)
 _HASHING = _Scale(0.3, 1.6, 0.76, 0.15)
 _MODEL_ALONE = _Scale(0, 0, 0.52, 0.11)
 _HASHING_ALONE = _Scale(0, 0, 0.5, 0.085)
