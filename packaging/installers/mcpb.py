@@ -15,7 +15,7 @@ from installers.runtime import SEARCH_MODELS, Parts, Runtime, apart
 # The window, the language models, and what fetches text recognition.
 WITHOUT = (
     *("pyside6-essentials", "qasync", "qtawesome", "desktop-notifier"),
-    *("pydantic-ai-slim", "onnx", "onnxruntime-genai", "llguidance", "pip"),
+    *("pydantic-ai-slim", "onnx", "xllamacpp", "gguf", "llguidance", "distributed", "pip"),
 )
 
 

@@ -18,7 +18,7 @@ _QT_PLUGINS = {
 }
 _UNUSED = (
     *("bin", "**/*.pyi", "numpy/**/tests", "numpy/_core/include", "onnx/backend/test", "onnx/test"),
-    *("onnxruntime/transformers", "onnxruntime/tools", "onnxruntime_genai/models"),
+    *("onnxruntime/transformers", "onnxruntime/tools"),
     # It names the folder of this build.
     "banyan_desktop-*.dist-info/direct_url.json",
 )

@@ -1,16 +1,26 @@
 """Time and memory of the embedded model: python tests/benchmarks/embedded_model.py [MODEL_ID]
 
 Installation is measured only if the model is not installed yet. Needs Linux, where peak memory is in kilobytes.
+It uses nothing that the first release lacks, so that release's Python can run it for comparison.
 """
 
 import asyncio
+import colorsys
+import inspect
 import resource
 import sys
 import time
 
 from banyan_desktop.models.embedded import EmbeddedModel, install, is_installed
-from banyan_desktop.models.messages import ModelRequest, Prompt
+from banyan_desktop.models.messages import FenceShape, JsonShape, ModelRequest, Prompt
 from banyan_desktop.settings.connections import EMBEDDED_MODEL
+
+CHOICE = {
+    "type": "object",
+    "properties": {"tallest": {"enum": [f"Tree {number}" for number in range(20)]}, "sure": {"type": "boolean"}},
+    "required": ["tallest", "sure"],
+    "additionalProperties": False,
+}
 
 
 class Clock:
@@ -47,21 +57,35 @@ async def measure_installation(model_id):
     print_peak_memory()
 
 
+async def measure(model, label, prompt, **options):
+    clock = Clock()
+    usage = (await model.reply(ModelRequest("", [Prompt(prompt)], **options), clock)).usage
+    read, whole = usage.input_tokens - usage.cached_tokens, clock.elapsed()
+    print(
+        f"{label}: {whole:.1f} s; read {read} of {usage.input_tokens} tokens, {read / clock.first_text:.1f} a second; "
+        f"wrote {usage.output_tokens}, {(usage.output_tokens - 1) / (whole - clock.first_text):.1f} a second",
+        flush=True,
+    )
+
+
 async def measure_replies(model_id):
     model = EmbeddedModel(model_id)
     clock = Clock()
     await model.reply(ModelRequest("", [Prompt("Hello")], max_tokens=1), clock)
     print(f"start, load and first token: {clock.elapsed():.1f} s")
-    notes = " ".join(f"Tree {number} is {number * 3} metres tall." for number in range(40))
-    for label, question in (("new prompt", "Describe each tree."), ("same prefix", "List them all.")):
-        clock = Clock()
-        usage = (await model.reply(ModelRequest("", [Prompt(f"{notes}\n{question}")], max_tokens=40), clock)).usage
-        read = usage.input_tokens - usage.cached_tokens
-        print(
-            f"{label}: read {read} of {usage.input_tokens} tokens in {clock.first_text:.1f} s "
-            f"({read / clock.first_text:.1f} a second), "
-            f"wrote {(usage.output_tokens - 1) / (clock.elapsed() - clock.first_text):.1f} a second"
-        )
+    notes = " ".join(f"Tree {number} is {number * 3} metres tall." for number in range(20))
+    await measure(model, "new text", f"{notes}\nTell a story about a storm.", max_tokens=30)
+    await measure(model, "JSON, same prefix", f"{notes}\nWhich is the tallest?", shape=JsonShape(CHOICE))
+    clock = Clock()
+    stories = [
+        ModelRequest("", [Prompt(f"Tell a story about a {one}.")], max_tokens=20) for one in ("fox", "cat", "ox")
+    ]
+    await asyncio.gather(*(model.reply(story, Clock()) for story in stories))
+    print(f"three requests at once: {clock.elapsed():.1f} s")
+    # Python's own colorsys.py, which is at hand everywhere.
+    file = "".join(inspect.getsource(colorsys).splitlines(keepends=True)[:100])
+    task = f"```python\n{file}```\n\nRename ONE_SIXTH to SIXTH, and write out the whole changed file."
+    await measure(model, "rewriting 100 lines", task, shape=FenceShape("python"))
     await model.close()
     print_peak_memory()
 

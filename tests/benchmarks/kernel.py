@@ -1,6 +1,6 @@
 """The kernel's speed. Usage: python -m tests.benchmarks.kernel [--scratch DIR] [PART...]
 
-Run it from the checkout. The parts `alone` and `chain` leave out git and the sandbox. `whole`, `waves` and `restart`
+Run it from the checkout. The parts `alone` and `chain` leave out git and the sandbox. The others
 run the `banyan` command against a scripted server in this process, whose own CPU time is not counted.
 """
 
@@ -30,6 +30,7 @@ from banyan_desktop.workspace.git.worktree import Merge
 from tests.support.harness import FINISH, Cli, Hold, put, repository, shell, task, write
 from tests.support.scripted_server import ScriptedServer, first_user_message
 
+PYTHON = sys.executable
 RESTART = """
 import time
 from banyan_desktop.cli.main import run
@@ -148,7 +149,7 @@ def run_command(cli, workers, prelude="pass"):
     """The CPU seconds of the command and all that it started, and the seconds from first dispatch to the goal's end."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     program = f"{prelude}; from banyan_desktop.entry import main; raise SystemExit(main())"
-    subprocess.run([sys.executable, "-c", program, "run", "--workers", workers], check=True, capture_output=True)
+    subprocess.run([PYTHON, "-Pc", program, "run", "--workers", workers], check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert cli.json("status")["verified"]
     moves = [event.at for event in Banyan().store.journal.where("kind = 'task.state' AND data LIKE '%worker%'")]
@@ -156,15 +157,27 @@ def run_command(cli, workers, prelude="pass"):
     return sum(after[:2]) - sum(before[:2]), end.at - moves[0]
 
 
+WAYS = {"a file tool": write, "a command": lambda path, text: shell(f"mkdir -p out; echo {text} > {path}")}
+
+
 def whole(scratch):
-    ways = {"a file tool": write, "a command": lambda path, text: shell(f"mkdir -p out; echo {text} > {path}")}
-    for way, files in itertools.product(ways, (1, 20_000)):
+    for way, how in WAYS.items():
         with project(scratch) as cli:
-            repository(cli.folder, {f"src/{n // 500}/{n // 25}/{n}.py": f"number = {n}\n" * 40 for n in range(files)})
-            cli.server.always("", partial(write_own_file, how=ways[way]))
+            repository(cli.folder, {"src/number.py": "number = 0\n"})
+            cli.server.always("", partial(write_own_file, how=how))
             cli.start(*(checked(f"t{n}") for n in range(200)))
             cpu, seconds = run_command(cli, "4")
-            print(f"200 tasks, {files:,} files, {way}: {cpu / 200 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
+            print(f"200 tasks, {way}: {cpu / 200 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
+
+
+def large(scratch):
+    with project(scratch) as cli:
+        repository(cli.folder, {f"src/{n // 500}/{n // 25}/{n}.py": f"number = {n}\n" * 40 for n in range(20_000)})
+        cli.server.always("", partial(write_own_file, how=WAYS["a command"]))
+        cli.start(*(checked(f"t{n}") for n in range(40)))
+        started = time.monotonic()
+        cpu, _ = run_command(cli, "4")
+        print(f"40 tasks, 20,000 files, a command: {time.monotonic() - started:.1f} s in all, {cpu:.1f} s of CPU")
 
 
 def waves(scratch):
@@ -199,7 +212,7 @@ def restart(scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (alone, chain, whole, waves, restart)}
+    parts = {part.__name__: part for part in (alone, chain, whole, large, waves, restart)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--scratch")

@@ -5,15 +5,16 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from banyan_desktop.errors import BanyanError, ConfigurationError
-from banyan_desktop.models.embedded import CATALOGUE, EmbeddedModel, install, is_installed, remove
+from banyan_desktop.models.embedded import CATALOGUE, EmbeddedModel, install, is_installed, recommend_model, remove
 from banyan_desktop.models.messages import ModelError, ModelRequest, Prompt
 from banyan_desktop.settings.paths import model_folder
-from tests.support.embedded_model import SMALL_MODEL, Recorder, folder_of, tiny_checkpoint
+from tests.support.embedded_model import SMALL_MODEL, Recorder, folder_of, tiny_checkpoint, write_tiny_gguf
 
 WEIGHTS = "model.safetensors"
 PART = 1_000_003
@@ -63,8 +64,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def checkpoint(small_model):
-    return tiny_checkpoint(folder_of(small_model) / "tokenizer.json")
+def checkpoint():
+    return tiny_checkpoint()
 
 
 @pytest.fixture
@@ -79,9 +80,9 @@ def hub(checkpoint, tmp_path, monkeypatch):
         server.shutdown()
 
 
-def run_install():
+def run_install(model=SMALL_MODEL):
     reports = []
-    asyncio.run(install(SMALL_MODEL, reports.append))
+    asyncio.run(install(model, reports.append))
     return reports
 
 
@@ -114,7 +115,7 @@ def test_a_model_installs_answers_and_is_removed_without_importing_torch(hub, tm
     async def use():
         model, request = EmbeddedModel(SMALL_MODEL), ModelRequest("", [Prompt("Hi")], max_tokens=3)
         assert (await model.reply(request, Recorder())).usage.output_tokens == 3
-        (folder_of(SMALL_MODEL) / "model.onnx.data").unlink()
+        (folder_of(SMALL_MODEL) / "model.gguf").unlink()
         with pytest.raises(ConfigurationError, match="not installed"):
             await model.reply(request, Recorder())
         await model.close()
@@ -200,11 +201,27 @@ def test_an_unknown_model_is_refused_with_the_choices():
             attempt("../elsewhere")
 
 
-def test_a_platform_without_the_runtime_is_told_before_downloading(hub, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime_genai", None)
-    with pytest.raises(ConfigurationError, match="onnxruntime-genai"):
-        run_install()
-    assert hub.starts == []
+def test_a_ready_file_is_fetched_where_the_hub_has_one_and_weights_are_converted_where_not(hub, tmp_path):
+    model = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    assert run_install(model)[-1].stage == "Preparing SmolLM2 1.7B for this computer"
+    remove(model)
+    write_tiny_gguf(tmp_path / "ready.gguf")
+    name, content = CATALOGUE[model].ready_file[1], (tmp_path / "ready.gguf").read_bytes()
+    hub.files, hub.sizes = {name: content}, {name: len(content)}
+    assert run_install(model)[-1].stage == "Checking the download"
+    assert (folder_of(model) / "model.gguf").read_bytes() == content
+    with pytest.raises(ConfigurationError, match=r"Qwen3-8B-Q4_K_M\.gguf \(HTTP 404\)"):
+        run_install("Qwen/Qwen3-8B")
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "cores", "label"),
+    [(4, 8, "SmolLM2 1.7B"), (8, 8, "SmolLM3 3B"), (32, 2, "SmolLM3 3B"), (16, 8, "Qwen3 8B")],
+)
+def test_the_recommended_model_suits_the_computer(monkeypatch, gigabytes, cores, label):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes * 1e9))
+    monkeypatch.setattr(psutil, "cpu_count", lambda logical: cores)
+    assert CATALOGUE[recommend_model()].label == label
 
 
 def test_the_catalogue_states_the_real_installed_size(small_model):
@@ -215,4 +232,4 @@ def test_the_catalogue_states_the_real_installed_size(small_model):
 def test_importing_the_package_loads_no_heavy_library():
     script = "import sys, banyan_desktop.models.embedded; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numpy", "onnx", "onnxruntime_genai", "llguidance", "huggingface_hub", "tokenizers"} & set(loaded)
+    assert not {"numpy", "onnx", "xllamacpp", "gguf", "llguidance", "huggingface_hub", "tokenizers"} & set(loaded)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import httpx2
 import psutil
 import pytest
 
@@ -36,7 +37,9 @@ def ask(model, run):
 
 
 def worker_of(parent=None):
-    (worker,) = [c for c in psutil.Process(parent).children() if "banyan_desktop.models.embedded.worker" in c.cmdline()]
+    (worker,) = [
+        c for c in psutil.Process(parent).children() if "banyan_desktop.models.embedded.runtime" in c.cmdline()
+    ]
     return worker
 
 
@@ -50,7 +53,6 @@ def test_a_reply_streams_and_reports_its_usage(model, run):
     assert heard.notices == ["Loading SmolLM2 135M"]
     assert reply.usage.input_tokens > 20
     assert (reply.usage.cached_tokens, reply.usage.usd) == (0, 0.0)
-    assert worker_of().environ()["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_a_shared_prefix_is_not_read_twice_and_changes_nothing(ask):
@@ -118,11 +120,44 @@ def test_a_prompt_over_the_window_is_refused(ask, words):
         ask(ModelRequest("", [Prompt("tree " * words)]))
 
 
-def test_a_request_that_needs_a_larger_cache_gets_the_same_reply(model, run, ask):
+def test_the_runtimes_port_answers_nobody_without_the_key(ask):
+    ask(CAPITAL)
+    (listening,) = [one.laddr for one in worker_of().net_connections() if one.status == "LISTEN"]
+    assert listening.ip == "127.0.0.1"
+    for path in ("completion", "tokenize", "v1/chat/completions", "slots/0"):
+        assert httpx2.post(f"http://127.0.0.1:{listening.port}/{path}", json={}, trust_env=False).status_code == 401
+
+
+def test_a_short_request_is_answered_while_a_long_one_goes_on_unless_there_is_no_room(model, run):
+    async def overtake():
+        long, heard = await speaking(model), Recorder()
+        short = await model.reply(CAPITAL, heard)
+        assert "Paris" in short.text and not heard.notices and not long.done()
+        large = asyncio.create_task(model.reply(replace(CAPITAL, max_tokens=CONTEXT_TOKENS), heard))
+        await heard.noticing.wait()
+        assert heard.notices == ["Waiting for SmolLM2 135M, which is busy with other requests"]
+        long.cancel()
+        assert "Paris" in (await large).text
+
+    run(overtake())
+
+
+FAULTY_CARD = """
+import os, xllamacpp as llama
+def start(parameters, real=llama.Server):
+    return os.abort() if parameters.n_gpu_layers else real(parameters)
+card = {"type": llama.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_GPU, "description": "Test card"}
+llama.Server, llama.get_device_info = start, lambda: [card]
+"""
+
+
+def test_a_graphics_card_that_fails_leaves_the_work_to_the_processor(model, run, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(FAULTY_CARD)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     run(model.close())
-    request = replace(CAPITAL, shape=JsonShape({"enum": ["Paris", "Rome"]}))
-    small, large = ask(request), ask(replace(request, max_tokens=CONTEXT_TOKENS))
-    assert (large.text, large.usage.cached_tokens) == (small.text, 0)
+    heard = Recorder()
+    assert "Paris" in run(model.reply(CAPITAL, heard)).text
+    assert heard.notices[-1] == "The model did not load on Test card. Using the processor"
 
 
 def test_concurrent_requests_each_get_their_own_reply(model, run):

@@ -33,7 +33,7 @@ def test_with_nothing_at_hand_the_embedded_model_is_offered_and_notes_answer_by_
     person, nothing_chosen, tmp_path
 ):
     put(tmp_path, {"notes/Boiler.md": "The boiler is serviced each March.\n"})
-    person.open().sees("Work on a folder", "Add my notes", "Just ask", "Good for:", "Download 6.2 GB and use it")
+    person.open().sees("Work on a folder", "Add my notes", "Just ask", "Good for:", "Download 1.9 GB and use it")
     person.click("Add my notes")
     person.choose_file(tmp_path / "notes")
     person.sees("Imported: 1 added")

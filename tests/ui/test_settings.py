@@ -31,7 +31,7 @@ def unconfigured(server, monkeypatch, tmp_path):
 
 def test_the_first_launch_offers_the_sample_and_connects_a_local_server(person, unconfigured):
     unconfigured.script("Call report", call("report", word="banyan"))
-    person.open().sees("Welcome to Banyan", "Good for:", "Download 6.2 GB and use it")
+    person.open().sees("Welcome to Banyan", "Good for:", "Download 1.9 GB and use it")
     person.click("Try the sample project")
     person.click("A local server")
     person.type("Address", unconfigured.url)

@@ -73,7 +73,7 @@ class Chosen:
     def caution(self) -> str:
         """Says what a small model is good for."""
         if self.connection.kind == "embedded":
-            return f"Good for: {embedded.CATALOGUE[self.connection.heavy_model].good_for}"
+            return f"Good for: {embedded.get_info(self.connection.heavy_model).good_for}"
         if self.connection.compact:
             return "The compact profile rewrites a few short files, and runs no commands."
         return ""
@@ -100,8 +100,8 @@ def make_connection(**fields: object) -> Connection:
     except ValidationError as error:
         raise InputError(f"This connection cannot be used: {explain(error)}.") from error
     for model in Chosen("", connection).models:
-        if connection.kind == "embedded" and model not in embedded.CATALOGUE:
-            raise InputError(f"“{model}” is not an embedded model. Choose one of: {', '.join(embedded.CATALOGUE)}.")
+        if connection.kind == "embedded" and model not in (known := embedded.list_models()):
+            raise InputError(f"“{model}” is not an embedded model. Choose one of: {', '.join(known)}.")
     return connection
 
 
@@ -112,7 +112,8 @@ class Connections:
         self._secrets, self._credentials = secrets, ConnectionSecrets(secrets)
 
     def saved(self) -> dict[str, Connection]:
-        built_in = Connection(kind="embedded", heavy_model=EMBEDDED_MODEL, profile="compact")
+        model = EMBEDDED_MODEL if embedded.is_installed(EMBEDDED_MODEL) else embedded.recommend_model()
+        built_in = Connection(kind="embedded", heavy_model=model, profile="compact")
         return {EMBEDDED: built_in, **self._settings.load().connections}
 
     def in_use(self) -> str:
@@ -154,7 +155,7 @@ class Connections:
         """Says which model works, and whose key pays."""
         connection = chosen.connection
         if connection.kind == "embedded":
-            return " and ".join(embedded.CATALOGUE[model].label for model in chosen.models) + ", on this computer"
+            return " and ".join(embedded.get_info(model).label for model in chosen.models) + ", on this computer"
         paying = "no key" if connection.key_source == "none" else f"the key in {self._secrets.describe(connection)}"
         return f"{' and '.join(chosen.models)} at {chosen.host}, with {paying}"
 
@@ -179,6 +180,22 @@ class Connections:
         self._settings.change(edit)
         if previous:
             self._credentials.forget(name, previous, connection)
+
+    def use_embedded(self, model: str) -> None:
+        self.save(EMBEDDED, make_connection(kind=EMBEDDED, heavy_model=model, profile="compact"))
+
+    def remove_embedded(self, model: str) -> None:
+        """Deletes a model's files. A file that was added is then unknown, so its connections go back to the default."""
+        embedded.remove(model)
+
+        def edit(settings: Settings) -> None:
+            for name, connection in list(settings.connections.items()):
+                if connection.kind == "embedded" and model in Chosen(name, connection).models:
+                    del settings.connections[name]
+                    settings.connection = "" if settings.connection == name else settings.connection
+
+        if model not in embedded.CATALOGUE:
+            self._settings.change(edit)
 
     def use(self, name: str) -> None:
         self._named(name)

@@ -2,6 +2,9 @@
 
 import asyncio
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -129,14 +132,24 @@ def test(session: CliSession, name: Annotated[str | None, typer.Argument()] = No
 @models.command("list")
 def list_models() -> None:
     """List the embedded models, and what each is good for."""
-    for name, info in embedded.CATALOGUE.items():
-        state = "installed" if embedded.is_installed(name) else f"{wording.size(info.download_bytes)} to download"
-        show(f"{name} ({state})\n  {info.good_for}")
+    for name, info in embedded.list_models().items():
+        wanted = f"{wording.size(info.download_bytes)} to download" if info.download_bytes else "damaged"
+        advice = " Recommended for this computer." if name == embedded.recommend_model() else ""
+        show(f"{name} ({'installed' if embedded.is_installed(name) else wanted})\n  {info.good_for}{advice}")
+
+
+@models.command("add")
+def add_model(session: CliSession, file: Annotated[Path, typer.Argument(metavar="FILE.gguf")]) -> None:
+    """Make a GGUF file the embedded model, under the file's name, and use it from now on. The file is copied."""
+    with _printing_progress() as on_progress:
+        name = asyncio.run(embedded.add_file(file.expanduser(), on_progress))
+    session.banyan.connections.use_embedded(name)
+    show(f"Now using {name}, on this computer.")
 
 
 @models.command()
 def download(session: CliSession, name: EmbeddedName = None, yes: AllowDownload = False) -> None:
-    """Download and convert an embedded model. An interrupted download goes on where it stopped."""
+    """Download an embedded model. An interrupted download goes on where it stopped."""
     install_missing(_choose_embedded(session, name), yes=yes)
     show("The embedded model is ready.")
 
@@ -145,7 +158,7 @@ def download(session: CliSession, name: EmbeddedName = None, yes: AllowDownload 
 def remove_model(session: CliSession, name: EmbeddedName = None) -> None:
     """Delete an embedded model's files."""
     for model in _choose_embedded(session, name).models:
-        embedded.remove(model)
+        session.banyan.connections.remove_embedded(model)
 
 
 @models.command("info")
@@ -184,23 +197,28 @@ def refresh(session: CliSession, source: Annotated[str, typer.Option(metavar="UR
 
 
 def install_missing(chosen: Chosen, *, yes: bool) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     for model in chosen.missing_downloads:
-        info = embedded.CATALOGUE[model]
-        offer = (
-            f"{embedded.damage(model)}"
-            f"The embedded model, {info.label}, is a {wording.size(info.download_bytes)} download from Hugging Face, "
-            f"and takes {wording.size(info.installed_bytes)} once converted. {info.good_for}"
-        )
+        info = embedded.get_info(model)
+        offer = f"{embedded.damage(model)}The embedded model is {info.label}. {wording.model_download(info)}"
+        if not info.download_bytes:
+            raise ConfigurationError(offer)
+        offer += f" Good for: {info.good_for}"
         if not (yes or (sys.stdin.isatty() and typer.confirm(f"{offer}\nDownload it now?", err=True))):
             raise ConfigurationError(
                 f"{offer}\nAdd --yes to download it, or connect another model with “banyan connection add”."
             )
-        show_notice(f"Getting {info.label} ({wording.size(info.download_bytes)}).")
-        with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True) as bar:
-            asyncio.run(embedded.install(model, _InstallProgressPrinter(bar)))
+        show_notice(f"Getting {info.label}.")
+        with _printing_progress() as on_progress:
+            asyncio.run(embedded.install(model, on_progress))
+
+
+@contextmanager
+def _printing_progress() -> Iterator["_InstallProgressPrinter"]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True) as bar:
+        yield _InstallProgressPrinter(bar)
 
 
 class _InstallProgressPrinter:
@@ -213,7 +231,7 @@ class _InstallProgressPrinter:
 
     def __call__(self, progress: embedded.InstallProgress) -> None:
         self._bar.update(self._row, description=progress.stage, completed=progress.done, total=progress.total)
-        line = f"{progress.stage}: {10 * progress.done // max(progress.total, 1) * 10}%"
+        line = f"{progress.stage}: {10 * progress.done // progress.total * 10}%" if progress.total else progress.stage
         if self._bar.disable and line != self._last:
             self._last = line
             show_notice(line)

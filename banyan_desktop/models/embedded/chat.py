@@ -1,17 +1,19 @@
-"""A conversation as the SmolLM models were trained to read it. Text that spells a control token stays text.
+"""Lays a conversation out with the model's own template. Text that spells a control token stays text.
 
-The published templates are not used: they drop earlier tool calls, and let a message switch thinking on.
+The template sees only a placeholder for each turn, so no message can switch thinking on. Tools and calls are text of
+the turns, since many templates drop them.
 """
 
-import datetime
 import json
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+import re
+import uuid
+from dataclasses import asdict
+from itertools import groupby
 
-from tokenizers import Tokenizer
+from banyan_desktop.models.embedded.server import LlamaServer
+from banyan_desktop.models.messages import Message, ModelRequest, Prompt, Reply, ToolResult
 
-_DEFAULT_SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
+_DEFAULT_SYSTEM = "You are a helpful AI assistant."
 _TOOLS = """### Tools
 
 You may call one or more functions to assist with the user query.
@@ -24,49 +26,37 @@ You are provided with function signatures within <tools></tools> XML tags:
 For each function call, return a json object with function name and arguments within <tool_call></tool_call> XML tags:
 <tool_call>
 {{"name": <function-name>, "arguments": <args-json-object>}}
-</tool_call>
-
-"""
+</tool_call>"""
 
 
-class ChatTemplate:
-    def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.encode_special_tokens = True
-        self._can_think = json.loads((folder / "config.json").read_bytes())["model_type"] == "smollm3"
-        self._start: int = self._find_special_token("<|im_start|>")
-        self.end_token: int = self._find_special_token("<|im_end|>")
+def list_turns(request: ModelRequest) -> list[tuple[str, str]]:
+    """Returns each role and its text. Neighbours of one role are joined, as some templates insist."""
+    system = request.system.rstrip() or _DEFAULT_SYSTEM
+    if request.tools:
+        listed = "\n".join(json.dumps(asdict(tool), ensure_ascii=False) for tool in request.tools)
+        system += "\n\n" + _TOOLS.format(listed)
+    runs = groupby(map(_format_turn, request.messages), key=lambda turn: turn[0])
+    return [("system", system), *((role, "\n\n".join(text for _, text in run)) for role, run in runs)]
 
-    def tokens(self, system: str, turns: Sequence[Sequence[str]], tools: Sequence[dict[str, Any]]) -> list[int]:
-        """Returns the tokens up to the first of the reply. A turn is a role and its text."""
-        tokens = self._system(system, tools)
-        for role, text in turns:
-            tokens += self._open(role, text) + self._close()
-        return tokens + self._open("assistant", "<tool_call>\n" if tools else "")
 
-    def _system(self, system: str, tools: Sequence[dict[str, Any]]) -> list[int]:
-        listed = _TOOLS.format("\n".join(json.dumps(tool, ensure_ascii=False) for tool in tools)) if tools else ""
-        if not self._can_think:
-            return self._open("system", f"{system or _DEFAULT_SYSTEM}\n\n{listed}".rstrip()) + self._close()
-        text = (
-            f"## Metadata\n\nKnowledge Cutoff Date: June 2025\nToday Date: {datetime.date.today():%d %B %Y}\n"
-            f"Reasoning Mode: /no_think\n\n## Custom Instructions\n\n{system.rstrip() or _DEFAULT_SYSTEM + '.'}\n\n"
-        )
-        # SmolLM3's template closes the system turn only after a list of tools.
-        return self._open("system", text + listed) + (self._close() if tools else [])
+async def build_prompt(server: LlamaServer, request: ModelRequest) -> list[int]:
+    """Returns the tokens up to the first of the reply."""
+    turns, mark = list_turns(request), uuid.uuid4().hex
+    layout = await server.apply_template([(role, f"{mark}{index}{mark}") for index, (role, _) in enumerate(turns)])
+    start, *rest = re.split(rf"{mark}(\d+){mark}", layout + ("<tool_call>\n" if request.tools else ""))
+    tokens = await server.tokenize(start, is_template=True, is_start=True)
+    for index, between in zip(rest[::2], rest[1::2], strict=True):
+        tokens += await server.tokenize(turns[int(index)][1]) + await server.tokenize(between, is_template=True)
+    return tokens
 
-    def _open(self, role: str, text: str) -> list[int]:
-        no_thoughts = "<think>\n\n</think>\n" if role == "assistant" and self._can_think else ""
-        return [self._start, *self.encode(f"{role}\n{no_thoughts}{text}")]
 
-    def _close(self) -> list[int]:
-        return [self.end_token, *self.encode("\n")]
-
-    def encode(self, text: str) -> list[int]:
-        # A file name that is not UTF-8 holds lone surrogates, which the tokenizer refuses.
-        return list(self._tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False).ids)
-
-    def _find_special_token(self, name: str) -> int:
-        token = self._tokenizer.token_to_id(name)
-        assert token is not None
-        return int(token)
+def _format_turn(message: Message) -> tuple[str, str]:
+    match message:
+        case Prompt() | ToolResult():
+            return "user", message.text
+        case Reply():
+            calls = [
+                f'<tool_call>\n{{"name": {json.dumps(call.name)}, "arguments": {call.arguments}}}\n</tool_call>'
+                for call in message.calls
+            ]
+            return "assistant", "\n".join(filter(None, [message.text, *calls]))

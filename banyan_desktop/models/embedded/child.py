@@ -1,47 +1,36 @@
-"""Both ends of a child process that speaks JSON lines. The child exits once its input closes, however that happens."""
+"""Both ends of a child process that reports in JSON lines. The child exits once its input closes, for any reason."""
 
 import asyncio
 import contextlib
 import json
 import os
+import re
+import signal
 import sys
 import tempfile
 import threading
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import IO, Any, NoReturn, Self
 
-from banyan_desktop.errors import BanyanError, ConfigurationError
+from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
 from banyan_desktop.models.messages import ModelError
 
 Event = dict[str, Any]
 Send = Callable[[Event], None]
 
-_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
-
-
-@dataclass(frozen=True)
-class GenerationJob:
-    """One request, as the process that generates receives it."""
-
-    id: str
-    system: str
-    # Each is a role and its text.
-    turns: list[tuple[str, str]]
-    tools: list[dict[str, Any]]
-    grammar: str | None
-    max_tokens: int
-    temperature: float | None
+_ERRORS: dict[str, type[BanyanError]] = {kind.__name__: kind for kind in (ConfigurationError, InputError)}
+_LLAMA_ERROR = re.compile(r"error loading model[^:]*: (.*)")
+_EXIT_SECONDS = 5
 
 
 def to_error_event(error: BanyanError) -> Event:
-    return {"error": str(error), "configuration": isinstance(error, ConfigurationError)}
+    return {"error": str(error), "kind": next((name for name in _ERRORS if isinstance(error, _ERRORS[name])), "")}
 
 
 def raise_if_error(event: Event) -> None:
     if "error" in event:
-        raise (ConfigurationError if event["configuration"] else ModelError)(event["error"])
+        raise _ERRORS.get(event["kind"], ModelError)(event["error"])
 
 
 class Child:
@@ -59,7 +48,7 @@ class Child:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
-                env=os.environ | _NO_TELEMETRY,
+                env=os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"},
                 # Ctrl+C is the parent's to handle.
                 start_new_session=True,
             )
@@ -70,18 +59,21 @@ class Child:
     def running(self) -> bool:
         return self._process.returncode is None
 
-    def send(self, event: Event) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(json.dumps(event).encode() + b"\n")
-
     async def receive(self) -> Event:
         assert self._process.stdout
         line = await self._process.stdout.readline()
         if not line.endswith(b"\n"):
-            cause = self._describe_exit(await self._process.wait())
-            raise ModelError(f"The embedded model’s process stopped unexpectedly: {cause}")
+            raise await self.explain_loss()
         event: Event = json.loads(line)
         return event
+
+    async def explain_loss(self) -> ModelError:
+        """Returns the error for a child that no longer answers."""
+        try:
+            cause = self._describe_exit(await asyncio.wait_for(self._process.wait(), _EXIT_SECONDS))
+        except TimeoutError:
+            cause = "it no longer answers."
+        return ModelError(f"The embedded model’s process stopped unexpectedly: {cause}")
 
     async def stop(self) -> None:
         with contextlib.suppress(ProcessLookupError):
@@ -94,15 +86,16 @@ class Child:
             return "it was closed while in use."
         if status == -9:
             return "it was killed, perhaps because memory ran out."
-        if status < 0:
-            return f"exit status {status}."
+        if status == -signal.SIGILL:
+            return "this processor lacks instructions that llama.cpp needs, such as AVX2."
         self._log.seek(0)
-        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        log = self._log.read().decode(errors="replace").strip()
+        lines = _LLAMA_ERROR.findall(log) or (log.splitlines() if status > 0 else [])
         return lines[-1][:500] if lines else f"exit status {status}."
 
 
-def run_as_child(work: Callable[[Send], None], on_event: Callable[[Event], None] | None = None) -> NoReturn:
-    """Does `work`, while another thread passes the parent's events to `on_event`."""
+def run_as_child(work: Callable[[Send], None]) -> NoReturn:
+    """Does `work`, while another thread waits for the parent to go."""
     # The pipes move to private descriptors, so that nothing a library prints or reads can reach them.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -110,9 +103,7 @@ def run_as_child(work: Callable[[Send], None], on_event: Callable[[Event], None]
 
     def listen() -> None:
         try:
-            for line in incoming:
-                if on_event:
-                    on_event(json.loads(line))
+            incoming.read()
         finally:
             os._exit(0)
 

@@ -1,222 +1,137 @@
-"""Turns a Llama or SmolLM3 checkpoint into a quantised ONNX model for onnxruntime-genai, without torch."""
+"""Turns a Llama or SmolLM3 checkpoint into a quantised GGUF file, without torch."""
 
 import json
-import shutil
-from collections.abc import Callable, Mapping, Sequence
+import math
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+import gguf
 import numpy as np
+from gguf import GGMLQuantizationType as Kind
 from numpy.typing import NDArray
-from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-from banyan_desktop.models.embedded.catalogue import CONTEXT_TOKENS
-from banyan_desktop.models.embedded.weights import BLOCK, Tensor, list_tensors, quantise
+from banyan_desktop.models.embedded.quantise import BLOCK, pack_q4_k
+from banyan_desktop.models.embedded.weights import Tensor
 from banyan_desktop.models.messages import ModelError
 
-_DATA_FILE = "model.onnx.data"
-_CONTRIB = "com.microsoft"
-_EMBEDDINGS = "model.embed_tokens"
-_CACHES = ("key", "value")
+# Weights converted at a time: few enough to stay in the processor's cache through every step.
+_PIECE = 1 << 17
+# Few or sensitive, so they keep eight bits. The embeddings are also the output layer.
+_EIGHT_BITS = ("embed_tokens", "k_proj", "v_proj")
+_END_OF_TURN = "<|im_end|>"
+_TURN = "{{ '<|im_start|>' + message.role + '\\n' }}"
+_CHAT_TEMPLATES = {
+    "llama": "{% for message in messages %}" + _TURN + "{{ message.content + '<|im_end|>\\n' }}{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n' }}{% endif %}",
+    # As SmolLM3 was trained to read it with thinking off: the system turn has a heading, and is not closed.
+    "smollm3": "{% for message in messages %}" + _TURN + "{% if message.role == 'system' %}"
+    "{{ '## Metadata\\n\\nKnowledge Cutoff Date: June 2025\\nToday Date: ' + strftime_now('%d %B %Y') }}"
+    "{{ '\\nReasoning Mode: /no_think\\n\\n## Custom Instructions\\n\\n' + message.content + '\\n\\n' }}{% else %}"
+    "{% if message.role == 'assistant' %}{{ '<think>\\n\\n</think>\\n' }}{% endif %}"
+    "{{ message.content + '<|im_end|>\\n' }}{% endif %}{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' }}{% endif %}",
+}
+# llama.cpp's names for the ways to split text before merging.
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "llama-bpe"}
 
 
-def convert(originals: Mapping[str, Path], target: Path, on_progress: Callable[[int, int], None]) -> None:
-    """Writes the converted model to `target`. `originals` gives the path of each of the repository's files by name."""
-    config = json.loads(originals["config.json"].read_bytes())
-    unknown = [key for key in ("rope_scaling", "attention_bias", "mlp_bias", "use_sliding_window") if config.get(key)]
-    if config["model_type"] not in ("llama", "smollm3") or not config["tie_word_embeddings"] or unknown:
+def convert(
+    config_file: Path,
+    tokenizer_file: Path,
+    tensors: Mapping[str, Tensor],
+    target: Path,
+    on_progress: Callable[[int, int], None],
+) -> None:
+    config = json.loads(config_file.read_bytes())
+    _require_known_design(config)
+    writer = gguf.GGUFWriter(target, config["model_type"])
+    _describe_model(writer, config)
+    _describe_tokenizer(writer, config, json.loads(tokenizer_file.read_bytes()))
+    architecture = next(key for key, name in gguf.MODEL_ARCH_NAMES.items() if name == config["model_type"])
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    for layer, tensor in tensors.items():
+        kind = _choose_kind(layer, tensor)
+        shape = tensor.shape[1:] if kind == Kind.F32 else tensor.shape
+        size = math.prod(gguf.quant_shape_to_byte_shape(shape, kind))
+        writer.add_tensor_info(f"{names[layer]}.weight", shape, np.dtype(np.float32), size, kind)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    done, total = 0, sum(math.prod(tensor.shape) * 2 for tensor in tensors.values())
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        for layer, tensor in tensors.items():
+            packed = _pack(tensor, _choose_kind(layer, tensor), threads)
+            if layer.endswith(("q_proj", "k_proj")):
+                packed = _interleave_halves(packed, _head_size(config))
+            writer.write_tensor_data(packed)
+            done += math.prod(tensor.shape) * 2
+            on_progress(done, total)
+    writer.close()
+
+
+def _require_known_design(config: dict[str, Any]) -> None:
+    unknown = any(config.get(key) for key in ("rope_scaling", "attention_bias", "mlp_bias", "use_sliding_window"))
+    # llama.cpp takes every fourth layer of SmolLM3 to have no positions.
+    rotating = [int(index % 4 != 3) for index in range(config.get("num_hidden_layers", 0))]
+    known = config["model_type"] in _CHAT_TEMPLATES and config.get("no_rope_layers", rotating) == rotating
+    if unknown or not known or not config["tie_word_embeddings"]:
         raise ModelError("The published model has changed in a way that this version of Banyan cannot convert.")
-    tensors = list_tensors(path for name, path in originals.items() if name.endswith(".safetensors"))
-    target.mkdir()
-    with (target / _DATA_FILE).open("wb") as data:
-        model = _Decoder(config, _Graph(tensors, data, on_progress)).build()
-    (target / "model.onnx").write_bytes(model.SerializeToString())
-    (target / "genai_config.json").write_text(json.dumps(_build_genai_config(config), indent=2))
-    for name in ("config.json", "tokenizer.json"):
-        shutil.copyfile(originals[name], target / name)
-
-
-class _Graph:
-    """Collects nodes, and writes each weight to the data file as soon as it is named."""
-
-    def __init__(self, tensors: dict[str, Tensor], data: IO[bytes], on_progress: Callable[[int, int], None]) -> None:
-        self.nodes: list[NodeProto] = []
-        self.initializers: list[TensorProto] = []
-        self._tensors = tensors
-        self._data = data
-        self._on_progress = on_progress
-        self._done = 0
-        self._total = sum(tensor.size for tensor in tensors.values())
-
-    def node(self, operator: str, *inputs: str, outputs: Sequence[str] = (), **attributes: Any) -> str:
-        outputs = outputs or [self.new_name()]
-        self.nodes.append(helper.make_node(operator, inputs, outputs, f"{operator}_{len(self.nodes)}", **attributes))
-        return outputs[0]
-
-    def new_name(self) -> str:
-        return f"value_{len(self.nodes)}"
-
-    def constant(self, values: NDArray[Any]) -> str:
-        self.initializers.append(numpy_helper.from_array(values, f"constant_{len(self.initializers)}"))
-        return self.initializers[-1].name
-
-    def integers(self, *values: int) -> str:
-        return self.constant(np.array(values, np.int64))
-
-    def vector(self, layer: str) -> str:
-        return self.constant(next(self._read(layer).pieces()).ravel())
-
-    def matrix(self, layer: str, bits: int) -> tuple[list[str], dict[str, Any]]:
-        """Stores a layer's quantised weights, and returns the inputs and attributes of a MatMulNBits."""
-        tensor = self._read(layer)
-        rows, columns = tensor.shape
-        levels, scales, zeros = zip(*(quantise(piece, bits) for piece in tensor.pieces()), strict=True)
-        inputs = [
-            self._store(f"{layer}.levels", levels, (rows, columns // BLOCK, BLOCK * bits // 8)),
-            self._store(f"{layer}.scales", scales, (rows, columns // BLOCK)),
-            self._store(f"{layer}.zeros", zeros, (rows, zeros[0].shape[1])),
-        ]
-        # Accuracy level 4 multiplies in int8, the fast path on every processor.
-        return inputs, {"N": rows, "K": columns, "bits": bits, "block_size": BLOCK, "accuracy_level": 4}
-
-    def _read(self, layer: str) -> Tensor:
-        tensor = self._tensors[f"{layer}.weight"]
-        self._done += tensor.size
-        self._on_progress(self._done, self._total)
-        return tensor
-
-    def _store(self, name: str, pieces: Sequence[NDArray[Any]], shape: tuple[int, ...]) -> str:
-        # Aligned, so that the runtime can map it in place.
-        self._data.write(bytes(-self._data.tell() % 4096))
-        offset = self._data.tell()
-        self._data.writelines(piece.tobytes() for piece in pieces)
-        tensor = TensorProto(
-            name=name,
-            dims=shape,
-            data_type=helper.np_dtype_to_tensor_dtype(pieces[0].dtype),
-            data_location=TensorProto.EXTERNAL,
-        )
-        for key, value in {"location": _DATA_FILE, "offset": offset, "length": self._data.tell() - offset}.items():
-            tensor.external_data.add(key=key, value=str(value))
-        self.initializers.append(tensor)
-        return name
-
-
-class _Decoder:
-    def __init__(self, config: dict[str, Any], graph: _Graph) -> None:
-        self._config = config
-        self._graph = graph
-        self._head_size = _head_size(config)
-
-    def build(self) -> ModelProto:
-        graph = self._graph
-        # One int8 table serves as both the embeddings and the output layer, where int4 costs the most quality.
-        table, table_attributes = graph.matrix(_EMBEDDINGS, bits=8)
-        hidden = self._embed(table)
-        positions = [*self._lengths(), *self._rotations()]
-        for index in range(self._config["num_hidden_layers"]):
-            layer = f"model.layers.{index}"
-            attended = self._attend(self._norm(hidden, f"{layer}.input_layernorm"), index, positions)
-            hidden = graph.node("Add", hidden, attended)
-            fed = self._feed_forward(self._norm(hidden, f"{layer}.post_attention_layernorm"), f"{layer}.mlp")
-            hidden = graph.node("Add", hidden, fed)
-        last = self._norm(graph.node("Gather", hidden, graph.integers(-1), axis=1), "model.norm")
-        graph.node("MatMulNBits", last, *table, outputs=["logits"], domain=_CONTRIB, **table_attributes)
-        return self._model()
-
-    def _embed(self, table: list[str]) -> str:
-        graph = self._graph
-        levels, scales, zeros = (
-            graph.node("Cast", graph.node("Gather", part, "input_ids"), to=TensorProto.FLOAT) for part in table
-        )
-        scales, zeros = (graph.node("Unsqueeze", part, graph.integers(-1)) for part in (scales, zeros))
-        blocks = graph.node("Mul", graph.node("Sub", levels, zeros), scales)
-        return graph.node("Reshape", blocks, graph.integers(0, 0, self._config["hidden_size"]))
-
-    def _lengths(self) -> list[str]:
-        """Returns the last position in use and the total length, as GroupQueryAttention takes them."""
-        graph = self._graph
-        used = graph.node("ReduceSum", "attention_mask", graph.integers(1), keepdims=0)
-        last = graph.node("Sub", used, graph.integers(1))
-        total = graph.node("Gather", graph.node("Shape", "attention_mask"), graph.constant(np.array(1, np.int64)))
-        return [graph.node("Cast", value, to=TensorProto.INT32) for value in (last, total)]
-
-    def _rotations(self) -> list[str]:
-        frequencies = float(self._config["rope_theta"]) ** -(np.arange(0, self._head_size, 2) / self._head_size)
-        angles = np.outer(np.arange(CONTEXT_TOKENS), frequencies)
-        return [self._graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
-
-    def _attend(self, hidden: str, index: int, positions: list[str]) -> str:
-        layer = f"model.layers.{index}.self_attn"
-        # Despite its name, SmolLM3's list holds 1 for a layer that rotates and 0 for one that has no positions.
-        rotates = self._config["no_rope_layers"][index] if "no_rope_layers" in self._config else 1
-        # Keys and values are few and sensitive, so they keep eight bits.
-        projected = [
-            self._linear(hidden, f"{layer}.{part}_proj", bits) for part, bits in (("q", 4), ("k", 8), ("v", 8))
-        ]
-        attended = self._graph.node(
-            "GroupQueryAttention",
-            *projected,
-            *(f"past_key_values.{index}.{cache}" for cache in _CACHES),
-            *(positions if rotates else positions[:2]),
-            outputs=[self._graph.new_name(), *(f"present.{index}.{cache}" for cache in _CACHES)],
-            domain=_CONTRIB,
-            num_heads=self._config["num_attention_heads"],
-            kv_num_heads=self._config["num_key_value_heads"],
-            do_rotary=rotates,
-        )
-        return self._linear(attended, f"{layer}.o_proj")
-
-    def _feed_forward(self, hidden: str, layer: str) -> str:
-        graph = self._graph
-        gate = self._linear(hidden, f"{layer}.gate_proj")
-        opened = graph.node("Mul", gate, graph.node("Sigmoid", gate))
-        return self._linear(graph.node("Mul", opened, self._linear(hidden, f"{layer}.up_proj")), f"{layer}.down_proj")
-
-    def _linear(self, hidden: str, layer: str, bits: int = 4) -> str:
-        inputs, attributes = self._graph.matrix(layer, bits)
-        return self._graph.node("MatMulNBits", hidden, *inputs, domain=_CONTRIB, **attributes)
-
-    def _norm(self, hidden: str, layer: str) -> str:
-        gains, epsilon = self._graph.vector(layer), self._config["rms_norm_eps"]
-        return self._graph.node("SimplifiedLayerNormalization", hidden, gains, axis=-1, epsilon=epsilon, stash_type=1)
-
-    def _model(self) -> ModelProto:
-        describe = helper.make_tensor_value_info
-        inputs = [
-            describe("input_ids", TensorProto.INT64, ["batch_size", "sequence_length"]),
-            describe("attention_mask", TensorProto.INT64, ["batch_size", "total_sequence_length"]),
-        ]
-        outputs = [describe("logits", TensorProto.FLOAT, ["batch_size", 1, self._config["vocab_size"]])]
-        for values, prefix, length in ((inputs, "past_key_values", "past"), (outputs, "present", "total")):
-            shape = ["batch_size", self._config["num_key_value_heads"], f"{length}_sequence_length", self._head_size]
-            for index in range(self._config["num_hidden_layers"]):
-                values.extend(describe(f"{prefix}.{index}.{cache}", TensorProto.FLOAT, shape) for cache in _CACHES)
-        return helper.make_model(
-            helper.make_graph(self._graph.nodes, "decoder", inputs, outputs, self._graph.initializers),
-            opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)],
-            ir_version=10,
-        )
 
 
 def _head_size(config: dict[str, Any]) -> int:
     return int(config["hidden_size"] // config["num_attention_heads"])
 
 
-def _build_genai_config(config: dict[str, Any]) -> dict[str, Any]:
-    sizes = ("hidden_size", "num_attention_heads", "num_hidden_layers", "num_key_value_heads")
-    return {
-        "model": {
-            "type": "llama",
-            "context_length": CONTEXT_TOKENS,
-            **{key: config[key] for key in ("vocab_size", "bos_token_id", "eos_token_id")},
-            # No real token: the runtime would skip one that ended a piece of the prompt.
-            "pad_token_id": config["vocab_size"],
-            "decoder": {
-                "filename": "model.onnx",
-                "head_size": _head_size(config),
-                **{key: config[key] for key in sizes},
-            },
-        },
-        "search": {"max_length": CONTEXT_TOKENS, "past_present_share_buffer": True},
-    }
+def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(_head_size(config))
+    writer.add_chat_template(_CHAT_TEMPLATES[config["model_type"]])
+
+
+def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+    tokens = {number: (text, gguf.TokenType.NORMAL) for text, number in tokenizer["model"]["vocab"].items()}
+    for added in tokenizer["added_tokens"]:
+        kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+        tokens[added["id"]] = added["content"], kind
+    texts, kinds = zip(*(tokens[number] for number in range(config["vocab_size"])), strict=True)
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
+    writer.add_token_list(texts)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
+    writer.add_eos_token_id(texts.index(_END_OF_TURN))
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_add_bos_token(False)
+
+
+def _choose_kind(layer: str, tensor: Tensor) -> Kind:
+    if tensor.shape[0] == 1:
+        return Kind.F32
+    return Kind.Q8_0 if layer.endswith(_EIGHT_BITS) or tensor.shape[1] % BLOCK else Kind.Q4_K
+
+
+def _pack(tensor: Tensor, kind: Kind, threads: Executor) -> NDArray[Any]:
+    rows, columns = tensor.shape
+    step = max(1, _PIECE // columns)
+
+    def pack_piece(start: int) -> NDArray[Any]:
+        values = tensor.read_rows(start, min(start + step, rows))
+        return pack_q4_k(values) if kind == Kind.Q4_K else gguf.quantize(values, kind)
+
+    return np.concatenate(list(threads.map(pack_piece, range(0, rows, step))))
+
+
+def _interleave_halves(rows: NDArray[Any], head_size: int) -> NDArray[Any]:
+    """Reorders each head's rows. The checkpoint rotates its two halves together, and llama.cpp rotates neighbours."""
+    return rows.reshape(-1, 2, head_size // 2, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)

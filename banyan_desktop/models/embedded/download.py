@@ -18,7 +18,12 @@ from banyan_desktop.models.messages import ModelError
 
 # Seconds before each new try. The count starts again whenever bytes arrive.
 _PAUSES = (0.2, 1, 3)
+_FINAL_REFUSALS = (401, 403, 404)
 _BLOCK = 1 << 22
+
+
+class NotServedError(ConfigurationError):
+    """The hub answers, but does not have a file or will not give it."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ def fetch(file: RemoteFile, folder: Path, on_bytes: Callable[[], None]) -> None:
             try:
                 _fetch_rest(file, folder, on_bytes)
             except httpx2.HTTPError as error:
-                if isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in (401, 403, 404):
+                if isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in _FINAL_REFUSALS:
                     raise
                 if file.bytes_in(folder) > furthest:
                     pauses, furthest = iter(_PAUSES), file.bytes_in(folder)
@@ -112,9 +117,9 @@ def _explain_errors(name: str) -> Iterator[None]:
     except OfflineModeIsEnabled:
         raise ConfigurationError("The model cannot be downloaded while HF_HUB_OFFLINE is set.") from None
     except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
-        raise ConfigurationError(
-            f"{constants.ENDPOINT} refused to send {name} (HTTP {error.response.status_code})."
-        ) from error
+        status = error.response.status_code
+        kind = NotServedError if status in _FINAL_REFUSALS else ConfigurationError
+        raise kind(f"{constants.ENDPOINT} refused to send {name} (HTTP {status}).") from error
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise ConfigurationError(
             f"Could not download from {constants.ENDPOINT}: {str(error) or type(error).__name__}. "

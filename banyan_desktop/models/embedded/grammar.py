@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from banyan_desktop.models.fences import MARKDOWN
-from banyan_desktop.models.messages import FenceShape, JsonShape, ModelRequest, ToolSpec
+from banyan_desktop.models.messages import FenceShape, JsonShape, ModelError, ModelRequest, ToolSpec
 
 # With free whitespace, a weak model can pad for ever.
 _JSON_OPTIONS = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
@@ -22,6 +22,16 @@ LONG: "````" LANGUAGE "\n" (LINE | NAMED | BARE)* /````?\n{0,2}/
 
 
 def build_grammar(request: ModelRequest) -> str | None:
+    """Returns the request's grammar, checked, because llama.cpp ignores one that it cannot read."""
+    if grammar := _write_grammar(request):
+        from llguidance import LLMatcher
+
+        if problem := LLMatcher.validate_grammar(grammar):
+            raise ModelError(f"The embedded model cannot keep to the reply’s required shape: {problem[:500]}")
+    return grammar
+
+
+def _write_grammar(request: ModelRequest) -> str | None:
     if request.tools:
         return "start: " + "\n    | ".join(_build_call_rule(tool) for tool in request.tools)
     match request.shape:

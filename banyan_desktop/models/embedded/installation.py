@@ -1,21 +1,15 @@
 """What is installed, and changing that. A model's folder appears whole, by one rename, or not at all."""
 
-import importlib.util
-import json
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
-from banyan_desktop.errors import BanyanError, ConfigurationError
-from banyan_desktop.models.embedded.catalogue import CATALOGUE, get_info
+from banyan_desktop.errors import BanyanError, ConfigurationError, InputError
+from banyan_desktop.models.embedded.catalogue import CATALOGUE, EmbeddedInfo
 from banyan_desktop.models.embedded.child import Child, raise_if_error
+from banyan_desktop.models.embedded.location import ADDED, MODEL_FILE, Location, has_onnx_files, is_complete
 from banyan_desktop.settings.paths import model_folder
-
-_MANIFEST = "manifest.json"
-# Raise this when the runtime can no longer use what an older converter wrote.
-_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -27,59 +21,62 @@ class InstallProgress:
     total: int
 
 
-@dataclass(frozen=True)
-class Location:
-    folder: Path
-    unfinished: Path
-    lock: Path
-
-    @classmethod
-    def of(cls, model_id: str, root: Path) -> Self:
-        get_info(model_id)
-        name = model_id.replace("/", "--")
-        return cls(root / name, root / f"{name}.unfinished", root / f"{name}.lock")
+def list_models() -> dict[str, EmbeddedInfo]:
+    """Returns the catalogue, and then the files that the user added."""
+    folders = sorted((model_folder() / ADDED).glob("*"))
+    return CATALOGUE | {folder.name: _describe_added(folder) for folder in folders}
 
 
-def write_manifest(folder: Path) -> None:
-    sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
-    (folder / _MANIFEST).write_text(json.dumps({"format": _FORMAT, "sizes": sizes}))
+def _describe_added(folder: Path) -> EmbeddedInfo:
+    size = (folder / MODEL_FILE).stat().st_size if is_complete(folder) else 0
+    return EmbeddedInfo(folder.name, size, "Small edits to a few short files, as far as the model in your file can.")
 
 
-def is_complete(folder: Path) -> bool:
-    try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        return manifest["format"] == _FORMAT and all(
-            (folder / name).stat().st_size == size for name, size in manifest["sizes"].items()
-        )
-    except (OSError, ValueError, KeyError):
-        return False
+def get_info(model_id: str) -> EmbeddedInfo:
+    known = list_models()
+    if model_id not in known:
+        raise ConfigurationError(f"“{model_id}” is not an embedded model. Choose one of: {', '.join(known)}.")
+    return known[model_id]
+
+
+def locate(model_id: str) -> Location:
+    get_info(model_id)
+    return Location.of(model_id, model_folder())
 
 
 def damage(model_id: str) -> str:
     """Returns a sentence on why a model that once was installed no longer is, or nothing if it never was."""
-    folder = Location.of(model_id, model_folder()).folder
+    folder = locate(model_id).folder
     return f"A file of this model, in {folder}, is missing or has changed. " if folder.exists() else ""
 
 
 def is_installed(model_id: str) -> bool:
-    return model_id in CATALOGUE and is_complete(Location.of(model_id, model_folder()).folder)
-
-
-def require_runtime() -> None:
-    if importlib.util.find_spec("onnxruntime_genai") is None:
-        raise ConfigurationError(
-            "The embedded model needs the onnxruntime-genai package, which is not installed; Intel Macs have no "
-            "build of it. Connect a local server, such as Ollama, or a hosted model instead."
-        )
+    return model_id in list_models() and is_complete(locate(model_id).folder)
 
 
 async def install(model_id: str, on_progress: Callable[[InstallProgress], None]) -> None:
-    """Downloads and converts the model, unless it is there. After cancelling or a failure, call again to resume."""
-    get_info(model_id)
-    require_runtime()
-    if is_installed(model_id):
+    """Downloads the model, or converts it from ONNX, unless it is ready. After an interruption, call it again."""
+    folder = locate(model_id).folder
+    if is_complete(folder) and not has_onnx_files(folder):
         return
-    child = await Child.start("installer", model_id, str(model_folder()))
+    if model_id not in CATALOGUE:
+        raise ConfigurationError(f"{damage(model_id)}Add the GGUF file again, or choose another model.")
+    await _run_installer(on_progress, model_id)
+
+
+async def add_file(file: Path, on_progress: Callable[[InstallProgress], None]) -> str:
+    """Copies a GGUF file in, once it has loaded and answered, and returns the model's name."""
+    name = file.stem
+    if not file.is_file():
+        raise InputError(f"{file} is not a file." if file.exists() else f"There is no file {file}.")
+    if not name.isprintable() or name != name.strip(" .") or not name:
+        raise InputError(f"“{name}” cannot be a model’s name. Rename the file.")
+    await _run_installer(on_progress, name, str(file.absolute()))
+    return name
+
+
+async def _run_installer(on_progress: Callable[[InstallProgress], None], *arguments: str) -> None:
+    child = await Child.start("installer", str(model_folder()), *arguments)
     try:
         while "installed" not in (event := await child.receive()):
             raise_if_error(event)
@@ -92,13 +89,13 @@ def remove(model_id: str) -> None:
     """Deletes the model, and any unfinished download of it."""
     from filelock import FileLock, Timeout
 
-    location = Location.of(model_id, model_folder())
+    location, label = locate(model_id), get_info(model_id).label
     try:
         with FileLock(location.lock, timeout=0):
             for folder in (location.folder, location.unfinished):
                 if folder.exists():
                     shutil.rmtree(folder)
     except Timeout:
-        raise BanyanError(f"{get_info(model_id).label} is being installed. Cancel that first.") from None
+        raise BanyanError(f"{label} is being installed. Cancel that first.") from None
     except OSError as error:
-        raise BanyanError(f"Could not remove {get_info(model_id).label}: {error}") from error
+        raise BanyanError(f"Could not remove {label}: {error}") from error

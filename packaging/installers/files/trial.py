@@ -17,7 +17,7 @@ def banyan(*arguments):
 
 
 def main():
-    import onnxruntime_genai
+    import xllamacpp
     from PySide6.QtGui import QImage
     from PySide6.QtWidgets import QApplication
 
@@ -25,7 +25,7 @@ def main():
     from banyan_desktop.settings.paths import resource
     from banyan_desktop.ui.widgets.icons import icon
 
-    assert onnxruntime_genai.Model and not importlib.util.find_spec("torch")
+    assert xllamacpp.get_device_info() and not importlib.util.find_spec("torch")
     application = QApplication([])
     for module in pkgutil.walk_packages(banyan_desktop.__path__, "banyan_desktop."):
         if module.name not in (NEEDS_TORCH, "banyan_desktop.__main__"):

@@ -25,7 +25,7 @@ def test_nothing_is_downloaded_without_consent(unconfigured, tmp_path, monkeypat
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     for arguments in (["demo"], ["chat", "Fix it."], ["model", "download"]):
         message = unconfigured(*arguments, code=3).err
-        assert "6.2 GB download" in message and "--yes" in message
+        assert "download of 1.9 GB" in message and "6.2 GB" in message and "--yes" in message
     assert not (tmp_path / "cache").exists()
 
 

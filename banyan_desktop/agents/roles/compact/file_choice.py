@@ -48,7 +48,9 @@ async def choose(
     allowed = [path for path in paths if not scope.refusal(path)]
     only_tests = bool(scope.writes) and all(is_test(f"{pattern}/") for pattern in scope.writes)
     offer = _Offer(session.handle, paths, may_edit_tests=only_tests or bool(_ASKS_FOR_TEST_EDITS.search(request)))
-    searched = list(dict.fromkeys([*allowed, *mentioned(request, paths)]))
+    # A test that must stay is not offered: the model would pick it, and a failing one is shown to the writer anyway.
+    offered = [path for path in allowed if not offer.is_kept_test(path)]
+    searched = list(dict.fromkeys([*offered, *mentioned(request, paths)]))
     result = await session.run(f"{name}/search", Shortlist(task=paragraphs(request, failure), paths=searched))
     if problem := failure_of(result):
         raise CannotGoOn(problem)
@@ -58,7 +60,7 @@ async def choose(
         failure and f"This check fails:\n{fenced(failure)}",
         f"Task: {request}",
         f"Only files like these may be written: {', '.join(scope.writes[:20])}" if scope.writes else None,
-        "The existing tests must stay as they are." if any(map(offer.is_kept_test, shown)) else None,
+        "The existing tests must stay as they are." if any(map(offer.is_kept_test, paths)) else None,
         "Which files does the task read, and which does it write?",
     )
     writable = [path for path in shown if not scope.refusal(path) and not offer.is_kept_test(path)]

@@ -56,5 +56,6 @@ from banyan_desktop.app.views.wording.setup import TRUST_MEANS as TRUST_MEANS
 from banyan_desktop.app.views.wording.setup import UNCAPPED as UNCAPPED
 from banyan_desktop.app.views.wording.setup import UNSUPPORTED as UNSUPPORTED
 from banyan_desktop.app.views.wording.setup import choice as choice
+from banyan_desktop.app.views.wording.setup import model_download as model_download
 from banyan_desktop.app.views.wording.setup import model_facts as model_facts
 from banyan_desktop.app.views.wording.setup import outside as outside

@@ -1,6 +1,7 @@
 """Settings, models and extensions in a person's words."""
 
-from banyan_desktop.app.views.wording.quantities import tokens
+from banyan_desktop.app.views.wording.quantities import size, tokens
+from banyan_desktop.models.embedded import EmbeddedInfo
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.connections import ModelChoice, ModelFacts, Price
 from banyan_desktop.settings.extensions import OutsideAgent
@@ -49,6 +50,15 @@ UNCAPPED = (
     "Banyan verifies its result and limits its time, but cannot cap what it spends. Approvals, rules and hooks bind "
     "only what it asks about."
 )
+
+
+def model_download(info: EmbeddedInfo) -> str:
+    if not info.download_bytes:
+        return "Add its GGUF file again."
+    text = f"It is one download of {size(info.download_bytes)} from Hugging Face, and then works offline."
+    if info.ready_file and info.weight_files:
+        text += f" If the ready file is not served, {size(info.weight_bytes)} are fetched and converted instead."
+    return text
 
 
 def model_facts(facts: ModelFacts, price: Price | None, *, stated: bool = False) -> str:
