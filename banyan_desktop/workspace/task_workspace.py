@@ -1,10 +1,11 @@
 """Where one piece of work happens: a worktree, its files and its shell."""
 
+import asyncio
 import os
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -66,6 +67,12 @@ class WorkspacePool:
     given_secrets: SecretValues = field(default_factory=lambda: SecretValues.read([]))
     # Still held, and so still known to be as they were left.
     spare: list[Worktree] = field(default_factory=list)
+    # How long the last new worktree took to check out.
+    checkout_seconds: float = 0
+    _borrowed: int = 0
+    _grown_at: float = 0
+    _returned: asyncio.Event = field(default_factory=asyncio.Event)
+    _borrowing: asyncio.Lock = field(default_factory=asyncio.Lock)
     _surveyed: tuple[str, SandboxGrants] | None = None
     _host: Host | None = None
     _survey_lock: threading.RLock = field(default_factory=threading.RLock)
@@ -78,6 +85,11 @@ class WorkspacePool:
     def snapshot(self) -> str | None:
         """Returns the commit that the survey was made for."""
         return self._surveyed and self._surveyed[0]
+
+    @property
+    def width(self) -> int:
+        """Returns how many checks to run side by side. Those that reach the user's servers could disturb each other."""
+        return 1 if self.access().ports else os.cpu_count() or 1
 
     def release_spare(self) -> None:
         while self.spare:
@@ -111,11 +123,29 @@ class WorkspacePool:
 
     @asynccontextmanager
     async def workspace(self, dependencies: Dependencies) -> AsyncIterator["TaskWorkspace"]:
-        workspace = TaskWorkspace(self, dependencies)
+        """Lends a workspace for a short while. Another's is awaited for as long as a new checkout would take."""
+        asked_at = time.monotonic()
+        async with self._borrowing:
+            # One that is still being checked out will be free only after that.
+            deadline = max(asked_at, self._grown_at + self.checkout_seconds) + self.checkout_seconds
+            with suppress(TimeoutError):
+                async with asyncio.timeout(deadline - time.monotonic()):
+                    while self._borrowed and not self.spare:
+                        self._returned.clear()
+                        await self._returned.wait()
+            if not self.spare and not self._borrowed:
+                self._grown_at = time.monotonic()
+            workspace = TaskWorkspace(self, dependencies)
+        self._borrowed += 1
         try:
             yield workspace
         finally:
+            self._borrowed -= 1
             await workspace.close()
+
+    def take_back(self, worktree: Worktree) -> None:
+        self.spare.append(worktree)
+        self._returned.set()
 
     async def changes(self, old: str, new: str) -> list[Change]:
         return await in_thread(partial(self.repository.changes, old, new))
@@ -163,7 +193,10 @@ class TaskWorkspace:
 
         def reset() -> None:
             self._pool.survey_again(only_if_access_changed=True)
+            is_new, started = not self.worktree.base, time.monotonic()
             self.worktree.reset(base, tree)
+            if is_new:
+                self._pool.checkout_seconds = time.monotonic() - started
             self._access = self._pool.access()
             self.worktree.outputs = list(self.outputs)
             self.worktree.copy_from_project([*self.survey.included, *secrets])
@@ -254,7 +287,7 @@ class TaskWorkspace:
         except BaseException:
             self.worktree.release()
             raise
-        self._pool.spare.append(self.worktree)
+        self._pool.take_back(self.worktree)
 
     def _build_setup(self) -> SandboxSetup:
         """Lays out the sandbox for the present layers and grants."""

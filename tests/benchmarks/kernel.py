@@ -2,6 +2,7 @@
 
 Run it from the checkout. The parts `alone` and `chain` leave out git and the sandbox. The others
 run the `banyan` command against a scripted server in this process, whose own CPU time is not counted.
+With WEAK_CHECKS=1 each check only looks for a file, so there is nothing to prove by experiment.
 """
 
 import argparse
@@ -30,7 +31,6 @@ from banyan_desktop.workspace.git.worktree import Merge
 from tests.support.harness import FINISH, Cli, Hold, put, repository, shell, task, write
 from tests.support.scripted_server import ScriptedServer, first_user_message
 
-PYTHON = sys.executable
 RESTART = """
 import time
 from banyan_desktop.cli.main import run
@@ -142,16 +142,17 @@ def write_own_file(body, seconds=0, how=write):
 
 
 def checked(key, **fields):
-    return task(key, writes=[f"/out/{key}"], checks=[f"test -f out/{key}"], **fields)
+    check = f"test -f out/{key}" if os.environ.get("WEAK_CHECKS") else f'test "$(cat out/{key})" = {key}'
+    return task(key, writes=[f"/out/{key}"], checks=[check], **fields)
 
 
 def run_command(cli, workers, prelude="pass"):
     """The CPU seconds of the command and all that it started, and the seconds from first dispatch to the goal's end."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     program = f"{prelude}; from banyan_desktop.entry import main; raise SystemExit(main())"
-    subprocess.run([PYTHON, "-Pc", program, "run", "--workers", workers], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-c", program, "run", "--workers", workers], check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert cli.json("status")["verified"]
+    assert cli.json("status")["proof"] == ("checked" if os.environ.get("WEAK_CHECKS") else "proven")
     moves = [event.at for event in Banyan().store.journal.where("kind = 'task.state' AND data LIKE '%worker%'")]
     (end,) = Banyan().store.journal.where("kind = 'goal.state' AND data LIKE '%done%'")
     return sum(after[:2]) - sum(before[:2]), end.at - moves[0]
@@ -165,9 +166,9 @@ def whole(scratch):
         with project(scratch) as cli:
             repository(cli.folder, {"src/number.py": "number = 0\n"})
             cli.server.always("", partial(write_own_file, how=how))
-            cli.start(*(checked(f"t{n}") for n in range(200)))
+            cli.start(*(checked(f"t{n}") for n in range(100)))
             cpu, seconds = run_command(cli, "4")
-            print(f"200 tasks, {way}: {cpu / 200 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
+            print(f"100 tasks, {way}: {cpu / 100 * 1000:.0f} ms CPU each, {seconds:.1f} s in all")
 
 
 def large(scratch):
@@ -182,7 +183,7 @@ def large(scratch):
 
 def waves(scratch):
     loaded = "import banyan_desktop.models.hosted.client, banyan_desktop.models.hosted.formats.chat_completions"
-    for name, prelude in (("a new process", "pass"), ("the provider's library loaded", loaded)) * 3:
+    for name, prelude in (("a new process", "pass"), ("the provider's library loaded", loaded)):
         with project(scratch) as cli:
             cli.server.always("", lambda body: write_own_file(body, 1))
             earlier = [[f"t{n}" for n in range(max(wave - 1, 0) * 8, wave * 8)] for wave in range(4)]

@@ -105,9 +105,12 @@ class World:
         reported = goal["usage"]["input_tokens"] + goal["usage"]["output_tokens"] - goal["usage"]["estimated_tokens"]
         assert reported == 120 * len(self.asked), "A reply was stored twice, or not at all"
         done = store.tasks("goal_id = ? AND state = 'done' AND parent_id IS NOT NULL", goal["id"])
+        heads = set(map(store.repository(store.goal(goal["id"])).tree_of, (one.tree for one in done)))
         for one in done:
-            tree = store.repository(store.goal(one.goal_id)).tree_of(one.tree)
-            proofs = check_runs.read(store, "task_id = ? AND tree = ? AND exit_code = 0", one.id, tree)
+            # Work that was merged in a batch was checked on the files of the batch's last task.
+            proofs = [
+                run for run in check_runs.read(store, "task_id = ? AND exit_code = 0", one.id) if run.tree in heads
+            ]
             assert one.verified and {proof.command for proof in proofs} == set(one.contract.checks)
         assert not store.database.rows("SELECT * FROM holds")
 

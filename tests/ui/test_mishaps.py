@@ -51,11 +51,11 @@ def test_a_model_file_that_vanishes_is_named_and_its_return_is_noticed(
     person.click("Use this model")
     person.stops_seeing("Choose a model")
     person.go("Memory")
-    (copy / "model.onnx.data").rename(tmp_path / "moved")
+    (copy / "model.gguf").rename(tmp_path / "moved")
     person.go("Work")
     person.sees("Your model is not ready", f"A file of this model, in {copy}, is missing", "Download")
     person.go("Memory")
-    (tmp_path / "moved").rename(copy / "model.onnx.data")
+    (tmp_path / "moved").rename(copy / "model.gguf")
     person.go("Work")
     person.stops_seeing("Your model is not ready")
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,6 @@ from functools import cached_property
 from itertools import pairwise
 
 from banyan_desktop.kernel.change import lexing, sides
-from banyan_desktop.workspace.git.command import ABSENT
 from banyan_desktop.workspace.git.repository import Change, Repository
 
 # Past these, a file is one part.
@@ -115,14 +113,14 @@ class SplitChange:
             for part in sorted(parts, key=lambda part: -part.new_start):
                 lines[part.new_start : part.indexes.stop] = part.old
             entries[path] = (change.new_mode, self._store(lines))
-        return tree_with(self.repository, self.new, entries)
+        return self.repository.tree_with(self.new, entries)
 
     def tree_edited(self, edits: LineEdits) -> str:
         entries = {}
         for path, replaced in edits.items():
             lines = [replaced.get(index, line) for index, line in enumerate(split_lines(self.read(path)))]
-            entries[path] = (self.repository.git("ls-tree", self.new, "--", path)[:6], self._store(lines))
-        return tree_with(self.repository, self.new, entries)
+            entries[path] = (self.repository.objects.find(self.new, path).mode, self._store(lines))
+        return self.repository.tree_with(self.new, entries)
 
     @cached_property
     def _part_counts(self) -> Mapping[str, int]:
@@ -221,22 +219,7 @@ class SplitChange:
         return _without_comments(part.old, old) == _without_comments(part.new, new)
 
     def _store(self, lines: Sequence[str]) -> str:
-        return self.repository.git(
-            "hash-object", "-w", "--stdin", stdin="".join(lines).encode(errors="surrogateescape")
-        )
-
-
-def tree_with(repository: Repository, tree: str, entries: Mapping[str, tuple[str, str]]) -> str:
-    """Returns a tree with these modes and blobs at their paths. The mode `ABSENT` removes a file. Blocks."""
-    if not entries:
-        return repository.tree_of(tree)
-    ordered = sorted(entries.items(), key=lambda entry: entry[1][0] != ABSENT)
-    listing = b"".join(os.fsencode(f"{mode} {blob}\t{path}\0") for path, (mode, blob) in ordered)
-    with tempfile.TemporaryDirectory() as scratch:
-        git = repository.git.using(GIT_INDEX_FILE=os.path.join(scratch, "index"))
-        git("read-tree", tree)
-        git("update-index", "-z", "--index-info", stdin=listing)
-        return git("write-tree")
+        return self.repository.objects.write("blob", "".join(lines).encode(errors="surrogateescape"))
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Runs checks, each on a clean checkout of exactly one commit, and keeps the evidence."""
 
+import asyncio
 import json
 import sqlite3
 import time
@@ -12,6 +13,7 @@ from banyan_desktop.kernel.checks import red_tests
 from banyan_desktop.kernel.checks.execution import CheckSpec, Execution, execute
 from banyan_desktop.kernel.checks.red_tests import RedTestOutcome
 from banyan_desktop.kernel.run import dependency_layers
+from banyan_desktop.kernel.run.concurrency import side_by_side
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state import rules
 from banyan_desktop.kernel.state.records import Role, Task
@@ -108,18 +110,22 @@ async def run_checks(
     dependencies = await (
         dependency_layers.for_checks(run, task) if phase.judges_work else dependency_layers.shared(run)
     )
-    results = []
-    for command in dict.fromkeys(commands):
-        result, is_recorded = await _outcome(run, task, command, commit, phase, dependencies)
-        if phase.judges_work and not result.passed and not run.goal().is_conversation:
-            result = await _against_baseline(run, task, result)
-        if not (keeps_failures or result.is_accepted):
-            continue
-        if not is_recorded:
-            with run.writing_for(task):
-                _record(run, task, result)
-        results.append(result)
-    return results
+    slots = asyncio.Semaphore(run.pool.width)
+
+    async def run_one(command: str) -> CheckRun | None:
+        # Tasks that want the same run wait for the first, and can then take its word.
+        async with slots, run.check_turns.setdefault((commit, command, phase), asyncio.Lock()):
+            result, is_recorded = await _outcome(run, task, command, commit, phase, dependencies)
+            if phase.judges_work and not result.passed and not run.goal().is_conversation:
+                result = await _against_baseline(run, task, result)
+            if not (keeps_failures or result.is_accepted):
+                return None
+            if not is_recorded:
+                with run.writing_for(task):
+                    _record(run, task, result)
+            return result
+
+    return list(filter(None, await side_by_side(*map(run_one, dict.fromkeys(commands)))))
 
 
 async def try_check(
@@ -163,6 +169,8 @@ def _still_holds(earlier: CheckRun, task: Task, phase: Phase) -> bool:
         # A trial has a shorter deadline, and the user may have mended a fault since.
         was_cut_short = earlier.exit_code is None and (earlier.phase == Phase.TRIAL) != (phase == Phase.TRIAL)
         return not was_cut_short and not (earlier.fault and earlier.fault.remedy == Remedy.RETRY)
+    if phase == earlier.phase == Phase.MERGE and earlier.task_id != task.id:
+        return True
     # A task's own layer changes between its attempts, so only a group's checks are spared.
     return task.role == Role.LEAD and earlier.is_accepted
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from enum import Enum, auto
 from functools import partial
 
 from banyan_desktop.errors import BanyanError, ConfigurationError, InputError, is_disk_full
 from banyan_desktop.kernel.budget.meter import Meter
+from banyan_desktop.kernel.checks.check_runs import Phase, run_checks
 from banyan_desktop.kernel.proof.attempts import was_asked_for_proof
 from banyan_desktop.kernel.proof.integration import integrate_best_rival, integrate_earlier
 from banyan_desktop.kernel.proof.lead_verification import verify_lead
@@ -73,6 +75,20 @@ def _explain(task: Task, error: Exception) -> GaveUp:
             return GaveUp(str(error), resumable=True)
     _log.error("A task stopped unexpectedly", exc_info=error)
     return GaveUp(f"Banyan met an unexpected error: {error!r}", resumable=True)
+
+
+@asynccontextmanager
+async def _baseline_ahead(run: GoalRun, task: Task, is_starting: bool) -> AsyncIterator[None]:
+    """Runs a task's checks on its first files while its agent works, since handing in needs their result."""
+    # Beside the agent's own commands, a check could disturb them at one of the user's servers.
+    checks = task.contract.checks if is_starting and task.role == Role.EXECUTOR and run.pool.width > 1 else []
+    ahead = asyncio.create_task(run_checks(run, task, checks, task.base or "", Phase.BEFORE))
+    try:
+        yield
+    finally:
+        ahead.cancel()
+        # Whatever went wrong here is met again when the work is handed in.
+        await asyncio.gather(ahead, return_exceptions=True)
 
 
 class GoalTasks:
@@ -144,7 +160,10 @@ class GoalTasks:
         allowed = run.settings().limits.task_seconds
         work = self._worker.plan if task.role in (Role.LEAD, Role.SKETCH) else self._worker.execute
         try:
-            async with asyncio.timeout(allowed - task.seconds) as meter.deadline:
+            async with (
+                asyncio.timeout(allowed - task.seconds) as meter.deadline,
+                _baseline_ahead(run, task, is_starting),
+            ):
                 return await work(handle)
         except TimeoutError:
             if meter.deadline and meter.deadline.expired():

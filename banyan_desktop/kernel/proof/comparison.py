@@ -10,7 +10,8 @@ from banyan_desktop.kernel.change.parts import SplitChange
 from banyan_desktop.kernel.checks.check_runs import CheckRun
 from banyan_desktop.kernel.checks.execution import Execution
 from banyan_desktop.kernel.checks.test_names import is_load_error, own_name
-from banyan_desktop.kernel.proof.experiments import Experiments, is_noticed, new_failures, side_by_side
+from banyan_desktop.kernel.proof.experiments import Experiments, is_noticed, new_failures
+from banyan_desktop.kernel.run.concurrency import side_by_side
 from banyan_desktop.workspace.commands.shell import in_thread
 
 # These print their counts only when a test fails.

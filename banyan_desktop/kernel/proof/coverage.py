@@ -8,7 +8,8 @@ from banyan_desktop.kernel.change import lexing
 from banyan_desktop.kernel.change.mutants import Mutant, make_mutants
 from banyan_desktop.kernel.change.parts import Part, SplitChange
 from banyan_desktop.kernel.checks.check_runs import CheckRun
-from banyan_desktop.kernel.proof.experiments import Experiments, is_noticed, side_by_side
+from banyan_desktop.kernel.proof.experiments import Experiments, is_noticed
+from banyan_desktop.kernel.run.concurrency import side_by_side
 from banyan_desktop.kernel.state.evidence import Gap
 from banyan_desktop.workspace.commands.shell import in_thread
 

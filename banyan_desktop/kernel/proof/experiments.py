@@ -2,14 +2,12 @@
 
 import asyncio
 import json
-import os
 import re
 import shlex
 import time
 from collections import Counter
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, TypeVar
 
 from banyan_desktop.kernel.checks import check_runs
 from banyan_desktop.kernel.checks.check_runs import CheckRun
@@ -22,16 +20,13 @@ from banyan_desktop.workspace.task_workspace import Dependencies
 ALWAYS_RUN = 3
 _TAKES_FILES = re.compile(r"(\b(pytest|vitest run|jest)|-m unittest)( +-\S+)* *$")
 
-_T = TypeVar("_T")
-
 
 class Experiments:
     def __init__(self, run: GoalRun, dependencies: Dependencies, parent: str, seconds: float) -> None:
         self._run, self._dependencies, self._parent, self._seconds = run, dependencies, parent, seconds
         self._environment = dependency_layers.fingerprint(run, dependencies)
         self._deadline: float | None = None
-        # Runs that reach the user's own servers could disturb each other there.
-        self.width = 1 if run.pool.access().ports else min(ALWAYS_RUN, os.cpu_count() or 1)
+        self.width = min(ALWAYS_RUN, run.pool.width)
         self._slots = asyncio.Semaphore(self.width)
         self.spare_runs = 0
         # The checks that narrowed commands were made from.
@@ -121,14 +116,3 @@ def is_noticed(result: CheckRun, other: Execution) -> bool:
     if other.exit_code == 0:
         return False
     return result.passed or not (other.tests and other.tests.is_complete) or bool(new_failures(result, other))
-
-
-async def side_by_side(*runs: Coroutine[Any, Any, _T]) -> list[_T]:
-    """Awaits all at once. If one raises, the others are stopped first."""
-    tasks = [asyncio.create_task(one) for one in runs]
-    try:
-        return await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

@@ -20,8 +20,9 @@ from banyan_desktop.kernel.documents.checking import DocumentProblem, DocumentRe
 from banyan_desktop.kernel.documents.inputs import is_document
 from banyan_desktop.kernel.proof.comparison import CheckComparison, compare, count_hidden_tests
 from banyan_desktop.kernel.proof.coverage import PartTrials
-from banyan_desktop.kernel.proof.experiments import ALWAYS_RUN, Experiments, is_noticed, new_failures, side_by_side
+from banyan_desktop.kernel.proof.experiments import ALWAYS_RUN, Experiments, is_noticed, new_failures
 from banyan_desktop.kernel.run import dependency_layers
+from banyan_desktop.kernel.run.concurrency import side_by_side
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state.evidence import Evidence, Gap, Proof
 from banyan_desktop.kernel.state.records import Task

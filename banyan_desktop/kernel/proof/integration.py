@@ -1,72 +1,25 @@
-"""Merges a task's accepted work into its goal, and marks the task done. Its checks pass on the very files merged."""
+"""Merges a task's accepted work into its goal, and marks the task done."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
-from banyan_desktop.kernel.checks.check_runs import Phase, run_checks
 from banyan_desktop.kernel.proof import rivals
-from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt, report_failures
-from banyan_desktop.kernel.run import dependency_layers, failures
+from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt
+from banyan_desktop.kernel.proof.merge_queue import merge_in_turn
+from banyan_desktop.kernel.run import failures
 from banyan_desktop.kernel.run.context import GoalRun
+from banyan_desktop.kernel.run.queued_merges import AcceptedWork, MergeProblem, QueuedMerge
 from banyan_desktop.kernel.state import graph
-from banyan_desktop.kernel.state.evidence import Evidence
 from banyan_desktop.kernel.state.records import Task, TaskState
-from banyan_desktop.text import list_some
 from banyan_desktop.workspace.commands.shell import in_thread
 
 
-@dataclass(frozen=True)
-class AcceptedWork:
-    base: str
-    summary: str
-    notes: Sequence[str]
-    # Its commit is the work.
-    evidence: Evidence
-
-    def stored(self) -> dict[str, object]:
-        return {"summary": self.summary, "notes": json.dumps(self.notes), **self.evidence.stored()}
-
-
-@dataclass(frozen=True)
-class MergeProblem:
-    outcome: AttemptOutcome
-    feedback: str
-    # The files with the other tasks' work in them.
-    base: str
-    tree: str
-
-
 async def integrate(run: GoalRun, task: Task, key: str, work: AcceptedWork) -> MergeProblem | None:
-    base, commit = work.base, work.evidence.commit
-    tree = await in_thread(partial(run.pool.repository.tree_of, commit))
-    if task.contract.is_rival:
-        with run.writing_for(task) as task:
-            add_attempt(run, task, key, AttemptOutcome.PASSED, "")
-            graph.finish(run.store, task, **work.stored(), base=base, tree=tree)
-        return None
-    async with run.merge_queue:
-        head = run.head()
-        assert head
-        if head != base:
-            merge = await run.pool.merge(base=base, ours=head, theirs=commit)
-            base, tree = head, merge.tree
-            moved = "Other tasks finished first, and their changes are now in your files."
-            if merge.conflicts:
-                feedback = f"{moved} Resolve the conflict in {list_some(merge.conflicts)}, then finish again."
-                return MergeProblem(AttemptOutcome.CONFLICT, feedback, base, tree)
-            commit = await run.pool.commit(tree, base, task.title)
-            if failed := report_failures(await run_checks(run, task, task.contract.checks, commit, Phase.MERGE)):
-                return MergeProblem(
-                    AttemptOutcome.CHECK_FAILED, f"{moved} With them, a check failed.\n\n{failed}", base, tree
-                )
-        with run.writing_for(task) as task:
-            add_attempt(run, task, key, AttemptOutcome.PASSED, "")
-            own = [dependency_layers.own_layer(task)] if run.pool.has_layer(dependency_layers.own_layer(task)) else []
-            layers = ",".join([*dependency_layers.installed_by_tasks(run), *own]) or None
-            run.store.database.update("goals", run.goal_id, head=commit, dependencies=layers)
-            graph.finish(run.store, task, **work.stored(), base=base, tree=tree)
+    if not task.contract.is_rival:
+        return await merge_in_turn(run, QueuedMerge(task, key, work))
+    tree = await in_thread(partial(run.pool.repository.tree_of, work.evidence.commit))
+    with run.writing_for(task) as task:
+        add_attempt(run, task, key, AttemptOutcome.PASSED, "")
+        graph.finish(run.store, task, **work.stored(), base=work.base, tree=tree)
     return None
 
 

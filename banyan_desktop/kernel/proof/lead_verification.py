@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from banyan_desktop.kernel.change.parts import SplitChange, tree_with
+from banyan_desktop.kernel.change.parts import SplitChange
 from banyan_desktop.kernel.checks import remedies
 from banyan_desktop.kernel.checks.check_runs import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt, attempts_of, report_failures
@@ -105,7 +105,7 @@ def _find_start(run: GoalRun, lead: Task, done: Sequence[Task], head: str) -> st
     spans = [(task.base, task.tree) for task in done if task.role.writes and task.base and task.tree]
     own = {change.path for old, new in spans for change in repository.changes(old, new)}
     undone = {one.path: (one.old_mode, one.old_blob) for one in repository.changes(lead.base, head) if one.path in own}
-    return repository.commit(tree_with(repository, head, undone), lead.base, "Without the group's work")
+    return repository.commit(repository.tree_with(head, undone), lead.base, "Without the group's work")
 
 
 def _summarise(store: TaskStore, lead: Task, below: Sequence[Task]) -> str:

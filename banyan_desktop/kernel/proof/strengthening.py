@@ -1,6 +1,7 @@
 """Decides when weak proof is worth another try: a missing test, a document's figures, or tests by another agent."""
 
 import re
+from itertools import chain
 
 from banyan_desktop.kernel.budget import budgets
 from banyan_desktop.kernel.change import lexing, sides
@@ -66,7 +67,7 @@ def word_wish(run: GoalRun, task: Task, change: SplitChange, grade: GradingResul
     if not (grade.lacks_test and changes_code and should_be_tested(run, task)):
         return ""
     scope = run.store.scope(task)
-    if all(scope.refusal(path) for path in (*_SAMPLE_TESTS, *filter(sides.is_test, run.pool.files))):
+    if all(scope.refusal(path) for path in chain(_SAMPLE_TESTS, filter(sides.is_test, run.pool.files))):
         return ""
     return (
         f"The checks pass, but they do not prove the work. {' '.join(grade.evidence.reasons)} Add a test that fails "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from banyan_desktop.kernel.change import sides, weakening
-from banyan_desktop.kernel.change.parts import SplitChange, tree_with
+from banyan_desktop.kernel.change.parts import SplitChange
 from banyan_desktop.kernel.checks import check_kinds, remedies
 from banyan_desktop.kernel.checks.check_runs import CheckRun, Phase, read, run_checks
 from banyan_desktop.kernel.checks.red_tests import RedTestOutcome
@@ -24,10 +24,11 @@ from banyan_desktop.kernel.proof.attempts import (
 )
 from banyan_desktop.kernel.proof.conflict_markers import RESOLVING, has_markers
 from banyan_desktop.kernel.proof.grading import grade
-from banyan_desktop.kernel.proof.integration import AcceptedWork, integrate
+from banyan_desktop.kernel.proof.integration import integrate
 from banyan_desktop.kernel.review.lead_review import NO_CHANGES, LeadReviewer, Submission
 from banyan_desktop.kernel.run import dependency_layers, failures
 from banyan_desktop.kernel.run.context import GoalRun
+from banyan_desktop.kernel.run.queued_merges import AcceptedWork
 from banyan_desktop.kernel.state import graph, steps
 from banyan_desktop.kernel.state.records import Role, Task, TaskState
 from banyan_desktop.kernel.state.step_records import IntentStep, Judgement, Ruling
@@ -76,7 +77,7 @@ async def verify_work(
         "task_end", task.id, workspace, outcome="handed_in", summary=handed.summary
     )
     locked = {path: (_FILE_MODE, blob) for path, blob in handed.locked_tests.items()}
-    tree = await in_thread(partial(tree_with, repository, await workspace.snapshot(), locked))
+    tree = await in_thread(partial(repository.tree_with, await workspace.snapshot(), locked))
     with run.writing_for(task) as task:
         run.store.move_task(task, TaskState.VERIFYING, tree=tree)
     base = task.base
@@ -106,7 +107,7 @@ async def verify_work(
 
     # Tests that another agent wrote count as tests that were there.
     old = (
-        await run.pool.commit(await in_thread(partial(tree_with, repository, base, locked)), base, "Tests")
+        await run.pool.commit(await in_thread(partial(repository.tree_with, base, locked)), base, "Tests")
         if locked
         else base
     )
@@ -138,7 +139,8 @@ async def verify_work(
             notes.append(f"{_LEAD_DOUBTS[ruling.judgement]}: {ruling.reason[:300].rstrip('.')}")
     if merging := await integrate(run, task, key, AcceptedWork(base, handed.summary, notes, evidence)):
         await workspace.reset(merging.base, merging.tree)
-        return reject(run, task, key, merging.outcome, merging.feedback, base=merging.base, tree=merging.tree)
+        outcome = AttemptOutcome.CONFLICT if merging.is_conflict else AttemptOutcome.CHECK_FAILED
+        return reject(run, task, key, outcome, merging.feedback, base=merging.base, tree=merging.tree)
     return Verdict(True, "Done.")
 
 

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakValueDictionary
 
 from banyan_desktop.extensions.active import ActiveExtensions
 from banyan_desktop.extensions.hooks import HookSandbox
+from banyan_desktop.kernel.run.queued_merges import QueuedMerge
 from banyan_desktop.kernel.state import rules
 from banyan_desktop.kernel.state.records import Goal, Task
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -63,7 +65,10 @@ class GoalRun:
     setting_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     # The trial of the project's checks, while a plan is being written.
     running_trial: asyncio.Task[None] | None = None
-    merge_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    merging: asyncio.Lock = field(default_factory=asyncio.Lock)
+    merge_queue: list[QueuedMerge] = field(default_factory=list)
+    # By commit, command and phase.
+    check_turns: WeakValueDictionary[tuple[str, str, str], asyncio.Lock] = field(default_factory=WeakValueDictionary)
     hook_turns: defaultdict[str, asyncio.Lock] = field(default_factory=partial(defaultdict, asyncio.Lock))
 
     def goal(self) -> Goal:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from banyan_desktop.kernel.change import sides
-from banyan_desktop.kernel.change.parts import tree_with
 from banyan_desktop.kernel.checks.check_runs import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.proof.attempts import AttemptOutcome, Verdict, attempts_of
 from banyan_desktop.kernel.proof.verification import LEFT_UNDONE, HandedIn, verify_work
@@ -47,7 +46,7 @@ class TaskHandIn:
         new = [one for one in changes if one.added and one.new_mode.startswith("100") and sides.is_test(one.path)]
         kept = [one for one in new if scope.refusal(one.path) != PROTECTED and not survey.refusal(one.path)]
         entries = {one.path: (one.new_mode, one.new_blob) for one in kept}
-        tree = await in_thread(partial(tree_with, repository, task.base, entries))
+        tree = await in_thread(partial(repository.tree_with, task.base, entries))
         await active.workspace.reset(task.base, tree)
         if kept:
             granted = [*task.contract.granted, *map(pattern_for, entries)]

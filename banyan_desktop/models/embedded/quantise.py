@@ -24,7 +24,7 @@ def pack_q4_k(rows: Floats) -> Bytes:
     scales, offsets = _fit(groups, _round_to_levels(groups, scales, offsets))
     (scale_unit, scale_steps), (offset_unit, offset_steps) = _round_to_six_bits(scales), _round_to_six_bits(offsets)
     scales, offsets = (
-        (steps * unit.astype(np.float32)).ravel()
+        np.multiply(steps, unit, dtype=np.float32).ravel()
         for unit, steps in ((scale_unit, scale_steps), (offset_unit, offset_steps))
     )
     pairs = _round_to_levels(groups, scales, offsets).astype(np.uint8).T.reshape(-1, 4, 2, _GROUP)
@@ -36,7 +36,7 @@ def pack_q4_k(rows: Floats) -> Bytes:
         (scale_steps[:, 4:] & 15) | (offset_steps[:, 4:] << 4),
         (pairs[:, :, 0] | (pairs[:, :, 1] << 4)).reshape(len(pairs), -1),
     ]
-    return np.concatenate(parts, axis=1).reshape(len(rows), -1)
+    return np.concatenate(parts, axis=1, dtype=np.uint8).reshape(len(rows), -1)
 
 
 def _round_to_levels(groups: Floats, scales: Floats, offsets: Floats) -> Floats:

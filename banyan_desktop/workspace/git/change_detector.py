@@ -1,4 +1,4 @@
-"""Proves that nothing under a folder has changed, without reading it. It uses inotify, so it is for Linux alone.
+"""Lists what was written under a folder, without reading it. It uses inotify, so it is for Linux alone.
 
 The kernel queues an event before the write returns, so an empty queue after a command has ended is proof. `watchfiles`
 cannot give that: its thread delivers events some time later, and cannot be asked whether it has caught up.
@@ -6,16 +6,14 @@ cannot give that: its thread delivers events some time later, and cannot be aske
 
 import ctypes
 import os
-import select
 import struct
 from contextlib import suppress
-from itertools import islice
+from functools import cache
 from pathlib import Path
 
 # IN_MODIFY, IN_ATTRIB, IN_CLOSE_WRITE, both halves of a move, IN_CREATE, IN_DELETE, and IN_DONT_FOLLOW.
 _CHANGES = 0x3CE | 0x0200_0000
-# IN_ISDIR, IN_IGNORED and IN_Q_OVERFLOW: the folders may no longer be those that are watched.
-_FOLDERS_CHANGED = 0x4000_0000 | 0x8000 | 0x4000
+_IS_FOLDER, _WATCH_ENDED, _OVERFLOW = 0x4000_0000, 0x8000, 0x4000
 _EVENT = struct.Struct("iIII")
 # The user's editor draws on the same allowance of watches, and a goal has two worktrees for each worker.
 _SHARE = 1 / 64
@@ -25,59 +23,89 @@ class ChangeDetector:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._descriptor: int | None = None
+        # By watch, its folder's path with a slash at the end, or nothing for the root.
+        self._folders: dict[int, str] = {}
         self._refused = False
 
     def start(self) -> None:
-        """Forgets the changes so far. If the system will not watch every folder, `is_unchanged` stays false."""
-        if self._refused or (self._descriptor is not None and not self._drain() & _FOLDERS_CHANGED):
+        """Forgets the changes so far. If the system will not watch every folder, `take` gives None."""
+        if self._refused or self.take() is not None:
             return
         try:
-            self._watch_folders()
+            self._descriptor = _check_result(_library().inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
+            self._watch("")
         except OSError:
             self._refused = True
             self.close()
 
-    def is_unchanged(self) -> bool:
+    def take(self) -> set[str] | None:
+        """Returns the paths that were changed since the last call, or None if that is not known.
+
+        A folder stands for all that is in it. A write through a hard link is reported under that link's name alone.
+        """
         if self._descriptor is None:
-            return False
-        waiting = select.poll()
-        waiting.register(self._descriptor, select.POLLIN)
-        return not waiting.poll(0)
+            return None
+        try:
+            paths, folders = self._read_events()
+            for folder in folders:
+                if not os.path.islink(self._root / folder):
+                    with suppress(FileNotFoundError, NotADirectoryError):
+                        self._watch(f"{folder}/")
+        except OSError:
+            self.close()
+            return None
+        return paths
 
     def close(self) -> None:
-        descriptor, self._descriptor = self._descriptor, None
+        descriptor, self._descriptor, self._folders = self._descriptor, None, {}
         if descriptor is not None:
             os.close(descriptor)
 
-    def _watch_folders(self) -> None:
-        library = ctypes.CDLL(None)
-        most = int(int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) * _SHARE)
-        folders = [folder for folder, _, _ in islice(os.walk(self._root, onerror=_raise), most + 1)]
-        if len(folders) > most:
-            raise OSError("Too many folders to watch.")
-        if self._descriptor is None:
-            self._descriptor = _check_result(library.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
-        for folder in folders:
-            _check_result(library.inotify_add_watch(self._descriptor, os.fsencode(folder), _CHANGES))
+    def _watch(self, top: str) -> None:
+        waiting = [top]
+        while waiting:
+            folder = waiting.pop()
+            if len(self._folders) >= _most_watches():
+                raise OSError("Too many folders to watch.")
+            # Listed after the watch is set, so that no new folder is missed in between.
+            path = os.fsencode(f"{self._root}/{folder}".rstrip("/"))
+            if (watch := _library().inotify_add_watch(self._descriptor, path, _CHANGES)) < 0 and folder == top:
+                os.lstat(path)
+            self._folders[_check_result(watch)] = folder
+            with os.scandir(f"{self._root}/{folder}") as entries:
+                waiting += [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
 
-    def _drain(self) -> int:
-        """Empties the queue, and returns the flags of all its events."""
+    def _read_events(self) -> tuple[set[str], set[str]]:
+        """Empties the queue. Returns its paths, and those of them that were folders."""
         assert self._descriptor is not None
-        flags = 0
+        paths, folders = set[str](), set[str]()
         with suppress(BlockingIOError):
             while events := os.read(self._descriptor, 1 << 16):
                 offset = 0
                 while offset < len(events):
-                    _, mask, _, name_size = _EVENT.unpack_from(events, offset)
-                    flags, offset = flags | mask, offset + _EVENT.size + name_size
-        return flags
+                    watch, mask, _, size = _EVENT.unpack_from(events, offset)
+                    offset += _EVENT.size + size
+                    path = self._folders.get(watch, "") + os.fsdecode(events[offset - size : offset].rstrip(b"\0"))
+                    if mask & _OVERFLOW or not path:
+                        raise OSError("The events do not say what has changed.")
+                    if mask & _WATCH_ENDED:
+                        del self._folders[watch]
+                    else:
+                        (folders if mask & _IS_FOLDER else paths).add(path.rstrip("/"))
+        return paths | folders, folders
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+@cache
+def _most_watches() -> int:
+    return int(int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) * _SHARE)
 
 
 def _check_result(result: int) -> int:
     if result < 0:
         raise OSError("The system refused a watch.")
     return result
-
-
-def _raise(error: OSError) -> None:
-    raise error

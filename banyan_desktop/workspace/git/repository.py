@@ -3,14 +3,16 @@
 import io
 import os
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock
 
-from banyan_desktop.workspace.git.command import ABSENT, Git
+from banyan_desktop.workspace.git.command import ABSENT, Git, TreeEntry
 from banyan_desktop.workspace.git.ignores import NEVER_WORK, filter_ignored, read_outside_patterns
+from banyan_desktop.workspace.git.objects import FOLDER, ObjectStore
 from banyan_desktop.workspace.git.user_repository import find_repository, list_files, require_folder, sizes_of_present
 from banyan_desktop.workspace.sandbox.secrets import is_secret
 
@@ -61,6 +63,7 @@ class Repository:
         self.area = home / "projects" / project_id
         self.path = self.area / "history.git"
         self.git = Git.private(self.path)
+        self.objects = ObjectStore(self.path)
         # Reads the user's folder with the private repository's ignore rules, and takes every file to be untracked.
         self.folder_git = self.git.on(folder, self.path / "no-index")
         # Held while the user's folder is read or written.
@@ -104,14 +107,20 @@ class Repository:
             git("checkout-index", "--all")
 
     def commit(self, tree: str, parent: str | None, message: str) -> str:
-        parents = ["-p", parent] if parent else []
-        commit = self.git("commit-tree", tree, *parents, stdin=message.replace("\0", "").encode(errors="replace"))
+        signature = f"Banyan <banyan@localhost> {int(time.time())} +0000"
+        lines = [f"tree {tree}", *([f"parent {parent}"] if parent else []), f"author {signature}"]
+        text = "\n".join([*lines, f"committer {signature}", "", message.replace("\0", "")])
+        commit = self.objects.write("commit", text.encode(errors="replace"))
         self._trees[commit] = self._trees[tree] = tree
         self._parents[commit] = parent
         return commit
 
     def merge_cleanly(self, *, base: str, ours: str, theirs: str) -> str | None:
         """Returns the merged tree, made without a checkout. None for a conflict, or a git before 2.38."""
+        own, others = self.changes(base, theirs), self.changes(base, ours)
+        # Where one side only adds or edits files that the other has not come near, there is nothing to decide.
+        if not any(one.removed for one in (*own, *others)) and all(self._is_as_it_was(ours, one) for one in own):
+            return self.tree_with(ours, {one.path: (one.new_mode, one.new_blob) for one in own})
         # Git finds the base by itself, so it must be the only commit that the two sides have in common.
         sides = [
             ours if self._is_known_to_follow(ours, base) else self.commit(self.tree_of(ours), base, "Ours"),
@@ -123,14 +132,22 @@ class Repository:
     def tree_of(self, commit: str) -> str:
         """Returns the tree of a commit or a tree, given by its hash."""
         if commit not in self._trees:
-            self._trees[commit] = self.git("rev-parse", f"{commit}^{{tree}}")
+            kind, content = self.objects.read_loose(commit)
+            known = {"tree": commit, "commit": content[5:45].decode(errors="replace")}.get(kind)
+            self._trees[commit] = known or self.git("rev-parse", f"{commit}^{{tree}}")
         return self._trees[commit]
+
+    def tree_with(self, tree: str, entries: Mapping[str, tuple[str, str]]) -> str:
+        """Returns a tree with these modes and blobs at their paths. The mode `ABSENT` removes a file."""
+        changed = self.objects.change_tree(self.tree_of(tree), entries) if entries else self.tree_of(tree)
+        self._trees[changed] = changed
+        return changed
 
     def files(self, tree: str) -> list[str]:
         return self.git.fields("ls-tree", "-r", "-z", "--name-only", tree)
 
     def blob(self, name: str) -> bytes:
-        return self.git.raw("cat-file", "blob", name)
+        return self.objects.read(name, "blob")
 
     def read_blobs(self, names: Sequence[str], max_bytes: int) -> dict[str, bytes]:
         """Returns the content of each of these objects that is a file, and no larger than this."""
@@ -148,7 +165,9 @@ class Repository:
         return {name: output.read(int(output.readline().split()[2]) + 1)[:-1] for name in wanted}
 
     def changes(self, old: str, new: str) -> list[Change]:
-        return parse_changes(self.git.fields(*_DIFF, "-z", old, new))
+        found = self.objects.compare(TreeEntry(FOLDER, old), TreeEntry(FOLDER, new))
+        changes = [Change(path, was.mode, now.mode, was.blob, now.blob) for path, was, now in found]
+        return sorted(changes, key=lambda change: os.fsencode(change.path))
 
     def sizes(self, old: str, new: str) -> list[ChangeSize]:
         lines = [line.split("\t", 2) for line in self.git.fields(*_DIFF, "--numstat", "-z", old, new)]
@@ -185,6 +204,12 @@ class Repository:
         if len(text) > MAX_PATCH_CHARACTERS:
             return text[:MAX_PATCH_CHARACTERS] + "\n\\ The rest of this difference is too long to show.\n"
         return text
+
+    def _is_as_it_was(self, tree: str, change: Change) -> bool:
+        """Tells whether a tree has a changed file's old version, and no file in place of a folder above it."""
+        above = (self.objects.find(tree, str(folder)) for folder in PurePosixPath(change.path).parents[:-1])
+        is_same = self.objects.find(tree, change.path) == (change.old_mode, change.old_blob)
+        return is_same and all(entry.mode in (FOLDER, ABSENT) for entry in above)
 
     def _is_known_to_follow(self, commit: str | None, base: str) -> bool:
         while commit and commit != base:

@@ -1,6 +1,6 @@
 """Reusable checkouts of the private repository. One holds no state of its own: any can be reset to any tree.
 
-While it is held and knows every change to its files, it visits only those. On any doubt git compares them all.
+While it is held it follows which paths are written, and visits only those. On any doubt git compares them all.
 """
 
 import os
@@ -16,15 +16,29 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from banyan_desktop.workspace.git.change_detector import ChangeDetector
-from banyan_desktop.workspace.git.command import ABSENT, SUBMODULE, Git, GitError, nul_separated
+from banyan_desktop.workspace.git.command import (
+    ABSENT,
+    EXECUTABLE,
+    LINK,
+    SUBMODULE,
+    Git,
+    GitError,
+    TreeEntry,
+    nul_separated,
+)
 from banyan_desktop.workspace.git.ignores import declared_files, without_marked
 from banyan_desktop.workspace.git.moves import find_moved_to_ignored
-from banyan_desktop.workspace.git.repository import Repository, parse_changes
+from banyan_desktop.workspace.git.objects import NO_ENTRY
+from banyan_desktop.workspace.git.repository import Change, Repository, parse_changes
 from banyan_desktop.workspace.sandbox.paths import is_within
 from banyan_desktop.workspace.scope import pattern_for
 
-# Git matches each named path against every file, so past this it is quicker to compare them all.
-_MOST_SWITCHED = 50
+# Git matches each named path against every file, so past this it is quicker to look at them all.
+_MOST_NAMED = 50
+# Past this, git writes the files more quickly.
+_MOST_SWITCHED = 1000
+# Emptied and kept from one use to the next, since making and removing folders is slow.
+_SCRATCH_FOLDERS = {"tmp", "channel", "home", "empty", "git", "git/refs", "git/objects", "git/objects/info", "git/info"}
 _PATHS_FROM_STDIN = ("--pathspec-file-nul", "--pathspec-from-file=-")
 
 
@@ -66,10 +80,14 @@ class Worktree:
         self.git = Git.private(self._admin).on(self.path, self._index)
         # What the kernel's index holds.
         self._tree = ""
-        # The files that differ from that, or None if they are not known or an ignored file may be about.
-        self._edited: set[str] | None = None
-        self._copies: list[Path] = []
-        self._mount_points: list[Path] = []
+        # Every path that was written since the reset, ignored ones too. None if that is not known.
+        self._written: set[str] | None = None
+        # Those that file tools wrote since the last snapshot.
+        self._edited: set[str] = set()
+        # Commands have written something since the last snapshot.
+        self._is_stale = False
+        # Copies of the user's files, and mount points.
+        self._placed: list[str] = []
         self._has_run_commands = False
         self._detector = ChangeDetector(self.path)
         # Tools that run together share the index.
@@ -81,10 +99,11 @@ class Worktree:
 
     def reset(self, base: str, tree: str | None = None) -> None:
         """Leaves exactly `tree` (default: that of `base`) on top of the commit `base`, and no ignored file."""
-        remove_folder(self.scratch)
-        wanted, intact = self.repository.tree_of(tree or base), self._known_edits() == set()
-        self._edited = None
-        if not (intact and self._switch(wanted)):
+        self._follow_commands()
+        wanted, written, self._written = self.repository.tree_of(tree or base), self._written, None
+        if written is None or not self._tree or not self._switch(wanted, written):
+            self._detector.close()
+            remove_folder(self.scratch)
             try:
                 self._check_out(base, wanted)
             except (GitError, OSError):
@@ -93,13 +112,13 @@ class Worktree:
                 remove_folder(self._admin)
                 self._check_out(base, wanted)
         self._set_head(base)
-        self._tree, self._copies, self._mount_points, self._has_run_commands = wanted, [], [], False
+        self._tree, self._placed, self._has_run_commands, self._is_stale = wanted, [], False, False
         if tree:
             self.git.using(GIT_INDEX_FILE=str(self.visible_index))("read-tree", base)
         else:
             shutil.copy2(self._index, self.visible_index)
         self._excludes.write_bytes(b"")
-        self._edited, self.outputs, self.overlays = set(), [], {}
+        self._written, self._edited, self.outputs, self.overlays = set(), set(), [], {}
 
     def exclude(self, paths: Iterable[str]) -> None:
         """Keeps these from ever counting as work."""
@@ -123,21 +142,22 @@ class Worktree:
             if self.is_free(path) and (self.repository.folder / path).is_file():
                 (self.path / path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(self.repository.folder / path, self.path / path)
-                self._copies.append(self.path / path)
+                self._placed.append(path)
 
     def record_edit(self, path: str) -> None:
-        if self._edited is not None:
-            self._edited.add(path)
+        self._edited.add(path)
+        if self._written is not None:
+            self._written.add(path)
 
     def forget_known_edits(self) -> None:
         """Makes the next snapshot compare every file. Call it before a change that the worktree cannot follow."""
-        self._edited = None
+        self._written = None
 
     def make_folders(self, paths: Iterable[str]) -> None:
         """Makes mount points. The sandbox would, and that would count as a change."""
         for path in filter(self.is_free, paths):
             if (self.path / path).parent.is_dir():
-                self._mount_points.append(self.path / path)
+                self._placed.append(path)
             else:
                 self.forget_known_edits()
             with suppress(OSError):
@@ -154,25 +174,34 @@ class Worktree:
             self.forget_known_edits()
 
     def is_unchanged(self) -> bool:
-        """Tells whether it is certain that nothing was written since the last snapshot, not even an ignored file."""
-        return self._known_edits() == set()
+        """Tells whether it is certain that nothing was written since the reset, not even an ignored file."""
+        with self._indexing:
+            self._follow_commands()
+            return self._written == set()
 
     def snapshot(self) -> str:
         """Returns the tree of the files as they are now."""
         with self._indexing:
-            edited, self._edited = self._known_edits(), None
-            # An edit that git does not find under its own name was ignored, or spelled in another case.
-            if edited is not None and (not edited or self._stage("--", *edited) == edited):
-                self._edited = set()
-            else:
-                self._stage()
+            self._follow_commands()
+            written, edited, is_stale = self._written, self._edited, self._is_stale
+            self._written, self._edited, self._is_stale = None, set(), False
+            if written is None:
+                self._stage(None, None)
+            elif is_stale:
+                # A command can change any file through a hard link, so git looks at the times of all.
+                written |= self._stage(None, written)
+            elif edited and not self._stage(edited, written) >= edited:
+                # An edit that git does not find under its own name was ignored, or spelled in another case.
+                written |= self._stage(None, None)
             self._tree = self._tree or self.git("write-tree")
+            # A file tool may have been at work meanwhile.
+            self._written = None if written is None else written | self._edited
             return self._tree
 
     def follow(self, base: str, tree: str) -> None:
         """Like `reset`, but ignored files and the scratch folder stay, and so can processes that use them."""
         if self.snapshot() != tree:
-            self._tree, self._edited = "", None
+            self._tree, self._written = "", None
             self.git("read-tree", "--reset", "-u", tree)
         self._set_head(base)
         self.git.using(GIT_INDEX_FILE=str(self.visible_index))("read-tree", base)
@@ -180,7 +209,7 @@ class Worktree:
     def restore(self, path: str) -> None:
         """Puts a file back as it is in the base commit."""
         self.snapshot()
-        self._tree, self._edited = "", None
+        self._tree, self._written = "", None
         self.git("restore", "--source=HEAD", "--staged", "--worktree", "--", path)
 
     def merge(self, *, base: str, ours: str, theirs: str, yielding: bool = False) -> Merge:
@@ -189,7 +218,7 @@ class Worktree:
         If `yielding`, a file that conflicts stays as it is in `ours`.
         """
         self.reset(ours)
-        self._tree, self._edited = "", None
+        self._tree, self._written = "", None
         commit = self.repository.commit(self.repository.tree_of(theirs), base, "this task")
         picked = self.git.attempt("cherry-pick", "--no-commit", commit)
         conflicts = sorted({line.split("\t", 1)[1] for line in self.git.fields("ls-files", "-z", "--unmerged")})
@@ -202,21 +231,25 @@ class Worktree:
         self.git("cherry-pick", "--quit")
         return Merge(self.git("write-tree"), conflicts)
 
-    def _known_edits(self) -> set[str] | None:
-        # Any event voids it all: a write through a hard link is reported under the link's name alone.
-        return None if self._has_run_commands and not self._detector.is_unchanged() else self._edited
+    def _follow_commands(self) -> None:
+        if self._has_run_commands and self._written is not None:
+            paths = self._detector.take()
+            self._written = None if paths is None or ".git" in paths else self._written | paths
+            self._is_stale |= bool(paths)
 
-    def _stage(self, *limit: str) -> set[str]:
+    def _list_changes(self, among: set[str] | None) -> list[Change]:
+        listing = ("diff-files", "-z", "--no-renames", "--ignore-submodules=dirty")
+        return parse_changes(self.git.fields(*listing, *_limit_to(among)))
+
+    def _stage(self, changed_among: set[str] | None, new_among: set[str] | None) -> set[str]:
         """Brings the index up to date with the files, and returns the paths that differed."""
-        changes = parse_changes(
-            self.git.fields("diff-files", "-z", "--no-renames", "--ignore-submodules=dirty", *limit)
-        )
+        changes = self._list_changes(changed_among)
         changed = {change.path for change in changes}
         gone = {change.path: change.old_blob for change in changes if change.new_mode in (ABSENT, SUBMODULE)}
         if changed:
             self._tree = ""
             self.git.stage(add=changed - gone.keys(), remove=gone)
-        new = without_marked(self.path, self.git.untracked(f"--exclude-from={self._excludes}", *limit))
+        new = without_marked(self.path, self.git.untracked(f"--exclude-from={self._excludes}", *_limit_to(new_among)))
         new += declared_files(self.git, self.outputs)
         new += find_moved_to_ignored(self.git, gone, self.overlays)
         if new:
@@ -224,21 +257,54 @@ class Worktree:
             self.git.stage(add=new, remove=[])
         return {*changed, *new}
 
-    def _switch(self, tree: str) -> bool:
-        """Changes only the files that differ in `tree`. False if a full checkout is needed."""
-        for copy in self._copies:
-            copy.unlink(missing_ok=True)
-        for point in self._mount_points:
-            with suppress(OSError):
-                point.rmdir()
-        changes = self.repository.changes(self._tree, tree) if tree != self._tree else []
-        paths = {change.path for change in changes}
-        # `restore` does not put a file in a folder's place, or the reverse.
-        swaps_kind = any(str(above) in paths for path in paths for above in PurePosixPath(path).parents)
-        if len(paths) > _MOST_SWITCHED or swaps_kind:
+    def _switch(self, tree: str, written: set[str]) -> bool:
+        """Writes again only what was written, or differs in `tree`. False if a full checkout is needed."""
+        objects = self.repository.objects
+        try:
+            _empty_scratch(self.scratch, "")
+            if self._is_stale or self._edited:
+                written |= {change.path for change in self._list_changes(None if self._is_stale else self._edited)}
+            changes = self.repository.changes(self._tree, tree)
+            stale = _find_topmost({*written, *self._placed, *(change.path for change in changes)})
+            files = {
+                path: entry
+                for top in stale
+                for path, _, entry in objects.compare(NO_ENTRY, objects.find(tree, top), top)
+            }
+            if len(files) > _MOST_SWITCHED or any(entry.mode == SUBMODULE for entry in files.values()):
+                return False
+            for path in stale:
+                self._remove(path)
+            for path, entry in files.items():
+                self._write(path, entry)
+            # Removals come first, so that a folder can take a file's place.
+            self.git.stage(add=[*(change.path for change in changes if change.removed), *files], remove=[])
+        except (GitError, OSError):
             return False
-        restore = ("restore", f"--source={tree}", "--staged", "--worktree", *_PATHS_FROM_STDIN)
-        return not paths or not self.git.attempt(*restore, stdin=nul_separated(paths)).returncode
+        return True
+
+    def _remove(self, path: str) -> None:
+        """Removes a file or a folder, and the folders that it leaves empty."""
+        target = self.path / path
+        if target.parent.resolve() != target.parent:
+            raise OSError("A link is in the way.")
+        remove_path(target)
+        with suppress(OSError):
+            while (target := target.parent) != self.path:
+                target.rmdir()
+
+    def _write(self, path: str, entry: TreeEntry) -> None:
+        target, content = self.path / path, self.repository.blob(entry.blob)
+        if not self.is_free(path):
+            raise OSError("A link, or a name in another case, is in the way.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if entry.mode == LINK:
+            os.symlink(content, target)
+            return
+        with open(
+            os.open(target, os.O_WRONLY | os.O_CREAT, 0o777 if entry.mode == EXECUTABLE else 0o666), "wb"
+        ) as file:
+            file.write(content)
 
     def _set_head(self, base: str) -> None:
         self.base = base
@@ -259,6 +325,25 @@ class Worktree:
         for folder in self.git.fields("ls-tree", "-r", "-d", "-z", "--name-only", tree):
             if os.path.lexists(f"{self.path}/{folder}/.git"):
                 raise GitError("A nested repository was left behind.")
+
+
+def _limit_to(paths: set[str] | None) -> list[str]:
+    topmost = _find_topmost(paths or set())
+    return ["--", *topmost] if 0 < len(topmost) <= _MOST_NAMED else []
+
+
+def _find_topmost(paths: set[str]) -> list[str]:
+    return [path for path in paths if not any(str(above) in paths for above in PurePosixPath(path).parents)]
+
+
+def _empty_scratch(scratch: Path, below: str) -> None:
+    with suppress(FileNotFoundError):
+        for entry in list(os.scandir(scratch / below)):
+            if f"{below}{entry.name}" in _SCRATCH_FOLDERS and entry.is_dir(follow_symlinks=False):
+                os.chmod(entry.path, 0o755)
+                _empty_scratch(scratch, f"{below}{entry.name}/")
+            else:
+                remove_path(Path(entry.path))
 
 
 def remove_path(path: Path) -> None:

@@ -128,7 +128,8 @@ def needs_network(output: str, traffic: Traffic, command: str = "") -> bool:
 def _find_missing_tool(pool: WorkspacePool, command: str, done: Completed) -> Fault | None:
     programs = [name for found in _MISSING_PROGRAM.findall(done.output) for name in found if name]
     packages = [name for found in _MISSING_PACKAGE.findall(done.output) for name in found if name]
-    own = {part for path in pool.files for part in (*path.split("/")[:-1], Path(path).stem)}
+    files = pool.files if packages else []
+    own = {part for path in files for part in os.path.splitext(path)[0].split("/")}
     started = [name for name in packages if re.search(rf"-m {re.escape(name)}\b", command) and name in _PYTHON_TOOLS]
     for name in packages:
         if fault := _find_hidden_package(pool, name):
