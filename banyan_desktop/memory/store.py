@@ -149,7 +149,9 @@ class MemoryStore(MemoryReader):
         outcomes: list[Outcome] = []
         # A batch touches pages all over two indexes; in the default 2 MB they would be written more than once.
         self._database.execute(f"PRAGMA cache_size = -{IMPORT_CACHE_KB}")
-        self._in_batches(items, lambda writer, item: outcomes.append(self._import_item(writer, item, linked)))
+        # New ids of one batch share their first two digits, so that they land on few pages of a large index.
+        prefix = uuid.uuid4().hex[:2]
+        self._in_batches(items, lambda writer, item: outcomes.append(self._import_item(writer, item, linked, prefix)))
         return outcomes
 
     def end_import(self) -> None:
@@ -189,7 +191,7 @@ class MemoryStore(MemoryReader):
         rows = self._database.rows("SELECT memory, namespace, max(version) FROM memory_events GROUP BY memory")
         self._in_batches([row[0] for row in rows if reach.covers(row[1])], log.Writer.project_again)
 
-    def _import_item(self, writer: log.Writer, item: PreparedItem, linked: bool) -> Outcome:
+    def _import_item(self, writer: log.Writer, item: PreparedItem, linked: bool, prefix: str) -> Outcome:
         draft, origin, now = item.draft, item.draft.origin, datetime.now(UTC)
         number, sql = None, "SELECT number, namespace FROM memories WHERE id = ?"
         if item.id and (same := self._database.row(sql, item.id)):
@@ -206,7 +208,7 @@ class MemoryStore(MemoryReader):
             was_purged = linked and origin and self._database.row(sql, origin.place, origin.likeness)
             if was_purged or self._is_path_taken(draft.namespace, ""):
                 return "skipped"
-            self._replay(writer, item.id or str(uuid.uuid4()), item.steps, item.created_at or now)
+            self._replay(writer, item.id or prefix + str(uuid.uuid4())[2:], item.steps, item.created_at or now)
             return "added"
         if (row := self._find_row("m.number = ?", number)) is None:
             return "skipped"

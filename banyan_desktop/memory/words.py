@@ -6,6 +6,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from banyan_desktop.memory.records import Span
 from banyan_desktop.store.spellings import SEPARATOR, SPACED_WORD, UNSPACED, parts_of, plain_forms
@@ -58,6 +59,12 @@ def from_indexed(indexed: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return re.findall(_WORD, unicodedata.normalize("NFKC", text).lower())
+
+
+@lru_cache(10_000)
+def _list_spellings(word: str) -> tuple[tuple[str, str], ...]:
+    """Lists the forms under which a word is indexed, each after its first letter in lower case."""
+    return tuple((form[0].lower(), form) for form in (word, *plain_forms(word), *parts_of(word)))
 
 
 @dataclass(frozen=True)
@@ -147,15 +154,21 @@ class Stemmer:
         prefixes = tuple(term.stems[0] for term in single if term.prefix)
         # Stemming keeps a word's first letter, so most words need not be stemmed at all.
         initials = {stems[0][:1] for stems in exact}
-        found = [
-            (form, match)
-            for match in re.finditer(_WORD, text)
-            for form in (match[0], *plain_forms(match[0]), *parts_of(match[0]))
-            if form[0].lower() in initials or form[0] > "z"
+        found = list(re.finditer(_WORD, text))
+        likely = [
+            (form, word)
+            for word in {match[0] for match in found}
+            for initial, form in _list_spellings(word)
+            if initial in initials or initial > "z"
         ]
+        matching = {
+            word
+            for (_, word), stems in zip(likely, self.stems(form for form, _ in likely), strict=True)
+            if stems in exact or (prefixes and stems and stems[0].startswith(prefixes))
+        }
         spans: list[Span] = []
-        for (_, match), stems in zip(found, self.stems(form for form, _ in found), strict=True):
-            if stems in exact or (prefixes and stems and stems[0].startswith(prefixes)):
+        for match in found:
+            if match[0] in matching:
                 start, stop = match.start() + offset, match.end() + offset
                 spans.append((spans.pop()[0] if spans and spans[-1][1] >= start else start, stop))
         return tuple(spans)

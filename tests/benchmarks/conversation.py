@@ -74,6 +74,8 @@ def long():
     own = [1000 * (after - before) for before, after in zip(left, arrived[1:], strict=False)][:STEPS]
     print(f"Own time: median {statistics.median(own):.1f} ms, mean {statistics.mean(own):.1f} ms")
     print("By hundred steps:", *(f"{statistics.median(own[at : at + 100]):.1f}" for at in range(0, STEPS, 100)))
+    counts = [len(body["messages"]) for body in bodies]
+    print("Messages in a request:", *(statistics.median(counts[at : at + 100]) for at in range(0, STEPS, 100)))
     by_kind = defaultdict(list)
     for kind, took in zip(kinds, own, strict=True):
         by_kind[kind].append(took)

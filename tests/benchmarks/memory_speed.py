@@ -84,6 +84,7 @@ def build(home, pages):
         path.unlink()
     wall, cpu = np.sum(times, axis=0)
     print(f"Import: {added / wall:,.0f} rows a second ({added / cpu:,.0f} a CPU second)")
+    print("A CPU second, by page of 50,000:", *(f"{PAGE / cpu:,.0f}" for _, cpu in times))
     print(f"Database: {(home / 'banyan.db').stat().st_size / 1e6:,.0f} MB", flush=True)
 
 

@@ -223,6 +223,7 @@ def test_the_quick_scan_of_a_large_store_finds_what_the_exact_one_does(memory, w
     queries = [row["content"] for row in rows[::150]]
     exact = [found(memory, query, mode="vector", k=3) for query in queries]
     monkeypatch.setattr(vectors, "SHORTLIST", 300)
+    monkeypatch.setattr(vectors, "EXACT_UP_TO", 600)
     assert [found(memory, query, mode="vector", k=3) for query in queries] == exact
     remember(memory, "written after the scan was prepared")
     assert found(memory, "after the scan", mode="vector", k=1) == ["written after the scan was prepared"]

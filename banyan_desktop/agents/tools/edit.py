@@ -82,7 +82,7 @@ class EditNotebook(_Edit):
     def is_available(cls, handle: Handle) -> bool:
         assignment = handle.assignment
         said = [assignment.objective, *assignment.scope.writes, *(one.text for one in handle.steps.all(MessageStep))]
-        return bool(re.search(r"(?i)notebook|ipynb", " ".join(said))) or any(map(is_notebook, assignment.files))
+        return bool(re.search(r"(?i)notebook|ipynb", " ".join(said))) or handle.workspace.survey.has_notebooks
 
     def touches(self) -> PathAccess:
         return PathAccess(writes=[self.path])

@@ -35,7 +35,8 @@ class _Postings:
 
 
 class _FoundWord(NamedTuple):
-    chunks: Ids
+    is_in: Mask
+    """By place in the table."""
     rarity: float
     credit: float
     """What a chunk gains in coverage by having it."""
@@ -57,10 +58,9 @@ class WordMatches:
         """
         together = np.stack([chunks, *neighbours])
         covered = np.zeros(len(chunks), np.float32)
-        for ids, _, credit in self.found:
-            if len(ids):
-                has_word = ids.take(np.searchsorted(ids, together), mode="clip") == together
-                covered += credit * (has_word.T * weights).max(axis=1)
+        worth = np.asarray(weights, np.float32).reshape(-1, 1)
+        for is_in, _, credit in self.found:
+            covered += credit * (is_in.take(together) * worth).max(axis=0)
         return covered / np.float32(sum(word.rarity for word in self.found) or 1)
 
 
@@ -105,7 +105,9 @@ class Lexicon:
             ceiling += weight
             # A small store says little about rarity, so coverage counts it as the corner of a larger one.
             rarity = float(np.log1p((total + 100) / (len(chunks) + 2)))
-            matches.found.append(_FoundWord(chunks, rarity, rarity * PREFIX_WEIGHT if guessed else rarity))
+            is_in = np.zeros(len(scope), np.bool_)
+            is_in[chunks] = True
+            matches.found.append(_FoundWord(is_in, rarity, rarity * PREFIX_WEIGHT if guessed else rarity))
         return replace(matches, ceiling=ceiling or 1.0)
 
     def _index_sealed(self) -> None:

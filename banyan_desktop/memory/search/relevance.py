@@ -107,7 +107,7 @@ def _similarity(chunks: Ids, vectors: Vectors, query: Floats) -> Floats:
     above = vectors.cosines(query, chunks) - manifest.unrelated
     if manifest.usual_query:
         # Some queries are close to every text, and some texts to every query. That closeness is no evidence.
-        query_to_any = float(query @ np.array(manifest.usual_passage)) - manifest.unrelated
-        any_to_passage = vectors.cosines(np.array(manifest.usual_query, "f"), chunks) - manifest.unrelated
+        query_to_any = float(query @ vectors.usual_passage) - manifest.unrelated
+        any_to_passage = vectors.cosines(vectors.usual_query, chunks) - manifest.unrelated
         above = above - _BLANDNESS * (query_to_any + any_to_passage)
     return np.asarray(above / max(manifest.related - manifest.unrelated, 0.01), np.float32)

@@ -55,8 +55,8 @@ def in_first_person(query: str, names: Collection[str]) -> str:
 
 
 def find_neighbours(table: ChunkTable, scope: Mask, side: str, chunks: Ids) -> Ids:
-    beside = table[side][chunks]
-    inside: Ids = np.where(scope[beside], beside, 0).astype(np.intp)
+    beside = table[side].take(chunks).astype(np.intp)
+    inside: Ids = beside * scope.take(beside)
     return inside
 
 

@@ -11,10 +11,14 @@ from banyan_desktop.memory.embedding.status import storage_key
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask, grow
 from banyan_desktop.store.database import Database
 
-SHORTLIST = 4000
-SHORTLIST_SHARE = 0.02
+# Up to this many, every vector is scored.
+EXACT_UP_TO = 8000
+SHORTLIST = 1500
+SHORTLIST_SHARE = 0.012
 _SAMPLE = 512
 _PAGE = 4096
+# Rows whose sign bits are compared at a time, which stay in the processor's cache.
+_SCAN = 32_768
 
 
 def sample_evenly(ids: Ids, count: int) -> Ids:
@@ -26,6 +30,8 @@ class Vectors:
         self._database = database
         self._table = table
         self.manifest = manifest
+        self.usual_query: Floats = np.array(manifest.usual_query, np.float32)
+        self.usual_passage: Floats = np.array(manifest.usual_passage, np.float32)
         self._read_below = 1
         self._next_chunk_by_seal: dict[str | None, int] = dict.fromkeys([None, *seals], 1)
         self._values: NDArray[np.int8] = np.zeros((1, manifest.dimensions), np.int8)
@@ -81,24 +87,27 @@ class Vectors:
             return ids, np.zeros(0, np.float32), 0.0
         shortlist = max(SHORTLIST, int(len(ids) * SHORTLIST_SHARE))
         mean = float(self.cosines(query, sample_evenly(ids, _SAMPLE)).mean())
-        if len(ids) > 2 * shortlist and not exact:
+        if len(ids) > EXACT_UP_TO and not exact:
             distances = self._distances(query)
-            limit = np.quantile(distances[sample_evenly(ids, 8 * _SAMPLE)], shortlist / len(ids), method="higher")
+            below = np.bincount(distances[sample_evenly(ids, 8 * _SAMPLE)]).cumsum()
+            limit = int(np.searchsorted(below, below[-1] * shortlist / len(ids)))
             ids = np.flatnonzero((distances <= limit) & scope)
         return ids, self.cosines(query, ids), mean
 
-    def _distances(self, query: Floats) -> NDArray[np.uint16]:
+    def _distances(self, query: Floats) -> NDArray[np.unsignedinteger]:
         self._update_sign_bits()
         centred = query - self._centre
         strength = np.abs(centred)
         # The query's weak dimensions say more about noise than about direction, so they are left out.
-        wanted, strong = self._bits(np.stack([centred > 0, strength > np.quantile(strength, 0.4)]))
-        distances = np.zeros(self._read_below, np.uint16)
-        differing = np.empty(self._read_below, np.uint64)
-        for signs, word, mask in zip(self._signs, wanted, strong, strict=True):
-            np.bitwise_xor(signs[: self._read_below], word, out=differing)
-            differing &= mask
-            distances += np.bitwise_count(differing)
+        wanted, strong = self._bits(np.stack([centred > 0, strength > np.sort(strength)[len(strength) * 2 // 5]]))
+        distances = np.zeros(self._read_below, np.min_scalar_type(int(np.bitwise_count(strong).sum())))
+        for start in range(0, self._read_below, _SCAN):
+            rows = slice(start, min(start + _SCAN, self._read_below))
+            differing = np.empty(rows.stop - start, np.uint64)
+            for signs, word, mask in zip(self._signs, wanted, strong, strict=True):
+                np.bitwise_xor(signs[rows], word, out=differing)
+                differing &= mask
+                distances[rows] += np.bitwise_count(differing)
         return distances
 
     def _update_sign_bits(self) -> None:

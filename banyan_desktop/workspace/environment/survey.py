@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from glob import escape, glob
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from banyan_desktop.workspace.code.notebooks import is_notebook
 from banyan_desktop.workspace.environment.toolchains import is_environment
 from banyan_desktop.workspace.git.command import Git
 from banyan_desktop.workspace.git.ignores import CACHES, NEVER_WORK, list_left_out
@@ -61,6 +63,10 @@ class Survey:
     repository: UserRepository | None = None
     # When each folder of dependencies last gained or lost a package.
     installed_at: tuple[float, ...] = ()
+
+    @cached_property
+    def has_notebooks(self) -> bool:
+        return any(map(is_notebook, self.files))
 
     @property
     def withheld(self) -> list[str]:
