@@ -18,6 +18,7 @@ _CACHE = os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
 pytest_plugins = [
     "tests.support.embedded_model",
     "tests.support.harness",
+    "tests.support.forge",
     "tests.support.hosted_server",
     "tests.support.person",
     "tests.support.quick",

@@ -27,6 +27,7 @@ from banyan_desktop.app.views.queries import Views
 from banyan_desktop.app.views.records import MemoryUsed
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.kernel.checks import trial
+from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Citation
@@ -39,10 +40,13 @@ from banyan_desktop.workspace.sandbox.confinement import Sandbox
 from banyan_desktop.workspace.sandbox.faults import Fault
 
 if TYPE_CHECKING:
+    from banyan_desktop.app.goals.publishing import Publishing
     from banyan_desktop.app.governance.enrolment import Enrolment
     from banyan_desktop.app.governance.service import Governance
     from banyan_desktop.app.learning.knowledge import Knowledge
     from banyan_desktop.app.memory.service import MemoryService
+    from banyan_desktop.app.schedules.clock import ScheduleClock
+    from banyan_desktop.app.schedules.service import Schedules
 
 
 class Banyan:
@@ -98,6 +102,24 @@ class Banyan:
         return Knowledge(self.store, self.settings, self.memory)
 
     @cached_property
+    def publishing(self) -> "Publishing":
+        from banyan_desktop.app.goals.publishing import Publishing
+
+        return Publishing(self.store, self.result_review, self.secrets.redact)
+
+    @cached_property
+    def schedules(self) -> "Schedules":
+        from banyan_desktop.app.schedules.service import Schedules
+
+        return Schedules(self.store, self.work, self.extensions, self.secrets.redact)
+
+    @cached_property
+    def schedule_clock(self) -> "ScheduleClock":
+        from banyan_desktop.app.schedules.clock import ScheduleClock
+
+        return ScheduleClock(self.store, self.work, self.publishing)
+
+    @cached_property
     def governance(self) -> "Governance":
         from banyan_desktop.app.governance.service import Governance
 
@@ -109,6 +131,9 @@ class Banyan:
 
         return Enrolment(self.store, self.governance.authority)
 
+    def has_schedules(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM schedules"))
+
     def reading(self) -> AbstractContextManager[None]:
         """Makes the reads inside the block see one moment."""
         return self.database.reading()
@@ -117,7 +142,9 @@ class Banyan:
         return Announcements(self.store)
 
     def choose_model_for(self, goal_id: str, connection: str | None, model: str | None) -> Chosen:
-        """Chooses a goal's model: by a flag, or else as its conversation, or the one that started it, has chosen."""
+        """Chooses a goal's model: by a flag, or else as its schedule or its conversation has chosen."""
+        if (terms := self.store.goal(goal_id).terms) and not (connection or model):
+            return self.connections.choose(terms.connection, terms.model)
         conversation_id, _ = self.conversations.around(goal_id)
         # A goal keeps its model when a later conversation takes it up.
         is_own = conversation_id and self.store.goal(conversation_id).created_at <= self.store.goal(goal_id).created_at
@@ -129,6 +156,7 @@ class Banyan:
     def remedy_before_approval(self, goal_id: str, fault: Fault) -> None:
         """Gives a project what its trial lacked. The next drive of the goal tries its checks again."""
         self.access.remedy(self.store.goal(goal_id).folder, fault)
+        lifecycle.add_permission(self.store, goal_id, fault.remedy, fault.value)
         trial.forget(self.store, goal_id)
 
     def remember(self, folder: Path, text: str) -> str:

@@ -11,7 +11,7 @@ from banyan_desktop import __version__
 from banyan_desktop.app.maintenance.error_log import explained, logging_errors
 from banyan_desktop.cli.assistant import conversations, prompt
 from banyan_desktop.cli.commands import Commands
-from banyan_desktop.cli.goals import decisions, recipes, recovery, running, spending, steering
+from banyan_desktop.cli.goals import decisions, recipes, recovery, running, schedules, spending, steering
 from banyan_desktop.cli.governance import access, audit, identity, node, operators, retention
 from banyan_desktop.cli.memory import ask, embedder, knowledge, mcp, memories, packs, wiki
 from banyan_desktop.cli.options import ConnectionOption, DirectoryOption, ModelOption
@@ -36,6 +36,7 @@ COMMANDS = (
     decisions.commands,
     spending.commands,
     recovery.commands,
+    schedules.commands,
     decisions.rules,
     connections.commands,
     connections.models,

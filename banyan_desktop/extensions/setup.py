@@ -17,7 +17,7 @@ from banyan_desktop.extensions.permissions import PermissionRules
 from banyan_desktop.extensions.restrictions import Restrictions, describe_guards
 from banyan_desktop.extensions.trust import Marks, is_trusted
 from banyan_desktop.settings.config import Settings
-from banyan_desktop.settings.extensions import Hook, McpServer, OutsideAgent
+from banyan_desktop.settings.extensions import ALERTS, Hook, McpServer, OutsideAgent
 
 T = TypeVar("T")
 
@@ -164,7 +164,8 @@ def read_configuration(folder: Path, settings: Settings) -> Discovery:
 def read_project(folder: Path, settings: Settings, own: Discovery) -> Discovery:
     found = read_configuration(folder, settings)
     places.read_project(found, folder, key_variables(settings))
-    programs = (part for part in own.parts if isinstance(part.value, Hook | McpServer) and part.value.command)
-    if settings.outside_agents or any(programs):
+    values = [part.value for part in own.parts]
+    has_hook = any(isinstance(value, Hook) and value.on not in ALERTS for value in values)
+    if settings.outside_agents or has_hook or any(isinstance(value, McpServer) and value.command for value in values):
         found.parts.append(ExtensionPart("folder", folder.name, folder, None, _STARTED_HERE))
     return found

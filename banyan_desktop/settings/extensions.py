@@ -8,7 +8,11 @@ from pydantic import BaseModel, Field, StringConstraints, model_validator
 NAME = r"^\w[\w .@/-]{0,99}$"
 Name = Annotated[str, StringConstraints(pattern=NAME)]
 Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
-Event = Literal["before_tool", "after_tool", "task_start", "task_end", "goal_start", "goal_end"]
+Event = Literal[
+    "before_tool", "after_tool", "task_start", "task_end", "goal_start", "goal_end", "needs_you", "finished"
+]
+# These only tell the user something. They guard nothing, and need nothing of the project.
+ALERTS: tuple[Event, ...] = ("needs_you", "finished")
 
 
 class _Program(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True):

@@ -27,6 +27,7 @@ MENUS: dict[str, Groups] = {
         [
             ActionSpec("new_conversation", "New conversation", "Ctrl+N", "plus"),
             ActionSpec("new_goal", "New goal", "Ctrl+Shift+N", "tree-structure"),
+            ActionSpec("new_schedule", "New schedule…", "", "clock"),
             ActionSpec("load_plan", "Load a plan file…", "Ctrl+L", "paperclip"),
             ActionSpec("find_conversation", "Search goals and conversations…", "Ctrl+H", "magnifying-glass"),
         ],
@@ -162,6 +163,7 @@ MENUS: dict[str, Groups] = {
                     [
                         ActionSpec("merge", "Merge the result", "", "git-merge"),
                         ActionSpec("merge_unverified", "Merge the unverified result", "", "warning"),
+                        ActionSpec("publish", "Open a pull request", "", "git-pull-request"),
                         ActionSpec("keep", "Keep as a branch", "", "git-branch"),
                         ActionSpec("discard", "Discard the result", "", "trash"),
                     ],
@@ -245,6 +247,7 @@ MENUS: dict[str, Groups] = {
         [
             ActionSpec("go_work", "Work", "Ctrl+1", "tree-structure"),
             ActionSpec("go_approvals", "Approvals", "Ctrl+2", "tray"),
+            ActionSpec("go_schedules", "Schedules", "Ctrl+6", "clock"),
             ActionSpec("go_memory", "Memory", "Ctrl+3", "brain"),
             ActionSpec("go_wiki", "Wiki", "Ctrl+4", "book-open"),
             ActionSpec("go_activity", "Activity", "Ctrl+5", "activity"),

@@ -23,6 +23,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.node_process import NodeProcess, NodeState
 from banyan_desktop.app.maintenance.error_log import explained
 from banyan_desktop.app.runtime.kernel_thread import KernelThread
+from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError, MissingFolderError
 from banyan_desktop.memory.records import Memory
 from banyan_desktop.settings.config import Settings
@@ -30,7 +31,7 @@ from banyan_desktop.store.journal import FOLLOW_SECONDS
 
 T = TypeVar("T")
 P = ParamSpec("P")
-PageName = Literal["work", "approvals", "memory", "wiki", "activity", "settings"]
+PageName = Literal["work", "approvals", "schedules", "memory", "wiki", "activity", "settings"]
 # Before a memory's id in `go`, it opens an imported one in the reader.
 READ = "read:"
 # Before a question in `go`, it has Memory answer it.
@@ -80,6 +81,10 @@ class WindowSession(QObject):
     note_offered = Signal(str)
     # A project whose folder is gone.
     relocate_requested = Signal(Path)
+    # A result was pushed from this window.
+    published = Signal()
+    # The schedules' runs are over, for now.
+    summed_up = Signal(Announcement)
     # The window is wanted in front.
     raise_requested = Signal()
 
@@ -224,6 +229,7 @@ class WindowSession(QObject):
         self.perform(lambda: self.banyan.memory.start_background())
         self.perform(self.kernel.login_path.adopt)
         self.kernel.start_learning()
+        self.kernel.start_schedules(self.summed_up.emit)
 
     async def close(self) -> None:
         self._closed = True

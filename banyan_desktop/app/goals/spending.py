@@ -9,6 +9,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.budget import budgets, holds
 from banyan_desktop.kernel.budget.budgets import Cap
 from banyan_desktop.kernel.goals.plan import parse_budget
+from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.config import SettingsFile
@@ -44,6 +45,11 @@ def read_amount(unit: str, text: str) -> float:
         raise InputError(f"“{text.strip()}” is not an amount in {unit}. Write it like {_EXAMPLES[unit]}.")
     number = float(found[2].replace(",", "")) * factors[found[3]]
     return round(number) if unit == "tokens" else number
+
+
+def read_caps(tokens: str | None, usd: str | None) -> Limits:
+    typed = {"tokens": tokens, "usd": usd}
+    return parse_budget({unit: read_amount(unit, text) for unit, text in typed.items() if text is not None})
 
 
 def read_price(text: str) -> Price:

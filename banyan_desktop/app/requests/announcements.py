@@ -23,6 +23,7 @@ class Announcements:
         self._latest = store.journal.latest()
         self._unseen: dict[str, None] = {}
         self._warnings: dict[str, str] = {}
+        self._summary: list[Announcement] = []
 
     def current(self, *, seen: bool) -> list[Announcement]:
         store = self._store
@@ -37,19 +38,28 @@ class Announcements:
         if seen:
             self._unseen.clear()
             self._warnings.clear()
+            self._summary = []
         requests = {request.id: request for request in store.requests.open()} if self._unseen else {}
         merging = {request.goal_id for request in requests.values() if isinstance(request.payload, MergeOffer)}
         found = {}
         for key in self._unseen:
             if key in requests:
-                found[key] = self._of_request(requests[key])
+                if not self._is_scheduled_result(requests[key]):
+                    found[key] = self._of_request(requests[key])
             elif key not in merging and (goals := store.goals("goals.id = ?", key)) and (news := _of_goal(goals[0])):
                 found[key] = news
         self._unseen = dict.fromkeys(found)
         for goal in map(store.goal, self._warnings):
             if goal.state == GoalState.RUNNING:
                 found[f"warning/{goal.id}"] = _about(goal, "Near its cap", f"{self._warnings[goal.id]}: {goal.title}")
-        return list(found.values())
+        return [*found.values(), *self._summary]
+
+    def add_summary(self, summary: Announcement) -> None:
+        self._summary = [summary]
+
+    def _is_scheduled_result(self, request: Request) -> bool:
+        """Tells whether a request is left to the summary of the schedules."""
+        return isinstance(request.payload, MergeOffer) and self._store.goal(request.goal_id).terms is not None
 
     def _of_request(self, request: Request) -> Announcement:
         headline = handler_for(request).headline(self._store)
@@ -66,7 +76,7 @@ def _of_goal(goal: Goal) -> Announcement | None:
         return None if goal.reason == STOPPED else _about(goal, title, goal.reason or goal.title)
     titles = {GoalState.DONE: "Done", GoalState.FAILED: "A goal failed", GoalState.PAUSED: "A goal had to pause"}
     # A pause without a reason was the person's own.
-    if goal.state not in titles or goal.result or (goal.state == GoalState.PAUSED and not goal.reason):
+    if goal.state not in titles or goal.result or goal.terms or (goal.state == GoalState.PAUSED and not goal.reason):
         return None
     return _about(goal, titles[goal.state], f"{goal.title}: {goal.reason}" if goal.reason else goal.title)
 

@@ -14,6 +14,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.runtime import standing_work
+from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.run.context import LiveText
 from banyan_desktop.kernel.state.records import GoalState
@@ -74,6 +76,10 @@ class KernelThread:
     def start_learning(self) -> None:
         """Has the curator run by itself: when no agent has worked for a while, and after each night."""
         self.submit(self._learn_when_due())
+
+    def start_schedules(self, on_summary: Callable[[Announcement], object]) -> None:
+        """Runs schedules as they fall due. `on_summary` is called on this thread."""
+        self.submit(self._follow_schedules(on_summary))
 
     async def learn(self, transcripts: Sequence["TranscriptFile"] = (), *, insist: bool) -> "CurationReport":
         """Runs the curator once. Await it on this thread's loop."""
@@ -177,6 +183,24 @@ class KernelThread:
             except Exception as error:
                 failed_at = now
                 self._on_error(error)
+
+    async def _follow_schedules(self, on_summary: Callable[[Announcement], object]) -> None:
+        banyan, last_problem = self._banyan, ""
+        while True:
+            try:
+                if banyan.has_schedules():
+                    # Publishing needs the tools on the shell's PATH.
+                    await asyncio.to_thread(self.login_path.adopt)
+                    for goal_id in set(await standing_work.tick(banyan, self._loaded_runner)) - self._driving.keys():
+                        self._start(goal_id)
+                    if summary := await standing_work.sum_up(banyan):
+                        on_summary(summary)
+                last_problem = ""
+            except Exception as error:
+                if str(error) != last_problem:
+                    self._on_error(error)
+                last_problem = str(error)
+            await asyncio.sleep(standing_work.TICK_SECONDS)
 
     async def _unload(self, delay: float) -> None:
         await asyncio.sleep(delay)

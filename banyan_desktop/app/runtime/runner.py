@@ -18,6 +18,7 @@ from banyan_desktop.agents.roles.outside import OutsideWorker
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.awake import KeepAwake
 from banyan_desktop.app.learning.goal_memory import GoalMemory
+from banyan_desktop.app.runtime.alerts import GoalAlerts, run_alert
 from banyan_desktop.app.setup.connections import Chosen
 from banyan_desktop.app.setup.project_access import access_of
 from banyan_desktop.errors import BanyanError, ConfigurationError
@@ -104,37 +105,62 @@ class Runner:
             folder = self._store.goal(goal_id).folder
             await self._read_extensions(folder)
             recovery.close_lapsed_requests(self._store, goal_id, self.settings(folder))
-            if (goal := self._store.goal(goal_id)).is_conversation:
-                await self._converse(goal, lease, stay)
-                return True
-            while True:
-                goal = self._store.goal(goal_id)
-                if self._waits_for_trust(goal):
-                    if not stay:
-                        return True
-                    while self._waits_for_trust(self._store.goal(goal_id)):
-                        await asyncio.sleep(FOLLOW_SECONDS)
-                    await self._read_extensions(folder)
-                    continue
-                if goal.state == GoalState.AWAITING_APPROVAL:
-                    if self.settings(folder).autonomy.at_least(Autonomy.AUTO_ACCEPT):
-                        self._banyan.inbox.approve(self._banyan.inbox.of_task(goal_id).id)
-                        continue
-                    await trial.try_plan(self._run(goal, lease, await self._pool(goal), stay))
-                    if self._store.goal(goal_id).state != goal.state:
-                        continue
-                moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
-                if goal.state.ended:
-                    await asyncio.to_thread(self._banyan.work.clean)
-                    await asyncio.to_thread(self._banyan.knowledge.tend, [])
-                if not moving or (plan_only and goal.phase != GoalPhase.PLANNING):
-                    return True
-                await self._drive_stage(goal, lease, max_units, stay)
-                if goal.phase == GoalPhase.APPROVED and max_units:
-                    return True
+            warn = partial(self._warn, goal_id)
+            async with GoalAlerts(self._banyan, self._active_extensions[folder], goal_id, warn).watching():
+                try:
+                    await self._drive_held(goal_id, lease, plan_only, max_units, stay)
+                finally:
+                    if self._store.goal(goal_id).terms:
+                        await asyncio.to_thread(self._banyan.schedule_clock.settle, goal_id)
+            return True
         finally:
             lease.release()
             self._store.journal.record("goal.released", goal_id)
+
+    async def alert(self, folder: Path, message: str) -> None:
+        """Runs a project's `needs_you` hooks for something that is no goal's."""
+        await self._read_extensions(folder)
+        await run_alert(self._active_extensions[folder], "needs_you", partial(self._warn, ""), message=message)
+
+    async def _drive_held(self, goal_id: str, lease: Lease, plan_only: bool, max_units: int | None, stay: bool) -> None:
+        if (goal := self._store.goal(goal_id)).is_conversation:
+            await self._converse(goal, lease, stay)
+            return
+        while True:
+            goal = self._store.goal(goal_id)
+            if self._waits_for_trust(goal):
+                if not stay:
+                    return
+                while self._waits_for_trust(self._store.goal(goal_id)):
+                    await asyncio.sleep(FOLLOW_SECONDS)
+                await self._read_extensions(goal.folder)
+                continue
+            if goal.state == GoalState.AWAITING_APPROVAL:
+                autonomy = self._settings_of(goal).autonomy
+                if autonomy.at_least(Autonomy.AUTO_ACCEPT) or (goal.terms and goal.terms.approves_plans):
+                    self._banyan.inbox.approve(self._banyan.inbox.of_task(goal_id).id)
+                    continue
+                await trial.try_plan(self._run(goal, lease, await self._pool(goal), stay))
+                if self._store.goal(goal_id).state != goal.state:
+                    continue
+            moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
+            if goal.state.ended:
+                await asyncio.to_thread(self._banyan.work.clean)
+                await asyncio.to_thread(self._banyan.knowledge.tend, [])
+            if not moving or (plan_only and goal.phase != GoalPhase.PLANNING):
+                return
+            await self._drive_stage(goal, lease, max_units, stay)
+            if goal.phase == GoalPhase.APPROVED and max_units:
+                return
+
+    def _warn(self, goal_id: str, text: str) -> None:
+        self._on_live(LiveText(goal_id, self._banyan.secrets.redact(text), is_notice=True))
+
+    def _settings_of(self, goal: Goal) -> Settings:
+        settings = self.settings(goal.folder)
+        if not (terms := goal.terms and self._store.goal(goal.id).terms):
+            return settings
+        return replace(terms, autonomy=self._overrides.autonomy or terms.autonomy).restrict(settings, goal.folder)
 
     async def try_plan(self, goal_id: str) -> None:
         """Tries the checks of a plan that waits for approval, unless another process is at it."""
@@ -305,11 +331,11 @@ class Runner:
     async def _pool(self, goal: Goal) -> WorkspacePool:
         sandbox = await asyncio.to_thread(lambda: self._banyan.sandbox)
         return WorkspacePool(
-            self._store.repository(goal), sandbox, lambda: access_of(self.settings(goal.folder), goal.folder)
+            self._store.repository(goal), sandbox, lambda: access_of(self._settings_of(goal), goal.folder)
         )
 
     def _run(self, goal: Goal, lease: Lease, pool: WorkspacePool, stay: bool) -> GoalRun:
-        redact, settings = self._banyan.secrets.redact, partial(self.settings, goal.folder)
+        redact, settings = self._banyan.secrets.redact, partial(self._settings_of, goal)
         extensions = self._active_extensions[goal.folder]
         run = GoalRun(self._store, goal.id, lease, pool, extensions, settings, self._on_live, stay)
         return replace(run, redact_keys=redact, read_search_key=self._banyan.web_search.read_key)

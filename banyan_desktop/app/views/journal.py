@@ -35,6 +35,8 @@ _PLAIN = {
     "message.queued": "a message from you is queued",
     "message.withdrawn": "you took a message back",
     "conversation.changed": "conversation changed by you",
+    "schedule.run": "started by its schedule",
+    "schedule.settled": "noted by its schedule",
     "task.split": "too big for one agent, so it is being split",
 }
 # What the journal can be narrowed to, as patterns of its events' kinds.

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.goals.spending import read_caps
 from banyan_desktop.app.views.records import GoalView
 from banyan_desktop.cli.assistant.turn_events import TurnEvents, show_event
 from banyan_desktop.cli.goals import reports
-from banyan_desktop.cli.goals.driving import EXIT_CODES, ProgressPrinter, parse_caps, prepare_model
+from banyan_desktop.cli.goals.driving import EXIT_CODES, ProgressPrinter, prepare_model
 from banyan_desktop.cli.output import show, show_json, show_notice
 from banyan_desktop.cli.session import WAITING_FOR_PERSON, CliSession, cancel_on_signals
 from banyan_desktop.errors import BanyanError, InputError
@@ -93,7 +94,7 @@ def take_turn(session: CliSession, prompt: str, options: TurnOptions) -> int:
     command, argument = (slash[1], slash[2] or "") if slash else ("", "")
     if command in _AS_FLAGS:
         raise InputError(f"Without the window, use {_AS_FLAGS[command]}.")
-    caps = parse_caps(options.max_tokens, options.max_usd)
+    caps = read_caps(options.max_tokens, options.max_usd)
     folder = banyan.work.project(session.folder)
     prompt = prompt if slash else banyan.extensions.expand_command(folder, prompt) or prompt
     resume = options.resume

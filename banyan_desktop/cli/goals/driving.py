@@ -8,16 +8,13 @@ import typer
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.goals.recipes import STAYS_LIGHT
-from banyan_desktop.app.goals.spending import read_amount
 from banyan_desktop.app.setup.connections import Chosen
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.goals import reports
 from banyan_desktop.cli.output import show, show_json, show_notice
 from banyan_desktop.cli.session import WAITING_FOR_PERSON, CliSession, cancel_on_signals
 from banyan_desktop.cli.setup.connections import install_missing
-from banyan_desktop.kernel.goals.plan import parse_budget
 from banyan_desktop.kernel.run.context import LiveText
-from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.records import GoalState
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.store.journal import FOLLOW_SECONDS
@@ -34,11 +31,6 @@ EXIT_CODES = {
     GoalState.BLOCKED: WAITING_FOR_PERSON,
     GoalState.PAUSED: WAITING_FOR_PERSON,
 }
-
-
-def parse_caps(tokens: str | None, usd: str | None) -> Limits:
-    typed = {"tokens": tokens, "usd": usd}
-    return parse_budget({unit: read_amount(unit, text) for unit, text in typed.items() if text is not None})
 
 
 def prepare_model(session: CliSession, yes: bool, chosen: Chosen | None = None, *, wants_leads: bool = False) -> Chosen:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from banyan_desktop.app.goals.recipes import require_tool_calling
+from banyan_desktop.app.goals.spending import read_caps
 from banyan_desktop.app.reports.run_export import export_run
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import GoalView
@@ -17,7 +18,6 @@ from banyan_desktop.cli.goals.driving import (
     MaxTokens,
     MaxUsd,
     drive,
-    parse_caps,
     prepare_model,
     show_goal,
 )
@@ -137,7 +137,7 @@ def _run_recipe(
     yes: bool,
     about: tuple[str, ...] = (),
 ) -> GoalView:
-    banyan, caps = session.banyan, parse_caps(*typed_caps)
+    banyan, caps = session.banyan, read_caps(*typed_caps)
     folder = banyan.work.project(session.folder)
     chosen = banyan.connections.choose(session.connection, session.model)
     # Before any download is offered.

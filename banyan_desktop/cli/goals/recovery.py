@@ -1,5 +1,7 @@
 """Commands for the result of a goal."""
 
+from dataclasses import asdict
+from textwrap import indent
 from typing import Annotated
 
 import typer
@@ -12,7 +14,7 @@ from banyan_desktop.cli.output import show, show_result
 from banyan_desktop.cli.session import CliSession
 from banyan_desktop.text import plural
 
-commands = Commands("recovery", "The result of a goal: inspect, merge, keep, discard or undo it.")
+commands = Commands("recovery", "The result of a goal: inspect, merge, publish, keep, discard or undo it.")
 GoalOption = Annotated[str, typer.Option("--goal", metavar="ID")]
 
 
@@ -71,6 +73,40 @@ def install(session: CliSession, reference: Reference = "root") -> None:
 def keep(session: CliSession, reference: Reference = "root") -> None:
     """Add the result to your repository as a branch, leaving your files alone."""
     show(wording.branch_kept(session.banyan.work.keep(session.find_result_id(reference))))
+
+
+@commands.command()
+def publish(
+    session: CliSession,
+    reference: Reference = "root",
+    remote: Annotated[str, typer.Option(metavar="NAME", help="Default: your branch's own, or origin.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Push the result as a branch, and open a pull request where gh or glab is signed in."""
+    published = session.banyan.publishing.publish(session.find_result_id(reference), remote)
+    show_result(as_json, vars(published), published.summary)
+
+
+@commands.command()
+def checks(session: CliSession, reference: Reference = "root", as_json: AsJson = False) -> None:
+    """Show the checks and comments of a published result's pull request."""
+    goal_id = session.find_result_id(reference)
+    found = session.banyan.publishing.read_pull_request(goal_id)
+    marks = {True: "✓", False: "✗", None: "·"}
+    lines = [f"{found.address} ({found.state})", *(f"{marks[one.passed]} {one.name}" for one in found.checks)]
+    lines += [
+        f"{' at '.join(filter(None, [one.author, one.place]))}:\n{indent(one.text, '  ')}" for one in found.comments
+    ]
+    advice = [f"Have an agent answer these with “banyan recovery follow-up {goal_id}”."] * found.needs_work
+    show_result(as_json, asdict(found), "\n".join([*lines, *advice]))
+
+
+@commands.command("follow-up")
+def follow_up(session: CliSession, reference: Reference = "root") -> None:
+    """Have an agent answer the pull request's failed checks and comments. Publish again afterwards."""
+    goal_id = session.find_result_id(reference)
+    session.banyan.publishing.follow_up(goal_id)
+    show(f"Queued. Go on with “banyan run {goal_id}”.")
 
 
 @commands.command()

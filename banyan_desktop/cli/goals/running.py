@@ -3,10 +3,12 @@
 import sys
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated
+from typing import Annotated, Any, NoReturn
 
 import typer
 
+from banyan_desktop.app.goals.spending import read_caps
+from banyan_desktop.app.schedules.records import RunOutcome
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.goals import reports
@@ -16,7 +18,6 @@ from banyan_desktop.cli.goals.driving import (
     MaxTokens,
     MaxUsd,
     drive,
-    parse_caps,
     prepare_model,
     show_goal,
 )
@@ -41,9 +42,10 @@ def chat(
     yes: AllowDownload = False,
     as_json: AsJson = False,
 ) -> None:
-    """Plan a goal. The tree waits for approval."""
+    """Plan a goal, which may begin with an issue's address. The tree waits for approval."""
     folder = session.banyan.work.project(session.folder)
-    caps = parse_caps(max_tokens, max_usd)
+    caps = read_caps(max_tokens, max_usd)
+    goal = session.banyan.publishing.expand_issue(goal)
     _ask_about_trust(session, folder)
     chosen = prepare_model(session, yes, wants_leads=effort not in (None, Effort.LIGHT))
     _plan(session, session.banyan.recipes.create_goal(folder, goal, caps, effort, chosen), autonomy, as_json)
@@ -78,14 +80,19 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run or resume a goal until nothing can move. Exit code 0: done; 1: a task failed; 4: it needs you."""
+    options = {"autonomy": autonomy, "workers": workers, "max_units": max_units, "stay": wait}
+    run_to_its_end(session, session.find_goal_id(reference), yes=yes, as_json=as_json, **options)
+
+
+def run_to_its_end(session: CliSession, goal_id: str, *, yes: bool, as_json: bool, **options: Any) -> NoReturn:
+    """Drives a goal with the options of `drive`, prints it, and exits with its code."""
     banyan = session.banyan
-    goal_id = session.find_goal_id(reference)
     goal = banyan.work.goal(goal_id)
     if goal.state in (GoalState.RUNNING, GoalState.PAUSED, GoalState.BLOCKED):
         chosen = banyan.choose_model_for(goal_id, session.connection, session.model)
         prepare_model(session, yes, chosen, wants_leads=goal.is_thorough)
     banyan.work.resume(goal_id)
-    drive(session, goal_id, autonomy=autonomy, workers=workers, max_units=max_units, stay=wait)
+    drive(session, goal_id, **options)
     goal = banyan.work.goal(goal_id)
     stopped = goal.is_conversation and goal.state.ended and bool(goal.reason)
     unreviewed = goal.recipe == Recipe.REVIEW and not banyan.views.goal(goal_id).review.complete
@@ -95,6 +102,10 @@ def run(
         banyan.work.pause(goal_id)
         code = 1 if banyan.work.has_failed_task(goal_id) else 0
     show_goal(banyan, goal_id, as_json)
+    if goal.terms and (scheduled := banyan.schedule_clock.settle(goal_id)) and scheduled.outcome == RunOutcome.DONE:
+        published = banyan.publishing.latest(goal_id)
+        if said := published.summary if published else scheduled.note:
+            show_notice(said)
     raise typer.Exit(code)
 
 

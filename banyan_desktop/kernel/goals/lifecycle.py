@@ -195,6 +195,13 @@ def on_plan_decided(store: TaskStore, request: Request) -> None:
         cancel(store, request.goal_id)
 
 
+def add_permission(store: TaskStore, goal_id: str, kind: str, value: str) -> None:
+    """Lets a scheduled goal use what the user has just given its project for it. Its schedule gains nothing."""
+    with store.database.transaction(durable=True):
+        if terms := store.goal(goal_id).terms:
+            store.database.update("goals", goal_id, terms=terms.with_permission(kind, value).stored())
+
+
 def wait_for_trust(store: TaskStore, goal_id: str, request: Request) -> None:
     """Holds a goal back from planning until the user has said whether its project's instructions count."""
     with store.database.transaction():

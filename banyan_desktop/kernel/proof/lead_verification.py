@@ -78,9 +78,8 @@ async def _grade_lead(
     done = [task for task in below if task.state == TaskState.DONE and task.evidence]
     found = GradingResult(Evidence(Proof.NONE, head))
     if lead.is_root or results:
-        request = "\n".join(
-            [run.goal().text, *(task.contract.objective for task in below if task.role == Role.EXECUTOR)]
-        )
+        objectives = (task.contract.objective.partition("\n\n$ ")[0] for task in below if task.role == Role.EXECUTOR)
+        request = "\n".join([run.goal().text, *objectives])
         old = await in_thread(partial(_find_start, run, lead, done, head))
         change = await in_thread(
             partial(SplitChange, run.pool.repository, old, head, [one.command for one in results], request)

@@ -11,7 +11,7 @@ from banyan_desktop.kernel.goals.plan import MAX_TEXT, PlanTask
 from banyan_desktop.kernel.proof.strengthening import ASKED_TEST
 from banyan_desktop.kernel.review import review_rounds
 from banyan_desktop.kernel.state import mail
-from banyan_desktop.kernel.state.records import Contract, Goal, GoalState
+from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, ResultState, Task
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.text import list_some
 
@@ -78,23 +78,39 @@ def ask_for_changes(store: TaskStore, goal_id: str, remark: str) -> int:
             )
             return len(wishes)
         root, added = store.task(goal_id), []
-        scopes = store.repaired_scopes(root)
-        protect = [
-            one for scope in scopes[:1] for one in scope.protect if all(one in other.protect for other in scopes)
-        ]
         for title, wish in wishes.items():
             key = f"changes-{store.next_position(goal_id)}"
-            contract = Contract(
-                f"The user reviewed the finished work, and asks for a change.\n\n{wish}",
-                protect=protect,
-                checks=review_rounds.final_checks(store, root),
-            )
+            objective = f"The user reviewed the finished work, and asks for a change.\n\n{wish}"
+            contract = _build_contract(store, root, objective)
             added.append(
                 tree.add_task(store, goal_id, goal_id, PlanTask(id=key, title=title[:200], objective=wish), contract)
             )
         store.journal.record("goal.revised", goal_id, added=added)
         lifecycle.reopen(store, [root], goal_id)
     return len(wishes)
+
+
+def answer_pull_request(store: TaskStore, goal_id: str, wish: str, quoted: str) -> None:
+    """Reopens a published goal with one more task. `quoted` is what others said, which no rule reads as a request."""
+    with store.database.transaction(durable=True):
+        goal, root = store.goal(goal_id), store.task(goal_id)
+        if goal.result != ResultState.PUBLISHED or goal.is_conversation:
+            raise InputError("Only a published goal that is not merged into your folder can be followed up.")
+        store.database.update("goals", goal_id, result=None, reviewed_head=goal.head)
+        objective = f"{wish}\n\n$ the pull request\n{quoted}"
+        planned = PlanTask(
+            id=f"changes-{store.next_position(goal_id)}", title="Answer the pull request", objective=wish
+        )
+        added = tree.add_task(store, goal_id, goal_id, planned, _build_contract(store, root, objective))
+        store.journal.record("goal.revised", goal_id, added=[added])
+        lifecycle.reopen(store, [root], goal_id)
+
+
+def _build_contract(store: TaskStore, root: Task, objective: str) -> Contract:
+    """Returns a contract for changing finished work. What all of the goal's tasks had to leave alone stays so."""
+    scopes = store.repaired_scopes(root)
+    protect = [one for scope in scopes[:1] for one in scope.protect if all(one in other.protect for other in scopes)]
+    return Contract(objective, protect=protect, checks=review_rounds.final_checks(store, root))
 
 
 def ask_for_tests(store: TaskStore, goal_id: str, places: Sequence[tuple[str, int]] = ()) -> int:

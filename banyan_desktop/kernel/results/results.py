@@ -94,11 +94,20 @@ def _unless_nothing_changed(store: TaskStore, goal: Goal) -> Iterator[None]:
 def keep(store: TaskStore, goal_id: str) -> Goal:
     goal, snapshot, head = _finished(store, goal_id)
     if goal.branch is None:
-        name = "banyan/" + (re.sub(r"\W+", "-", goal.title.lower())[:40].strip("-") or goal.id)
+        name = name_branch(goal.title, goal.id)
         branch = delivery.keep_branch(store.repository(goal), goal.origin, snapshot, head, name, describe(store, goal))
         result = goal.result if goal.result in _APPLIED else ResultState.KEPT
         _record(store, goal, result, RequestState.ANSWERED, branch=branch)
     return store.goal(goal_id)
+
+
+def name_branch(title: str, goal_id: str) -> str:
+    return "banyan/" + (re.sub(r"\W+", "-", title.lower())[:40].strip("-") or goal_id)
+
+
+def mark_published(store: TaskStore, goal_id: str) -> None:
+    goal = store.goal(goal_id)
+    _record(store, goal, goal.result if goal.result in _APPLIED else ResultState.PUBLISHED, RequestState.ANSWERED)
 
 
 def discard(store: TaskStore, goal_id: str) -> None:

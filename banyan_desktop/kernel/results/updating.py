@@ -30,7 +30,7 @@ def bring_up_to_date(store: TaskStore, goal_id: str) -> list[str]:
     goal = store.goal(goal_id)
     if goal.state != GoalState.DONE or not goal.snapshot or not goal.head or goal.only_reports:
         raise InputError("Only a finished result can be brought up to date.")
-    if goal.result not in (None, ResultState.DISCARDED, ResultState.KEPT):
+    if goal.result not in (None, ResultState.DISCARDED, ResultState.KEPT, ResultState.PUBLISHED):
         raise InputError("This result is in your folder already, at least in part. Undo the merge first.")
     repository = store.repository(goal)
     now = repository.snapshot(also=[*repository.files(goal.snapshot), *repository.files(goal.head)])

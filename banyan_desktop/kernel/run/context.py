@@ -86,7 +86,10 @@ class GoalRun:
         stated = self.extensions.find_rule(effect, paths if effect in (Effect.READ, Effect.EDIT) else [subject])
         if stated and not stated.asks:
             return Refused(f"the rule {stated.text[:200]} denies it")
-        in_force, autonomy = rules.in_force(self.store, self.goal()), self.settings().autonomy
+        goal = self.goal()
+        if goal.terms and effect in (Effect.LOOKUP, Effect.TOOL) and not goal.terms.allows_tool(subject):
+            return Refused("its server was added after this goal's schedule was saved")
+        in_force, autonomy = rules.in_force(self.store, goal), self.settings().autonomy
         verdict = judge(effect, subject, autonomy=autonomy, sandboxed=self.pool.sandbox.working, rules=in_force)
         return NeedsApproval([]) if stated and not isinstance(verdict, Refused) else verdict
 

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from banyan_desktop.kernel.state.evidence import Evidence, Gap, Proof
 from banyan_desktop.kernel.state.limits import Limits
+from banyan_desktop.kernel.state.terms import RunTerms
 from banyan_desktop.workspace.git.user_repository import SnapshotOrigin
 
 # The id of the empty project that holds the conversations which are about no folder.
@@ -86,6 +87,7 @@ class ResultState(StrEnum):
     MERGED = "merged"
     UNDOING = "undoing"
     KEPT = "kept"
+    PUBLISHED = "published"
     DISCARDED = "discarded"
 
     @property
@@ -332,6 +334,8 @@ class Goal:
     archived: bool
     # The head of which the user last asked for changes.
     reviewed_head: str | None
+    # Set if a schedule started it.
+    terms: RunTerms | None
 
     @classmethod
     @lru_cache(64)
@@ -347,6 +351,7 @@ class Goal:
             "is_embedded": bool(row["is_embedded"]),
             "effort": row["effort"] and Effort(row["effort"]),
             "recipe": row["recipe"] and Recipe(row["recipe"]),
+            "terms": row["terms"] and RunTerms.parse(row["terms"]),
             "drift": json.loads(row["drift"] or "[]"),
         }
         columns = _columns(row)

@@ -41,4 +41,8 @@ def of_project(store: TaskStore, project_id: str) -> list[SavedRule]:
 
 
 def in_force(store: TaskStore, goal: Goal) -> list[Rule]:
-    return [saved.rule for saved in of_project(store, goal.project_id) if saved.goal_id in (None, goal.id)]
+    return [
+        saved.rule
+        for saved in of_project(store, goal.project_id)
+        if saved.goal_id == goal.id or (not saved.goal_id and (not goal.terms or goal.terms.allows_rule(saved.rule)))
+    ]

@@ -37,6 +37,9 @@ class TaskStore:
             if old != new:
                 opened = self.database.value("SELECT id FROM projects WHERE path = ?", str(new))
                 self.database.execute("DELETE FROM rules WHERE project_id = ?", opened)
+                kept = "(SELECT id FROM projects WHERE path = ?)"
+                move = f"UPDATE OR REPLACE schedules SET project_id = {kept} WHERE project_id = ?"
+                self.database.execute(move, str(old), opened)
                 self.database.execute("DELETE FROM projects WHERE id = ?", opened)
             self.database.execute("UPDATE projects SET path = ? WHERE path = ?", str(new), str(old))
             self.journal.record("project.moved", None)

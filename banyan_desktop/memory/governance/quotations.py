@@ -43,6 +43,8 @@ _TABLES = {
     "decisions": _TextTable(["topic"]),
     "comments": _TextTable(["text"], key="text"),
     "drafts": _TextTable(["body"], key="place"),
+    "schedules": _TextTable(["goal", "plan", "paused"], "1"),
+    "schedule_runs": _TextTable(["note"]),
     "curated": _TextTable(["problem"], key="source"),
 }
 # Changing these would break a reference, or change what was approved.

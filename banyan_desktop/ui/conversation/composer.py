@@ -249,6 +249,7 @@ class Composer(QFrame):
             return False
         self._begins_conversation = not current.id
         if intent == NEW_GOAL:
+            text = await session.call(lambda: banyan.publishing.expand_issue(text))
             await current.send(text, partial(banyan.conversations.state_goal, text=text), of_tree=False)
         elif intent == TO_GOAL and goal:
             await current.send(

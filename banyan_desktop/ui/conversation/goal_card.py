@@ -13,6 +13,7 @@ from banyan_desktop.kernel.state.records import Goal, GoalPhase, GoalState, Resu
 from banyan_desktop.store.request_payloads import MergeOffer, PlanApproval
 from banyan_desktop.store.requests import Request
 from banyan_desktop.ui.goal_widgets.contract import brief_contract
+from banyan_desktop.ui.goal_widgets.pull_request import PullRequestCard
 from banyan_desktop.ui.goal_widgets.request_cards import after_a_moment, merge_parts, request_card
 from banyan_desktop.ui.goal_widgets.results import InstallOffer, ResultActions
 from banyan_desktop.ui.goal_widgets.trial import trial_cards
@@ -98,6 +99,8 @@ class GoalCard(QFrame):
             yield row(Button(verb, partial(session.perform, partial(act, goal.id), then_drive=goal.id)), None)
         elif goal.state == GoalState.RUNNING:
             yield link_row("Pause", partial(session.perform, partial(work.pause, goal.id)))
+        elif goal.result == ResultState.PUBLISHED:
+            yield PullRequestCard(session, goal)
         elif goal.result == ResultState.MERGED:
             yield link_row("Undo the merge", ResultActions(session, goal).undo)
             yield InstallOffer(session, goal)

@@ -27,6 +27,7 @@ _SAVE_MILLISECONDS = 400
 _RESULT_TEXTS = {
     ResultState.MERGED: "Merged into your folder.",
     ResultState.KEPT: "Kept as a branch.",
+    ResultState.PUBLISHED: "Pushed as a branch.",
     ResultState.DISCARDED: "Discarded. They can be merged until the assistant makes others.",
 }
 

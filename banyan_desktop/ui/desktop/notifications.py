@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from banyan_desktop.app.desktop.notifier import Notifier
 from banyan_desktop.app.views.announcements import Announcement, grouped
-from banyan_desktop.ui.session import Refresh, WindowSession
+from banyan_desktop.ui.session import PageName, Refresh, WindowSession
 
 # What happens within this time is told together.
 GATHER_SECONDS = 1.0
@@ -30,9 +30,13 @@ class Announcer(QObject):
         self._approved.connect(self._approve)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
-        Refresh(
-            session, self, self._load, session.work_changed, session.settings_changed, application.focusWindowChanged
-        )
+        session.summed_up.connect(self._add_summary)
+        changes = (session.work_changed, session.settings_changed, application.focusWindowChanged)
+        self._refresh = Refresh(session, self, self._load, *changes)
+
+    def _add_summary(self, summary: Announcement) -> None:
+        self._source.add_summary(summary)
+        self._refresh.request()
 
     async def withdraw(self) -> None:
         await self._session.on_kernel(self._notifier.withdraw())
@@ -65,7 +69,8 @@ class Announcer(QObject):
         self._session.raise_requested.emit()
         if clicked.folder:
             self._session.focus(clicked.folder, clicked.goal_id)
-        self._session.go("approvals" if clicked.request_id else "work", clicked.request_id)
+        page: PageName = "approvals" if clicked.request_id else "work" if clicked.goal_id else "schedules"
+        self._session.go(page, clicked.request_id)
 
     def _approve(self, clicked: Announcement) -> None:
         approve = partial(self._session.banyan.inbox.approve, clicked.request_id)

@@ -10,7 +10,7 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.text import plural
 from banyan_desktop.ui.session import Notice, Refresh, WindowSession
-from banyan_desktop.ui.widgets.controls import link_row, radio
+from banyan_desktop.ui.widgets.controls import Dropdown, labelled, link_row, radio
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Slot, card, column, remark
 from banyan_desktop.ui.widgets.text import Text
@@ -105,6 +105,23 @@ class ResultActions:
             self.session.notify(wording.branch_kept(kept))
 
         self.session.spawn(keep())
+
+    def publish(self) -> None:
+        async def publish() -> None:
+            session, goal = self.session, self.goal
+            remotes = await session.call(lambda: session.banyan.publishing.list_remotes(goal.id))
+            remote = Dropdown("Remote", {name: name for name in remotes})
+
+            async def push() -> None:
+                published = await session.change(session.banyan.publishing.publish, goal.id, remote.value)
+                session.published.emit()
+                session.notify(published.summary, ("Show", partial(session.show_goal, goal.folder, goal.id)))
+
+            advice = "The goal's change is pushed as a branch, with its evidence. Your own uncommitted work stays here."
+            parts = (Text(advice, tone="dim"), labelled(remote))
+            await Form(_front_window(), "Open a pull request", "Push", *parts).run(push)
+
+        self.session.spawn(publish())
 
     def commit(self) -> None:
         async def commit() -> None:

@@ -19,7 +19,7 @@ from banyan_desktop.ui.widgets.layout import Panes, Slot, arrange, column, row, 
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, caption, tooltip
 
-PAGES = ("work", "approvals", "memory", "wiki", "activity", "settings")
+PAGES = ("work", "approvals", "schedules", "memory", "wiki", "activity", "settings")
 _RECENT_PROJECTS, _RECENT_WORK = 12, 100
 # The width of a window that has room for the whole sidebar: in pixels, and in heights of a line of text.
 _ROOMY_PIXELS, _ROOMY_LINES = 1180, 70

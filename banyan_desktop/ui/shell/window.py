@@ -40,6 +40,7 @@ _PROJECT_ACTIONS = (
     "add_rule",
     "new_goal",
     "load_plan",
+    "new_schedule",
     "export_cards",
     "seed",
     "close_folder",
@@ -111,6 +112,10 @@ class Window(QObject):
             from banyan_desktop.ui.approvals.page import ApprovalsPage
 
             return ApprovalsPage(session, actions)
+        if name == "schedules":
+            from banyan_desktop.ui.schedules.page import SchedulesPage
+
+            return SchedulesPage(session)
         if name == "memory":
             from banyan_desktop.ui.memory.page import MemoryPage
 
@@ -139,6 +144,7 @@ class Window(QObject):
                 "guide": lambda: session.spawn(help_dialogs.show_guide(frame)),
                 "shortcuts": lambda: session.spawn(help_dialogs.show_shortcuts(frame)),
                 "choose_theme": partial(session.go, "settings", "desktop"),
+                "new_schedule": partial(session.go, "schedules", "new"),
                 "close_folder": partial(session.show_goal, None),
                 "find_conversation": lambda: session.spawn(Palette(frame, session, actions, only_work=True).run()),
                 "open_sample": lambda: session.spawn(session.open_sample()),

@@ -63,6 +63,7 @@ _GOALS: dict[GoalState | ResultState, StateIcon] = {
     ResultState.UNDOING: ("warning", "needs_you"),
     ResultState.MERGED: ("git-merge", "accent"),
     ResultState.KEPT: ("git-branch", "accent"),
+    ResultState.PUBLISHED: ("git-pull-request", "accent"),
     ResultState.DISCARDED: ("trash", "dim"),
 }
 

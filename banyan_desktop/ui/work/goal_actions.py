@@ -23,7 +23,7 @@ _KEYS = (
     *("approve_plan", "new_plan", "replan_task", "add_task", "edit_task", "remove_task", "change_caps"),
     *("change_effort", "export_run"),
     *("pause", "resume", "retry_goal", "retry_task", "retry_from", "cancel_task", "cancel_goal"),
-    *("review_result", "report", "merge", "merge_unverified", "keep", "discard", "undo_merge", "commit"),
+    *("review_result", "report", "merge", "merge_unverified", "publish", "keep", "discard", "undo_merge", "commit"),
 )
 
 
@@ -123,6 +123,8 @@ class GoalActions:
             possible["discard"] = result.discard
         if goal.origin.is_repository and not goal.branch:
             possible["keep"] = result.keep
+        if goal.origin.is_repository and goal.state == GoalState.DONE:
+            possible["publish"] = result.publish
         if goal.origin.is_repository and goal.result == ResultState.MERGED:
             possible["commit"] = result.commit
         return possible

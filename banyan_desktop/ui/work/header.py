@@ -27,6 +27,7 @@ _MORE = (
     "cancel_goal",
     "merge",
     "merge_unverified",
+    "publish",
     "keep",
     "discard",
     "undo_merge",

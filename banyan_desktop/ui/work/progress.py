@@ -16,6 +16,7 @@ from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.goal_widgets.overlaps import Overlaps
 from banyan_desktop.ui.goal_widgets.proof import TestRequest, proof_parts
+from banyan_desktop.ui.goal_widgets.pull_request import PullRequestCard
 from banyan_desktop.ui.goal_widgets.request_cards import request_card
 from banyan_desktop.ui.goal_widgets.results import InstallOffer
 from banyan_desktop.ui.goal_widgets.trial import trial_cards
@@ -142,6 +143,8 @@ class GoalProgress(Sheet):
     def _result(self, view: GoalView) -> Iterator[QWidget]:
         goal = view.goal
         links: tuple[QWidget, ...]
+        if goal.result:
+            yield PullRequestCard(self._session, goal)
         if goal.branch:
             yield _card(("git-branch", "accent"), "Kept as a branch", wording.branch_kept(goal))
         if goal.result == ResultState.MERGED:

@@ -123,34 +123,41 @@ def keep_branch(
     repository: Repository, origin: SnapshotOrigin, snapshot: str, result: str, name: str, message: str
 ) -> str:
     """Adds a branch on the commit the goal started from, and returns its name. Uncommitted work gets its own commit."""
-    _require_repository(repository.folder)
+    require_repository(repository.folder)
     git = Git.of_user(repository.folder)
     taken = set(git("for-each-ref", "--format=%(refname:strip=2)", "refs/heads").splitlines())
     name = next(n for n in (name, *(f"{name}-{i}" for i in range(2, len(taken) + 3))) if n not in taken)
+    changed = list_branch_changes(repository, snapshot, result)
+    # A goal of an earlier release may have taken in a file of secrets that was never committed.
+    tracked = set(git.fields("ls-files", "-z"))
+    uncommitted = [path for path in origin.uncommitted if path in tracked or not is_secret(repository.folder, path)]
+    head = origin.head
+    with tempfile.TemporaryDirectory() as scratch:
+        writer = with_identity(git).using(GIT_INDEX_FILE=str(Path(scratch, "index")))
+        writer("read-tree", head or "--empty")
+        if uncommitted:
+            tree = stage_files(repository, writer, snapshot, uncommitted)
+            head = commit_tree(writer, tree, head, "Work that was uncommitted")
+        head = commit_tree(writer, stage_files(repository, writer, result, changed), head, message)
+    with_identity(git)("update-ref", f"refs/heads/{name}", head, "")
+    return name
+
+
+def list_branch_changes(repository: Repository, snapshot: str, result: str) -> list[str]:
+    """Lists a result's changed files, if a commit of the user's repository can hold them."""
     changed = [change.path for change in repository.changes(snapshot, result)]
     nested = [path for path in changed if _in_nested_repository(repository.folder, path)]
     if nested:
         raise BanyanError(f"A branch cannot hold changes inside a submodule ({nested[0]}). Merge the result instead.")
     if unseen := sorted({*list_absent_paths(repository.folder)[1]}.intersection(changed)):
         raise BanyanError(f"The result would replace {unseen[0]}, which is outside your sparse checkout.")
-    # A goal of an earlier release may have taken in a file of secrets that was never committed.
-    tracked = set(git.fields("ls-files", "-z"))
-    uncommitted = [path for path in origin.uncommitted if path in tracked or not is_secret(repository.folder, path)]
-    head = origin.head
-    with tempfile.TemporaryDirectory() as scratch:
-        writer = _with_identity(git).using(GIT_INDEX_FILE=str(Path(scratch, "index")))
-        writer("read-tree", head or "--empty")
-        if uncommitted:
-            head = _commit_files(repository, writer, snapshot, uncommitted, head, "Work that was uncommitted")
-        head = _commit_files(repository, writer, result, changed, head, message)
-    _with_identity(git)("update-ref", f"refs/heads/{name}", head, "")
-    return name
+    return changed
 
 
 def commit_merged(folder: Path, paths: Sequence[str], message: str) -> str:
     """Commits these working files as the user would, hooks included. A refusal leaves the index as it was."""
-    _require_repository(folder)
-    git = _with_identity(Git.of_user(folder))
+    require_repository(folder)
+    git = with_identity(Git.of_user(folder))
     tracked = set(git.fields("ls-files", "-z"))
     new = [path for path in paths if path not in tracked and os.path.lexists(folder / path)]
     new = sorted(set(new) - filter_ignored(new, git))
@@ -167,9 +174,8 @@ def commit_merged(folder: Path, paths: Sequence[str], message: str) -> str:
     return git("rev-parse", "--short", "HEAD")
 
 
-def _commit_files(
-    repository: Repository, writer: Git, source: str, paths: Sequence[str], parent: str | None, message: str
-) -> str:
+def stage_files(repository: Repository, writer: Git, source: str, paths: Sequence[str]) -> str:
+    """Puts these files, as a private commit has them, into the index of `writer`. Returns its tree."""
     present = repository.git.read_tree(source)
     prefix = writer("rev-parse", "--show-prefix")
     # Where the disk's executable bit means nothing, git keeps the one that it has.
@@ -187,21 +193,25 @@ def _commit_files(
             lines.append(f"{mode} {stored}\t{prefix}{path}")
     writer.stage(add=[], remove=[path for path in paths if path not in present and not path.endswith("/")])
     writer("update-index", "--replace", "-z", "--index-info", stdin=nul_separated(lines))
+    return writer("write-tree")
+
+
+def commit_tree(git: Git, tree: str, parent: str | None, message: str) -> str:
     options = ["-p", parent] if parent else []
-    if _is_set(writer, "commit.gpgSign", default=False):
+    if _is_set(git, "commit.gpgSign", default=False):
         options.append("-S")
-    return writer("commit-tree", writer("write-tree"), *options, stdin=message.encode())
+    return git("commit-tree", tree, *options, stdin=message.encode(errors="replace"))
 
 
 def _is_set(git: Git, setting: str, *, default: bool) -> bool:
     return git("config", "--type=bool", f"--default={default}", setting) == "true"
 
 
-def _with_identity(git: Git) -> Git:
+def with_identity(git: Git) -> Git:
     return git if git.attempt("var", "GIT_COMMITTER_IDENT").returncode == 0 else git.using(**IDENTITY)
 
 
-def _require_repository(folder: Path) -> None:
+def require_repository(folder: Path) -> None:
     if not is_repository(folder):
         raise InputError(f"{folder} is not a git repository, so it has no branches or commits.")
 

@@ -14,10 +14,12 @@ _RESULT_WORDS = {
     ResultState.UNDOING: "Its merge is partly undone",
     ResultState.MERGED: "Its changes are merged into the folder",
     ResultState.KEPT: "Its changes were kept as a branch, and are not in your files",
+    ResultState.PUBLISHED: "Its changes were pushed as a branch, and are not in your files",
     ResultState.DISCARDED: "Its changes were discarded",
 }
 _OWN_RESULT_WORDS = {
     ResultState.KEPT: "The user kept your earlier changes as a branch. They are no longer in your files.",
+    ResultState.PUBLISHED: "The user pushed your earlier changes as a branch. They are no longer in your files.",
     ResultState.DISCARDED: "The user discarded your earlier changes. They are no longer in your files.",
 }
 

@@ -2,6 +2,7 @@
 
 from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services, require_once
 from banyan_desktop.kernel.checks.check_runs import fault_from
+from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.store.request_payloads import EnvironmentRemedy
 from banyan_desktop.store.requests import RequestState
 
@@ -23,5 +24,7 @@ class EnvironmentHandler(RequestHandler[EnvironmentRemedy]):
     def approve(self, services: Services, reach: Reach) -> bool:
         require_once(reach)
         if self.is_open:
-            services.access.remedy(services.store.goal(self.request.goal_id).folder, fault_from(self.payload.fault))
+            fault = fault_from(self.payload.fault)
+            services.access.remedy(services.store.goal(self.request.goal_id).folder, fault)
+            lifecycle.add_permission(services.store, self.request.goal_id, fault.remedy, fault.value)
         return self._decide(services, RequestState.APPROVED)

@@ -22,7 +22,7 @@ class MergeHandler(RequestHandler[MergeOffer]):
 
     def outcome(self) -> str:
         words = {RequestState.APPROVED: "merged", RequestState.DENIED: "discarded"}
-        return words.get(self.request.state, "kept as a branch")
+        return words.get(self.request.state, "kept or published as a branch")
 
     def approve(self, services: Services, reach: Reach) -> bool:
         return self.is_open and results.merge(services.store, self.request.goal_id) is not None

@@ -1,0 +1,1 @@
+"""Pull requests and issues on GitHub, GitLab and the like, through the user's own signed-in tools."""
