@@ -69,7 +69,7 @@ def test_an_issue_goes_to_a_pull_request_and_its_review_is_followed_up(person, c
     person.sees("Resolve the issue “Prices are wrong”")
     person.click("Approve")
     person.click("Review")
-    person.click("Open a pull request")
+    person.click("Pull request")
     person.click("Push")
     person.click("Show")
     person.sees("lint failed", "reviewer: Update the tests")

@@ -29,7 +29,7 @@ class MergePanel(Panel):
         return f"Merge “{self.view.goal.title}” into {self.view.goal.folder.name}"
 
     def buttons(self) -> list[Button]:
-        branches = {"Open a pull request": self._result.publish, "Keep as a branch": self._result.keep}
+        branches = {"Pull request": self._result.publish, "Keep as a branch": self._result.keep}
         keep = [Button(*one) for one in branches.items()] if self.view.goal.origin.is_repository else []
         ask = Button("Ask for changes", lambda: self.session.spawn(self._ask_for_changes()))
         return [Button("Merge", self.approve, "git-merge", "primary"), ask, *keep, Button("Discard", self.deny)]
