@@ -20,6 +20,7 @@ pytest_plugins = [
     "tests.support.harness",
     "tests.support.forge",
     "tests.support.hosted_server",
+    "tests.support.machines",
     "tests.support.person",
     "tests.support.quick",
     "tests.support.user_home",

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from banyan_desktop.app.memory.service import MemoryService
     from banyan_desktop.app.schedules.clock import ScheduleClock
     from banyan_desktop.app.schedules.service import Schedules
+    from banyan_desktop.app.setup.machines import Machines
 
 
 class Banyan:
@@ -118,6 +119,12 @@ class Banyan:
         from banyan_desktop.app.schedules.clock import ScheduleClock
 
         return ScheduleClock(self.store, self.work, self.publishing)
+
+    @cached_property
+    def machines(self) -> "Machines":
+        from banyan_desktop.app.setup.machines import Machines
+
+        return Machines(self.store, self.settings, self.extensions.key_variables)
 
     @cached_property
     def governance(self) -> "Governance":

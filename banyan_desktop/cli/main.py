@@ -17,7 +17,7 @@ from banyan_desktop.cli.memory import ask, embedder, knowledge, mcp, memories, p
 from banyan_desktop.cli.options import ConnectionOption, DirectoryOption, ModelOption
 from banyan_desktop.cli.output import show, show_notice
 from banyan_desktop.cli.session import CliSession, ServeHttp
-from banyan_desktop.cli.setup import connections, desktop, doctor, extensions, project, web_search
+from banyan_desktop.cli.setup import connections, desktop, doctor, extensions, machines, project, web_search
 from banyan_desktop.errors import BanyanError, MissingFolderError
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.paths import data_folder
@@ -37,6 +37,7 @@ COMMANDS = (
     spending.commands,
     recovery.commands,
     schedules.commands,
+    machines.commands,
     decisions.rules,
     connections.commands,
     connections.models,

@@ -12,6 +12,7 @@ from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.settings.connections import Connection, KeySource, ModelChoice, ModelFacts, Price
 from banyan_desktop.settings.extensions import Hook, McpServer, Name, OutsideAgent
 from banyan_desktop.settings.formats.documents import Document, explain
+from banyan_desktop.settings.machines import Machine, MachineName
 from banyan_desktop.settings.memory import MemorySettings
 from banyan_desktop.settings.node import NodeSettings
 from banyan_desktop.settings.problems import read_usable
@@ -90,6 +91,8 @@ class ProjectSettings(BaseModel, frozen=True, extra="forbid"):
     ports: list[int] = []
     domains: list[str] = []
     variables: list[str] = []
+    # The other computers that it may be sent to.
+    machines: list[str] = []
 
 
 class Settings(BaseModel, extra="forbid"):
@@ -121,6 +124,7 @@ class Settings(BaseModel, extra="forbid"):
     mcp_servers: dict[Name, McpServer] = {}
     hooks: list[Hook] = []
     outside_agents: dict[Name, OutsideAgent] = {}
+    machines: dict[MachineName, Machine] = {}
     # The instructions, rules, hooks, servers and commands of Claude Code, Codex, Cursor and VS Code in your home.
     use_other_tools: bool = True
 

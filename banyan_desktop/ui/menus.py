@@ -121,6 +121,7 @@ MENUS: dict[str, Groups] = {
                         ActionSpec("new_plan", "Ask for a new plan…", "", "arrow-clockwise"),
                         ActionSpec("change_caps", "Change the caps…", "Ctrl+B", "coin"),
                         ActionSpec("change_effort", "Change the effort…", "", "gauge"),
+                        ActionSpec("choose_machine", "Choose the machine…", "", "desktop-tower"),
                     ],
                     [
                         ActionSpec("pause", "Pause", "Ctrl+P", "pause"),

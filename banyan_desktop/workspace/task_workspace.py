@@ -8,12 +8,13 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.workspace.code.language_servers import LanguageServers
-from banyan_desktop.workspace.commands.shell import SandboxSetup, Shell, in_thread
+from banyan_desktop.workspace.commands.shell import Completed, SandboxSetup, Shell, in_thread
 from banyan_desktop.workspace.environment.host import Host, examine_host
+from banyan_desktop.workspace.environment.manifests import only_downloads
 from banyan_desktop.workspace.environment.survey import (
     SandboxGrants,
     Survey,
@@ -34,6 +35,8 @@ from banyan_desktop.workspace.sandbox.layout import LayoutBuilder, Stack
 from banyan_desktop.workspace.sandbox.secrets import SecretValues
 
 SETUP_SECONDS = 1800
+# It is in the name of each layer that a set-up command made.
+SETUP_LAYER = "-setup-"
 # A run that left less than this in its home, and nothing in the project, built nothing worth keeping.
 _WORTH_KEEPING_BYTES = 1024**2
 
@@ -53,6 +56,25 @@ class Dependencies:
     # Ports on which to note a command's tries to connect.
     watched_ports: tuple[int, ...] = ()
 
+    @property
+    def has_task_layers(self) -> bool:
+        return bool(self.own) or any(SETUP_LAYER not in name for name in self.installed)
+
+
+class OtherMachines(Protocol):
+    @property
+    def pinned(self) -> str:
+        """Returns the machine that alone may run commands, or nothing."""
+
+    def widen(self, width: int) -> int:
+        """Returns how many commands can run at once, if this computer alone could run `width`."""
+
+    def open_shell(self, workspace: "TaskWorkspace", build_setup: Callable[[], SandboxSetup]) -> Shell: ...
+
+
+class SetupError(ConfigurationError):
+    pass
+
 
 @dataclass
 class WorkspacePool:
@@ -62,6 +84,7 @@ class WorkspacePool:
     sandbox: Sandbox
     # Asked afresh, so that what the user gives applies to work in progress.
     access: Callable[[], SandboxGrants] = SandboxGrants
+    machines: Callable[[], OtherMachines | None] = lambda: None
     survey: Survey = field(default_factory=Survey)
     # Of the files of secrets that the user gave the project.
     given_secrets: SecretValues = field(default_factory=lambda: SecretValues.read([]))
@@ -89,7 +112,12 @@ class WorkspacePool:
     @property
     def width(self) -> int:
         """Returns how many checks to run side by side. Those that reach the user's servers could disturb each other."""
-        return 1 if self.access().ports else os.cpu_count() or 1
+        width, machines = 1 if self.access().ports else os.cpu_count() or 1, self.machines()
+        return machines.widen(width) if machines else width
+
+    @property
+    def pinned_machine(self) -> str:
+        return machines.pinned if (machines := self.machines()) else ""
 
     def release_spare(self) -> None:
         while self.spare:
@@ -143,6 +171,20 @@ class WorkspacePool:
             self._borrowed -= 1
             await workspace.close()
 
+    async def run_setup(self, layer: str, commit: str) -> None:
+        """Runs the project's set-up command, and keeps what it installs as a layer."""
+        draft = self.layer(f"{layer}.draft").folder
+        await in_thread(partial(remove_folder, draft))
+        async with self.workspace(Dependencies(own=draft.name, registries=True)) as workspace:
+            await workspace.reset(commit)
+            done = await workspace.shell.run(self.access().setup, SETUP_SECONDS, alone=True, here=True)
+            if done.exit_code != 0:
+                refused = ", ".join(dict.fromkeys(workspace.shell.traffic.refused))
+                hint = f" It may not reach {refused}; see “banyan project --domain”." if refused else ""
+                raise SetupError(f"The project's set-up command failed.{hint}\n{done.output}")
+            await workspace.keep_ignored()
+        draft.rename(draft.with_name(layer))
+
     def take_back(self, worktree: Worktree) -> None:
         self.spare.append(worktree)
         self._returned.set()
@@ -169,7 +211,12 @@ class TaskWorkspace:
         self._pool, self.dependencies, self.outputs = pool, dependencies, list(outputs)
         self.worktree = pool.spare.pop() if pool.spare else Worktree(pool.repository)
         self.files = Files(self.worktree)
-        self.shell = Shell(pool.sandbox, self.worktree, self._build_setup)
+        if machines := pool.machines():
+            self.shell = machines.open_shell(self, self._build_setup)
+        else:
+            self.shell = Shell(pool.sandbox, self.worktree, self._build_setup)
+        # Withheld files of secrets were copied in at the last reset.
+        self.has_secrets = False
         self.language_servers = LanguageServers(self.shell, self.worktree, self.files)
         # Outside agents that wait here with their task. They end with the shell.
         self.outside_agents: dict[str, Any] = {}
@@ -188,8 +235,8 @@ class TaskWorkspace:
 
     async def reset(self, base: str, tree: str | None = None, *, secrets: Sequence[str] = ()) -> None:
         """Checks out the files afresh. `secrets` are withheld files that are copied in this once."""
-        await self.shell.discard_sandbox()
-        self._builder = None
+        await self.shell.release()
+        self._builder, self.has_secrets = None, bool(secrets)
 
         def reset() -> None:
             self._pool.survey_again(only_if_access_changed=True)
@@ -203,7 +250,7 @@ class TaskWorkspace:
 
         await in_thread(reset)
         if (command := self._pool.access().setup) and self._pool.sandbox.kind != "bubblewrap":
-            done = await self.shell.run(command, SETUP_SECONDS, network=True, alone=True)
+            done = await self.shell.run(command, SETUP_SECONDS, network=True, alone=True, here=True)
             if done.exit_code != 0:
                 raise ConfigurationError(f"The project's set-up command failed:\n{done.output[-2000:]}")
 
@@ -228,6 +275,14 @@ class TaskWorkspace:
             await self.shell.discard_sandbox()
             await in_thread(partial(self._pool.survey_again, only_if_access_changed=True))
             await in_thread(partial(self.worktree.copy_from_project, self.survey.included))
+
+    async def run_command(self, command: str, seconds: float, *, network: bool) -> Completed:
+        """Runs an agent's command, and keeps what it installed."""
+        before = await self.ignored() if self.dependencies.own else None
+        done = await self.shell.run(command, seconds, network=network)
+        has_downloaded = network or self.shell.traffic.connections
+        await self.keep_installed(before if has_downloaded else None, any_folder=only_downloads(command))
+        return done
 
     async def snapshot(self) -> str:
         return await in_thread(self.worktree.snapshot)
@@ -283,7 +338,7 @@ class TaskWorkspace:
                 while self.outside_agents:
                     await self.outside_agents.popitem()[1].close()
             finally:
-                await self.shell.close()
+                await self.shell.release()
         except BaseException:
             self.worktree.release()
             raise

@@ -10,7 +10,7 @@ from banyan_desktop.agents.core.tool import Finished, Tool, ToolContext, ToolErr
 from banyan_desktop.kernel.state.step_records import IntentStep, RegistryTryStep, ResultStep
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import Completed
-from banyan_desktop.workspace.environment.manifests import only_downloads, uses_package_manager
+from banyan_desktop.workspace.environment.manifests import uses_package_manager
 from banyan_desktop.workspace.sandbox.faults import needs_network
 from banyan_desktop.workspace.scope import OUTSIDE
 
@@ -69,10 +69,7 @@ class RunCommand(Tool):
     async def _execute(self, context: ToolContext, *, network: bool) -> tuple[Completed, str]:
         workspace, limit = context.handle.workspace, context.handle.budget.command_seconds()
         seconds = min(self.timeout or limit, limit)
-        before = await workspace.ignored() if workspace.dependencies.own else None
-        done = await workspace.shell.run(self.command, seconds, network=network)
-        has_downloaded = network or workspace.shell.traffic.connections
-        await workspace.keep_installed(before if has_downloaded else None, any_folder=only_downloads(self.command))
+        done = await workspace.run_command(self.command, seconds, network=network)
         if done.exit_code is None:
             ending = f"[Timed out after {seconds:g} seconds. All of this task's processes were stopped.]"
             return done, f"{done.output}\n{ending}"

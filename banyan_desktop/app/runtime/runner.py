@@ -19,6 +19,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.awake import KeepAwake
 from banyan_desktop.app.learning.goal_memory import GoalMemory
 from banyan_desktop.app.runtime.alerts import GoalAlerts, run_alert
+from banyan_desktop.app.runtime.goal_machines import GoalMachines
 from banyan_desktop.app.setup.connections import Chosen
 from banyan_desktop.app.setup.project_access import access_of
 from banyan_desktop.errors import BanyanError, ConfigurationError
@@ -69,6 +70,7 @@ class Runner:
         self._overrides = overrides
         self._on_live = on_live
         self._slots = WorkerSlots()
+        self._machines = GoalMachines(banyan)
         self._embedded: dict[str, Model] = {}
         self._cool_downs: dict[str, CoolDown] = defaultdict(CoolDown)
         self._settings: dict[Path, tuple[object, Settings]] = {}
@@ -217,6 +219,7 @@ class Runner:
             self._watching.cancel()
         while self._caches:
             await self._caches.popitem()[1].clear()
+        await self._machines.close()
         await asyncio.gather(*(extensions.close() for extensions in self._active_extensions.values()))
         for model in self._embedded.values():
             await model.close()
@@ -330,9 +333,10 @@ class Runner:
 
     async def _pool(self, goal: Goal) -> WorkspacePool:
         sandbox = await asyncio.to_thread(lambda: self._banyan.sandbox)
-        return WorkspacePool(
-            self._store.repository(goal), sandbox, lambda: access_of(self._settings_of(goal), goal.folder)
-        )
+        settings = partial(self._settings_of, goal)
+        pool = WorkspacePool(self._store.repository(goal), sandbox, lambda: access_of(settings(), goal.folder))
+        self._machines.offer(pool, goal, settings, partial(self._warn, goal.id))
+        return pool
 
     def _run(self, goal: Goal, lease: Lease, pool: WorkspacePool, stay: bool) -> GoalRun:
         redact, settings = self._banyan.secrets.redact, partial(self._settings_of, goal)

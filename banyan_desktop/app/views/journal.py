@@ -147,6 +147,10 @@ def _headline(event: JournalEvent) -> str:
             return f"cap set to {kept}" if kept else "cap taken away"
         case "goal.grown":
             return f"added {plural(len(data['added']), 'background task' if data['background'] else 'task')}"
+        case "goal.pinned":
+            return f"pinned to {data['machine']}" if data["machine"] else "no longer pinned to a machine"
+        case "machine.ran":
+            return f"a command ran on {data['machine']} for {wording.duration(data['seconds'])}"
         case "goal.effort":
             return f"effort set to {data['effort']}"
         case "goal.drift":

@@ -37,6 +37,8 @@ class Timeline:
     clock: float = 0
     event: int = 0
     event_at: float = 0
+    # By machine: when each of its commands began and ended.
+    machines: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
 
     def now(self, *, driven: bool) -> float:
         return self.clock + (_gap(self.event_at, time.time()) if driven and self.open else 0)
@@ -52,6 +54,7 @@ def read_timeline(store: TaskStore, goal_id: str, earlier: Timeline) -> Timeline
         return earlier
     spans, working, marks = list(earlier.spans), dict(earlier.open), list(earlier.marks)
     clock, last = earlier.clock, earlier.event_at
+    machines = {name: list(commands) for name, commands in earlier.machines.items()}
 
     def close(task_id: str, outcome: TaskState) -> int:
         worker, start = working.pop(task_id)
@@ -69,6 +72,8 @@ def read_timeline(store: TaskStore, goal_id: str, earlier: Timeline) -> Timeline
             working[task_id] = close(task_id, TaskState.FAILED), clock
         elif event.kind == "goal.grown" and not data["background"] and task_id in working:
             close(task_id, TaskState.DONE)
+        elif event.kind == "machine.ran" and (working or spans):
+            machines.setdefault(data["machine"], []).append((max(clock - data["seconds"], 0), clock))
         elif event.kind == "task.state":
             if "worker" in data:
                 working[task_id] = data["worker"], clock
@@ -78,7 +83,7 @@ def read_timeline(store: TaskStore, goal_id: str, earlier: Timeline) -> Timeline
                 close(task_id, TaskState.DONE if planned else TaskState(data["state"]))
             if working or spans:
                 marks.append((clock, event.id))
-    return Timeline(spans, working, marks, clock, events[-1].id, last)
+    return Timeline(spans, working, marks, clock, events[-1].id, last, machines)
 
 
 def goal_at(store: TaskStore, goal_id: str, event_id: int) -> tuple[GoalView, float]:

@@ -75,8 +75,12 @@ def try_plan(session: CliSession, goal_id: str) -> None:
     async def try_it() -> None:
         # The plan is stored, so an interruption only cuts the trial short.
         cancel_on_signals()
+        runner = Runner(session.banyan, Overrides(), ProgressPrinter(session.banyan, goal_id).on_live)
         with suppress(asyncio.CancelledError):
-            await Runner(session.banyan, Overrides(), lambda _: None).try_plan(goal_id)
+            try:
+                await runner.try_plan(goal_id)
+            finally:
+                await runner.close()
 
     asyncio.run(try_it())
 

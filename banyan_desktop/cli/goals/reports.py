@@ -192,6 +192,7 @@ def _check_json(check: CheckView) -> dict[str, Any]:
         "exit_code": run.exit_code if run else None,
         "seconds": round(run.seconds, 3) if run else None,
         "tree": run.tree if run else None,
+        "machine": run.machine if run else None,
     }
 
 

@@ -75,13 +75,20 @@ def run(
     wait: Annotated[
         bool, typer.Option("--wait", help="Wait for your answers, and sit out a provider's outage.")
     ] = False,
+    on: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Run its commands and checks only on this machine. here undoes it."),
+    ] = None,
     autonomy: AutonomyOption = None,
     yes: AllowDownload = False,
     as_json: AsJson = False,
 ) -> None:
     """Run or resume a goal until nothing can move. Exit code 0: done; 1: a task failed; 4: it needs you."""
     options = {"autonomy": autonomy, "workers": workers, "max_units": max_units, "stay": wait}
-    run_to_its_end(session, session.find_goal_id(reference), yes=yes, as_json=as_json, **options)
+    goal_id = session.find_goal_id(reference)
+    if on is not None:
+        session.banyan.machines.pin(goal_id, on)
+    run_to_its_end(session, goal_id, yes=yes, as_json=as_json, **options)
 
 
 def run_to_its_end(session: CliSession, goal_id: str, *, yes: bool, as_json: bool, **options: Any) -> NoReturn:

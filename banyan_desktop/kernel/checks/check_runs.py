@@ -59,6 +59,8 @@ class CheckRun:
     fault: Fault | None = None
     # Set if only tests failed that had failed when the goal began.
     excuse: RedTestOutcome | None = None
+    # Where it ran, if not on this computer.
+    machine: str | None = None
 
     @property
     def passed(self) -> bool:
@@ -86,7 +88,7 @@ def read(store: TaskStore, condition: str, *values: object, with_output: bool = 
     output = "(SELECT body FROM texts WHERE texts.id = output_id)" if with_output else "''"
     rows = store.database.rows(
         f"""SELECT task_id, round, phase, command, exit_code, {output} AS output, seconds, tree, at, environment, tests,
-            fault, excuse FROM check_runs WHERE {condition} ORDER BY id""",
+            fault, excuse, machine FROM check_runs WHERE {condition} ORDER BY id""",
         *values,
     )
     return [_from_row(row) for row in rows]
@@ -161,7 +163,7 @@ async def _outcome(
         is_approved = may_have_secrets(run, command)
         done = await execute(run, CheckSpec(command, commit, dependencies, seconds, not phase.judges_work, is_approved))
     facts = (done.exit_code, done.output, done.seconds, tree, time.time(), seen, done.tests, done.fault)
-    return CheckRun(task.id, task.round, phase, command, *facts), False
+    return CheckRun(task.id, task.round, phase, command, *facts, machine=done.machine), False
 
 
 def _still_holds(earlier: CheckRun, task: Task, phase: Phase) -> bool:

@@ -31,6 +31,7 @@ class Execution:
     seconds: float
     tests: TestReport | None = None
     fault: Fault | None = None
+    machine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ async def execute(run: GoalRun, spec: CheckSpec) -> Execution:
     withheld = _withheld_files(run)
     named = [path for path in withheld if spec.is_approved and _mentions(spec.command, path)]
     first = await _attempt(run, spec, named)
-    if first.exit_code in (0, None) or not withheld:
+    if first.exit_code in (0, None) or not withheld or run.pool.pinned_machine:
         return first
     wanted = await in_thread(partial(_asked_for, run, f"{spec.command}\n{first.output}"))
     if not set(wanted) - set(named):
@@ -69,7 +70,8 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
     pool, layer = run.pool, dependency_layers.warm_layer(run, spec.command, spec.dependencies)
     tree = await in_thread(partial(pool.repository.tree_of, spec.commit))
     async with pool.workspace(spec.dependencies) as workspace:
-        done = await _run_warm(run, workspace, spec, layer) if pool.has_layer(layer) and not secrets else None
+        is_warm = pool.has_layer(layer) and not secrets and not pool.pinned_machine
+        done = await _run_warm(run, workspace, spec, layer) if is_warm else None
         is_cold = done is None
         if done is None:
             await workspace.update(spec.dependencies)
@@ -84,13 +86,13 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
 
         whole = await in_thread(partial(_whole_output, done))
         tests = await in_thread(lambda: read_test_report(_whole_suite(spec.command), mask(whole)))
-        if is_cold and spec.is_accepted and not secrets and done.exit_code is not None:
+        if is_cold and spec.is_accepted and not secrets and done.exit_code is not None and not done.machine:
             await workspace.keep_build(layer, tree, started)
         is_verbose = "go test" in spec.command and _whole_suite(spec.command) != spec.command
         done = replace(done, output=mask(_GO_PROGRESS.sub("", whole)[-2 * KEPT_BYTES :] if is_verbose else done.output))
         is_explained = done.exit_code and spec.diagnoses
         fault = await diagnose(pool, workspace, spec.command, done, spec.commit) if is_explained else None
-    return Execution(done.exit_code, done.output, done.seconds, tests, fault)
+    return Execution(done.exit_code, done.output, done.seconds, tests, fault, done.machine)
 
 
 async def _run_warm(run: GoalRun, workspace: TaskWorkspace, spec: CheckSpec, layer: str) -> Completed | None:

@@ -123,7 +123,7 @@ class GoalRun:
     async def _run_hook_in(self, workspace: TaskWorkspace, task_id: str, command: str, seconds: float) -> Completed:
         # Edits run side by side, but a shell takes one command at a time.
         async with self.hook_turns[task_id]:
-            return await workspace.shell.run(command, seconds)
+            return await workspace.shell.run(command, seconds, here=True)
 
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:

@@ -1,21 +1,13 @@
 """Gives each workspace its layers of dependencies, and runs the project's set-up command when one is first needed."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state.records import Task
-from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.git.ignores import declared_files, declared_outputs
 from banyan_desktop.workspace.git.repository import Repository
-from banyan_desktop.workspace.git.worktree import remove_folder
 from banyan_desktop.workspace.sandbox.layers import digest
-from banyan_desktop.workspace.task_workspace import SETUP_SECONDS, Dependencies
-
-
-class SetupError(ConfigurationError):
-    pass
+from banyan_desktop.workspace.task_workspace import SETUP_LAYER, Dependencies, SetupError
 
 
 def own_layer(task: Task) -> str:
@@ -61,7 +53,8 @@ def latest_warm_layer(run: GoalRun, dependencies: Dependencies) -> str | None:
 
 def fingerprint(run: GoalRun, dependencies: Dependencies) -> str:
     """Differs whenever a check may see other dependencies, or may reach something else."""
-    return digest(run.pool.access(), dependencies.installed, run.pool.survey.installed_at)
+    pinned = filter(None, [run.pool.pinned_machine])
+    return digest(run.pool.access(), dependencies.installed, run.pool.survey.installed_at, *pinned)
 
 
 def outputs_of(repository: Repository, tasks: Sequence[Task]) -> list[str]:
@@ -86,24 +79,17 @@ def _warm_prefix(run: GoalRun, dependencies: Dependencies) -> str:
 async def _set_up(run: GoalRun) -> list[str]:
     """Runs the set-up command once for the goal, and returns the layer that it made."""
     pool, command = run.pool, run.pool.access().setup
-    # Elsewhere there are no layers, and each worktree runs it for itself.
-    if not command or pool.sandbox.kind != "bubblewrap":
+    # Elsewhere there are no layers, and each worktree runs it for itself. So does another machine.
+    if not command or pool.sandbox.kind != "bubblewrap" or pool.pinned_machine:
         return []
-    name = f"{run.goal_id}-setup-{digest(command)}"
+    name = f"{run.goal_id}{SETUP_LAYER}{digest(command)}"
     async with run.setting_up:
-        if pool.has_layer(name):
-            return [name]
-        draft = pool.layer(f"{name}.draft").folder
-        await in_thread(partial(remove_folder, draft))
-        start = run.store.task(run.goal_id).base or pool.snapshot
-        assert start
-        async with pool.workspace(Dependencies(own=draft.name, registries=True)) as workspace:
-            await workspace.reset(start)
-            done = await workspace.shell.run(command, SETUP_SECONDS, alone=True)
-            if done.exit_code != 0:
-                refused = ", ".join(dict.fromkeys(workspace.shell.traffic.refused))
-                hint = f" It may not reach {refused}; see “banyan project --domain”." if refused else ""
-                raise SetupError(f"The project's set-up command failed.{hint}\n{run.redact(done.output)[-2000:]}")
-            await workspace.keep_ignored()
-        draft.rename(draft.with_name(name))
+        if not pool.has_layer(name):
+            start = run.store.task(run.goal_id).base or pool.snapshot
+            assert start
+            try:
+                await pool.run_setup(name, start)
+            except SetupError as error:
+                cause, _, output = run.redact(str(error)).partition("\n")
+                raise SetupError(f"{cause}\n{output[-2000:]}") from None
     return [name]

@@ -336,6 +336,8 @@ class Goal:
     reviewed_head: str | None
     # Set if a schedule started it.
     terms: RunTerms | None
+    # Its commands and checks run only there.
+    machine: str | None
 
     @classmethod
     @lru_cache(64)

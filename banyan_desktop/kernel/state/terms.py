@@ -10,7 +10,7 @@ from banyan_desktop.settings.config import Autonomy, Settings
 from banyan_desktop.workspace.commands.policy import Rule
 
 # The lists of a project's settings, by the name of the remedy that adds to each.
-_GRANTS = {"read": "read", "port": "ports", "domain": "domains", "variable": "variables"}
+_GRANTS = {"read": "read", "port": "ports", "domain": "domains", "variable": "variables", "machine": "machines"}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from banyan_desktop.store.schema.m016_one_box import STATEMENTS as ONE_BOX
 from banyan_desktop.store.schema.m017_languages import STATEMENTS as LANGUAGES
 from banyan_desktop.store.schema.m018_named_turns import STATEMENTS as NAMED_TURNS
 from banyan_desktop.store.schema.m019_standing_work import STATEMENTS as STANDING_WORK
+from banyan_desktop.store.schema.m020_machines import STATEMENTS as MACHINES
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -48,6 +49,7 @@ _MIGRATIONS: dict[str, Sequence[_Statement]] = {
     "m017_languages": LANGUAGES,
     "m018_named_turns": NAMED_TURNS,
     "m019_standing_work": STANDING_WORK,
+    "m020_machines": MACHINES,
 }
 VERSION = len(_MIGRATIONS)
 

@@ -8,6 +8,7 @@ from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.settings.desktop import DesktopSettings
 from banyan_desktop.ui.settings.diagnostics import Diagnostics
 from banyan_desktop.ui.settings.extensions import ExtensionSettings
+from banyan_desktop.ui.settings.machines import MachineSettings
 from banyan_desktop.ui.settings.memory.access import AccessSettings
 from banyan_desktop.ui.settings.memory.clients import ClientSettings
 from banyan_desktop.ui.settings.memory.learning import LearningSettings
@@ -38,6 +39,7 @@ class SettingsPage(QFrame):
             "desktop": DesktopSettings(session, actions),
             "project": ProjectSettingsPane(session),
             "extensions": ExtensionSettings(session),
+            "machines": MachineSettings(session),
             "access": AccessSettings(session),
             "packs": PackSettings(session, actions),
             "diagnostics": Diagnostics(session),

@@ -33,6 +33,7 @@ EVERYDAY = {
 ADVANCED = {
     Row("project", "This project", "folder"): ("Trust", "Instructions"),
     Row("extensions", "Extensions", "puzzle-piece"): ("MCP servers", "Skills", "Hooks", "Other coding agents"),
+    Row("machines", "Machines", "desktop-tower"): ("Other computers (SSH)",),
     Row("access", "Access", "key"): ("Who may read what", "Sharing"),
     Row("packs", "Packs", "package"): (),
     Row("diagnostics", "Diagnostics", "first-aid"): ("Doctor",),

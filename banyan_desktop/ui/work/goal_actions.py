@@ -16,12 +16,13 @@ from banyan_desktop.ui.work.forms import plan_editor
 from banyan_desktop.ui.work.forms.caps import change_caps
 from banyan_desktop.ui.work.forms.effort import change_effort
 from banyan_desktop.ui.work.forms.fork import retry_from
+from banyan_desktop.ui.work.forms.machine import choose_machine
 from banyan_desktop.ui.work.report import show_report
 
 _STOPPED = (TaskState.FAILED, TaskState.CANCELLED)
 _KEYS = (
     *("approve_plan", "new_plan", "replan_task", "add_task", "edit_task", "remove_task", "change_caps"),
-    *("change_effort", "export_run"),
+    *("change_effort", "choose_machine", "export_run"),
     *("pause", "resume", "retry_goal", "retry_task", "retry_from", "cancel_task", "cancel_goal"),
     *("review_result", "report", "merge", "merge_unverified", "publish", "keep", "discard", "undo_merge", "commit"),
 )
@@ -50,6 +51,7 @@ class GoalActions:
         if goal.result or goal.state in (GoalState.DONE, GoalState.CANCELLED):
             return possible
         possible["change_caps"] = lambda: session.spawn(change_caps(session, parent, view.root.task))
+        possible["choose_machine"] = lambda: session.spawn(choose_machine(session, parent, goal))
         if goal.phase == GoalPhase.PLANNING or goal.only_reports:
             return possible
         possible["change_effort"] = lambda: session.spawn(change_effort(session, parent, view))

@@ -21,6 +21,7 @@ _MORE = (
     "archive",
     "change_caps",
     "change_effort",
+    "choose_machine",
     "new_plan",
     "report",
     "export_run",

@@ -60,7 +60,8 @@ async def visit(shell: Shell, command: str, seconds: float) -> Visit:
         head -c {_MOST_LOG_BYTES} "$folder/log" | base64 | tr -d '\\n'; echo
         head -c {_MOST_PICTURE_BYTES} "$folder/page.png" 2>/dev/null | base64 | tr -d '\\n'; echo; rm -rf "$folder"
     """
-    done = await shell.run(script, min(seconds, SECONDS))
+    # A server is reached only where its job runs.
+    done = await shell.run(script, min(seconds, SECONDS), here=not shell.jobs)
     if done.exit_code is None:
         return Visit(None, [], "The browser did not finish in time. All of this task's processes were stopped.")
     try:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import psutil
 
@@ -45,6 +45,8 @@ class Completed:
     seconds: float
     # The start of its output, up to the log's limit. It is there until the worktree is reset.
     log: Path | None = None
+    # Where it ran, if not on this computer.
+    machine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,13 @@ class SandboxSetup:
     allowance: NetworkAllowance
 
 
+class Job(Protocol):
+    def poll(self) -> tuple[int | None, str]:
+        """Returns its exit code, if it has ended, and what it has printed."""
+
+
 @dataclass(frozen=True)
-class Job:
+class _LocalJob:
     """A command that goes on in the background. Its exit code is the last thing that it prints."""
 
     mark: str
@@ -65,7 +72,6 @@ class Job:
     log: str
 
     def poll(self) -> tuple[int | None, str]:
-        """Returns its exit code, if it has ended, and what it has printed."""
         text = self.output.text(self.log)
         ended = re.search(rf"{self.mark} (\d+)\n", text)
         return (int(ended[1]), text.replace(ended[0], "")) if ended else (None, text)
@@ -108,8 +114,13 @@ class Shell:
         self._resident: asyncio.subprocess.Process | None = None
         self.jobs: dict[str, Job] = {}
 
-    async def run(self, command: str, seconds: float, *, network: bool = False, alone: bool = False) -> Completed:
-        """Runs a command. With `alone` or `network` it gets a sandbox of its own, which ends with it."""
+    async def run(
+        self, command: str, seconds: float, *, network: bool = False, alone: bool = False, here: bool = False
+    ) -> Completed:
+        """Runs a command. With `alone` or `network` it gets a sandbox of its own, which ends with it.
+
+        `here` is for a command that needs this computer's programs, and keeps it from any other machine.
+        """
         await self.prepare()
         started = time.monotonic()
         self.traffic.clear()
@@ -127,10 +138,12 @@ class Shell:
         # Job control gives it a process group of its own, by which it can be stopped.
         job = f'(set -m; {shlex.quote(self._program)} -c {shlex.quote(command)} & echo $! >"$TMPDIR/{mark}"; wait $!'
         _, output, log = await self._execute(f'{job}; echo "{mark} $?") &', _JOB_CONTROL_SECONDS)
-        self.jobs[name] = Job(mark, output, log)
+        self.jobs[name] = _LocalJob(mark, output, log)
 
     async def stop_job(self, name: str) -> None:
-        group = f'"$TMPDIR/{self.jobs[name].mark}"'
+        job = self.jobs[name]
+        assert isinstance(job, _LocalJob)
+        group = f'"$TMPDIR/{job.mark}"'
         await self.run(f"until [ -s {group} ]; do sleep 0.01; done; kill -KILL -$(cat {group})", _JOB_CONTROL_SECONDS)
 
     async def has_program(self, name: str) -> bool:
@@ -167,6 +180,10 @@ class Shell:
         """Ends everything that was started, and has the next command lay its sandbox out afresh."""
         await self.close()
         self._setup = None
+
+    async def release(self) -> None:
+        """Does the same when the worktree's files are no longer needed."""
+        await self.discard_sandbox()
 
     async def _execute(
         self, command: str, seconds: float, *, network: bool = False, alone: bool = False

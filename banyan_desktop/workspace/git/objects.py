@@ -17,7 +17,7 @@ from banyan_desktop.workspace.git.command import ABSENT, Git, TreeEntry
 
 FOLDER = "040000"
 NO_ENTRY = TreeEntry(ABSENT, "0" * 40)
-_EMPTY_TREE = hashlib.sha1(b"tree 0\0").hexdigest()
+EMPTY_TREE = hashlib.sha1(b"tree 0\0").hexdigest()
 _CACHED_TREES = 512
 
 
@@ -88,8 +88,8 @@ class ObjectStore:
                 listing.pop(name, None)
         for name, inner in below.items():
             is_folder = listing.get(name, NO_ENTRY).mode == FOLDER
-            folder = self.change_tree(listing[name].blob if is_folder else _EMPTY_TREE, inner)
-            if folder != _EMPTY_TREE:
+            folder = self.change_tree(listing[name].blob if is_folder else EMPTY_TREE, inner)
+            if folder != EMPTY_TREE:
                 listing[name] = TreeEntry(FOLDER, folder)
             elif is_folder:
                 del listing[name]
@@ -105,7 +105,7 @@ class ObjectStore:
         return self.write("tree", content)
 
     def _list_tree(self, tree: str) -> Mapping[str, TreeEntry]:
-        content, entries, start = b"" if tree == _EMPTY_TREE else self.read(tree, "tree"), {}, 0
+        content, entries, start = b"" if tree == EMPTY_TREE else self.read(tree, "tree"), {}, 0
         while start < len(content):
             end = content.index(b"\0", start)
             mode, _, name = content[start:end].partition(b" ")

@@ -72,10 +72,23 @@ class Repository:
         self._trees: dict[str, str] = {}
         self._parents: dict[str, str | None] = {}
 
+    def create(self) -> None:
+        marker = self.path / "info" / "attributes"
+        if marker.exists():
+            return
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.git("init", "--quiet", "--bare", "--template=")
+        # Written directly, since `git config` takes a process for each setting.
+        config = self.path / "config"
+        config.write_text(config.read_text().replace("bare = true", "bare = false") + _SETTINGS)
+        marker.parent.mkdir(exist_ok=True)
+        # `!diff` keeps an agent from hiding its change behind a .gitattributes line.
+        marker.write_text("* -text -filter -ident -working-tree-encoding !eol !diff\n")
+
     def snapshot(self, *, also: Sequence[str] = (), even_secret: Sequence[str] = ()) -> str:
         """Commits the user's folder as it is now. `also` names files to take even if they are ignored."""
         with self.folder_lock:
-            self._create()
+            self.create()
             require_folder(self.folder)
             user = find_repository(self.folder)
             self._write_excludes(read_outside_patterns(self.folder, user.root, user.git_folder) if user else [])
@@ -222,16 +235,3 @@ class Repository:
         if not path.exists() or path.read_bytes() != content:
             path.with_suffix(".draft").write_bytes(content)
             path.with_suffix(".draft").replace(path)
-
-    def _create(self) -> None:
-        marker = self.path / "info" / "attributes"
-        if marker.exists():
-            return
-        self.path.mkdir(parents=True, exist_ok=True)
-        self.git("init", "--quiet", "--bare", "--template=")
-        # Written directly, since `git config` takes a process for each setting.
-        config = self.path / "config"
-        config.write_text(config.read_text().replace("bare = true", "bare = false") + _SETTINGS)
-        marker.parent.mkdir(exist_ok=True)
-        # `!diff` keeps an agent from hiding its change behind a .gitattributes line.
-        marker.write_text("* -text -filter -ident -working-tree-encoding !eol !diff\n")

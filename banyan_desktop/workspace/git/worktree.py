@@ -84,6 +84,8 @@ class Worktree:
         self._written: set[str] | None = None
         # Those that file tools wrote since the last snapshot.
         self._edited: set[str] = set()
+        # All that file tools wrote since the reset, ignored files too.
+        self.edited_paths: set[str] = set()
         # Commands have written something since the last snapshot.
         self._is_stale = False
         # Copies of the user's files, and mount points.
@@ -119,6 +121,7 @@ class Worktree:
             shutil.copy2(self._index, self.visible_index)
         self._excludes.write_bytes(b"")
         self._written, self._edited, self.outputs, self.overlays = set(), set(), [], {}
+        self.edited_paths = set()
 
     def exclude(self, paths: Iterable[str]) -> None:
         """Keeps these from ever counting as work."""
@@ -146,6 +149,7 @@ class Worktree:
 
     def record_edit(self, path: str) -> None:
         self._edited.add(path)
+        self.edited_paths.add(path)
         if self._written is not None:
             self._written.add(path)
 
@@ -205,6 +209,27 @@ class Worktree:
             self.git("read-tree", "--reset", "-u", tree)
         self._set_head(base)
         self.git.using(GIT_INDEX_FILE=str(self.visible_index))("read-tree", base)
+
+    def apply(self, old: str, new: str) -> None:
+        """Writes what differs between two trees, and leaves every other file and any process as it is."""
+        changes = [one for one in self.repository.changes(old, new) if one.new_mode != SUBMODULE]
+        with self._indexing:
+            self._follow_commands()
+            written, self._written, self._tree = self._written, None, ""
+            for change in changes:
+                if os.path.lexists(self.path / change.path):
+                    self._remove(change.path, with_parents=change.removed)
+            for change in changes:
+                if not change.removed:
+                    self._write(change.path, TreeEntry(change.new_mode, change.new_blob))
+            removed = [change.path for change in changes if change.removed]
+            self.git.stage(add=[change.path for change in changes if not change.removed], remove=removed)
+            if written is not None:
+                written |= {change.path for change in changes}
+                # The detector has seen these writes too. Only those of a process call for a look at every file.
+                seen = self._detector.take() if self._has_run_commands else set()
+                self._written = None if seen is None or ".git" in seen else written | seen
+                self._is_stale |= bool(seen and seen - {change.path for change in changes})
 
     def restore(self, path: str) -> None:
         """Puts a file back as it is in the base commit."""
@@ -283,14 +308,14 @@ class Worktree:
             return False
         return True
 
-    def _remove(self, path: str) -> None:
+    def _remove(self, path: str, *, with_parents: bool = True) -> None:
         """Removes a file or a folder, and the folders that it leaves empty."""
         target = self.path / path
         if target.parent.resolve() != target.parent:
             raise OSError("A link is in the way.")
         remove_path(target)
         with suppress(OSError):
-            while (target := target.parent) != self.path:
+            while with_parents and (target := target.parent) != self.path:
                 target.rmdir()
 
     def _write(self, path: str, entry: TreeEntry) -> None:

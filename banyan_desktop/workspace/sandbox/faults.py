@@ -106,6 +106,8 @@ async def diagnose(
 ) -> Fault | None:
     """Looks for the cause of a failure. It may reset the workspace and run the command again."""
     refused = list(workspace.shell.traffic.refused)
+    if done.machine:
+        return await in_thread(lambda: _diagnose_on_machine(pool, command, done, refused))
     fault = await in_thread(
         lambda: _find_missing_tool(pool, command, done) or _find_blocked_host(pool, command, done, refused)
     )
@@ -123,6 +125,21 @@ def needs_network(output: str, traffic: Traffic, command: str = "") -> bool:
         return True
     # It asked for the network, and never used the proxy.
     return bool(command) and not traffic.connections and not uses_package_manager(command)
+
+
+def list_missing(output: str) -> list[str]:
+    """Lists the programs and packages that a command did not find."""
+    found = [*_MISSING_PROGRAM.findall(output), *_MISSING_PACKAGE.findall(output)]
+    return [name for names in found for name in names if name]
+
+
+def _diagnose_on_machine(pool: WorkspacePool, command: str, done: Completed, refused: list[str]) -> Fault | None:
+    """Offers only what holds there too. No path, port or variable of this computer does."""
+    fault = _find_missing_tool(pool, command, done) or _find_blocked_host(pool, command, done, refused)
+    if fault is None or fault.remedy in (Remedy.SETUP, Remedy.DOMAIN):
+        return fault
+    cause = f"“{fault.subject}” is not available on {done.machine}."
+    return Fault(fault.subject, cause, Remedy.RETRY, f"Install “{fault.subject}” on {done.machine}, then try again")
 
 
 def _find_missing_tool(pool: WorkspacePool, command: str, done: Completed) -> Fault | None:

@@ -114,6 +114,11 @@ def progress(view: GoalView) -> str:
 
 
 def evidence(check: CheckView) -> str:
+    machine = check.latest and check.latest.machine
+    return _verdict(check) + (f"; run on {machine}" if machine else "")
+
+
+def _verdict(check: CheckView) -> str:
     run = check.latest
     if run is None:
         return "not run yet"

@@ -24,8 +24,15 @@ _RESOLUTION = 600
 def merge_spans(timeline: Timeline, now: float) -> list[WorkerSpan]:
     """Returns the bars to draw. Neighbours too short to tell apart are merged, so that a huge goal draws quickly."""
     going = [WorkerSpan(worker, start, now, TaskState.RUNNING) for worker, start in timeline.open.values()]
+    # Machines take the lanes below the agents'.
+    first = max((span.worker for span in (*timeline.spans, *going)), default=1) + 1
+    commands = [
+        WorkerSpan(lane, start, end, TaskState.READY)
+        for lane, spans in enumerate(timeline.machines.values(), first)
+        for start, end in spans
+    ]
     bars: dict[tuple[int, TaskState, int], WorkerSpan] = {}
-    for span in (*timeline.spans, *going):
+    for span in (*timeline.spans, *going, *commands):
         key = (span.worker, span.outcome, int(_RESOLUTION * span.start / (now or 1)))
         bars[key] = WorkerSpan(span.worker, bars.get(key, span).start, span.end, span.outcome)
     return list(bars.values())
@@ -53,7 +60,8 @@ class TimelineBar(QSlider):
     def present(self, timeline: Timeline, bars: list[WorkerSpan], now: float) -> None:
         live = self.selected_event is None
         self._timeline, self._bars, self._now = timeline, bars, max(now, _SHORTEST_SECONDS)
-        self._workers = max((bar.worker for bar in bars), default=1)
+        self._workers = max((bar.worker for bar in bars), default=1) - len(timeline.machines)
+        self.setAccessibleDescription(f"Machines: {', '.join(timeline.machines)}" if timeline.machines else "")
         self.blockSignals(True)
         self.setMaximum(len(timeline.marks))
         if live:
@@ -66,7 +74,7 @@ class TimelineBar(QSlider):
         self.setValue(self.maximum())
 
     def sizeHint(self) -> QSize:
-        return QSize(200, min(self._workers, _MAX_NAMED) * (self.fontMetrics().height() + 6))
+        return QSize(200, self._count_rows() * (self.fontMetrics().height() + 6))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -81,17 +89,16 @@ class TimelineBar(QSlider):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lane, scale = self.height() / self._workers, (self.width() - self._left - 2) / self._now
+        scale = (self.width() - self._left - 2) / self._now
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font, named = scaled(self.font(), SMALL), self._workers <= _MAX_NAMED
-            for number in range(self._workers if named else 1):
-                place = QRect(0, round(number * lane), self._left, round(lane) if named else self.height())
-                draw_text(painter, place, f"agent {number + 1}" if named else f"{self._workers} agents", font, "dim")
+            agents = [f"agent {number + 1}" for number in range(self._workers)]
+            lanes = self._name_lanes(painter, agents, "agents", 0)
+            lanes += self._name_lanes(painter, list(self._timeline.machines), "machines", min(len(agents), _MAX_NAMED))
             painter.setPen(Qt.PenStyle.NoPen)
-            thickness = min(10, lane * 0.75)
             for bar in self._bars:
-                top, width = (bar.worker - 0.5) * lane - thickness / 2, max((bar.end - bar.start) * scale - 2, 2)
+                middle, thickness = lanes[bar.worker - 1]
+                top, width = middle - thickness / 2, max((bar.end - bar.start) * scale - 2, 2)
                 painter.setBrush(colour(_TONES.get(bar.outcome, "dim")))
                 painter.drawRoundedRect(QRectF(self._left + bar.start * scale, top, width, thickness), 3, 3)
             if self.selected_event or self.hasFocus():
@@ -100,6 +107,20 @@ class TimelineBar(QSlider):
                     moment = self._pointed
                 painter.fillRect(QRectF(self._left + moment * scale, 0, 2, self.height()), colour("text"))
 
+    def _name_lanes(self, painter: QPainter, names: list[str], many: str, first_row: int) -> list[tuple[float, float]]:
+        """Draws the names of a group of lanes, and returns each lane's middle and the thickness of its bars."""
+        row = self.height() / self._count_rows()
+        top, height = first_row * row, min(len(names), _MAX_NAMED) * row
+        labels = names if len(names) <= _MAX_NAMED else [f"{len(names)} {many}"]
+        for number, label in enumerate(labels):
+            place = QRect(0, round(top + number * row), self._left - 4, round(height / len(labels)))
+            draw_text(painter, place, label, scaled(self.font(), SMALL), "dim")
+        lane = height / (len(names) or 1)
+        return [(top + (number + 0.5) * lane, min(10, lane * 0.75)) for number in range(len(names))]
+
+    def _count_rows(self) -> int:
+        return min(self._workers, _MAX_NAMED) + min(len(self._timeline.machines), _MAX_NAMED)
+
     @property
     def _left(self) -> int:
-        return self.fontMetrics().horizontalAdvance("00 agents")
+        return self.fontMetrics().horizontalAdvance("00 machines" if self._timeline.machines else "00 agents")

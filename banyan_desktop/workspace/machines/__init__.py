@@ -1,0 +1,1 @@
+"""Runs commands on the user's other computers. This level runs here, and never imports Dask."""

@@ -1,0 +1,1 @@
+"""The two processes that run Dask, and the connection between them."""

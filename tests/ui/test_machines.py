@@ -1,0 +1,29 @@
+from tests.support.harness import FINISH, shell, task
+from tests.support.machines import Box
+
+
+def test_a_machine_is_added_pinned_seen_in_the_timeline_and_removed(person, cli, tmp_path):
+    box = Box(cli, "box", tmp_path / "cache")
+    cli.script("work", shell("echo new > a.txt"), FINISH)
+    cli.load(task("work", checks=["grep -q new a.txt"]))
+    person.open(cli.folder).go("Settings", "Machines")
+    person.click("Add a machine…")
+    person.type("Name", "box")
+    person.type("Command that reaches it", box.via)
+    person.click("Add")
+    person.sees("Ready · ", "Linux")
+    person.click("Send this project to box, and run its commands there")
+    person.until(lambda: cli.json("project")["machines"] == ["box"])
+    person.pick("Recent", "Improve")
+    person.menu("Choose the machine")
+    person.click("Only on box")
+    person.click("Save")
+    person.click("Approve")
+    person.sees("; run on box")
+    person.until(lambda: "box" in person.control("Timeline").accessibleDescription())
+    # SHOT
+    person.go("Settings", "Machines")
+    person.click("Remove box")
+    person.until(lambda: person.front is not person.window)
+    person.click("Remove")
+    person.until(lambda: not list(box.folder.iterdir()))
