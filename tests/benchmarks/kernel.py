@@ -41,9 +41,9 @@ run(["run"], open_window=None, serve_mcp=None, serve_http=None)
 
 
 class Nowhere:
-    """An pool, repository and workspace that hold no files."""
+    """A pool, repository and workspace that hold no files."""
 
-    files, _commits = (), itertools.count()
+    files, width, pinned_machine, _commits = (), 1, "", itertools.count()
 
     def __init__(self, *_):
         self.repository = self
@@ -51,7 +51,7 @@ class Nowhere:
     def survey_folder(self, *_):
         return "commit"
 
-    snapshot = release_spare = tree_of = survey_folder
+    snapshot = release_spare = tree_of = tree_with = survey_folder
     git = mock.Mock()
     folder = path = area = Path("nowhere")
 

@@ -54,8 +54,12 @@ def server(root, number):
             sh("ip", "-n", where, "link", "set", device, "up")
         options = [f"HostKey {key}", f"AuthorizedKeysFile {key}.pub", "StrictModes no", "PidFile none"]
         (root / f"sshd{number}").write_text("\n".join([*options, f"SetEnv XDG_CACHE_HOME={root}/box{number}"]))
-        relay = f"ip netns exec banyan-bench {sys.executable} {root}/relay.py {address} {DELAY_SECONDS} {root}/bytes{number}"
-        options = [f"ProxyCommand {relay}", f"IdentityFile {key}", f"UserKnownHostsFile {root}/known{number}"]
+        relay = f"{sys.executable} {root}/relay.py {address} {DELAY_SECONDS} {root}/bytes{number}"
+        options = [
+            f"ProxyCommand ip netns exec banyan-bench {relay}",
+            f"IdentityFile {key}",
+            f"UserKnownHostsFile {root}/known{number}",
+        ]
         (root / f"ssh{number}").write_text("\n".join([*options, "StrictHostKeyChecking accept-new", "LogLevel ERROR"]))
         with subprocess.Popen(
             ["ip", "netns", "exec", space, "/usr/sbin/sshd", "-D", "-f", root / f"sshd{number}"]

@@ -112,7 +112,7 @@ class Tour:
         ask("context", "greet")
 
         cli.script("fetch", write("half.txt", "Half"), shell("echo fetched", network=True))
-        cli.load(task("fetch"), goal="Fetch the rates")
+        cli.load(task("fetch"), task("later", after=["fetch"], checks=["true"]), goal="Fetch the rates")
         ask("status")
         cli("approve", "root")
         ask("run")
