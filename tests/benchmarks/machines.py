@@ -200,6 +200,7 @@ async def faults(banyan, root):
             done = await running
             seconds, log = time.perf_counter() - started, (one.worktree.path / "log").read_text()
             left = (await asyncio.to_thread(psutil.wait_procs, there, 10))[1]
+            sh("ip", "-n", "banyan-bench", "link", "set", f"near{name[-1]}", "up")
             print(f"{name} {fault}: ran again on {done.machine} after {seconds:.1f} s, wrote {log!r}, left {len(left)}")
 
 

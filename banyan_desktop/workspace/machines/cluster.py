@@ -28,7 +28,7 @@ from banyan_desktop.workspace.machines.messages import (
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
 
 ResultT = TypeVar("ResultT")
-# Dask gives up a worker that has been silent for this long, and the worker then gives up too.
+# Within this time Dask gives up a silent worker, and a worker its silent scheduler.
 SILENCE_SECONDS = 30.0
 _CONNECT_SECONDS, _ENDING_SECONDS, _IDLE_SECONDS = 60, 2, 600
 _KEPT_ERROR_BYTES = 2000

@@ -97,7 +97,7 @@ def test_a_check_that_fails_only_for_want_of_a_tool_there_proves_nothing(cli, ad
 
 @pytest.mark.parametrize("fault", ["kill", "suspend"])
 def test_a_lost_machine_costs_no_attempt_and_its_step_lands_once(cli, add_box, monkeypatch, fault):
-    monkeypatch.setattr("banyan_desktop.workspace.machines.cluster.SILENCE_SECONDS", 30 if fault == "kill" else 6)
+    monkeypatch.setattr("banyan_desktop.workspace.machines.cluster.SILENCE_SECONDS", 30 if fault == "kill" else 10)
     put(cli.folder, {"a.txt": ""})
     box, marker = add_box(), f"600.{os.getpid()}"
     cli("machine", "allow", "box")

@@ -80,7 +80,8 @@ class _Coordinator(SchedulerPlugin):
 
 async def _coordinate(pipes: int, silence: float) -> None:
     dask.config.set(QUIET)
-    scheduler = await _PortlessScheduler(protocol="inproc", worker_ttl=silence)
+    # Dask looks at its workers once in each such span, so it can take two to notice.
+    scheduler = await _PortlessScheduler(protocol="inproc", worker_ttl=silence / 2)
     await scheduler.listen(address_of(SCHEDULER))
     client = await Client(scheduler.address, asynchronous=True, direct_to_workers=False)
     scheduler.add_plugin(coordinator := _Coordinator(client, socket.socket(fileno=pipes)))
