@@ -11,9 +11,21 @@ MACHINE_NAME = r"^\w[\w.@-]{0,62}$"
 MachineName = Annotated[str, StringConstraints(pattern=MACHINE_NAME)]
 
 
+class ClusterHost(BaseModel, frozen=True, extra="forbid"):
+    """One computer of an existing Dask cluster, and the files that let this one in."""
+
+    # That of the whole cluster, as it was added.
+    name: str
+    host: str = ""
+    authority: str = ""
+    certificate: str = ""
+    key: str = ""
+
+
 class Machine(BaseModel, frozen=True, extra="forbid"):
-    # What is put before a command line to run it there, such as `ssh box`.
+    # What is put before a command line to run it there, such as `ssh box`. For a cluster, its address.
     via: str
+    cluster: ClusterHost | None = None
     # Names Banyan's folder on it.
     id: str = Field(pattern=r"^[0-9a-f]{12}$")
     cores: int = Field(default=1, ge=1, le=MAX_SLOTS)
@@ -34,5 +46,5 @@ class Machine(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def command(self) -> list[str]:
-        """Returns the command line that starts a shell there."""
+        """Returns the command line that starts a shell there, unless it is a cluster's."""
         return [*map(os.path.expanduser, shlex.split(self.via)), "sh"]

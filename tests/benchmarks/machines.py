@@ -86,7 +86,7 @@ async def open_pool(banyan, folder, names, pinned=""):
 
     pool = WorkspacePool(Repository(folder, banyan.home, folder.name), banyan.sandbox)
     pool.survey_folder(pool.repository.snapshot())
-    cluster = Cluster(banyan.sandbox, banyan.home, banyan.machines.environment)
+    cluster = Cluster(banyan.sandbox, banyan.home, banyan.machines.reach)
     choice = MachineChoice({name: banyan.settings.load().machines[name] for name in names}, pinned)
     placement = Placement(cluster, pool, lambda: choice, print, lambda *_: None)
     # So that only the workers count.

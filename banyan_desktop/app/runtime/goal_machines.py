@@ -44,7 +44,7 @@ class GoalMachines:
                 from banyan_desktop.workspace.machines.cluster import Cluster
                 from banyan_desktop.workspace.machines.placement import Placement
 
-                self._cluster = self._cluster or Cluster(pool.sandbox, banyan.home, banyan.machines.environment)
+                self._cluster = self._cluster or Cluster(pool.sandbox, banyan.home, banyan.machines.reach)
                 placement = Placement(self._cluster, pool, choose, warn, record)
             return placement
 

@@ -17,11 +17,20 @@ commands = Commands("machine", "Your other computers, which can run commands and
 def add(
     session: CliSession,
     name: str,
-    via: Annotated[str, typer.Option(metavar="COMMAND", help="What runs a command line there, such as 'ssh box'.")],
+    via: Annotated[
+        str,
+        typer.Option(
+            metavar="COMMAND", help="What runs a command line there, such as 'ssh box', or a Dask cluster's address."
+        ),
+    ],
     slots: Annotated[int, typer.Option(min=0, metavar="N", help="Commands at once. Default: one for each core.")] = 0,
+    tls_ca: Annotated[str, typer.Option(metavar="FILE", help="A cluster's certificate authority.")] = "",
+    tls_cert: Annotated[str, typer.Option(metavar="FILE", help="Your certificate for the cluster.")] = "",
+    tls_key: Annotated[str, typer.Option(metavar="FILE", help="Its key, if that file lacks it.")] = "",
 ) -> None:
     """Install the worker on a machine, and test its sandbox. No project is sent yet."""
-    show(f"{name}: {session.banyan.machines.add(name, via, slots).summary}")
+    for view in session.banyan.machines.add(name, via, slots, (tls_ca, tls_cert, tls_key)):
+        show(f"{view.name}: {view.summary}")
     show_notice(f"Let a project use it with “banyan machine allow {name}”, or one goal with “banyan run --on {name}”.")
 
 
@@ -52,7 +61,8 @@ def allow(
 @commands.command()
 def update(session: CliSession, name: str) -> None:
     """Install this version's worker on a machine."""
-    show(f"{name}: {session.banyan.machines.update(name).summary}")
+    for view in session.banyan.machines.update(name):
+        show(f"{view.name}: {view.summary}")
 
 
 @commands.command()

@@ -60,13 +60,26 @@ class MachineSettings(QFrame):
 
     async def _add(self) -> None:
         name, via = Field("Name", hint="Such as box"), Field("Command that reaches it", hint="ssh box", face="mono")
-        advice = "It must need no password. Banyan installs its worker there without root, which can take a minute."
+        advice = (
+            "It must need no password. Or give a Dask cluster's address, as tls://HOST:PORT. "
+            "Banyan installs its worker there without root, which can take a minute."
+        )
+        files = [
+            Field(label, face="mono") for label in ("Authority's file", "Your certificate's file", "Its key's file")
+        ]
+        for_tls = column(*map(labelled, files))
 
         async def add() -> None:
             chosen, command = name.text().strip(), via.text().strip()
-            await self._session.change(lambda: self._session.banyan.machines.add(chosen, command or f"ssh {chosen}"))
+            paths = [field.text().strip() if for_tls.isVisible() else "" for field in files]
+            await self._session.change(
+                lambda: self._session.banyan.machines.add(chosen, command or f"ssh {chosen}", 0, paths)
+            )
 
-        await Form(self, "Add a machine", "Add", labelled(name), labelled(via, advice)).run(add)
+        form = Form(self, "Add a machine", "Add", labelled(name), labelled(via, advice), for_tls)
+        for_tls.hide()
+        via.textChanged.connect(lambda text: for_tls.setVisible(text.strip().startswith("tls://")))
+        await form.run(add)
         self._refresh.request()
 
     async def _update(self, name: str) -> None:

@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,7 @@ import msgpack
 from banyan_desktop.settings.machines import Machine
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.workspace.machines.confinement import confine_coordinator
-from banyan_desktop.workspace.machines.installation import MachineError, build_start_script, explain_failure
+from banyan_desktop.workspace.machines.installation import Launch, MachineError, build_start_script, explain_failure
 from banyan_desktop.workspace.machines.messages import (
     MAX_REPLY_BYTES,
     MachineReply,
@@ -61,9 +61,9 @@ class _Pending:
 
 
 class Cluster:
-    def __init__(self, sandbox: Sandbox, data_folder: Path, environment: Callable[[], Mapping[str, str]]) -> None:
-        """`environment` gives the variables for the commands that reach the machines."""
-        self._sandbox, self._data_folder, self._environment = sandbox, data_folder, environment
+    def __init__(self, sandbox: Sandbox, data_folder: Path, reach: Callable[[Machine], Launch]) -> None:
+        """`reach` gives the command that starts a shell on a machine."""
+        self._sandbox, self._data_folder, self._reach = sandbox, data_folder, reach
         self._coordinator: tuple[asyncio.subprocess.Process, socket.socket] | None = None
         self._starting = asyncio.Lock()
         self._connecting: dict[Machine, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -140,12 +140,12 @@ class Cluster:
     async def _start_coordinator(self) -> None:
         async with self._starting:
             if self._coordinator is None:
-                command = confine_coordinator(self._sandbox, self._data_folder)
+                launch = confine_coordinator(self._sandbox, self._data_folder)
                 ours, theirs = socket.socketpair()
                 with theirs:
                     process = await asyncio.create_subprocess_exec(
-                        *(*command, str(theirs.fileno()), str(SILENCE_SECONDS)),
-                        env={"PATH": os.environ.get("PATH", os.defpath), "HOME": "/tmp", "LANG": "C.UTF-8"},
+                        *(*launch.command, str(theirs.fileno()), str(SILENCE_SECONDS)),
+                        env=launch.variables,
                         pass_fds=[theirs.fileno()],
                         start_new_session=True,
                         stdin=PIPE,
@@ -185,12 +185,13 @@ class Cluster:
 
     async def _run_worker(self, link: MachineLink) -> MachineError:
         """Keeps a worker's command for as long as its link is up. Returns why it ended."""
+        launch = self._reach(link.machine)
         (its_input, to_it), (from_it, its_output) = os.pipe(), os.pipe()
         try:
             os.write(to_it, build_start_script(link.machine, link.worker, SILENCE_SECONDS))
             process = await asyncio.create_subprocess_exec(
-                *link.machine.command,
-                env=self._environment(),
+                *launch.command,
+                env=launch.variables,
                 start_new_session=True,
                 stdin=its_input,
                 stdout=its_output,

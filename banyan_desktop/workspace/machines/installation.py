@@ -15,8 +15,9 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
+from typing import NamedTuple
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 import banyan_desktop
 from banyan_desktop.errors import ConfigurationError
@@ -45,6 +46,11 @@ class NoSandboxError(MachineError):
     state = "no_sandbox"
 
 
+class Launch(NamedTuple):
+    command: list[str]
+    variables: Mapping[str, str]
+
+
 class MachineFacts(BaseModel):
     cores: int = Field(ge=1, le=MAX_SLOTS)
     system: str = Field(max_length=100)
@@ -53,7 +59,7 @@ class MachineFacts(BaseModel):
     problem: str
 
 
-def install(name: str, machine: Machine, environment: Mapping[str, str]) -> None:
+def install(name: str, machine: Machine, launch: Launch) -> None:
     """Sends the worker's code, and has its libraries installed unless a Python there has them."""
     pythons = shlex.join([sys.executable, "python3", *(f"python3.{minor}" for minor in range(15, 10, -1))])
     pins = {library: metadata.version(library) for library in _LIBRARIES}
@@ -67,16 +73,16 @@ install("{_build_archive(with_pip)}", {pins!r}, "{worker_version()}")
 END_OF_INSTALLER
 done
 echo "It needs Python 3.11 or later." >&2; exit 1"""
-        done = _run(name, machine, script, environment, _INSTALL_SECONDS)
+        done = _run(name, machine, script, launch, _INSTALL_SECONDS)
         if done.returncode != installer.NEEDS_PIP:
             break
     if done.returncode:
         raise MachineError(f"The worker cannot be installed on {name}. {_last_words(done.returncode, done.stderr)}")
 
 
-def examine(name: str, machine: Machine, environment: Mapping[str, str]) -> MachineFacts:
+def examine(name: str, machine: Machine, launch: Launch) -> MachineFacts:
     """Returns what a machine has, or raises why it cannot be used."""
-    done = _run(name, machine, _start("describe"), environment, _ANSWER_SECONDS)
+    done = _run(name, machine, _start("describe"), launch, _ANSWER_SECONDS)
     try:
         facts = MachineFacts.model_validate_json(done.stdout.strip().rpartition(b"\n")[2])
     except ValidationError:
@@ -86,10 +92,19 @@ def examine(name: str, machine: Machine, environment: Mapping[str, str]) -> Mach
     return facts
 
 
-def uninstall(name: str, machine: Machine, environment: Mapping[str, str]) -> None:
+def uninstall(name: str, machine: Machine, launch: Launch) -> None:
     script = 'chmod -R u+rwX "$home" 2>/dev/null; rm -rf "$home" || exit; rmdir "${home%/*}" 2>/dev/null; exit 0'
-    if (done := _run(name, machine, script, environment, _INSTALL_SECONDS)).returncode:
+    if (done := _run(name, machine, script, launch, _INSTALL_SECONDS)).returncode:
         raise explain_failure(name, done.returncode, done.stderr)
+
+
+def list_cluster_hosts(name: str, machine: Machine, launch: Launch) -> dict[str, int]:
+    """Returns the threads on each host of an existing cluster. `launch` is its bridge, with no host named."""
+    done = _run(name, machine, "", launch, _ANSWER_SECONDS)
+    try:
+        return TypeAdapter(dict[str, int]).validate_json(done.stdout)
+    except ValidationError:
+        raise explain_failure(name, done.returncode, done.stderr) from None
 
 
 def build_start_script(machine: Machine, worker: str, silence: float) -> bytes:
@@ -127,13 +142,13 @@ def _in_home(machine: Machine, script: str) -> bytes:
 
 
 def _run(
-    name: str, machine: Machine, script: str, environment: Mapping[str, str], seconds: float
+    name: str, machine: Machine, script: str, launch: Launch, seconds: float
 ) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
-            machine.command,
+            launch.command,
             input=_in_home(machine, script),
-            env=environment,
+            env=launch.variables,
             capture_output=True,
             timeout=seconds,
             # With no terminal, SSH fails where it would ask for a password.
@@ -142,7 +157,7 @@ def _run(
     except subprocess.TimeoutExpired as error:
         raise MachineError(f"{name} did not answer within {seconds:g} seconds.") from error
     except OSError as error:
-        raise MachineError(f"{name} cannot be reached. “{machine.command[0]}”: {error.strerror}.") from error
+        raise MachineError(f"{name} cannot be reached. “{launch.command[0]}”: {error.strerror}.") from error
 
 
 def _last_words(exit_code: int | None, errors: bytes) -> str:

@@ -55,6 +55,8 @@ def test_the_scheduler_sees_no_data_folder_no_home_and_no_network(home, user, mo
     put(home, {"keys": "secret"})
     put(user, {".ssh/key": "secret"})
     looking = f"import os, socket; print(list(map(os.path.exists, {[str(home), str(user)]})), socket.if_nameindex())"
-    monkeypatch.setattr(confinement, "_START", looking)
-    seen = subprocess.run(confinement.confine_coordinator(Sandbox.probe(), home), capture_output=True, text=True)
+    monkeypatch.setattr(confinement, "_START", f"{looking} # %s")
+    seen = subprocess.run(
+        confinement.confine_coordinator(Sandbox.probe(), home).command, capture_output=True, text=True
+    )
     assert seen.stdout.startswith("[False, False] [(1, 'lo')") and "eth" not in seen.stdout

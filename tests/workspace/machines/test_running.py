@@ -149,6 +149,8 @@ def test_what_cannot_be_a_machine_is_refused_with_its_cause(cli, tmp_path):
         ("box", "false", 3, "exit code 1"),
         ("box", "ssh 'box", 2, "closing quotation"),
         ("box", " ", 2, "give a command"),
+        ("box", "tcp://cluster.invalid:8786", 2, "unprotected"),
+        ("box", "tls://cluster.invalid:8786", 2, "certificate authority"),
         ("../box", "env", 2, "a name of letters"),
     ]:
         assert cause in cli("machine", "add", name, "--via", via, code=code).err

@@ -1,1 +1,1 @@
-"""The two processes that run Dask, and the connection between them."""
+"""The processes that import Dask: its scheduler, a worker, and a client of an existing cluster."""
