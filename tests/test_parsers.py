@@ -9,14 +9,17 @@ import json
 import math
 import os
 import zipfile
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgpack
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from banyan_desktop.app.goals.spending import read_amount
+from banyan_desktop.app.schedules.timing import Cron
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.extensions import setup
 from banyan_desktop.extensions.discovery import Discovery
@@ -38,6 +41,8 @@ from banyan_desktop.ui.widgets.patch import read_patch
 from banyan_desktop.workspace.code.outline import outline
 from banyan_desktop.workspace.commands.policy import Effect, Rule, refusal
 from banyan_desktop.workspace.environment.test_reports import read_test_report
+from banyan_desktop.workspace.forges.records import HostedProject
+from banyan_desktop.workspace.machines.messages import unpack_reply
 from banyan_desktop.workspace.network.registries import Registries
 from tests.memory.conftest import memory  # noqa: F401
 from tests.support.harness import put
@@ -250,6 +255,33 @@ def test_a_package_managers_settings_are_read_and_lose_their_logins(text):
         "npm", f"{text}\nregistry=https://me:sesame@host/\n//host/:_authToken=sesame"
     )
     assert "sesame" not in shown
+
+
+@fuzzing
+@given(st.lists(made_of("* / - , 0 1 2 5 13 29 31 60 L W # ? mon FEB ²"), min_size=5, max_size=5).map(" ".join))
+@example("0 0 29 2 *")
+@example("0 0 L * 5#5")
+def test_a_cron_expression_is_refused_or_has_a_last_and_a_next_time(text):
+    now = datetime(2026, 3, 29, tzinfo=UTC).timestamp()
+    with contextlib.suppress(InputError):
+        cron = Cron.parse(text)
+        assert cron.words and cron.last_mark(now) <= cron.mark_of(now) and cron.list_next(now, 1)[0].timestamp() > now
+
+
+@fuzzing
+@given(made_of("https:// ssh:// git@ : / // [ ] host .git ? # :99999 team"), made_of("host / team .git :22 ["))
+def test_the_address_of_a_remote_loses_its_login(anything, rest):
+    assert (found := HostedProject.parse(anything)) is None or found.address.startswith("http")
+    assert (found := HostedProject.parse(f"https://me:sesame@{rest}")) is None or "sesame" not in found.address
+
+
+@fuzzing
+@given(json_of("worker error trees exit_code output seconds log files traffic jobs", "a"), st.binary(max_size=12))
+def test_a_reply_from_a_machine_is_well_typed_or_an_error(value, noise):
+    with contextlib.suppress(OverflowError):
+        for packed in (zlib.compress(msgpack.packb(value)), zlib.compress(noise), noise):
+            reply = unpack_reply(packed)
+            assert isinstance(reply.output, str) and math.isfinite(reply.seconds)
 
 
 def test_a_command_that_would_take_minutes_to_parse_is_refused():

@@ -150,8 +150,14 @@ class Banyan:
 
     def choose_model_for(self, goal_id: str, connection: str | None, model: str | None) -> Chosen:
         """Chooses a goal's model: by a flag, or else as its schedule or its conversation has chosen."""
-        if (terms := self.store.goal(goal_id).terms) and not (connection or model):
-            return self.connections.choose(terms.connection, terms.model)
+        if goal_id and (terms := self.store.goal(goal_id).terms) and not (connection or model):
+            chosen = self.connections.choose(terms.connection, terms.model)
+            if chosen.saved_as != terms.connection:
+                raise ConfigurationError(
+                    "Its schedule uses the model of BANYAN_LLM_BASE_URL, which is not set here. "
+                    "Save that as a connection, and choose it for the schedule."
+                )
+            return chosen
         conversation_id, _ = self.conversations.around(goal_id)
         # A goal keeps its model when a later conversation takes it up.
         is_own = conversation_id and self.store.goal(conversation_id).created_at <= self.store.goal(goal_id).created_at

@@ -285,6 +285,7 @@ class TaskWorkspace:
         return done
 
     async def snapshot(self) -> str:
+        await self.shell.collect()
         return await in_thread(self.worktree.snapshot)
 
     async def ignored(self) -> dict[str, float]:

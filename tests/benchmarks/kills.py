@@ -1,4 +1,4 @@
-"""Real `kill -9` trials. Usage, from the checkout: python -m tests.benchmarks.kills [--kills 200] [--seed 0]
+"""Real `kill -9` trials. Usage: python -m tests.benchmarks.kills [--kills 200] [--seed 0] [--machine]
 
 Each goal is a random tree with faults from the simulation. Its `banyan run` is killed at a random moment after it
 has begun to work, again and again until the goal ends, and the simulation's promises are checked each time.
@@ -19,14 +19,16 @@ from tests.benchmarks.kernel import project
 from tests.support.simulation import HABITS, World
 
 
-def trial(cli, seed, totals):
+def trial(cli, seed, totals, on_machine):
     chance = random.Random(seed)
     world, workers = World(seed, chance.sample(HABITS, 6)), chance.choice((1, 2, 4))
     world.begin(cli)
+    if on_machine:
+        cli("machine", "add", "box", "--via", f"env XDG_CACHE_HOME={cli.home.parent}/box")
     store, in_flight = Banyan().store, 0
     while not world.look_in(cli):
         fatal = store.journal.latest() + chance.randint(1, 60)
-        with cli.fresh_process("run", "--workers", str(workers)) as process:
+        with cli.fresh_process("run", "--workers", str(workers), *["--on", "box"] * on_machine) as process:
             while process.poll() is None and store.journal.latest() < fatal:
                 time.sleep(0.002)
             time.sleep(chance.random() * 0.25)
@@ -37,7 +39,7 @@ def trial(cli, seed, totals):
             totals["kills"] += 1
             totals["kills while a child process ran"] += bool(children)
             in_flight += store.database.value("SELECT count(*) FROM holds")
-            left = psutil.wait_procs(children, timeout=2)[1]
+            left = psutil.wait_procs(children, timeout=10 if on_machine else 2)[1]
             assert all(child.status() == psutil.STATUS_ZOMBIE for child in left), "A process was left running"
             # A child that was forked just then shares the goal's lock until it starts its own program.
             for lock in cli.home.glob("locks/*"):
@@ -51,8 +53,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--machine", action="store_true", help="Pin each goal to a worker on this computer.")
     arguments, totals = parser.parse_args(), Counter()
     for seed in itertools.takewhile(lambda _: totals["kills"] < arguments.kills, itertools.count(arguments.seed)):
         with project(None) as cli:
-            trial(cli, seed, totals)
+            trial(cli, seed, totals, arguments.machine)
         print(f"Seed {seed} held.", ", ".join(f"{name}: {count}" for name, count in totals.items()), flush=True)

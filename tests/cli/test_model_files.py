@@ -61,6 +61,16 @@ UNSUITABLE = {
 }
 
 
+def test_the_window_adds_a_file_and_names_what_is_wrong_with_another(cli, person, tmp_path):
+    write_header(tmp_path / "base.gguf")
+    (tmp_path / "mine.gguf").symlink_to(cli.real_model)
+    person.open(cli.folder).go("Settings", "Models")
+    for name, outcome in (("base", "probably a base model"), ("mine", "mine, on this computer")):
+        person.click("Add a GGUF file…")
+        person.choose_file(tmp_path / f"{name}.gguf")
+        person.sees(outcome)
+
+
 @pytest.mark.parametrize("cause", UNSUITABLE)
 def test_an_unsuitable_file_is_refused_with_the_cause_and_changes_nothing(cli, tmp_path, cause):
     UNSUITABLE[cause](tmp_path / "odd.gguf")

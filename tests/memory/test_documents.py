@@ -79,6 +79,11 @@ def test_a_pdf_gives_its_form_a_useful_title_and_the_numbers_of_its_scans(cli, t
     assert (unread, best(cli, "signed")["place"]) == ({}, "page 3")
 
 
+def test_a_pdf_keeps_a_title_that_says_something(cli, tmp_path):
+    import_files(cli, tmp_path, {"scan0042.pdf": pdf("The rent is due monthly.", title="Tenancy agreement")})
+    assert best(cli, "rent")["title"] == "Tenancy agreement"
+
+
 def test_mail_is_read_with_its_attachments_once_however_it_is_kept(cli, memory, tmp_path):
     forwarded = email("Earlier", "The valve leaks.")
     offer = email(

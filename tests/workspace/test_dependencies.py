@@ -120,8 +120,9 @@ def test_a_package_that_was_edited_by_hand_verifies_nothing(cli):
     assert not status["verified"] and "node_modules/theirs/index.js" in str(status["caveats"])
 
 
+@pytest.mark.parametrize("variable", ["", "REQUESTS_CA_BUNDLE"])
 def test_a_mirror_behind_a_proxy_works_with_its_own_authority_and_logins(
-    cli, server, home, user, tmp_path, monkeypatch
+    cli, server, home, user, tmp_path, monkeypatch, variable
 ):
     key, certificate = tmp_path / "mirror.key", user / "company/authority.pem"
     certificate.parent.mkdir()
@@ -131,7 +132,11 @@ def test_a_mirror_behind_a_proxy_works_with_its_own_authority_and_logins(
     (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate, key)
     login = "Basic " + base64.b64encode(f"me:{TOKEN}".encode()).decode()
     with Registry(login, tls) as mirror, CompanyProxy(mirror.port) as proxy:
-        settings = f"[global]\nindex-url = https://me:{TOKEN}@mirror.invalid/simple\ncert = {certificate}\n"
+        settings = f"[global]\nindex-url = https://me:{TOKEN}@mirror.invalid/simple\n"
+        if variable:
+            monkeypatch.setenv(variable, str(certificate))
+        else:
+            settings += f"cert = {certificate}\n"
         put(tmp_path, {"config/pip/pip.conf": settings + "disable-pip-version-check = true\n"})
         monkeypatch.setenv("HTTPS_PROXY", f"http://clerk:proxy-pass-77@127.0.0.1:{proxy.port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.workspace.sandbox.confinement import Layout, Mount, Sandbox, Writes
 from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
 from tests.support.extensions import FAULTY, use
 from tests.support.harness import FINISH, left_running, processes_named, put, repository, shell, task
@@ -208,3 +209,12 @@ def test_a_command_that_is_cancelled_while_its_sandbox_starts_still_ends(cli, ma
 
     asyncio.run(cancel_at_every_turn())
     assert not left_running(mark)
+
+
+def test_the_macos_profile_allows_terminals_trust_and_own_sockets_and_takes_paths_as_parameters(tmp_path):
+    root = '/Users/me/a ") (allow default'
+    layout = Layout(root, tmp_path, [Mount(root, (), Writes.KEPT, root)], {}, {})
+    *parameters, profile = Sandbox("seatbelt").prefix(layout, network=False, writes=True)
+    assert f"-DP0={root}" in parameters and root not in profile and "(remote ip)" not in profile
+    for rule in ("(allow pseudo-tty)", '"com.apple.trustd"', 'network-outbound (subpath (param "P0"))'):
+        assert rule in profile

@@ -28,6 +28,10 @@ _MOST_BODY_BYTES = 60_000
 _MOST_LOGS, _LOG_CHARACTERS, _COMMENT_CHARACTERS = 3, 3000, 2000
 
 
+class UncheckedBranchError(BanyanError):
+    pass
+
+
 @dataclass(frozen=True)
 class Publication:
     remote: str
@@ -65,8 +69,11 @@ class Publishing:
             key=lambda name: not earlier or name != earlier.remote,
         )
 
-    def publish(self, goal_id: str, remote_name: str = "") -> Publication:
-        """Pushes a result, and opens or updates its pull request. It is safe to repeat, also after a kill."""
+    def publish(self, goal_id: str, remote_name: str = "", *, only_as_checked: bool = False) -> Publication:
+        """Pushes a result, and opens or updates its pull request. It is safe to repeat, also after a kill.
+
+        `only_as_checked` refuses if the branch would lack some of the user's work that the checks ran with.
+        """
         goal, earlier, database = self._store.goal(goal_id), self.latest(goal_id), self._store.database
         repository = self._store.repository(goal)
         if goal.state != GoalState.DONE or not goal.snapshot or not goal.head:
@@ -77,6 +84,10 @@ class Publishing:
         with FileLock(repository.area / "publishing.lock"):
             remote = pushing.read_remote(goal.folder, name)
             content = pushing.build_content(repository, goal.origin, goal.snapshot, goal.head, remote)
+            if only_as_checked and content.left_out:
+                raise UncheckedBranchError(
+                    f"Its checks ran with your own work in {list_some(content.left_out)}, which {name} lacks."
+                )
             branch, drafts = self._choose_branch(goal, remote), self._review.drafts(goal_id)
             parent = self._choose_parent(goal, remote.branches.get(branch), content)
             tip = pushing.make_commit(goal.folder, content.tree, parent, drafts.commit)
@@ -138,24 +149,28 @@ class Publishing:
         """Returns the branch of the goal, or of its schedule, if nobody else has pushed to it. Otherwise a new one."""
         database = self._store.database
         schedule = database.row(
-            "SELECT id, name FROM schedules WHERE id IN (SELECT schedule_id FROM schedule_runs WHERE goal_id = ?)",
+            """SELECT schedule_id, runs.id AS run_id, name FROM schedule_runs AS runs
+                JOIN schedules ON schedules.id = schedule_id WHERE goal_id = ?""",
             goal.id,
         )
+        # A later run's commit is not this one's to replace, nor is a branch that is meant for another base.
         own = database.rows(
-            """SELECT branch, tip, is_pushed FROM publications WHERE remote = ?
-                AND (goal_id = ? OR goal_id IN (SELECT goal_id FROM schedule_runs WHERE schedule_id = ?))
+            """SELECT goal_id, branch, tip, is_pushed FROM publications WHERE remote = ? AND base = ?
+                AND (goal_id = ? OR goal_id IN (SELECT goal_id FROM schedule_runs WHERE schedule_id = ? AND id < ?))
                 ORDER BY id""",
-            *(remote.name, goal.id, schedule and schedule["id"]),
+            *(remote.name, remote.base, goal.id, *(schedule[:2] if schedule else (None, None))),
         )
-        for branch, tip, is_pushed in reversed(own):
+        for goal_id, branch, _, is_pushed in reversed(own):
             there = remote.branches.get(branch)
-            if there in {row["tip"] for row in own} or (is_pushed and there is None) or there == tip:
+            if there in {row["tip"] for row in own} or (is_pushed and there is None):
                 return str(branch)
-            if is_pushed:
+            if is_pushed and goal_id == goal.id:
                 raise BanyanError(
-                    f"Nothing was pushed: someone else has added commits to {branch} on {remote.name}. Merge or delete "
-                    "that branch first. The result is still here."
+                    f"Nothing was pushed: someone else has added commits to {branch} on {remote.name}. Delete that "
+                    "branch once it is merged, and publish again. The result is still here."
                 )
+            if is_pushed:
+                break
         first = results.name_branch(schedule["name"] if schedule else goal.title, goal.id)
         return next(name for name in _count_names(first) if name not in remote.branches)
 

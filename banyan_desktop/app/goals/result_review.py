@@ -110,7 +110,7 @@ class ResultReview:
 
 
 def _pull_request(view: GoalView, title: str, changes: str) -> str:
-    checks = [f"{_as_code(check.command)} {wording.evidence(check)}" for check in view.root.checks]
+    checks = [f"{_as_code(check.command)} {wording.evidence(check, with_machine=False)}" for check in view.root.checks]
     review, root = view.review, view.root.task
     sections = {
         "Changes": changes,

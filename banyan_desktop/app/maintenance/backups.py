@@ -27,6 +27,8 @@ from banyan_desktop.store.backups import DATABASE, SUFFIX
 from banyan_desktop.store.database import Database
 from banyan_desktop.text import plural
 
+_RESTORED = "It was restored from a backup."
+
 
 @dataclass(frozen=True)
 class Restored:
@@ -111,7 +113,8 @@ def restore(home: Path, backup: Path) -> Restored:
             audit.record(incoming, USER, "backup.restored")
             # They may have gone further since, so none starts again unasked.
             for goal in (store := TaskStore(incoming)).goals("state = 'running'"):
-                lifecycle.pause(store, goal.id)
+                lifecycle.pause(store, goal.id, _RESTORED if goal.terms else None)
+            incoming.execute("UPDATE schedules SET paused = ? WHERE paused IS NULL", _RESTORED)
             locked = tuple(namespace for namespace, seal in sealed_namespaces(incoming).items() if not seal)
             count = incoming.value(
                 f"SELECT count(*) FROM memories WHERE NOT forgotten AND standing IN ({marks(SHOWN)})", *SHOWN

@@ -86,7 +86,8 @@ class GoalAlerts:
         words = "Nothing to do" if is_quiet else wording.grade(root) if is_done else goal.state.capitalize()
         address = published.address if published else None
         facts = {"outcome": "nothing_to_do" if is_quiet else goal.state, "proof": root.proof, "pull_request": address}
-        await self._run("finished", goal, f"{words}. {address or ''}", **facts)
+        scheduled = await asyncio.to_thread(self._banyan.schedule_clock.settle, goal.id) if goal.terms else None
+        await self._run("finished", goal, f"{words}. {address or (scheduled.note if scheduled else '')}", **facts)
 
     async def _run(self, event: Event, goal: Goal, news: str, **facts: object) -> None:
         message = self._banyan.secrets.redact(f"{goal.short_title} ({goal.folder.name}): {news.strip()}")[:500]

@@ -1,4 +1,4 @@
-"""Gives a goal's workspaces the machines that it may use. Nothing of them is loaded until it has one."""
+"""Gives a goal's workspaces the machines that it may use. Nothing of them is loaded until one is added."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -40,7 +40,7 @@ class GoalMachines:
 
         def find() -> "Placement | None":
             nonlocal placement
-            if placement is None and read_names()[0]:
+            if placement is None and (settings().machines or read_names()[1]):
                 from banyan_desktop.workspace.machines.cluster import Cluster
                 from banyan_desktop.workspace.machines.placement import Placement
 

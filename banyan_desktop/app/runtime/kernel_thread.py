@@ -17,6 +17,7 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.runtime import standing_work
 from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.run.context import LiveText
 from banyan_desktop.kernel.state.records import GoalState
 from banyan_desktop.settings.login_path import LoginPath
@@ -127,7 +128,10 @@ class KernelThread:
                 await self._claim(runner, goal_id)
         except Exception as error:
             if not isinstance(error, BanyanError | OSError):
-                self._banyan.work.pause(goal_id)
+                # With a reason, a schedule counts it as a failure, and does not wait for the user to resume it.
+                lifecycle.pause(
+                    store, goal_id, "Banyan met an unexpected error." if store.goal(goal_id).terms else None
+                )
             self._on_error(error)
         finally:
             del self._driving[goal_id]

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.notifier import Notifier
+from banyan_desktop.app.schedules.records import RunOutcome
+from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError
 
@@ -53,5 +55,10 @@ async def run_due(banyan: Banyan, runner: "Runner", on_error: Callable[[str], ob
         await asyncio.gather(*driving.values(), return_exceptions=True)
     for task in driving.values():
         task.result()
-    if (summary := await sum_up(banyan)) and banyan.settings.load().notifications:
-        await Notifier().show(summary.title, summary.body)
+    summary, driven = await sum_up(banyan), filter(None, map(banyan.schedule_clock.settle, driving))
+    news = [(summary.title, summary.body)] if summary else []
+    # With no window, nothing else would tell of a run that waits.
+    if waiting := [run.goal.short_title for run in driven if run.goal and run.outcome == RunOutcome.NEEDS_YOU]:
+        news.append(("A scheduled run needs you", wording.visible("\n".join(waiting))))
+    for title, body in news if banyan.settings.load().notifications else ():
+        await Notifier().show(title, body)

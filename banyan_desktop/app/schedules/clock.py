@@ -9,17 +9,19 @@ from dataclasses import dataclass, field
 
 from filelock import FileLock, Timeout
 
-from banyan_desktop.app.goals.publishing import Publishing
+from banyan_desktop.app.goals.publishing import Publishing, UncheckedBranchError
 from banyan_desktop.app.goals.work import Work
 from banyan_desktop.app.schedules import runs
 from banyan_desktop.app.schedules.records import RunOutcome, Schedule, ScheduleRun, read_runs, read_schedules
-from banyan_desktop.app.schedules.wording import describe_outcome
+from banyan_desktop.app.schedules.wording import NOT_PUBLISHED, describe_outcome
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.kernel.budget import budgets
 from banyan_desktop.kernel.results import results
-from banyan_desktop.kernel.state.records import GoalState
+from banyan_desktop.kernel.state.records import Goal, GoalState
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.store.request_payloads import BudgetIncrease
 
 # The summary waits for runs that are due this soon, but not longer than a night.
 _SOON_SECONDS, _NIGHT_SECONDS = 3 * 3600, 8 * 3600
@@ -49,8 +51,7 @@ class ScheduleClock:
             if run and not run.goal:
                 tick.not_started.append((schedule, run))
             goals = (run.goal for run in runs.list_unfinished(store, schedule) if run.goal)
-            moving = [GoalState.RUNNING, *[GoalState.AWAITING_APPROVAL] * schedule.terms.approves_plans]
-            tick.running += [goal.id for goal in goals if goal.state in moving]
+            tick.running += [goal.id for goal in goals if self._can_move(schedule, goal)]
         return tick
 
     def start_now(self, schedule: Schedule, now: float) -> str:
@@ -112,22 +113,38 @@ class ScheduleClock:
         store, goal = self._store, run.goal
         assert goal and run.root
         note = (goal.reason or "").partition("\n\n")[0] if run.outcome == RunOutcome.FAILED else ""
+        has_failed = run.outcome == RunOutcome.FAILED
         if run.outcome == RunOutcome.DONE and schedule.remote is not None and not goal.result:
             try:
-                note = "It was not published, since it is not verified."
-                note = self._publishing.publish(goal.id, schedule.remote).note if run.root.verified else note
+                note = self._publish(run, schedule.remote)
             except BanyanError as error:
-                note = f"It could not be published. {error}"
+                note, has_failed = f"{NOT_PUBLISHED} {error}", not isinstance(error, UncheckedBranchError)
         with store.database.transaction(durable=True):
             if run.outcome == RunOutcome.DONE:
                 self._discard_earlier(run)
-            if run.outcome == RunOutcome.FAILED:
+            if has_failed:
                 runs.count_failure(store, schedule, note)
             elif run.outcome != RunOutcome.CANCELLED:
                 store.database.update("schedules", schedule.id, failures=0)
             settled = {"outcome": run.outcome, "note": note, "settled_head": goal.head, "is_told": False}
             store.database.update("schedule_runs", run.id, **settled)
             store.journal.record("schedule.settled", goal.id)
+
+    def _publish(self, run: ScheduleRun, remote: str) -> str:
+        """Returns the run's note."""
+        assert run.goal and run.root
+        if not run.root.verified:
+            return f"{NOT_PUBLISHED} It is not verified."
+        if self._publishing.latest(run.goal.id):
+            return f"{NOT_PUBLISHED} It has been followed up, so look at it first."
+        return self._publishing.publish(run.goal.id, remote, only_as_checked=True).note
+
+    def _can_move(self, schedule: Schedule, goal: Goal) -> bool:
+        if goal.state == GoalState.BLOCKED:
+            waits = (request.payload for request in self._store.requests.open(goal.id))
+            return any(isinstance(one, BudgetIncrease) and one.day not in (None, budgets.today()) for one in waits)
+        is_approved = goal.state == GoalState.AWAITING_APPROVAL and schedule.terms.approves_plans
+        return goal.state == GoalState.RUNNING or is_approved
 
     def _discard_earlier(self, run: ScheduleRun) -> None:
         """Sets aside the schedule's earlier results that still wait. They can be merged all the same."""

@@ -77,6 +77,8 @@ class Schedules:
                 raise InputError(f"A project may have {MAX_SCHEDULES} schedules.")
             if replacing:
                 store.database.update("schedules", replacing, **columns)
+                # Its earlier marks may be on another kind of clock. `since` keeps them from coming due again.
+                store.database.execute("UPDATE schedule_runs SET due = NULL WHERE schedule_id = ?", replacing)
             else:
                 store.database.insert("schedules", id=new_id(), project_id=project_id, **columns)
             store.journal.record("schedule.changed", None)

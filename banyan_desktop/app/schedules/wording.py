@@ -42,6 +42,7 @@ STARTERS = {
         f"summary of two sentences at the top of DIGEST.md. {_ELSE}",
     ),
 }
+NOT_PUBLISHED = "It was not published."
 _OUTCOMES = {
     RunOutcome.RUNNING: "Running",
     RunOutcome.NEEDS_YOU: "Needs you",
@@ -53,7 +54,10 @@ _OUTCOMES = {
 
 
 def describe_outcome(run: ScheduleRun) -> str:
-    return wording.grade(run.root) if run.outcome == RunOutcome.DONE and run.root else _OUTCOMES[run.outcome]
+    if run.outcome != RunOutcome.DONE or not run.root:
+        return _OUTCOMES[run.outcome]
+    is_held_back = run.note.startswith(NOT_PUBLISHED) and run.goal and not run.goal.result
+    return wording.grade(run.root) + (" but not published" if is_held_back else "")
 
 
 def describe_run(run: ScheduleRun) -> str:

@@ -87,7 +87,8 @@ class GoalRun:
         if stated and not stated.asks:
             return Refused(f"the rule {stated.text[:200]} denies it")
         goal = self.goal()
-        if goal.terms and effect in (Effect.LOOKUP, Effect.TOOL) and not goal.terms.allows_tool(subject):
+        is_for_server = effect in (Effect.LOOKUP, Effect.TOOL) and subject.startswith("mcp__")
+        if goal.terms and is_for_server and not goal.terms.allows_tool(subject):
             return Refused("its server was added after this goal's schedule was saved")
         in_force, autonomy = rules.in_force(self.store, goal), self.settings().autonomy
         verdict = judge(effect, subject, autonomy=autonomy, sandboxed=self.pool.sandbox.working, rules=in_force)

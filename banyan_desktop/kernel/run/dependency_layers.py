@@ -79,10 +79,14 @@ def _warm_prefix(run: GoalRun, dependencies: Dependencies) -> str:
 async def _set_up(run: GoalRun) -> list[str]:
     """Runs the set-up command once for the goal, and returns the layer that it made."""
     pool, command = run.pool, run.pool.access().setup
-    # Elsewhere there are no layers, and each worktree runs it for itself. So does another machine.
-    if not command or pool.sandbox.kind != "bubblewrap" or pool.pinned_machine:
+    # Elsewhere there are no layers, and each worktree runs it for itself.
+    if not command or pool.sandbox.kind != "bubblewrap":
         return []
     name = f"{run.goal_id}{SETUP_LAYER}{digest(command)}"
+    # A machine runs it for itself. Hooks and outside agents stay here, even for a goal that is pinned to one.
+    is_needed_here = not pool.pinned_machine or run.extensions.setup.hooks or run.settings().outside_agents
+    if not is_needed_here and not pool.has_layer(name):
+        return []
     async with run.setting_up:
         if not pool.has_layer(name):
             start = run.store.task(run.goal_id).base or pool.snapshot

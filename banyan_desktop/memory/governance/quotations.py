@@ -45,6 +45,7 @@ _TABLES = {
     "drafts": _TextTable(["body"], key="place"),
     "schedules": _TextTable(["goal", "plan", "paused"], "1"),
     "schedule_runs": _TextTable(["note"]),
+    "publications": _TextTable(["note"]),
     "curated": _TextTable(["problem"], key="source"),
 }
 # Changing these would break a reference, or change what was approved.

@@ -146,6 +146,9 @@ class Shell:
         group = f'"$TMPDIR/{job.mark}"'
         await self.run(f"until [ -s {group} ]; do sleep 0.01; done; kill -KILL -$(cat {group})", _JOB_CONTROL_SECONDS)
 
+    async def collect(self) -> None:
+        """Brings what running jobs have written into the worktree. Here, they write to it themselves."""
+
     async def has_program(self, name: str) -> bool:
         # The project's own folders are found in the user's folder, from which they are mounted.
         return bool(shutil.which(name, path=(await self.prepare()).layout.variables["PATH"]))

@@ -107,7 +107,10 @@ class Cluster:
     async def ask(
         self, links: Sequence[MachineLink], request: MachineRequest, *, takes_slot: bool = False
     ) -> tuple[MachineLink, MachineReply]:
-        """Has Dask put a request to one of these workers, and to another of them if that one is lost."""
+        """Has Dask put a request to one of these workers, and to another of them if that one is lost.
+
+        Only a request that `takes_slot` is placed, so any other must name one worker.
+        """
         key, packed = new_id(), await asyncio.to_thread(pack_request, request)
         self._pending[key] = pending = _Pending(links, asyncio.get_running_loop().create_future())
         try:

@@ -68,7 +68,7 @@ class Placement:
         self.cluster, self.pool, self.on_ran = cluster, pool, on_ran
         self._choose, self._warn = choose, warn
         self.free_cores = os.cpu_count() or 1
-        # Machines, each with a check of which a failure there is known to mean what it would mean here.
+        # Machines, each with a check that has passed there.
         self.comparable: set[tuple[str, str]] = set()
         self._preparing: dict[str, _Preparing] = {}
         self._unfit: set[str] = set()
@@ -84,7 +84,7 @@ class Placement:
         choice = self._choose()
         usable = [machine for name, machine in choice.machines.items() if name not in self._unfit]
         slots = sum(machine.width for machine in usable)
-        return max(slots, 1) if choice.pinned else width + (0 if self._find_reason_to_stay() else slots)
+        return max(slots, 1) if choice.pinned else width + (0 if self.find_reason_to_stay() else slots)
 
     def open_shell(self, workspace: TaskWorkspace, build_setup: Callable[[], SandboxSetup]) -> Shell:
         from banyan_desktop.workspace.machines.shell import MovableShell
@@ -102,7 +102,7 @@ class Placement:
         if choice.pinned:
             return [await self._wait_for_pinned(choice, project)]
         usable = {name: machine for name, machine in choice.machines.items() if name not in self._unfit}
-        if usable and (reason := self._find_reason_to_stay()):
+        if usable and (reason := self.find_reason_to_stay()):
             self._say(f"Commands stay on this computer, since {reason}.")
             return []
         preparing = [self._keep_preparing(name, machine, project, _RETRY_SECONDS) for name, machine in usable.items()]
@@ -142,13 +142,13 @@ class Placement:
         for tree in [one for one in known if one != project.tree][:-_KEPT_TREES]:
             del known[tree]
 
-    def _find_reason_to_stay(self) -> str:
+    def find_reason_to_stay(self) -> str:
         pool, access = self.pool, self.pool.access()
-        if (
-            access.ports
-            or access.variables
-            or not all(is_within(one, str(pool.repository.folder)) for one in access.read)
-        ):
+
+        def is_file_of_project(path: str) -> bool:
+            return is_within(path, str(pool.repository.folder)) and not os.path.isdir(path)
+
+        if access.ports or access.variables or not all(map(is_file_of_project, access.read)):
             return "the project was given its ports, variables or folders"
         if pool.survey.repository and pool.survey.repository.root != pool.repository.folder:
             return "the project is one part of a repository"

@@ -32,6 +32,7 @@ from banyan_desktop.workspace.machines.messages import (
 from banyan_desktop.workspace.machines.transfer import TransferError, accept_changed_files
 from banyan_desktop.workspace.sandbox.faults import list_missing
 from banyan_desktop.workspace.sandbox.paths import is_within_any
+from banyan_desktop.workspace.sandbox.secrets import is_secret
 from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
 if TYPE_CHECKING:
@@ -115,6 +116,10 @@ class MovableShell(Shell):
             return
         await self._call_session(ShellCall("stop_job", job=name))
 
+    async def collect(self) -> None:
+        if self._list_running():
+            await self._call_session(ShellCall("collect"))
+
     async def close(self) -> None:
         if self._place:
             self._cluster.tell(self._place[0], SessionStop(self._session, self._epoch))
@@ -153,7 +158,8 @@ class MovableShell(Shell):
         dependencies = workspace.dependencies
         # What a task installed, a file of secrets, and a check's earlier build are here and nowhere else.
         needs_here = dependencies.has_task_layers or workspace.has_secrets or (call.alone and dependencies.warm)
-        must_stay = not placement.pinned and (self._stays_here or call.network or needs_here)
+        is_bound = self._stays_here or call.network or needs_here or (self._place and placement.find_reason_to_stay())
+        must_stay = is_bound and not placement.pinned
         if self._place:
             link, was = self._place
             if not must_stay and placement.is_usable(link) and replace(was, tree="") == replace(project, tree=""):
@@ -171,7 +177,7 @@ class MovableShell(Shell):
         try:
             with self._cluster.occupying(links):
                 step = await self._build_step(links, project, call)
-                link, reply = await self._cluster.ask(links, step, takes_slot=call.action == "run")
+                link, reply = await self._cluster.ask(links, step, takes_slot=call.action == "run" or len(links) > 1)
         except TransferError as error:
             link, reply = links[0], MachineReply(error=str(error))
         except BaseException:
@@ -201,10 +207,17 @@ class MovableShell(Shell):
     def _read_loose_files(self, tree: str) -> dict[str, tuple[int, bytes] | None]:
         """Reads the ignored files that have not been sent as they are. One of secrets goes only if it was given."""
         worktree, pool = self._worktree, self._placement.pool
+        folder, survey = pool.repository.folder, pool.survey
+
+        def is_private(path: str) -> bool:
+            return (
+                path in survey.secrets or is_secret(folder, path) or is_within_any(os.path.dirname(path), survey.hidden)
+            )
+
         given = [
             path
-            for path in pool.survey.included
-            if path not in pool.survey.secrets or is_within_any(str(pool.repository.folder / path), pool.access().read)
+            for path in survey.included
+            if is_within_any(str(folder / path), pool.access().read) or not is_private(path)
         ]
         files: dict[str, tuple[int, bytes] | None] = {}
         for path in {*given, *worktree.edited_paths}:
@@ -241,9 +254,9 @@ class MovableShell(Shell):
     def _is_doubtful(self, answer: _Answer, there: Completed) -> bool:
         """Tells whether a failure may be the machine's. Counted as the code's, it could pass for proof."""
         call, comparable = answer.step.call, self._placement.comparable
-        if there.exit_code == 0:
+        if there.exit_code == 0 and call.alone:
             comparable.add((answer.link.name, call.command))
-        if self._placement.pinned or (answer.link.name, call.command) in comparable:
+        if there.exit_code == 0 or self._placement.pinned or (answer.link.name, call.command) in comparable:
             return False
         return call.alone or (bool(list_missing(there.output)) and not answer.reply.jobs)
 
@@ -260,9 +273,7 @@ class MovableShell(Shell):
         def describe(done: Completed) -> object:
             return done.exit_code, read_test_report(command, done.output), list_missing(done.output)
 
-        if describe(here) == describe(there):
-            self._placement.comparable.add((answer.link.name, command))
-        else:
+        if describe(here) != describe(there):
             ending = there.output.strip()[-300:]
             self._give_up(answer.link, f"“{command[:200]}” came out otherwise than on this computer. {ending}")
         return here

@@ -40,6 +40,17 @@ def alerts(cli):
     return lambda: [json.loads(line) for line in log.read_text().splitlines()]
 
 
+@pytest.fixture
+def notifications(monkeypatch):
+    shown = []
+
+    async def show(self, title, body):
+        shown.append((title, body))
+
+    monkeypatch.setattr(Notifier, "show", show)
+    return shown
+
+
 def test_a_plan_runs_unasked_and_a_newer_result_takes_the_place_of_the_last(cli, alerts):
     assert "At 02:00 every day" in add(cli, "--max-tokens", "500k", checks=[CHECK]).out
     (listed,) = cli.json("schedule", "list")
@@ -98,12 +109,15 @@ def test_a_goal_waits_for_its_plan_unless_told_not_to_and_no_run_starts_meanwhil
     assert outcomes(cli) == ["nothing_to_do"] and alerts()[-1]["outcome"] == "nothing_to_do" and len(alerts()) == 2
 
 
-def test_a_run_that_waits_for_trust_says_so_once(cli, alerts):
+def test_a_run_that_waits_for_trust_says_so_once(cli, alerts, notifications):
     put(cli.folder, {"AGENTS.md": "Use tabs.\n"})
     cli("schedule", "add", "nightly", "--cron", "@daily", "--goal", "Tidy up", "--approve-plans")
+    make_due(cli)
     for _ in range(2):
-        cli("schedule", "run", "nightly", code=4)
+        cli("schedule", "tick")
+    cli("schedule", "run", "nightly", code=4)
     assert outcomes(cli) == ["needs_you"] and [one["request"]["kind"] for one in alerts()] == ["trust"]
+    assert notifications == [("A scheduled run needs you", "Tidy up")]
 
 
 def test_a_schedule_gains_no_permission_that_the_project_gets_later(cli, tmp_path, monkeypatch):
@@ -154,7 +168,34 @@ def test_only_verified_work_is_published_and_on_one_branch(cli, forge, alerts):
     assert "d.md" not in forge.files("banyan/nightly") and cli.request()["kind"] == "merge"
 
 
-def test_two_timers_and_a_kill_make_one_run_and_one_notification(cli, monkeypatch):
+def test_it_publishes_only_what_was_checked_and_says_when_it_could_not(cli, forge, alerts):
+    add(cli, "--publish", checks=[CHECK])
+    cli.script("work", *[write("a.txt", "new\n"), FINISH] * 4)
+    put(cli.folder, {"helper.txt": "not committed"})
+    assert "your own work in helper.txt" in cli("schedule", "run", "nightly").err and forge.branches() == ["trunk"]
+    assert "not published" in alerts()[-1]["message"] and "Verified but not published" in cli("schedule", "list").out
+    (cli.folder / "helper.txt").unlink()
+    cli("schedule", "run", "nightly")
+    git(cli.folder, "switch", "-qc", "feature")
+    git(cli.folder, "commit", "-qm", "Half a feature", "--allow-empty")
+    git(cli.folder, "push", "-qu", "origin", "feature")
+    cli("schedule", "run", "nightly")
+    assert forge.log("banyan/nightly") == ["Refresh", "Start"] and "Half a feature" in forge.log("banyan/nightly-2")
+    forge.bare.rename(forge.bare.with_name("away"))
+    assert "cannot be reached" in cli("schedule", "run", "nightly").err
+    assert sql(cli.home, "SELECT failures FROM schedules") == [(1,)]
+
+
+def test_it_takes_no_other_model_than_its_own_and_a_restore_pauses_it(cli, tmp_path, monkeypatch):
+    add(cli)
+    cli("backup", tmp_path / "saved.zip")
+    monkeypatch.delenv("BANYAN_LLM_BASE_URL")
+    assert "is not set here" in cli("schedule", "run", "nightly", code=3).err
+    cli("restore", tmp_path / "saved.zip", "--yes")
+    assert "restored from a backup" in cli("schedule", "list").out and cli.json("schedule", "list")[0]["next"] is None
+
+
+def test_two_timers_and_a_kill_make_one_run_and_one_notification(cli, monkeypatch, notifications):
     add(cli, checks=[CHECK])
     make_due(cli)
     cli.script("work", shell("echo new >> a.txt"), hold := Hold(), FINISH)
@@ -163,17 +204,11 @@ def test_two_timers_and_a_kill_make_one_run_and_one_notification(cli, monkeypatc
         cli("schedule", "tick")
         first.kill()
     hold.release.set()
-    shown = []
-
-    async def show(self, title, body):
-        shown.append((title, body))
-
-    monkeypatch.setattr(Notifier, "show", show)
     monkeypatch.setattr("banyan_desktop.app.schedules.clock._SOON_SECONDS", 0)
     for _ in range(2):
         cli("schedule", "tick")
     assert outcomes(cli) == ["done"] and cli.result() == {"a.txt": "new\n"}
-    assert shown == [("Schedules: 1 verified", "nightly: Verified")]
+    assert notifications == [("Schedules: 1 verified", "nightly: Verified")]
 
 
 def test_the_timer_is_a_valid_unit_and_leaves_nothing_if_it_cannot_start(cli, tmp_path, monkeypatch):

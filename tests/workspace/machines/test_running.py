@@ -22,8 +22,9 @@ def list_checks(cli):
 
 
 def test_a_pinned_goal_runs_there_in_the_sandbox_and_leaves_nothing_once_removed(cli, add_box, tmp_path):
-    repository(cli.folder, {"a.txt": "old\n", "old/gone.txt": "x", ".gitignore": ".env*\nbuilt\nscratch\n"})
+    repository(cli.folder, {"a.txt": "old\n", "old/gone.txt": "x", ".gitignore": ".env*\nbuilt\nscratch\nprivate\n"})
     put(tmp_path, {"outside.txt": "private", "my project/.env": "KEY=withheld-7", "my project/.env.test": "A=given-7"})
+    put(cli.folder, {"private/prod.json": "withheld-7", ".worktreeinclude": "private/prod.json\n.env\n"})
     cli("project", "--read", ".env.test")
     box = add_box()
     (listed,) = cli.json("machine", "list")
@@ -41,18 +42,20 @@ def test_a_pinned_goal_runs_there_in_the_sandbox_and_leaves_nothing_once_removed
         call("start_job", command=server),
         call("wait_for", work="job-1", until="Serving"),
         shell(fetch),
-        call("start_job", command="sh scratch"),
-        call("wait_for", work="job-2"),
+        call("start_job", command="sh scratch; echo Written; sleep 60"),
+        call("wait_for", work="job-2", until="Written"),
         call("read_file", path="a.txt"),
         shell("sleep 60", timeout=0.2),
         shell("cat built; git status --short"),
+        call("start_job", command="exit 7"),
+        call("wait_for", work="job-3"),
         FINISH,
         checks=[CHECK],
         options=["--on", "box"],
     )
     assert heard[0].startswith(f"{cli.folder}\nA=given-7") and heard[0].count("No such file") == 2
-    assert "kept" in heard[4] and "ended with exit code 0" in heard[6] and "new" in heard[7] and "Timed out" in heard[8]
-    assert heard[9].startswith("kept\n M a.txt\n D old/gone.txt")
+    assert "kept" in heard[4] and "still running" in heard[6] and "new" in heard[7] and "Timed out" in heard[8]
+    assert heard[9].startswith("kept\n M a.txt\n D old/gone.txt") and "exit code 7" in heard[11]
     assert {check["machine"] for check in list_checks(cli)} == {"box"} and "run on box" in cli("status").out
     assert not box.holds("withheld-7") and not box.workers()
     cli("recovery", "merge")
@@ -79,6 +82,20 @@ def test_a_project_is_sent_only_once_allowed_and_installs_once_for_each_lock_fil
     assert box.holds(first) and read_installation() == first
     put(cli.folder, {"package-lock.json": "2"})
     assert read_installation() != first
+
+
+def test_a_job_starts_on_one_of_two_machines_and_later_commands_follow_it(cli, add_box):
+    boxes, marker, counts = [add_box("one"), add_box("two")], f"602.{os.getpid()}", []
+    for box in boxes:
+        cli("machine", "allow", box.name)
+
+    def count_jobs(_):
+        counts.append(len(processes_named(marker)))
+        return FINISH
+
+    job = call("start_job", command=f"touch /tmp/up; sleep {marker}")
+    heard = cli.act(job, shell("until [ -e /tmp/up ]; do sleep 0.05; done; echo found", timeout=20), count_jobs)
+    assert counts == [1] and heard[1].startswith("found") and sum(box.count_commands() for box in boxes) == 1
 
 
 def test_a_check_that_fails_only_for_want_of_a_tool_there_proves_nothing(cli, add_box, tmp_path, monkeypatch):

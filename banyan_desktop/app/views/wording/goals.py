@@ -113,8 +113,8 @@ def progress(view: GoalView) -> str:
     return f"{len(done)} of {len(work)} {'verified' if all(task.verified for task in done) else 'done'}"
 
 
-def evidence(check: CheckView) -> str:
-    machine = check.latest and check.latest.machine
+def evidence(check: CheckView, *, with_machine: bool = True) -> str:
+    machine = with_machine and check.latest and check.latest.machine
     return _verdict(check) + (f"; run on {machine}" if machine else "")
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,7 @@ from banyan_desktop.workspace.task_workspace import SETUP_LAYER, WorkspacePool
 
 # What no run has used for this long is removed.
 KEPT_DAYS = 30
+_ALSO_READ = re.compile(r"(\.lock|(requirements|constraints).*\.(txt|in))$")
 
 
 class ProjectCopies:
@@ -46,6 +48,9 @@ class ProjectCopies:
             pool.survey = Survey(await in_thread(partial(repository.files, project.tree)))
             layers = (await _install(pool, project),) if project.setup else ()
         await asyncio.to_thread(pool.host)
+        for other, (earlier, _) in self.prepared.items():
+            if other.id == project.id:
+                earlier.release_spare()
         self.prepared[project] = pool, layers
 
     def remove_unused(self) -> None:
@@ -65,9 +70,11 @@ def _store(repository: Repository, request: Preparation) -> None:
 
 
 async def _install(pool: WorkspacePool, project: ProjectVersion) -> str:
-    """Runs the set-up command, unless it has run on these manifests and lock files. Returns its layer."""
+    """Returns the set-up command's layer. It runs again only if a file that it is likely to read has changed."""
     find = partial(pool.repository.objects.find, project.tree)
-    manifests = [(path, find(path).blob) for path in pool.files if is_manifest(path)]
+    named = {os.path.normpath(word) for word in re.findall(r"[^\s'\"=;&|<>()]+", project.setup)}
+    inputs = (path for path in pool.files if is_manifest(path) or path in named or _ALSO_READ.search(path))
+    manifests = [(path, find(path).blob) for path in inputs]
     name = f"shared{SETUP_LAYER}{digest(project.setup, project.folder, manifests or project.tree)}"
     if not pool.has_layer(name):
         await pool.run_setup(name, await in_thread(partial(pool.repository.commit, project.tree, None, "Start")))
