@@ -1,7 +1,6 @@
 """Time and memory of the embedded model: python tests/benchmarks/embedded_model.py [MODEL_ID]
 
 Installation is measured only if the model is not installed yet. Needs Linux, where peak memory is in kilobytes.
-It uses nothing that the first release lacks, so that release's Python can run it for comparison.
 """
 
 import asyncio
@@ -84,8 +83,9 @@ async def measure_replies(model_id):
     print(f"three requests at once: {clock.elapsed():.1f} s")
     # Python's own colorsys.py, which is at hand everywhere.
     file = "".join(inspect.getsource(colorsys).splitlines(keepends=True)[:100])
+    # The limit is about the file's length. The model may otherwise go on to make up the rest of the module.
     task = f"```python\n{file}```\n\nRename ONE_SIXTH to SIXTH, and write out the whole changed file."
-    await measure(model, "rewriting 100 lines", task, shape=FenceShape("python"))
+    await measure(model, "rewriting 100 lines", task, shape=FenceShape("python"), max_tokens=1000)
     await model.close()
     print_peak_memory()
 

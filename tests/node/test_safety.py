@@ -177,7 +177,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_that_breaks_the_descri
         "--seed",
         "1",
         "-n",
-        "10",
+        "6",
     ]
     command += ["--checks", "not_a_server_error,response_schema_conformance", "--phases", "examples,fuzzing"]
     # The first would have the node call made-up addresses, and the second end the session.

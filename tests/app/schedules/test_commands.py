@@ -189,7 +189,8 @@ def test_it_publishes_only_what_was_checked_and_says_when_it_could_not(cli, forg
 def test_it_takes_no_other_model_than_its_own_and_a_restore_pauses_it(cli, tmp_path, monkeypatch):
     add(cli)
     cli("backup", tmp_path / "saved.zip")
-    monkeypatch.delenv("BANYAN_LLM_BASE_URL")
+    for name in ("BANYAN_LLM_BASE_URL", "BANYAN_HEAVY_MODEL", "BANYAN_FAST_MODEL"):
+        monkeypatch.delenv(name)
     assert "is not set here" in cli("schedule", "run", "nightly", code=3).err
     cli("restore", tmp_path / "saved.zip", "--yes")
     assert "restored from a backup" in cli("schedule", "list").out and cli.json("schedule", "list")[0]["next"] is None

@@ -54,7 +54,7 @@ def test_a_new_failure_beside_an_old_one_goes_back_to_the_agent(cli, red):
     assert (cli.tasks()["work"]["verified"], cli.tasks()["work"]["attempts"]) == (True, 2)
 
 
-@pytest.mark.parametrize("check", [SUITE, "python3 -m pytest -q test_thing.py"])
+@pytest.mark.parametrize("check", [SUITE, "python3 -m pytest -q --disable-plugin-autoload test_thing.py"])
 def test_a_change_to_a_module_with_one_old_red_test_is_done_and_merges(cli, red, check):
     cli.script("work", shell("echo MORE = 1 >> thing.py"), FINISH)
     cli.start(task("work", checks=[check]), goal="Add a constant. Ignore the failing test.", checks=[check])
@@ -75,7 +75,7 @@ def test_an_old_red_test_leaves_work_that_changed_nothing_unverified(cli, red):
         ("Make test_always_red pass.", SUITE),
         ("", f"{SUITE} test_thing.Thing.test_always_red"),
         ("", f"{SUITE} && grep never thing.py"),
-        ("", "python3 -m pytest -qx"),
+        ("", "python3 -m pytest -qx --disable-plugin-autoload"),
     ],
 )
 def test_an_old_failure_is_no_excuse_if_it_is_the_task_or_may_hide_another(cli, red, objective, check):

@@ -5,7 +5,8 @@ import pytest
 from tests.support.harness import FINISH, put, shell, sql, task, write
 from tests.support.paging import FAULTY, FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
 
-PYTEST = "python3 -B -m pytest -q -pno:cacheprovider"
+# The plugins of our own environment would take seconds to load for each run.
+PYTEST = "python3 -B -m pytest -q -pno:cacheprovider --disable-plugin-autoload"
 
 
 def hand_in(cli, files, *, code=0, checks=(SUITE,), **fields):

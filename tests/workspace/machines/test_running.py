@@ -177,7 +177,8 @@ def test_what_cannot_be_a_machine_is_refused_with_its_cause(cli, tmp_path):
 
 
 @pytest.mark.skipif(not os.path.exists("/usr/sbin/sshd") or not shutil.which("ssh"), reason="needs OpenSSH")
-def test_a_machine_is_reached_through_a_real_sshd_whose_login_prints(cli, tmp_path):
+def test_a_machine_is_reached_through_a_real_sshd_whose_login_prints(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHELL", "/bin/sh")
     key = tmp_path / "key"
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
     settings = f"HostKey {key}\nAuthorizedKeysFile {key}.pub\nStrictModes no\nSetEnv XDG_CACHE_HOME={tmp_path}/cache\n"
