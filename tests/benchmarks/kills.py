@@ -10,12 +10,14 @@ import random
 import signal
 import time
 from collections import Counter
+from functools import partial
 
 import psutil
 from filelock import FileLock
 
 from banyan_desktop.app.banyan import Banyan
 from tests.benchmarks.kernel import project
+from tests.support.machines import have_ended, wait_until
 from tests.support.simulation import HABITS, World
 
 
@@ -39,8 +41,7 @@ def trial(cli, seed, totals, on_machine):
             totals["kills"] += 1
             totals["kills while a child process ran"] += bool(children)
             in_flight += store.database.value("SELECT count(*) FROM holds")
-            left = psutil.wait_procs(children, timeout=10 if on_machine else 2)[1]
-            assert all(child.status() == psutil.STATUS_ZOMBIE for child in left), "A process was left running"
+            assert wait_until(partial(have_ended, children), 10), "A process was left running"
             # A child that was forked just then shares the goal's lock until it starts its own program.
             for lock in cli.home.glob("locks/*"):
                 FileLock(lock).acquire(timeout=2).lock.release()

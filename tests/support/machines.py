@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -15,6 +16,15 @@ def wait_until(condition, seconds=90):
     while not (found := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
     return found
+
+
+def have_ended(processes):
+    """Counts a zombie as ended, since some containers are slow to reap them."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
 
 
 class Box:

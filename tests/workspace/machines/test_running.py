@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support.harness import FINISH, Hold, left_running, processes_named, put, repository, shell, task, write
-from tests.support.machines import wait_until
+from tests.support.machines import have_ended, wait_until
 from tests.support.scripted_server import call
 
 pytestmark = pytest.mark.slow
@@ -137,10 +137,11 @@ def test_a_kill_here_leaves_nothing_running_there_and_no_port_was_open(cli, add_
     with cli.process("run", "--on", "box") as running:
         assert hold.reached.wait(90) and wait_until(lambda: processes_named(marker))
         started = psutil.Process(running.pid).children(recursive=True)
-        assert box.workers()[0] in started and not [one for one in started if one.net_connections("inet")]
+        ports = [one for one in psutil.net_connections() if one.pid in {child.pid for child in started}]
+        assert box.workers()[0] in started and not ports
         running.kill()
     hold.release.set()
-    assert not psutil.wait_procs(started, timeout=20)[1]
+    assert wait_until(lambda: have_ended(started), 30)
 
 
 def test_a_machine_that_is_away_or_outdated_pauses_a_pinned_goal_with_the_remedy(cli, add_box):
