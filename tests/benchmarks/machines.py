@@ -1,6 +1,6 @@
 """Measures commands on other machines: real workers behind real sshds, in network namespaces of this computer.
 
-Run it as root, with OpenSSH and iproute2: python tests/benchmarks/machines.py [latency] [scaling] [faults]
+Run it as root, with OpenSSH and iproute2: python tests/benchmarks/machines.py [latency] [scaling] [cost] [faults]
 A relay in SSH's ProxyCommand adds the delay and counts the bytes, since not every kernel has netem.
 """
 
@@ -176,6 +176,22 @@ async def scaling(banyan, root):
             print(f"32 checks of 5 s on {count} workers of 2 slots: {time.perf_counter() - started:.1f} s, {shares}")
 
 
+async def cost(banyan, root):
+    def read_cpu():
+        """Returns the CPU seconds of this process with its git commands, and of Dask's scheduler."""
+        children = psutil.Process().children(recursive=True)
+        coordinators = [one for one in children if one.name() != "bwrap" and "coordinator" in " ".join(one.cmdline())]
+        return sum(os.times()[:4]), sum(sum(one.cpu_times()[:2]) for one in coordinators)
+
+    async with open_pool(banyan, make_project(root / "costly", 200), ["box1"], "box1") as pool:
+        await check(pool, "true")
+        before = read_cpu()
+        for _ in range(50):
+            await check(pool, "true")
+        own, dask = (1000 * (now - then) / 50 for now, then in zip(read_cpu(), before, strict=True))
+        print(f"CPU here for a check there: {own:.0f} ms, and {dask:.0f} ms in Dask's scheduler")
+
+
 async def faults(banyan, root):
     from banyan_desktop.workspace.task_workspace import Dependencies
 
@@ -208,7 +224,7 @@ def main():
     from banyan_desktop.app.banyan import Banyan
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        root, wanted = Path(folder), sys.argv[1:] or ["latency", "scaling", "faults"]
+        root, wanted = Path(folder), sys.argv[1:] or ["latency", "scaling", "cost", "faults"]
         os.makedirs("/run/sshd", exist_ok=True)
         (root / "relay.py").write_text(_RELAY)
         sh("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", root / "key")
