@@ -27,7 +27,9 @@ from banyan_desktop.kernel.drive import task_driver
 from banyan_desktop.kernel.drive.scheduler import Scheduler, WorkerSlots
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.store.leases import Lease
+from banyan_desktop.workspace.environment.survey import SandboxGrants, Survey
 from banyan_desktop.workspace.git.worktree import Merge
+from banyan_desktop.workspace.sandbox.confinement import Sandbox
 from tests.support.harness import FINISH, Cli, Hold, put, repository, shell, task, write
 from tests.support.scripted_server import ScriptedServer, first_user_message
 
@@ -40,23 +42,40 @@ run(["run"], open_window=None, serve_mcp=None, serve_http=None)
 """
 
 
+class NoRepository:
+    git = mock.Mock()
+    folder = path = area = Path("nowhere")
+
+    def tree_of(self, *_):
+        return "commit"
+
+    tree_with = snapshot = tree_of
+
+    def changes(self, *_):
+        return []
+
+    def pick_ignored(self, _):
+        return set()
+
+    def renames(self, *_):
+        return {}
+
+    read_blobs = renames
+
+
 class Nowhere:
-    """A pool, repository and workspace that hold no files."""
+    """A pool and workspace that hold no files."""
 
     files, width, pinned_machine, _commits = (), 1, "", itertools.count()
 
     def __init__(self, *_):
-        self.repository = self
+        self.repository = NoRepository()
 
     def survey_folder(self, *_):
         return "commit"
 
-    snapshot = release_spare = tree_of = tree_with = survey_folder
-    git = mock.Mock()
-    folder = path = area = Path("nowhere")
-
-    def pick_ignored(self, _):
-        return set()
+    snapshot = release_spare = survey_folder
+    survey, access, sandbox = Survey(), SandboxGrants, Sandbox("none")
 
     def has_layer(self, _):
         return False
@@ -81,6 +100,8 @@ def project(scratch):
 
 
 class NoWorkspace(Nowhere):
+    files = mock.Mock()
+
     async def snapshot(self, *_):
         return "tree"
 
