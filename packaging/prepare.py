@@ -193,7 +193,9 @@ def install_python_packages() -> None:
     if not pip_install("--quiet", "--no-build-isolation", "--editable", ROOT):
         raise SetupError("pip could not install Banyan itself; the reason is above.")
     # pip would compile on one core. Some packages ship files that are not meant to compile, so failures are ignored.
-    succeeds(PYTHON, "-I", "-m", "compileall", "-q", "-j", "0", VENV / "lib", silent=True)
+    # The packages' own tests, and all but a few of these models, are never imported.
+    unused = "site-packages/(.+/tests?|transformers/models|torch/testing)/"
+    succeeds(PYTHON, "-I", "-m", "compileall", "-q", "-j", "0", "-x", unused, VENV / "lib", silent=True)
 
 
 def install_torch() -> bool:

@@ -73,6 +73,7 @@ def test_one_that_reports_no_usage_is_charged_an_estimate(cli, opencode):
     assert usage["estimated_tokens"] == usage["input_tokens"] + usage["output_tokens"] > 100
 
 
+@pytest.mark.thorough
 def test_a_real_agent_is_told_to_cancel_its_turn(cli, opencode):
     cli.script("work", held := Hold(say("Too late.")))
     cli.start(task("work", agent="opencode"))

@@ -161,6 +161,7 @@ def test_a_failed_or_cancelled_download_changes_nothing(empty_cache, memory, cli
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The child finds the empty cache through XDG_CACHE_HOME.")
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_model_that_will_not_export_is_served_by_a_child(empty_cache, memory, write):
     modules = [{"idx": 0, "name": "0", "path": "bag", "type": "sentence_transformers.models.BoW"}]
     folder = write("own/modules.json", modules).parent

@@ -54,6 +54,7 @@ def measure_error(original, file, tokens, first):
 ASCII = "%llguidance {}\nstart: /[a-z]+/"
 
 
+@pytest.mark.thorough
 def test_the_converted_model_reads_and_predicts_as_the_original_does(small_model):
     from transformers import AutoTokenizer
 

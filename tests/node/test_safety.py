@@ -167,6 +167,7 @@ socket.create_connection(("127.0.0.1", int(sys.argv[1]))).recv(1)
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_schemathesis_finds_no_server_error_and_no_answer_that_breaks_the_description(start, cli, tmp_path):
     node = start("--rate", 100_000)
     cli("access", "grant", "anonymous", "wiki:", "--write")

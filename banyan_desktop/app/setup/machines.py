@@ -108,7 +108,12 @@ class Machines:
     def set_allowed(self, folder: Path, name: str, allowed: bool) -> None:
         """Says whether a project may be sent to a machine."""
         names = list(self._find(name))
-        self._settings.change(lambda settings: [_set_allowed(settings, folder, one, allowed) for one in names])
+
+        def edit(settings: Settings) -> None:
+            for one in names:
+                _set_allowed(settings, folder, one, allowed)
+
+        self._settings.change(edit)
 
     def pin(self, goal_id: str, name: str) -> None:
         """Has a goal's commands run only on one machine. That allows its files to be sent there."""

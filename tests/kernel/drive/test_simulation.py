@@ -11,7 +11,7 @@ SEEDS = 4
 CRASHED_SHARE = 1 if os.environ.get("EVERY_BOUNDARY") else 0.25
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(2, SEEDS))])
 @pytest.mark.slow
 def test_the_promises_hold_with_crashes_at_journal_boundaries(cli, monkeypatch, seed):
     """A crash is a raised fence: from that commit on, nothing that the run tries is stored."""

@@ -70,6 +70,7 @@ def test_a_deep_goal_goes_through_every_stage_and_is_exported(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_it_resumes_after_a_kill_in_each_stage(cli):
     roles = deep(cli)
     left = ["clarify", "research", "stress", "draft", "judge", "executor", "sceptic", "review", "fix"]
@@ -228,6 +229,7 @@ def test_an_export_does_not_follow_a_link(cli, tmp_path):
     assert not list((tmp_path / "elsewhere").iterdir())
 
 
+@pytest.mark.thorough
 def test_the_conversation_is_told_no_more_of_a_large_tree_than_of_a_small_one(cli):
     def prompt_after(tasks):
         name = f"Goal of {tasks:03}"

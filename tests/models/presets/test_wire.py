@@ -249,6 +249,7 @@ def change(*place, to=None):
         ("llamacpp", change("messages", 3, "tool_call_id"), "tool_call_id: Field required"),
     ],
 )
+@pytest.mark.thorough
 def test_the_strict_servers_do_refuse(vendor, preset, edit, refusal):
     server = vendor(preset)
     ask(server, after(ask(server)))

@@ -84,6 +84,7 @@ def test_a_project_is_sent_only_once_allowed_and_installs_once_for_each_lock_fil
     assert read_installation() != first
 
 
+@pytest.mark.thorough
 def test_a_job_starts_on_one_of_two_machines_and_later_commands_follow_it(cli, add_box):
     boxes, marker, counts = [add_box("one"), add_box("two")], f"602.{os.getpid()}", []
     for box in boxes:
@@ -112,7 +113,7 @@ def test_a_check_that_fails_only_for_want_of_a_tool_there_proves_nothing(cli, ad
     assert cli.json("status")["proof"] == "checked"
 
 
-@pytest.mark.parametrize("fault", ["kill", "suspend"])
+@pytest.mark.parametrize("fault", ["kill", pytest.param("suspend", marks=pytest.mark.thorough)])
 def test_a_lost_machine_costs_no_attempt_and_its_step_lands_once(cli, add_box, monkeypatch, fault):
     monkeypatch.setattr("banyan_desktop.workspace.machines.cluster.SILENCE_SECONDS", 30 if fault == "kill" else 10)
     put(cli.folder, {"a.txt": ""})

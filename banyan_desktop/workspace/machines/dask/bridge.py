@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, Security
-from distributed.comm import get_address_host
+from distributed.comm.addressing import get_address_host
 
 from banyan_desktop.workspace.machines.dask import piped_shells
 
