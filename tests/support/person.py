@@ -166,6 +166,10 @@ class Person:
         views = [view for view in self.showing(QAbstractItemView) if view.accessibleName() == name]
         return [spoken(index) for view in views for index in indexes(view.model())]
 
+    def counts(self, name, number):
+        """Waits until this list has so many rows. Each list loads by itself, so another view says nothing of it."""
+        self.until(lambda: len(self.rows(name)) == number, f"{number} rows in {name}")
+
     def row(self, name, *texts):
         """Waits for a row of this list that says all of these."""
 

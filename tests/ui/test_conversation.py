@@ -97,7 +97,8 @@ def test_work_that_has_ended_is_not_shown_as_running(person, cli, mark):
     cli.script("work", say("Left it."))
     person.enter("Message", "Leave it.")
     person.sees("Left it.")
-    assert "Running" not in person.screen() and person.screen().count("· failed") == 2
+    person.stops_seeing("Running")
+    assert person.screen().count("· failed") == 2
 
 
 def test_a_change_is_shown_tested_goes_stale_and_is_committed(person, cli):
@@ -296,7 +297,7 @@ def test_a_long_conversation_is_resumed_from_its_end_searched_renamed_exported_a
     person.menu("Delete the conversation")
     person.click("Delete")
     person.sees("What should be done in my project?")
-    assert person.rows("Recent") == []
+    person.counts("Recent", 0)
 
 
 def test_what_a_job_writes_between_turns_is_kept_and_it_ends_with_its_conversation(person, cli, mark):

@@ -23,7 +23,8 @@ def test_a_project_is_trusted_in_approvals_and_revoked_in_settings(person, cli):
     person.click("Stop trusting")
     person.sees("“my project” is not trusted", "NOT IN USE")
     person.click("Where each setting comes from")
-    assert "from the project" not in person.screen() and not cli.json("inbox")
+    person.stops_seeing("from the project")
+    assert not cli.json("inbox")
 
 
 def test_servers_and_outside_agents_are_added_tried_and_removed(person, cli, mark):

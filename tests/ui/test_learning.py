@@ -37,7 +37,7 @@ def test_the_loop_from_a_pitfall_to_a_quarantine(person, cli):
     person.go("Memory")
     person.row("Memories", LESSON, "gotcha")
     person.sees("Used in 1 verified task", "env.sh is unchanged", "Learnt by the curator")
-    assert person.control("Lineage").accessibleDescription() == "From Dates. Used by Dates."
+    person.until(lambda: person.control("Lineage").accessibleDescription() == "From Dates. Used by Dates.")
     person.pick("Filters", "Templates")
     person.sees("Pitfalls", "1 plan started from it")
 

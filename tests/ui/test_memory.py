@@ -189,7 +189,7 @@ def test_imported_notes_are_browsed_and_searched_by_folder(person, cli, tmp_path
     person.sees("1 memory, latest first")
     person.type("Search memory", "passport")
     person.row("Memories", "Rome", "by words")
-    assert len(person.rows("Memories")) == 1
+    person.counts("Memories", 1)
     person.pick("Filters", "trips")
     person.row("Memories", "Oslo")
-    assert len(person.rows("Memories")) == 2
+    person.counts("Memories", 2)

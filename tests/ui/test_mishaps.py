@@ -67,6 +67,6 @@ def test_a_bad_setting_is_named_and_the_window_works_on_with_estimates_marked(pe
     person.open(cli.folder).menu("New conversation")
     person.enter("Message", "Do work.")
     person.sees("All is well.", "out (estimated)", "tokens (estimated)")
-    assert any("line 1: zoom" in notice for notice in person.notices)
+    person.until(lambda: any("line 1: zoom" in notice for notice in person.notices))
     person.inside.session.go("activity", "spend")
     person.sees("BY MODEL", "of 50M tokens (estimated)")

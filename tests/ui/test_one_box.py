@@ -42,7 +42,8 @@ def test_larger_work_is_planned_approved_run_and_merged_without_leaving_the_conv
     person.sees("Verified", "fails without this change")
     person.click("Merge")
     person.sees("Undo the merge")
-    assert (cli.folder / "a.txt").read_text() == "right\n" and len(person.rows("Recent")) == 1
+    person.counts("Recent", 1)
+    assert (cli.folder / "a.txt").read_text() == "right\n"
 
 
 def test_a_message_under_a_goal_is_answered_or_steers_it_and_starts_no_other(person, cli):
@@ -81,7 +82,7 @@ def test_the_person_says_what_is_meant_and_a_changed_plan_needs_approval_again(p
     person.click("Merge")
     person.sees("Merged into my project")
     assert (cli.folder / "a.txt").read_text() == "1\n2\n"
-    assert person.control("Send as").currentText() == "Auto"
+    person.until(lambda: person.control("Send as").currentText() == "Auto")
 
 
 def test_a_message_sent_at_once_goes_to_the_new_conversation(person, cli):
@@ -91,7 +92,7 @@ def test_a_message_sent_at_once_goes_to_the_new_conversation(person, cli):
     person.menu("New conversation")
     person.enter("Message", "Second")
     person.row("Recent", "Second")
-    assert len(person.rows("Recent")) == 2
+    person.counts("Recent", 2)
 
 
 def test_what_is_typed_while_the_last_project_is_read_stays(person, cli, monkeypatch):
@@ -122,7 +123,8 @@ def test_without_a_folder_a_question_is_answered_from_the_notes_with_sources(per
     cli.server.script("heating", say(f"In [March](memory:{label}), and see [this](memory:00000000)."))
     person.open().enter("Message", "When does someone look after the heating?")
     person.row("Sources", "Boiler")
-    assert "serviced each March" in sent(cli) and len(person.rows("Sources")) == 1
+    person.counts("Sources", 1)
+    assert "serviced each March" in sent(cli)
     assert {tool["function"]["name"] for tool in cli.server.requests[0]["tools"]} <= {
         "recall",
         "fetch",
@@ -183,7 +185,8 @@ def test_files_images_and_notes_are_attached_by_button_drop_and_paste(person, cl
     person.sees("Read.", "a.txt", "1 image")
     assert all(text in sent(cli) for text in ("Grüße aus Köln", "dropped", "4711", "image/png"))
     assert sql(cli.home, "SELECT body FROM texts WHERE body LIKE '%4711%'") == []
-    assert "Pasted." not in sent(cli) and "Remove a.txt" not in person.screen()
+    person.stops_seeing("Remove a.txt")
+    assert "Pasted." not in sent(cli)
     cli("conversation", "delete", cli.json("status")["id"], "--yes")
     assert not files_holding(cli.home, "aus Köln")
 
@@ -215,7 +218,8 @@ def test_editing_a_message_replaces_what_followed_and_takes_its_changes_back(per
     person.closes_dialog()
     person.sees("Fourth.")
     assert cli.server.requests[-1]["model"] == "other" and sent(cli).count("What I meant.") == 1
-    assert "Third." not in person.screen() + sent(cli) + cli("conversation", "export").out
+    person.stops_seeing("Third.")
+    assert "Third." not in sent(cli) + cli("conversation", "export").out
     assert cli.result() == {"kept.txt": "1"}
 
 
@@ -318,7 +322,7 @@ def test_each_place_keeps_its_draft_which_is_stored_as_it_is_typed(person, cli, 
     person.open(cli.folder).sees("Half a thought", "Remove a.txt")
     person.menu("New conversation")
     person.sees("Another")
-    assert "a.txt" not in person.screen()
+    person.stops_seeing("a.txt")
 
 
 @pytest.mark.parametrize(
@@ -336,7 +340,7 @@ def test_each_place_keeps_its_draft_which_is_stored_as_it_is_typed(person, cli, 
 def test_titles_are_short(person, cli, text, title):
     cli.load(task("a"), goal=text)
     person.open(cli.folder).row("Recent", title)
-    assert person.rows("Recent") == [f"{title}, waiting for approval"]
+    person.until(lambda: person.rows("Recent") == [f"{title}, waiting for approval"])
 
 
 def test_goals_are_renamed_archived_and_found_again(person, cli):

@@ -32,10 +32,11 @@ def test_what_changed_since_is_shown_with_the_viewed_files_and_the_place_kept(pe
     person.click("Go on")
     person.sees("Since your last look")
     person.row("Difference", "-one")
-    assert top > 20 and len(person.rows("Changed files")) == 1 and not (cli.folder / "a.txt").exists()
+    person.counts("Changed files", 1)
+    assert top > 20 and not (cli.folder / "a.txt").exists()
     person.click("All changes")
     person.row("Changed files", "c.txt")
-    assert ["viewed" in row for row in person.rows("Changed files")] == [True, True, False]
+    person.until(lambda: ["viewed" in row for row in person.rows("Changed files")] == [True, True, False])
     person.pick("Changed files", "b.txt")
     person.until(lambda: person.row("Difference", "line 300")[0].top_number == top)
 

@@ -74,7 +74,7 @@ def test_a_result_is_commented_on_opened_and_sent_back(person, cli, tmp_path):
     person.go("Approvals")
     person.pick("Changed files", "new.txt", "renamed")
     person.sees("Renamed from old name.txt.")
-    assert len(person.rows("Changed files")) == 3
+    person.counts("Changed files", 3)
     person.pick("Changed files", "logo.png", "binary")
     person.sees("2 bytes before, 3 bytes now.")
 
