@@ -41,7 +41,9 @@ TEST_PEERS = {
 }
 # A language server. It is kept off the PATH, so that only the test that wants it waits for it.
 TEST_LANGUAGE_SERVER = "ty==1.5.0"
-QT_LIBRARIES = (
+# Qt needs these, and llama.cpp the first.
+LIBRARIES = (
+    "libgomp1",
     "libegl1",
     "libgl1",
     "libglib2.0-0",
@@ -103,7 +105,7 @@ def missing_system_packages() -> list[str]:
         for name in line.replace(",", " ").split()
     }
     missing = [package for program, package in PROGRAMS.items() if not shutil.which(program)]
-    missing += [library for library in QT_LIBRARIES if library not in present]
+    missing += [library for library in LIBRARIES if library not in present]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append("fonts-dejavu-core")
     if not importlib.util.find_spec("ensurepip"):

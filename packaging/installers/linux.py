@@ -37,7 +37,7 @@ _DEPENDS = (
     *("git", "bubblewrap", "ca-certificates", "libstdc++6", "libglib2.0-0t64 | libglib2.0-0", "libgssapi-krb5-2"),
     *("libdbus-1-3", "libegl1", "libgl1", "libfontconfig1", "libwayland-client0", "libwayland-cursor0"),
     *("libx11-xcb1", "libxkbcommon-x11-0", "libxcb-randr0", "libxcb-render0", "libxcb-shape0", "libxcb-shm0"),
-    *("libxcb-sync1", "libxcb-xfixes0", "libxcb-xkb1"),
+    *("libxcb-sync1", "libxcb-xfixes0", "libxcb-xkb1", "libgomp1"),
 )
 _ICON_SIDES = (16, 24, 32, 48, 64, 128, 256)
 

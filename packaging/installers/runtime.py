@@ -88,6 +88,10 @@ class Parts:
         run(*pip, "--no-deps", self._wheel)
         _require_locked(runtime)
         trimming.trim(runtime.packages)
+        if sys.platform == "linux":
+            # Three quarters of llama.cpp's wheel are for debuggers.
+            for binary in runtime.packages.glob("xllamacpp/*.so"):
+                run("strip", "--strip-debug", binary)
         if sys.platform == "linux" and (qt := runtime.packages / "PySide6" / "Qt" / "lib").is_dir():
             for library in _XCB_LIBRARIES:
                 shutil.copy(min(self._conda.glob(f"lib/libxcb-{library}.so.?")), qt)

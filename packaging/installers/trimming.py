@@ -19,6 +19,8 @@ _QT_PLUGINS = {
 _UNUSED = (
     *("bin", "**/*.pyi", "numpy/**/tests", "numpy/_core/include", "onnx/backend/test", "onnx/test"),
     *("onnxruntime/transformers", "onnxruntime/tools"),
+    # Its library for C programs. The Python module holds the same code.
+    "onnxruntime/capi/libonnxruntime.so*",
     # It names the folder of this build.
     "banyan_desktop-*.dist-info/direct_url.json",
 )
