@@ -104,7 +104,8 @@ def test_a_question_holds_up_only_the_task_that_asked(cli):
     assert (request["kind"], request["summary"]) == ("question", "Which colour?")
     assert request["task"] == cli.tasks()["curious"]["id"]
 
-    cli("answer", request["id"], "Green")
+    cli("answer", request["id"][:3], "Blue", code=2)
+    cli("answer", request["id"][:6], "Green")
     assert "Nothing changed" in cli("answer", request["id"], "Red").out
     cli("run")
     assert cli.heard("curious")[0] == "Green"
@@ -166,4 +167,5 @@ def test_the_log_holds_every_step_and_check(cli):
     before, after = (entry["data"] for entry in entries if entry["kind"] == "check")
     assert (before["passed"], after["passed"], after["output"]) == (False, True, "a")
     assert len(after["tree"]) == 40 and before["tree"] != after["tree"] and after["seconds"] > 0
+    assert [entry["data"]["memories"] for entry in entries if entry["data"].get("step_kind") == "prompt"] == [[]]
     assert "writing a.txt" in cli("log").out

@@ -23,7 +23,7 @@ from banyan_desktop.workspace import storage
 from banyan_desktop.workspace.git.user_repository import require_folder
 from banyan_desktop.workspace.results.delivery import Delivery
 
-_SHORTEST_PREFIX = 4
+SHORTEST_PREFIX = 4
 # A worktree is kept this long for the project's next goal, which then need not check every file out again.
 KEEP_WORKTREES_SECONDS = 7 * 24 * 3600
 
@@ -101,7 +101,7 @@ class Work:
             raise InputError(f"There is no goal for {folder} yet. State one with “banyan chat”.")
         found = self._store.tasks("id = ?", newest if reference == "root" else reference)
         found = found or self._store.tasks("goal_id = ? AND key = ?", newest, reference)
-        if not found and len(reference) >= _SHORTEST_PREFIX:
+        if not found and len(reference) >= SHORTEST_PREFIX:
             found = self._store.tasks("id BETWEEN ? AND ?", reference, reference + "~", limit=2)
         if len(found) != 1:
             raise InputError(f"“{reference}” names {'several goals or tasks' if found else 'no goal or task'}.")

@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from banyan_desktop.app.goals.work import SHORTEST_PREFIX
 from banyan_desktop.app.requests.handler import Reach, Services
 from banyan_desktop.app.requests.kinds import handler_for
 from banyan_desktop.errors import InputError
@@ -23,8 +24,13 @@ class Inbox:
         self._store.requests.on_decided = lambda request: handler_for(request).on_decided(services)
 
     def find(self, reference: str) -> Request | None:
-        is_known = self._store.database.value("SELECT 1 FROM requests WHERE id = ?", reference)
-        return self._store.requests.get(reference) if is_known else None
+        """Finds a request by its id, or by a start of it that no other request, task or key shares."""
+        database, bounds = self._store.database, (reference, reference + "~")
+        found = database.rows("SELECT id FROM requests WHERE id BETWEEN ? AND ? LIMIT 2", *bounds)
+        if len(found) != 1 or len(reference) < SHORTEST_PREFIX:
+            return None
+        is_shared = database.value("SELECT 1 FROM tasks WHERE id BETWEEN ?1 AND ?2 OR key = ?1", *bounds)
+        return None if is_shared else self._store.requests.get(found[0]["id"])
 
     def count_open(self) -> int:
         return len(self._store.requests.open())

@@ -105,7 +105,9 @@ def entry_of(store: TaskStore, event: JournalEvent, title: str) -> JournalEntry:
     match event.kind:
         case "step":
             (step,) = steps.read(store, "steps.id = ?", data["step"])
-            details: dict[str, Any] = {"memories": list(map(asdict, step.memories))} if step.memories else {}
+            details: dict[str, Any] = {}
+            if step.memories or step.kind in (StepKind.PROMPT, StepKind.RESULT):
+                details["memories"] = list(map(asdict, step.memories))
             if isinstance(step, ResultStep):
                 details["tool"] = step.tool
             elif isinstance(step, ReplyStep) and step.calls:
