@@ -108,11 +108,26 @@ def test_a_check_uses_the_users_environment_wherever_it_is(cli, user, monkeypatc
     elif place == "linked":
         (cli.folder / ".venv").symlink_to(environment)
     elif place == "asked of its tool":
-        program(user, {"bin/poetry": f'#!/bin/sh\n[ "$1" = env ] && echo {environment}'})
-        on_path(monkeypatch, user / "bin")
+        answer = f'[ "$1" = env ] && [ "$PATH" = {user}/bin:/usr/bin:/bin ] && echo {environment}'
+        program(user, {"bin/poetry": f"#!/bin/sh\n{answer}"})
+        monkeypatch.setenv("PATH", f"{user}/bin:/usr/bin:/bin")
     check = "python -c 'import library, thing; assert thing.VALUE == 2'"
     cli.act(write("src/thing.py", "VALUE = 2\n"), FINISH, checks=[check])
     assert [change["path"] for change in cli.json("report")["changes"]] == ["src/thing.py"]
+
+
+@pytest.mark.parametrize(
+    ("manager", "file", "place", "answer"),
+    [("pdm", "pdm.lock", "pdm/venvs/thing", "/bin/python3"), ("hatch", "hatch.toml", "hatch/env/virtual/thing", "")],
+)
+def test_the_environments_of_pdm_and_hatch_are_found(cli, user, monkeypatch, manager, file, place, answer):
+    repository(cli.folder, {file: ""})
+    monkeypatch.setenv("XDG_DATA_HOME", str(user / "data"))
+    venv.create(environment := user / "data" / place, symlinks=True)
+    put(environment / SITE, {"library.py": "print('found')"})
+    program(user, {f"bin/{manager}": f"#!/bin/sh\ntest -d {environment} && echo {environment}{answer}"})
+    on_path(monkeypatch, user / "bin")
+    assert cli.act(shell("python -m library"), FINISH) == ["found\n\n[exit code 0]"]
 
 
 def test_a_project_cannot_name_a_private_folder_as_its_environment(cli, user, monkeypatch):

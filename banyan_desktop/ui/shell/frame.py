@@ -20,7 +20,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Banyan")
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 640)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+        # The size leaves out the title bar, which would push the status bar off a small screen.
+        self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 880)))
         if isinstance(geometry := self.saved_layout.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
 

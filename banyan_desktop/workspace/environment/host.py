@@ -48,7 +48,12 @@ _UNATTENDED = {
     "pnpm_config_frozen_lockfile": "false",
 }
 # These keep a project's environment outside it, and say where.
-_ENVIRONMENT_QUERIES = {"poetry": ("poetry", "env", "info", "--path"), "pipenv": ("pipenv", "--venv")}
+_ENVIRONMENT_QUERIES = {
+    "poetry": ("poetry", "env", "info", "--path"),
+    "pipenv": ("pipenv", "--venv"),
+    "pdm": ("pdm", "info", "--python"),
+    "hatch": ("hatch", "env", "find"),
+}
 _IDENTITY_KEYS = r"^(user\.(name|email)|init\.defaultbranch)$"
 _DRIVES = ("fuse", "nfs", "cifs", "smb", "9p", "ntfs", "vfat", "exfat", "drvfs", "sshfs", "virtiofs")
 
@@ -166,10 +171,12 @@ def _find_environments(repository: Repository, survey: Survey, above: list[str])
 
 def _find_manager(folder: Path, names: set[str]) -> str:
     """Names the tool that keeps the project's Python environment, if one does."""
+    by_file = {"poetry.lock": "poetry", "Pipfile": "pipenv", "pdm.lock": "pdm", "hatch.toml": "hatch"}
+    found = [manager for name, manager in by_file.items() if name in names]
     with suppress(OSError):
-        if "poetry.lock" in names or b"poetry" in (folder / "pyproject.toml").read_bytes():
-            return "poetry"
-    return "pipenv" if "Pipfile" in names else ""
+        manifest = (folder / "pyproject.toml").read_bytes()
+        found += [manager for manager in ("poetry", "pdm", "hatch") if manager.encode() in manifest]
+    return next(iter(found), "")
 
 
 def _find_managed_environment(manager: str, folder: Path, toolchains: Toolchains, sandbox: Sandbox) -> str | None:
@@ -188,8 +195,11 @@ def _find_managed_environment(manager: str, folder: Path, toolchains: Toolchains
     }
     prefix = sandbox.prefix(Layout(str(folder), folder, mounts, links, {}), network=False, writes=False)
     variables = {**toolchain_variables(os.environ), **toolchains.variables}
-    variables |= {"HOME": home_folder(), "PATH": os.pathsep.join(search_path())}
+    # Poetry chooses an environment by the first `python` that it finds, which must not be Banyan's own.
+    variables |= {"HOME": home_folder(), "PATH": os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))}
     answer = ask_for_path([*prefix, *_ENVIRONMENT_QUERIES[manager]], variables, "/")
+    # PDM names the interpreter.
+    answer = re.sub(r"/bin/python[\d.]*$", "", answer)
     return answer if os.path.isabs(answer) and is_environment(answer) else None
 
 

@@ -213,6 +213,8 @@ def _add_documented_folders(found: Toolchains, file_names: set[str]) -> None:
         "Cargo.toml": [f"{home_of('CARGO_HOME', '~/.cargo')}/{part}" for part in ("registry", "git")],
         "pom.xml": [os.path.expanduser(f"~/.m2/{part}") for part in ("repository", "wrapper")],
         "Pipfile": [home_of("WORKON_HOME", f"{base_folder('data')}/virtualenvs")],
+        "pdm": [home_of("PDM_VENV_LOCATION", f"{base_folder('data')}/pdm/venvs")],
+        "hatch": [home_of("HATCH_DATA_DIR", f"{base_folder('data')}/hatch") + "/env"],
         "package.json": [
             home_of("COREPACK_HOME", f"{base_folder('cache')}/node/corepack"),
             home_of("PLAYWRIGHT_BROWSERS_PATH", f"{base_folder('cache')}/ms-playwright"),
