@@ -1,9 +1,12 @@
 """Writes docs/reference.md from the code. Usage: .venv/bin/python packaging/reference.py [--print]"""
 
 import asyncio
+import dataclasses
 import enum
+import importlib
 import inspect
 import json
+import pkgutil
 import re
 import sys
 import tempfile
@@ -15,9 +18,12 @@ import typer
 from pydantic import BaseModel
 
 from banyan_desktop import api
+from banyan_desktop.agents import tools
+from banyan_desktop.agents.core.tool import Tool, spec_of
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.cli.assistant import prompt
 from banyan_desktop.cli.main import build_command_line
+from banyan_desktop.memory.importing.registry import FORMATS
 from banyan_desktop.node.http.application import build_routes
 from banyan_desktop.node.mcp.tools import build_server
 from banyan_desktop.settings.config import Settings
@@ -29,6 +35,7 @@ _OPENING = """# Reference
 Made from the code by `packaging/reference.py`. `banyan COMMAND --help` explains each option, and
 [Scripting](scripting.md) has the formats.
 `-C DIR`, `--connection NAME` and `--model NAME` go with any command."""
+_INTERNAL_FIELDS = ("origin", "card", "grounding")
 
 
 def format_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]], opening: str = "") -> str:
@@ -109,6 +116,43 @@ def key_rows() -> Iterator[tuple[str, str]]:
         yield one.text.rstrip("…"), ", ".join(filter(None, [one.keys, f"`{one.slash}`" if one.slash else ""]))
 
 
+def value_rows() -> Iterator[tuple[str, str]]:
+    """Lists the API's records, with the fields that are promised."""
+    for name in api.__all__:
+        if dataclasses.is_dataclass(kind := getattr(api, name)):
+            fields = [one.name for one in dataclasses.fields(kind) if one.name not in _INTERNAL_FIELDS]
+            yield f"`{name}`", ", ".join(f"`{field}`" for field in fields)
+
+
+def agent_tool_rows() -> Iterator[tuple[str, str, str]]:
+    modules = [one.name for one in pkgutil.iter_modules(tools.__path__, f"{tools.__name__}.")]
+    for module in map(importlib.import_module, [*modules, "banyan_desktop.agents.roles.assistant.tools"]):
+        for tool in vars(module).values():
+            is_own = inspect.isclass(tool) and issubclass(tool, Tool) and tool.__module__ == module.__name__
+            if is_own and "name" in vars(tool):
+                spec = spec_of(tool)
+                arguments = ", ".join(spec.parameters.get("properties", ()))
+                yield f"`{spec.name}`", arguments and f"`{arguments}`", spec.description
+
+
+def limit_rows() -> Iterator[Sequence[str]]:
+    def fill_in(found: re.Match[str]) -> str:
+        value = getattr(importlib.import_module(f"banyan_desktop.{found[1]}"), found[2])
+        return format_bytes(value) if found[3] else f"{value:,}"
+
+    for line in Path(__file__).with_name("limits.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            yield re.sub(r"\{([\w.]+):(\w+)( bytes)?\}", fill_in, line).split(" | ")
+    for size in sorted({one.max_bytes for one in FORMATS}):
+        suffixes = " ".join(suffix for one in FORMATS if one.max_bytes == size for suffix in one.suffixes)
+        yield f"An imported `{suffixes}`", format_bytes(size)
+
+
+def format_bytes(count: int) -> str:
+    units = {"GB": 10**9, "MB": 10**6, "GiB": 2**30, "MiB": 2**20, "kB": 1000, "bytes": 1}
+    return next(f"{count // size:,} {unit}" for unit, size in units.items() if count % size == 0)
+
+
 def format_page() -> str:
     sections = [
         format_table(
@@ -125,6 +169,14 @@ def format_page() -> str:
             "Routes", ("Route", "Does"), route_rows(), "A running node describes them in full at `/openapi.json`."
         ),
         format_table("Python", ("Method of `Memories`", "Returns"), method_rows()),
+        format_table("Python values", ("Type", "Fields"), value_rows()),
+        format_table(
+            "Agents' tools",
+            ("Tool", "Arguments", "The model is told"),
+            sorted(agent_tool_rows()),
+            "A role or a mode has only some of them. Hooks match these names.",
+        ),
+        format_table("Limits", ("Of", "At most"), limit_rows(), "Those that you can change are under Settings."),
     ]
     return "\n\n".join([_OPENING, *sections]) + "\n"
 

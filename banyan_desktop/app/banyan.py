@@ -172,14 +172,14 @@ class Banyan:
         lifecycle.add_permission(self.store, goal_id, fault.remedy, fault.value)
         trial.forget(self.store, goal_id)
 
-    def remember(self, folder: Path, text: str) -> str:
-        """Keeps the user's words as a rule, or as a note if they are too long for one. Returns its id."""
+    def remember(self, folder: Path, text: str) -> Memory:
+        """Keeps the user's words as a rule, or as a note if they are too long for one."""
         from banyan_desktop.app.learning import remembering
 
         text = self.secrets.redact(text.strip())
         if remembering.can_be_rule(text):
-            return remembering.keep_rule(self.database, folder, text, Citation("/remember", text, "user")).id
-        return self.memory.add(Draft(content=text, namespace=project_namespace(folder))).id
+            return remembering.keep_rule(self.database, folder, text, Citation("/remember", text, "user"))
+        return self.memory.add(Draft(content=text, namespace=project_namespace(folder)))
 
     def cited_notes(self, conversation_id: str, labels: Sequence[str]) -> dict[str, Memory]:
         """Returns by label those of the notes that the assistant was given, and that are still there."""

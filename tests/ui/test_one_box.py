@@ -202,7 +202,7 @@ def test_editing_a_message_replaces_what_followed_and_takes_its_changes_back(per
     ]
     cli.script("work", *turns)
     person.open(cli.folder).enter("Message", "Do work.")
-    person.sees("First.", "Changes wait")
+    person.sees("First.", "unchanged until you merge")
     person.enter("Message", "A mistake.")
     person.sees("Second.")
     person.control("Try again")

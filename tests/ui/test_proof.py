@@ -149,7 +149,7 @@ def test_a_conversation_shows_its_grade_and_is_asked_for_a_test(person, cli):
     cli.script("work", write("paging.py", MORE), say("Rounded up."), say("I shall add one."))
     person.open(cli.folder).menu("New conversation")
     person.enter("Message", "Do work.")
-    person.sees("Changes wait", "Not checked")
+    person.sees("unchanged until you merge", "Not checked")
     person.enter("Message", "/test")
     person.sees("Verified", "1 of 2 changed parts is not covered")
     person.tab("Changes")

@@ -1,8 +1,11 @@
 import json
 
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
+
 from banyan_desktop.app.runtime import standing_work
 from tests.support.forge import ADDRESS, GITHUB
-from tests.support.harness import FINISH, shell, sql, task, write
+from tests.support.harness import FINISH, put, shell, sql, task, write
 from tests.support.scripted_server import call
 
 CHECK = 'test "$(head -1 a.txt)" = new'
@@ -79,3 +82,23 @@ def test_an_issue_goes_to_a_pull_request_and_its_review_is_followed_up(person, c
     person.click("Push")
     person.sees("The pull request is open")
     assert forge.files(forge.branches()[0])["a.txt"] == "new\nmore\n"
+
+
+def test_with_no_tool_for_pull_requests_it_gives_the_address_and_the_text(person, cli, forge, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: False)
+    put(cli.folder, {"__pycache__/a.pyc": ""})
+    cli.script("work", write("a.txt", "new\n"), call("finish", summary="Changed __init__ too."))
+    cli.start(task("work", checks=[CHECK]), goal="Say the new thing, " + "at length " * 8)
+    cli("run")
+    person.open(cli.folder).go("Approvals")
+    person.click("Pull request")
+    assert person.control("Commit message").value == "Work\n\n- Work: Changed __init__ too."
+    person.type("Commit message", "Say it anew")
+    person.click("Push")
+    person.click("Show")
+    person.sees(f"{ADDRESS}/compare/")
+    assert "your own work" not in person.screen() and forge.log(forge.branches()[0]) == ["Say it anew", "Start"]
+    person.click("Open a pull request in the browser")
+    assert QApplication.clipboard().text().startswith(f"{ADDRESS}/compare/")
+    person.click("Copy its text, with the evidence")
+    person.until(lambda: "> Say the new thing" in QApplication.clipboard().text())

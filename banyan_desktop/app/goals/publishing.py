@@ -69,9 +69,12 @@ class Publishing:
             key=lambda name: not earlier or name != earlier.remote,
         )
 
-    def publish(self, goal_id: str, remote_name: str = "", *, only_as_checked: bool = False) -> Publication:
+    def publish(
+        self, goal_id: str, remote_name: str = "", *, message: str = "", only_as_checked: bool = False
+    ) -> Publication:
         """Pushes a result, and opens or updates its pull request. It is safe to repeat, also after a kill.
 
+        `message` replaces the drafted one, and its subject heads the pull request.
         `only_as_checked` refuses if the branch would lack some of the user's work that the checks ran with.
         """
         goal, earlier, database = self._store.goal(goal_id), self.latest(goal_id), self._store.database
@@ -88,7 +91,7 @@ class Publishing:
                 raise UncheckedBranchError(
                     f"Its checks ran with your own work in {list_some(content.left_out)}, which {name} lacks."
                 )
-            branch, drafts = self._choose_branch(goal, remote), self._review.drafts(goal_id)
+            branch, drafts = self._choose_branch(goal, remote), self._review.drafts(goal_id, message)
             parent = self._choose_parent(goal, remote.branches.get(branch), content)
             tip = pushing.make_commit(goal.folder, content.tree, parent, drafts.commit)
             with database.transaction(durable=True):

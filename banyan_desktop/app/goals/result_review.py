@@ -84,16 +84,20 @@ class ResultReview:
         changes = self._store.repository(goal).changes(goal.snapshot, goal.head) if goal.snapshot and goal.head else []
         return {one.path: "" if one.removed else one.new_blob for one in changes}
 
-    def drafts(self, goal_id: str) -> Drafts:
-        """Drafts a commit message and a pull request from what was recorded, with no model call."""
+    def drafts(self, goal_id: str, own_message: str = "") -> Drafts:
+        """Drafts a commit message, unless the user has written one, and a pull request, with no model call."""
         view = read_goal(self._store, goal_id)
-        changes = _bullets([f"{title}: " + summary.partition("\n\n")[0][:400] for title, summary in view.accounts])
+        # The titles of tasks that the user asked for afterwards are worded for that user alone.
+        later = {task.title for task in view.work if task.key.startswith(follow_ups.KEY_PREFIX)}
+        openings = [(title, summary.partition("\n\n")[0][:400]) for title, summary in view.accounts]
+        changes = _bullets([opening if title in later else f"{title}: {opening}" for title, opening in openings])
         body = "\n".join(textwrap.fill(line, 72, subsequent_indent="  ") for line in changes.splitlines())
         message = results.describe(self._store, view.goal)
-        title, _, account = message.partition("\n\n")
+        account = message.partition("\n\n")[2]
         said = [line.removeprefix("- ") for line in changes.splitlines()] or list(filter(None, account.split("\n\n")))
-        pull_request = _pull_request(view, title, _bullets(list(map(_as_text, said))))
-        return Drafts(self._redact(f"{message}\n\n{body}".strip()), self._redact(pull_request))
+        commit = own_message.strip() or f"{message}\n\n{body}".strip()
+        pull_request = _pull_request(view, commit.partition("\n")[0], _bullets(list(map(_as_text, said))))
+        return Drafts(self._redact(commit), self._redact(pull_request))
 
     def open_in_editor(self, goal_id: str, path: str, line: int) -> None:
         """Opens a read-only copy, since the result is not in the folder and edits to it would go nowhere."""
@@ -121,7 +125,8 @@ def _pull_request(view: GoalView, title: str, changes: str) -> str:
         "Caveats": _bullets(view.caveats),
     }
     # Quoted, since GitLab takes a line that begins with a slash for a command. An issue's own text is left out.
-    wish = view.goal.text.partition("\n")[2].partition(f"\n\n{AS_DATA}")[0].strip()
+    wish = view.goal.text.partition(f"\n\n{AS_DATA}")[0].strip()
+    wish = wish.partition("\n")[2].strip() if wish.partition("\n")[0].strip() == title else wish
     opening = [f"# {title}", "\n".join(f"> {line}" for line in wording.visible(wish).splitlines())]
     return "\n\n".join(filter(None, opening + [f"## {name}\n\n{body}" for name, body in sections.items() if body]))
 

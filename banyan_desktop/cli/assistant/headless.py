@@ -10,6 +10,7 @@ from typing import Literal, cast
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.goals.spending import read_caps
+from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import GoalView
 from banyan_desktop.cli.assistant.turn_events import TurnEvents, show_event
 from banyan_desktop.cli.goals import reports
@@ -169,7 +170,8 @@ class _HeadlessTurn:
         if command == "commit":
             self._events.answer = f"Committed as {banyan.conversations.commit(self.id, text)}."
         elif command == "remember":
-            self._events.answer = f"Remembered as {banyan.remember(self._before.goal.folder, text)}."
+            kept = banyan.remember(self._before.goal.folder, text)
+            self._events.answer = f"Remembered as {kept.id}. {wording.not_a_rule(kept)}".strip()
         else:
             self._events.answer = reports.format_context(banyan.views.context(self.id))
 

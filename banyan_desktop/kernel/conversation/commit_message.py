@@ -1,4 +1,4 @@
-"""Words a commit message for a conversation's changes, from what the assistant said as it made them."""
+"""Words a commit message: a conversation's from what the assistant said, and a goal's from its titles."""
 
 import re
 import textwrap
@@ -33,6 +33,13 @@ def describe_changes(store: TaskStore, conversation_id: str, paths: Sequence[str
         opening = f"Update {list_some([PurePosixPath(path).name for path in paths])}"
     body = [textwrap.fill(one, _WIDTH) for one in accounts if one.rstrip(".") != opening]
     return "\n\n".join([opening, *body])
+
+
+def word_subject(goal_title: str, task_titles: Sequence[str]) -> str:
+    """Returns a goal's title if it fits a subject line, or else that of its only task, or its own first words."""
+    titles = [goal_title, *task_titles] if len(task_titles) == 1 else [goal_title]
+    fitting = [title for title in titles if len(title) <= _WIDTH]
+    return fitting[0] if fitting else textwrap.wrap(goal_title, _WIDTH - 1)[0].rstrip(",;:") + "…"
 
 
 def _summarise(reply: str) -> str:

@@ -32,7 +32,7 @@ from banyan_desktop.workspace.commands.shell import in_thread
 # A goal may have thousands of checks. After this many that are not test suites, no more are compared.
 MAX_COMPARED = 20
 MAX_GAPS = 1000
-_MOST_SINGLE_MUTANTS = 10
+_MOST_SINGLE_MUTANTS, _MOST_NAMED_TESTS = 10, 8
 _DEFINITION = re.compile(r"\s*(export |pub |(async )?(def|class|function|func|fn|struct|interface) )")
 _FEW_EXAMPLES = "The examples hold, but they would also hold for other versions of every changed part."
 _PASS_ANYWAY = "The checks pass without this change too."
@@ -349,7 +349,8 @@ def _count_tests(found: CheckComparison) -> dict[str, Any]:
         # Without the work these could not even be loaded, which may also have stopped the others.
         mended = (found.tests_gained or 0) if found.without.tests and found.without.tests.is_complete else 0
     mended = mended if passed is None else min(mended, passed)
-    return {"mended": mended, "still_passing": None if passed is None else passed - mended}
+    names = [test for test in dict.fromkeys(found.mended) if not is_load_error(test)][:_MOST_NAMED_TESTS]
+    return {"mended": mended, "still_passing": None if passed is None else passed - mended, "mended_tests": names}
 
 
 def _cut_at_name(line: str) -> str:

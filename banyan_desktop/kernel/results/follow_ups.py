@@ -16,6 +16,8 @@ from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.text import list_some
 
 MAX_COMMENT, MAX_COMMENTS = 4000, 200
+# Begins the key of a task that changes finished work.
+KEY_PREFIX = "changes-"
 
 _TESTS_WANTED = (
     "No check notices these parts of the finished work. Add tests that fail without them, and that assert what the "
@@ -79,7 +81,7 @@ def ask_for_changes(store: TaskStore, goal_id: str, remark: str) -> int:
             return len(wishes)
         root, added = store.task(goal_id), []
         for title, wish in wishes.items():
-            key = f"changes-{store.next_position(goal_id)}"
+            key = f"{KEY_PREFIX}{store.next_position(goal_id)}"
             objective = f"The user reviewed the finished work, and asks for a change.\n\n{wish}"
             contract = _build_contract(store, root, objective)
             added.append(
@@ -99,7 +101,7 @@ def answer_pull_request(store: TaskStore, goal_id: str, wish: str, quoted: str) 
         store.database.update("goals", goal_id, result=None, reviewed_head=goal.head)
         objective = f"{wish}\n\n$ the pull request\n{quoted}"
         planned = PlanTask(
-            id=f"changes-{store.next_position(goal_id)}", title="Answer the pull request", objective=wish
+            id=f"{KEY_PREFIX}{store.next_position(goal_id)}", title="Answer the pull request", objective=wish
         )
         added = tree.add_task(store, goal_id, goal_id, planned, _build_contract(store, root, objective))
         store.journal.record("goal.revised", goal_id, added=[added])

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
-from banyan_desktop.kernel.conversation.commit_message import describe_changes
+from banyan_desktop.kernel.conversation.commit_message import describe_changes, word_subject
+from banyan_desktop.kernel.results.follow_ups import KEY_PREFIX
 from banyan_desktop.kernel.state import graph
 from banyan_desktop.kernel.state.records import Goal, GoalState, ResultState
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -130,7 +131,10 @@ def commit(store: TaskStore, goal_id: str, message: str = "") -> str:
 
 def describe(store: TaskStore, goal: Goal) -> str:
     """Returns a commit message. A conversation's title is its first question, which says nothing of its changes."""
-    return describe_changes(store, goal.id, _list_changed(store, goal)) if goal.is_conversation else goal.title
+    if goal.is_conversation:
+        return describe_changes(store, goal.id, _list_changed(store, goal))
+    planned = store.tasks("parent_id = ? AND state = 'done' AND key NOT GLOB ?", goal.id, f"{KEY_PREFIX}*")
+    return word_subject(goal.title, [task.title for task in planned if not task.is_stage])
 
 
 def _list_changed(store: TaskStore, goal: Goal) -> list[str]:

@@ -35,6 +35,8 @@ class Evidence:
     command: str = ""
     mended: int = 0
     still_passing: int | None = None
+    # The first few of those tests.
+    mended_tests: list[str] = field(default_factory=list)
     # Old tests that fail with the work unless they are changed. If the runner names none, their files.
     changed_tests: list[str] = field(default_factory=list)
     # Sentences: why it is not proven, and which checks were made of its documents.

@@ -3,8 +3,6 @@
 import json
 from collections.abc import Callable
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.requests.kinds.server import ANSWER_GOES, CALL_REPEATS, name_host
@@ -16,6 +14,7 @@ from banyan_desktop.ui.approvals.panels import Panel
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Button, Dropdown, Field, check_box, labelled
 from banyan_desktop.ui.widgets.layout import Sheet, card, column, remark, row
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Line, Text
 
 
@@ -52,7 +51,7 @@ class ServerQuestionPanel(Panel):
         question = self._question
         parts: list[QWidget] = [card(Text(question.message))]
         if question.url:
-            visit = Button("Open the page", lambda: QDesktopServices.openUrl(QUrl(question.url)), "arrow-square-out")
+            visit = Button("Open the page", lambda: open_outside(question.url), "arrow-square-out")
             host = remark("globe", f"The page is on {name_host(question.url)}.", "needs_you", face="strong")
             parts += [host, card(Text(question.url, "mono")), row(visit, None)]
         elif question.fields and self.is_open:

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.setup.sign_in import SignedIn
@@ -20,6 +18,7 @@ from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Button, Dropdown, Field, labelled, link_row, secret_field
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Sheet, card, remark
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Text
 
 _KEPT = "What signs you in is kept in the system keyring, and is given to this server alone."
@@ -62,7 +61,7 @@ async def sign_in_server(session: WindowSession, parent: QWidget, name: str, *, 
         pages.append(address)
         status.setText(f"Waiting for you to sign in at {issuer}, in your browser…")
         copy.show()
-        QDesktopServices.openUrl(QUrl(address))
+        open_outside(address)
 
     async def open_page(address: str, issuer: str) -> None:
         loop.call_soon_threadsafe(show_page, address, issuer)

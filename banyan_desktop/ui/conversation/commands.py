@@ -167,6 +167,6 @@ class SlashCommands:
         if not text:
             session.spawn(forms.remember(self._page, self._remember))
             return
-        memory_id = await session.change(session.banyan.remember, project, text)
-        undo = partial(session.perform, partial(session.banyan.memory.forget, memory_id))
-        session.notify(f"Remembered for {project.name}.", ("Undo", undo))
+        kept = await session.change(session.banyan.remember, project, text)
+        undo = partial(session.perform, partial(session.banyan.memory.forget, kept.id))
+        session.notify(f"Remembered for {project.name}. {wording.not_a_rule(kept)}".strip(), ("Undo", undo))

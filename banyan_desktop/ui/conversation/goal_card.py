@@ -25,6 +25,7 @@ from banyan_desktop.ui.widgets.layout import Slot, arrange, remark, row
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.text import Line, Text
+from banyan_desktop.ui.work.forms.caps import change_caps
 from banyan_desktop.ui.work.tasks.rows import TOP, TaskRows, read_task_rows
 
 # A larger plan is approved in its full view, where all of it can be read.
@@ -127,6 +128,7 @@ class GoalCard(QFrame):
             row(
                 Button("Approve", approve, "check", "primary"),
                 Button("Edit", self._open),
+                Button("Change the cap", lambda: session.spawn(change_caps(session, self, root)), look="link"),
                 Button("Cancel", deny, look="link"),
                 None,
             )

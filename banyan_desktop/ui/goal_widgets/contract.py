@@ -55,7 +55,7 @@ def contract_parts(task: Task, titles: Mapping[str, str]) -> list[QWidget]:
 def brief_contract(task: Task) -> QWidget:
     """Returns a task in a few lines, with all that approving it would allow."""
     contract = task.contract
-    lines: list[QWidget] = [Text(contract.objective, tone="dim", max_lines=4)] if contract.objective else []
+    lines: list[QWidget] = [Text(contract.objective, tone="dim", max_lines=12)] if contract.objective else []
     terms = [
         "Planned in full when its turn comes." if task.role == Role.SKETCH else "",
         f"Done by {contract.agent}." if contract.agent else "",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.goals.publishing import Publication
@@ -14,6 +14,7 @@ from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import CHECKS
 from banyan_desktop.ui.widgets.controls import link_row
 from banyan_desktop.ui.widgets.layout import Slot, Surface, card, remark
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Text
 from banyan_desktop.workspace.forges.records import PullRequest
 
@@ -69,6 +70,15 @@ class PullRequestCard(Slot):
             yield link_row(
                 "Have an agent follow up", partial(self._session.perform, follow_up, then_drive=self._goal.id)
             )
+        if published.has_pull_request:
+            yield link_row("Show the pull request", partial(open_outside, published.address))
+            return
         if published.address:
-            label = "Show the pull request" if published.has_pull_request else "Open a pull request in the browser"
-            yield link_row(label, partial(QDesktopServices.openUrl, QUrl(published.address)))
+            yield Text(published.address, "mono", "dim")
+            yield link_row("Open a pull request in the browser", partial(open_outside, published.address))
+        yield link_row("Copy its text, with the evidence", lambda: self._session.spawn(self._copy_text()))
+
+    async def _copy_text(self) -> None:
+        drafts = await self._session.call(self._session.banyan.result_review.drafts, self._goal.id)
+        QGuiApplication.clipboard().setText(drafts.pull_request)
+        self._session.notify("Copied.")

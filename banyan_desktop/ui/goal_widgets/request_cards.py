@@ -95,11 +95,12 @@ def merge_parts(session: WindowSession, goal: Goal, root: Task, request: Request
     buttons = (
         Button("Merge", result.merge, "git-merge", "primary"),
         Button("Review", partial(session.go, "approvals", request.id)),
+        *([Button("Pull request", result.publish)] if goal.origin.is_repository and not goal.is_conversation else []),
         Button("Discard", result.discard, look="link"),
     )
     ask = [row(link, None) for link in TestRequest(session, goal, root).links()]
     state = "holds only some of them" if goal.result and goal.result.is_partial else "is unchanged until you merge"
-    advice = Text(f"Changes wait. Your folder {state}.", tone="dim")
+    advice = Text(f"Your folder {state}.", tone="dim")
     return [*proof_parts(root), advice, after_a_moment(row(*buttons, None)), *ask]
 
 

@@ -10,7 +10,7 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.text import plural
 from banyan_desktop.ui.session import Notice, Refresh, WindowSession
-from banyan_desktop.ui.widgets.controls import Dropdown, labelled, link_row, radio
+from banyan_desktop.ui.widgets.controls import Area, Dropdown, labelled, link_row, radio
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import Slot, card, column, remark
 from banyan_desktop.ui.widgets.text import Text
@@ -111,14 +111,19 @@ class ResultActions:
             session, goal = self.session, self.goal
             remotes = await session.call(lambda: session.banyan.publishing.list_remotes(goal.id))
             remote = Dropdown("Remote", {name: name for name in remotes})
+            message = Area("Commit message", (await session.call(session.banyan.result_review.drafts, goal.id)).commit)
 
             async def push() -> None:
-                published = await session.change(session.banyan.publishing.publish, goal.id, remote.value)
+                publishing = session.banyan.publishing
+                published = await session.change(publishing.publish, goal.id, remote.value, message=message.value)
                 session.published.emit()
                 session.notify(published.summary, ("Show", partial(session.show_goal, goal.folder, goal.id)))
 
-            advice = "The goal's change is pushed as a branch, with its evidence. Your own uncommitted work stays here."
-            parts = (Text(advice, tone="dim"), labelled(remote))
+            advice = (
+                "The goal's change is pushed as a branch, without your own uncommitted work. Where gh or glab is "
+                "signed in, the pull request opens with the evidence; otherwise you get the address for opening it."
+            )
+            parts = (Text(advice, tone="dim"), labelled(remote), labelled(message))
             await Form(_front_window(), "Open a pull request", "Push", *parts).run(push)
 
         self.session.spawn(publish())

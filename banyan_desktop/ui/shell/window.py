@@ -4,8 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol, cast
 
-from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from banyan_desktop.text import plural
@@ -30,6 +29,7 @@ from banyan_desktop.ui.shell.status import StatusBar
 from banyan_desktop.ui.style.appearance import Appearance
 from banyan_desktop.ui.widgets.dialogs import choose_folder
 from banyan_desktop.ui.widgets.layout import LayoutBeforePaint, column
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.wiki.forms import new_page
 from banyan_desktop.ui.work.page import WorkPage
 
@@ -148,7 +148,7 @@ class Window(QObject):
                 "close_folder": partial(session.show_goal, None),
                 "find_conversation": lambda: session.spawn(Palette(frame, session, actions, only_work=True).run()),
                 "open_sample": lambda: session.spawn(session.open_sample()),
-                "show_folder": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(str(session.project))),
+                "show_folder": lambda: open_outside(session.project) if session.project else None,
                 "pause_all": lambda: session.spawn(self._pause_all()),
                 "search_memory": partial(session.go, "memory"),
                 "new_memory": lambda: session.spawn(write_memory(session, frame, None)),

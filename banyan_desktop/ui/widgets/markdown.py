@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from PySide6.QtCore import QEvent, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 
 from banyan_desktop.app.views.wording import visible
 from banyan_desktop.memory.wiki.paths import replace_links
 from banyan_desktop.ui.style.theme import colour, scaled
 from banyan_desktop.ui.widgets.code import highlight
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Text, tooltip
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class Markdown(Text):
         # A link definition renders as nothing, which would let text hide.
         parser = MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference"])
         parser.add_render_rule("fence", lambda _, tokens, place, *__: self._fence(tokens, place))
+        parser.add_render_rule("strong_open", lambda _, tokens, place, *__: _strong(tokens[place], "<strong>"))
+        parser.add_render_rule("strong_close", lambda _, tokens, place, *__: _strong(tokens[place], "</strong>"))
         if self._cites:
             parser.add_render_rule("code_inline", lambda _, tokens, place, *__: _code(tokens[place].content))
         self._blocks, self._colours = [], colour("accent")
@@ -77,11 +80,16 @@ class Markdown(Text):
     def _follow(self, address: QUrl) -> None:
         blocks = {f"copy:{number}": code for number, code in enumerate(self._blocks)}
         if address.scheme() in ("http", "https"):
-            QDesktopServices.openUrl(address)
+            open_outside(address.toString(QUrl.ComponentFormattingOption.FullyEncoded))
         elif address.toString() in blocks:
             QGuiApplication.clipboard().setText(blocks[address.toString()])
         else:
             self.cited.emit(address.toString())
+
+
+def _strong(token: "Token", tag: str) -> str:
+    """Keeps double underscores, which here are far more often part of a name such as `__init__` than emphasis."""
+    return token.markup if token.markup == "__" else tag
 
 
 def code_block(code: str, info: str, copy_address: str, anchor: str = "") -> str:

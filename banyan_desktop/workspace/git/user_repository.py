@@ -63,10 +63,10 @@ def origin_of(folder: Path) -> SnapshotOrigin:
         return SnapshotOrigin()
     git = Git.of_user(folder)
     prefix = git("rev-parse", "--show-prefix")
-    status = git.fields("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules", "--", ".")
+    status = git.fields("status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", "--", ".")
     head = git.query("rev-parse", "-q", "--verify", "HEAD")
-    changed = {line[3:].removeprefix(prefix) for line in status if line[0] != "?"}
-    new = _without_output_or_secrets(folder, [line[3:].removeprefix(prefix) for line in status if line[0] == "?"])
+    changed = {line[3:].removeprefix(prefix) for line in status}
+    new = _without_output_or_secrets(folder, _list_untracked(git))
     return SnapshotOrigin(True, head or None, tuple(sorted({*changed, *new})))
 
 
@@ -113,14 +113,18 @@ def _list_repository_files(repository: Path) -> list[str]:
     git = Git.of_user(repository)
     index = git.read_index()
     submodules = {path for path, entry in index.items() if entry.mode == SUBMODULE}
-    excluded = [f"--exclude={pattern}" for pattern in NEVER_WORK]
-    new = git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded)
+    new = _list_untracked(git)
     paths = index.keys() - submodules
     paths.update(_without_output_or_secrets(repository, [path for path in new if not path.endswith("/")]))
     for nested in submodules | {path.rstrip("/") for path in new if path.endswith("/")}:
         if (repository / nested / ".git").exists():
             paths.update(f"{nested}/{path}" for path in _list_repository_files(repository / nested))
     return sorted(paths)
+
+
+def _list_untracked(git: Git) -> list[str]:
+    excluded = [f"--exclude={pattern}" for pattern in NEVER_WORK]
+    return git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded)
 
 
 def _without_output_or_secrets(folder: Path, untracked: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ import resource
 import sys
 import tempfile
 
-from tests.benchmarks.limits import memory, node, work
+from tests.benchmarks.limits import memory, node, projects, work
 from tests.support.scripted_server import ScriptedServer
 
 
@@ -16,7 +16,8 @@ def main(words):
     os.environ.update(BANYAN_EMBEDDER="hashing", BANYAN_HEAVY_MODEL="scripted", PYTHONPATH=os.getcwd())
     with ScriptedServer() as server:
         os.environ["BANYAN_LLM_BASE_URL"] = server.url
-        for name, (limit, attempt) in (memory.limits(server) | work.limits(server) | node.LIMITS).items():
+        limits = memory.limits(server) | work.limits(server) | projects.limits(server) | node.LIMITS
+        for name, (limit, attempt) in limits.items():
             for value in (limit, limit + 1) if not words or any(word in name for word in words) else ():
                 with tempfile.TemporaryDirectory() as scratch:
                     os.chdir(scratch)

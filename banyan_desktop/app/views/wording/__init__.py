@@ -22,6 +22,7 @@ from banyan_desktop.app.views.wording.goals import task_state as task_state
 from banyan_desktop.app.views.wording.goals import trial_findings as trial_findings
 from banyan_desktop.app.views.wording.goals import weak_checks as weak_checks
 from banyan_desktop.app.views.wording.knowledge import citation as citation
+from banyan_desktop.app.views.wording.knowledge import not_a_rule as not_a_rule
 from banyan_desktop.app.views.wording.knowledge import planned_from as planned_from
 from banyan_desktop.app.views.wording.knowledge import shipped as shipped
 from banyan_desktop.app.views.wording.proof import GRADES as GRADES

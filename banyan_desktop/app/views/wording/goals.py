@@ -8,6 +8,7 @@ from banyan_desktop.app.views.records import CheckView, DecisionView, GoalView
 from banyan_desktop.app.views.wording.proof import grade
 from banyan_desktop.app.views.wording.quantities import against, estimate
 from banyan_desktop.kernel.budget.budgets import amount
+from banyan_desktop.kernel.checks import check_kinds
 from banyan_desktop.kernel.checks.check_runs import Phase
 from banyan_desktop.kernel.checks.red_tests import RedTestOutcome
 from banyan_desktop.kernel.checks.trial import Trial, facts
@@ -49,7 +50,7 @@ def effort(view: GoalView) -> str:
         cap.spent + {"tokens": cost.tokens, "usd": cost.usd or 0}.get(cap.unit, 0) > cap.limit for cap in view.caps
     )
     warning = ", which is more than its cap leaves" if short else ""
-    return f"Effort: {view.effort}, {estimate(cost)}{warning}."
+    return f"Effort: {view.effort}, {estimate(cost)} from here{warning}."
 
 
 def decider(view: DecisionView) -> str:
@@ -130,6 +131,8 @@ def _verdict(check: CheckView) -> str:
         return "stopped at its time limit" if run.exit_code is None else f"fails with exit code {run.exit_code}"
     where = {Phase.MERGE: " after merging", Phase.FINAL: " on the final result"}.get(run.phase, " now")
     earlier = {True: "already passed before the work, ", False: "failed before the work, ", None: ""}
+    if check.passed_before and check_kinds.is_suite(check.command):
+        return f"its earlier tests passed before the work; it passes{where}"
     return f"{earlier[check.passed_before]}passes{where}"
 
 
@@ -146,15 +149,17 @@ def trial_findings(trial: Trial) -> list[str]:
 
 
 def weak_checks(trial: Trial) -> dict[str, str]:
-    """Says of each weak check why it is weak, and how many tests it ran."""
-    ran = {one.command: f" It runs {plural(one.passed, 'test')}." for one in trial.checks if one.passed}
-    return {command: f"It {why}.{ran.get(command, '')}" for command, why in trial.weak.items()}
+    """Says why each weak check is weak. A test suite that passes is the usual start, and is left to the findings."""
+    return {command: f"It {why}." for command, why in trial.weak.items() if not check_kinds.is_suite(command)}
 
 
 def findings_besides_weak(trial: Trial) -> list[str]:
     """Words the findings for a view that shows the weak checks by themselves."""
-    others = [check for check in trial.checks if check.command not in trial.weak]
-    return trial_findings(replace(trial, checks=others, weak={}))
+    weak = weak_checks(trial)
+    lines = trial_findings(replace(trial, checks=[one for one in trial.checks if one.command not in weak], weak={}))
+    if len(weak) < len(trial.weak):
+        lines.append("A suite that already passes proves the work only through a new test.")
+    return lines
 
 
 def markers_written(paths: Sequence[str]) -> str:
@@ -181,5 +186,7 @@ def abridged(reason: str) -> str:
 
 
 def pattern(text: str) -> str:
-    """Drops a leading slash, which reads as the root of the disk, where it changes nothing."""
-    return text.removeprefix("/") if "/" in text.strip("/") else text
+    """Rewords a leading slash, which reads as the root of the disk."""
+    if not text.startswith("/"):
+        return text
+    return text.removeprefix("/") if "/" in text.strip("/") else f".{text}"

@@ -18,3 +18,10 @@ def shipped(cards: int, written: int) -> str:
     if not cards:
         return "This project has no cards to export."
     return f".banyan/knowledge has the project's {plural(cards, 'card')}; {plural(written, 'file')} written."
+
+
+def not_a_rule(kept: Memory) -> str:
+    """Says why something that the user asked to be remembered became a note, or nothing if it is a rule."""
+    if kept.card:
+        return ""
+    return "It is too long for a rule, or holds a secret, so it is a note: agents get it only where it is relevant."

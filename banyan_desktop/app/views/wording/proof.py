@@ -44,6 +44,9 @@ def proof_details(task: Task) -> list[str]:
         return []
     evidence = task.evidence
     lines = [*evidence.reasons[1:], *evidence.document_checks]
+    if evidence.proof == Proof.PROVEN and evidence.mended_tests:
+        more = " and others" if evidence.mended > len(evidence.mended_tests) else ""
+        lines.insert(0, f"Failing without the change: {', '.join(evidence.mended_tests)}{more}.")
     if evidence.changed_tests:
         lines.append(f"Old checks had to change, so judge these yourself: {list_some(evidence.changed_tests)}.")
     return lines

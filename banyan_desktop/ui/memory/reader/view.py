@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout
 
 from banyan_desktop.app.memory.service import MemoryService
@@ -22,6 +22,7 @@ from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import colour
 from banyan_desktop.ui.widgets.controls import ActionButton, Pills, icon_button
 from banyan_desktop.ui.widgets.layout import arrange, column, row
+from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Line
 
 _ACTIONS = ("note_back", "note_forward", "open_original", "show_original")
@@ -191,7 +192,7 @@ class Reader(QFrame):
         scheme, _, rest = address.partition(":")
         target = unquote(rest)
         if scheme.lower() in ("http", "https"):
-            QDesktopServices.openUrl(QUrl(address))
+            open_outside(address)
         elif scheme == "copy":
             self._session.copy(target)
         elif self._note:
@@ -199,11 +200,11 @@ class Reader(QFrame):
 
     def _open_original(self) -> None:
         if self._note and self._note.original.path:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._note.original.path)))
+            open_outside(self._note.original.path)
 
     def _show_original(self) -> None:
         if self._note and self._note.original.path:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._note.original.path.parent)))
+            open_outside(self._note.original.path.parent)
 
 
 def _open_note(service: MemoryService, memory_id: str) -> _Note:
