@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from banyan_desktop.ui.memory.reader.parts import split_note
 from tests.support.documents import pdf
-from tests.support.harness import put
+from tests.support.harness import Hold, put
 from tests.support.scripted_server import say
 
 FILLER = "".join(f"Paragraph {number} says little.\n\n" for number in range(4000))
@@ -111,14 +111,22 @@ def test_a_note_shows_its_formatting_and_only_its_own_images(person, cli, tmp_pa
 def test_an_answer_opens_its_pdf_at_the_page_and_follows_a_forgetting(person, cli, tmp_path):
     put(tmp_path, {"lease.pdf": pdf("Rent is monthly.", "The deposit returns in 30 days.", "Signed.")})
     cli("memory", "import", tmp_path / "lease.pdf")
-    cli.server.script("my deposit", say("In 30 days [1]."))
+    cli.server.script("my deposit", hold := Hold(say("In 30 days [1].")))
     person.open().go("Memory")
     person.type("Search memory", "When is my deposit back?")
     person.click("Ask")
+    person.row("Best matches", "lease.pdf · page 2")
+    hold.release.set()
     person.sees("In 30 days [1].")
     person.pick("Sources", "lease.pdf · page 2")
     person.control("Page 2 of 3")
     person.click("Next page")
+    person.control("Page 3 of 3")
+    person.press("Ctrl+F")
+    assert person.control("Find in the note").hasFocus()
+    person.enter("Find in the note", "rent IS")
+    person.control("Page 1 of 3")
+    person.enter("Find in the note", "signed")
     person.control("Page 3 of 3")
     person.click("Text")
     person.sees("Page 3\nSigned.")
@@ -130,10 +138,20 @@ def test_the_files_that_gave_no_memory_are_listed(person, tmp_path):
     put(tmp_path / "papers", {"a.md": "Text", "song.mp3": "ID3", "photo.png": "PNG"})
     person.open().go("Memory")
     person.drop(tmp_path / "papers")
-    person.sees("2 files gave no memory.")
+    person.sees("2 files could not be read")
     person.click("What was not read")
     person.row("Files that were not read", "song.mp3", "does not read .mp3")
+    person.select("Reason", "1 file: Banyan does not read .mp3")
+    person.counts("Files that were not read", 1)
     person.control("Get text recognition")
+
+
+def test_a_linked_folder_lists_its_unread_files_again_later(person, cli, tmp_path):
+    put(tmp_path / "papers", {"a.md": "Text", "one/song.mp3": "ID3", "two/song.mp3": "ID3"})
+    cli("memory", "link", tmp_path / "papers")
+    person.open().go("Settings", "Memory")
+    person.click("Check…")
+    person.row("Files that were not read", "two/song.mp3", "does not read .mp3")
 
 
 @pytest.mark.parametrize(

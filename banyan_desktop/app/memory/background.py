@@ -8,6 +8,7 @@ from pathlib import Path
 from banyan_desktop.app.desktop.heap import return_free_memory
 from banyan_desktop.app.memory.search_models import SearchModels
 from banyan_desktop.memory.importing.report import LinkedFolder
+from banyan_desktop.models.activity import is_replying
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
@@ -61,10 +62,12 @@ class BackgroundJobs:
             self._stop.wait(RETRY_SECONDS if self._problems[name] else POLL_SECONDS)
 
     def _embed(self) -> None:
+        def should_stop() -> bool:
+            # The embedded model's threads wait for each other, so losing one core slows it several times over.
+            return self._stop.is_set() or is_replying() or self._models.choice() != choice
+
         choice = self._models.choose_by_languages(self._stop.is_set)
-        self._models.embed_pending(
-            choice, lambda _: None, lambda: self._stop.is_set() or self._models.choice() != choice
-        )
+        self._models.embed_pending(choice, lambda _: None, should_stop)
 
     def _apply_retention(self) -> None:
         self._retention(self._stop.is_set)

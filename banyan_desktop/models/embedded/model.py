@@ -8,6 +8,7 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 
 from banyan_desktop.errors import ConfigurationError
+from banyan_desktop.models.activity import replying
 from banyan_desktop.models.embedded.catalogue import CONTEXT_TOKENS
 from banyan_desktop.models.embedded.chat import build_prompt, list_turns
 from banyan_desktop.models.embedded.grammar import build_grammar
@@ -61,7 +62,8 @@ class EmbeddedModel:
                 raise self._too_long(f"{len(prompt):,} tokens")
             limit = min(request.max_tokens or _DEFAULT_MAX_TOKENS, self._window - len(prompt))
             async with self._reserving(len(prompt) + limit, listener):
-                reply = await _generate(server, prompt, limit, grammar, request, listener)
+                with replying():
+                    reply = await _generate(server, prompt, limit, grammar, request, listener)
         return _read_call(reply) if request.tools else reply
 
     async def close(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout
 from banyan_desktop.app.memory.answers import Answer
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.ui.memory.entries import Place
+from banyan_desktop.ui.memory.entries import Place, entry_of, place_of
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import icon_button
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, column, narrow, row, section
@@ -18,6 +18,8 @@ from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.text import Text
 
 _WIDTH = 680
+_MOST_MATCHES = 5
+_WAITING = "Reading your notes…"
 
 
 class AnswerView(QFrame):
@@ -36,7 +38,7 @@ class AnswerView(QFrame):
     def ask(self, question: str) -> None:
         self.stop()
         self._question.setText(question)
-        self._body.fill([Text("Reading your notes…", tone="dim")])
+        self._body.fill([Text(_WAITING, tone="dim")])
         self._asking = self._session.spawn(self._ask(question))
 
     def stop(self) -> None:
@@ -45,9 +47,18 @@ class AnswerView(QFrame):
 
     async def _ask(self, question: str) -> None:
         try:
+            await self._show_matches(question)
             self._present(await self._session.on_kernel(self._session.kernel.ask(question)))
         except BanyanError as error:
             self._body.fill([Text(str(error), tone="failed")])
+
+    async def _show_matches(self, question: str) -> None:
+        """Gives something to read meanwhile, since a model on this computer can take minutes."""
+        hits = (await self._session.call(self._session.banyan.memory.search, question, k=_MOST_MATCHES)).hits
+        places = {hit.memory.id: place_of(hit.memory.id, hit) for hit in hits}
+        rows = [Row(one.id, one.title or one.text, "file-text", detail=one.facts) for one in map(entry_of, hits)]
+        matches = link_list("Best matches", rows, lambda key: self.opened.emit(places[key]))
+        self._body.fill([Text(_WAITING, tone="dim"), *([section("Best matches"), matches] if rows else [])])
 
     def _present(self, answer: Answer) -> None:
         places = {f"source:{n}": Place(one.memory.id, one.passage[0]) for n, one in enumerate(answer.sources, 1)}

@@ -76,9 +76,11 @@ def entry_of(found: Memory | Hit) -> MemoryEntry:
     if memory.standing == Standing.TEMPLATE and (shape := re.search(r"(?<=## Shape\n- ).+", memory.content)):
         passage = shape.span()
     place = source_of(memory) or namespace_label(memory.namespace)
-    facts = [match_reason(hit), place] if hit else [place, wording.day(memory.created_at)]
-    if hit and memory.kind == "document":
-        facts += filter(None, [describe_place(memory, hit.passage[0])])
+    if len(folders := memory.location.split("/")) > 2:
+        # A long path is cut at its end, where the file's name is.
+        place = place.removesuffix(memory.location) + f"{folders[0]}/…/{folders[-1]}"
+    inside = describe_place(memory, hit.passage[0]) if hit and memory.kind == "document" else ""
+    facts = filter(None, [place, inside, match_reason(hit) if hit else wording.day(memory.created_at)])
     pieces = _pieces(memory.content, passage, spans)
     standing = {Standing.REVIEW: "to review", Standing.ACTIVE: "", Standing.TEMPLATE: ""}
     words = standing.get(memory.card.standing, memory.standing) if memory.card else ""

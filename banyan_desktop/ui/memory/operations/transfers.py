@@ -14,18 +14,18 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout, QWidget
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.memory.access.namespaces import PRIVATE_NAMESPACE, project_namespace
 from banyan_desktop.memory.embedding.status import EmbedderInfo
-from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.importing.report import ImportReport, LinkedFolder
 from banyan_desktop.memory.records import Progress
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER
 from banyan_desktop.text import plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.operations.sharing import share
+from banyan_desktop.ui.memory.operations.unread import UnreadFiles, list_reasons
 from banyan_desktop.ui.session import Notice, Refresh, WindowSession
 from banyan_desktop.ui.widgets.bars import ProgressBar
 from banyan_desktop.ui.widgets.controls import Button, Dropdown, labelled
 from banyan_desktop.ui.widgets.dialogs import Form, choose_folder, choose_paths, show_dialog
 from banyan_desktop.ui.widgets.layout import arrange, column, row
-from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.text import Line, Text
 
 T = TypeVar("T")
@@ -141,7 +141,7 @@ class Transfers(QObject):
 
     async def _add_notes(self) -> None:
         if folder := await choose_folder(self.window, "Choose the folder with your notes"):
-            await self._import(partial(self._session.banyan.memory.files.link_folder, folder), [folder])
+            await self._import(partial(self._session.banyan.memory.files.link_folder, folder), [folder], is_linked=True)
 
     async def _pick_folder(self, *, link: bool) -> None:
         files, project = self._session.banyan.memory.files, self._session.project
@@ -154,9 +154,9 @@ class Transfers(QObject):
         about = "What an agent reads is sent to its model. You can change this under Settings › Access."
         if await Form(self.window, f"{verb} {folder.name}", verb, labelled(place, about)).run():
             job = partial(files.link_folder, folder) if link else partial(files.import_paths, [folder])
-            await self._import(partial(job, namespace=place.value or None), [folder])
+            await self._import(partial(job, namespace=place.value or None), [folder], is_linked=link)
 
-    async def _import(self, job: _Transfer[ImportReport], paths: list[Path]) -> None:
+    async def _import(self, job: _Transfer[ImportReport], paths: list[Path], *, is_linked: bool = False) -> None:
         report = await self.run("Importing", job)
         resolved = {path.expanduser().resolve() for path in paths}
         imports = await self._session.call(lambda: self._session.banyan.governance.imports())
@@ -169,11 +169,13 @@ class Transfers(QObject):
         }
         text = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number) or "nothing to add"
         text = f"{'Stopped' if report.cancelled else 'Imported'}: {text}."
-        reasons = {one.source: one.reason for one in report.unread} | {one.source: one.message for one in report.errors}
-        if report.errors:
+        reasons = list_reasons(report)
+        if len(reasons) == 1 and report.errors:
             text += f" Could not read {Path(report.errors[0].source).name}: {report.errors[0].message}"
         elif reasons:
-            text += f" {plural(len(reasons), 'file')} gave no memory."
+            text += f" {plural(len(reasons), 'file')} could not be read, or not whole."
+        if is_linked:
+            text += " The folder is followed from now on, deletions included."
         offer: tuple[str, Callable[[], object]] | None = None
         if reasons:
             offer = "What was not read", lambda: self._session.spawn(self._show_unread(reasons, private))
@@ -181,12 +183,15 @@ class Transfers(QObject):
             offer = "Share…", lambda: self._session.spawn(share(self._session, self.window, private))
         self._session.noticed.emit(Notice(text + (_PRIVATE if private else ""), bool(report.errors), offer))
 
+    async def check_folder(self, folder: LinkedFolder) -> None:
+        """Reads a linked folder again, and lists what gave no memory."""
+        report = await self.run("Reading the folder", partial(self._session.banyan.memory.files.sync, folder))
+        if reasons := list_reasons(report):
+            await self._show_unread(reasons, [])
+        elif not report.cancelled:
+            self._session.notify("Every file was read.")
+
     async def _show_unread(self, reasons: dict[str, str], private: list[Path]) -> None:
-        files = RowList("Files that were not read")
-        files.setMinimumHeight(320)
-        files.fill([Row(path, Path(path).name, state=path, detail=reason) for path, reason in reasons.items()])
-        chosen = Text(tone="dim", max_lines=4)
-        files.chosen.connect(lambda path: chosen.setText(f"{path}\n{reasons.get(path, '')}"))
         offers = []
         if not await self._session.call(self._session.banyan.memory.files.has_ocr) and "OCR" in "".join(
             reasons.values()
@@ -194,9 +199,9 @@ class Transfers(QObject):
             offers.append(Button("Get text recognition", self.download_ocr, "download-simple"))
         if private:
             offers.append(
-                Button("Share the rest…", lambda: self._session.spawn(share(self._session, self.window, private)))
+                Button("Share what was read…", lambda: self._session.spawn(share(self._session, self.window, private)))
             )
-        await show_dialog(self.window, "What was not read", files, chosen, row(*offers, None), width=720)
+        await show_dialog(self.window, "What was not read", UnreadFiles(reasons), row(*offers, None), width=720)
 
     async def _export(self, *, lines: bool) -> None:
         mode, name = QFileDialog.FileMode.AnyFile, "memories.jsonl" if lines else "memories"

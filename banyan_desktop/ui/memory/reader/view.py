@@ -1,10 +1,11 @@
 """One whole note in the main pane, with Back and Forward through the links that were followed."""
 
+import re
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout
 
 from banyan_desktop.app.memory.service import MemoryService
@@ -20,7 +21,7 @@ from banyan_desktop.ui.memory.reader.pdf_view import PdfPages
 from banyan_desktop.ui.memory.reader.text_view import NoteText
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import colour
-from banyan_desktop.ui.widgets.controls import ActionButton, Pills, icon_button
+from banyan_desktop.ui.widgets.controls import ActionButton, Field, Pills, icon_button
 from banyan_desktop.ui.widgets.layout import arrange, column, row
 from banyan_desktop.ui.widgets.opening import open_outside
 from banyan_desktop.ui.widgets.text import Line
@@ -59,11 +60,14 @@ class Reader(QFrame):
         self._views.addWidget(self._text)
         self._views.addWidget(self._pages)
         self._modes = Pills({"pages": "Pages", "text": "Text"})
+        self._wanted = Field("Find in the note", hint="Find")
+        self._wanted.setFixedWidth(130)
+        self._wanted.returnPressed.connect(self._find_next)
         self._beside = Neighbours(session, lambda memory_id: self._visit(Place(memory_id)), self._follow)
         self._forward = icon_button("Forward", actions["note_forward"].trigger, "arrow-right")
         top = row(
             icon_button("Back", actions["note_back"].trigger, "arrow-left"),
-            *(self._forward, column(self._title, self._file, gap=0), self._modes),
+            *(self._forward, column(self._title, self._file, gap=0), self._wanted, self._modes),
             *(ActionButton(actions[key], look="quiet") for key in ("open_original", "show_original")),
             icon_button("Close the note", self.closed.emit, "x"),
         )
@@ -89,9 +93,20 @@ class Reader(QFrame):
     def hideEvent(self, event: QHideEvent) -> None:
         self._actions.allow(dict.fromkeys(_ACTIONS, False))
 
+    def event(self, event: QEvent) -> bool:
+        # Here the window's key for searching the memory searches this note.
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Find):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.closed.emit()
+        elif event.matches(QKeySequence.StandardKey.Find):
+            self._wanted.setFocus()
+            self._wanted.selectAll()
         else:
             super().keyPressEvent(event)
 
@@ -131,7 +146,7 @@ class Reader(QFrame):
         else:
             self._text.present(rendered, offset, visit.words)
             self._extending.request()
-        if not self._beside.isAncestorOf(self.focusWidget() or self):
+        if not self._beside.isAncestorOf(self.focusWidget() or self) and not self._wanted.hasFocus():
             (self._pages if shows_pages else self._text).setFocus()
         self._beside.present(note.memory)
 
@@ -177,6 +192,19 @@ class Reader(QFrame):
         self._leave()
         self._visits[self._index + 1 :] = [place]
         self._index += 1
+
+    def _find_next(self) -> None:
+        """Goes to the next place with the words, and after the last to the first."""
+        if not self._note or not (words := tuple(self._wanted.text().split())):
+            return
+        visit, content = self._visits[self._index], self._note.memory.content
+        pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+        start = visit.offset + 1 if visit.words == words else self._get_offset()
+        if found := pattern.search(content, start) or pattern.search(content):
+            self._visits[self._index], self._subject = Place(visit.memory_id, found.start(), words), None
+            self._refresh.request()
+        else:
+            self._session.notify(f"This note does not have “{' '.join(words)}”.")
 
     def _step(self, step: int) -> None:
         if self._index + step < 0:

@@ -85,9 +85,12 @@ class SearchSettings(QFrame):
     def _folder(self, folder: LinkedFolder) -> QWidget:
         until = f", served until {wording.day(folder.expires_at)}" if folder.expires_at else ""
         state = folder.problem or f"In {namespace_label(folder.namespace)}{until}"
+        check = Button("Check…", lambda: self._session.spawn(self._transfers.check_folder(folder)))
         limit = Button("Limit…", lambda: self._session.spawn(self._limit(folder)))
         unlink = Button("Unlink…", lambda: self._session.spawn(self._unlink(folder.path)))
-        return item("folder-simple", str(folder.path), state, limit, unlink, tone="failed" if folder.problem else "dim")
+        return item(
+            "folder-simple", str(folder.path), state, check, limit, unlink, tone="failed" if folder.problem else "dim"
+        )
 
     async def _limit(self, folder: LinkedFolder) -> None:
         memory, part = self._session.banyan.memory, Field("Only this folder inside it", hint="All of it")
