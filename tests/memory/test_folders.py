@@ -7,6 +7,8 @@ import pytest
 from banyan_desktop.api import Memories
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.report import ImportReport
+from banyan_desktop.memory.records import Draft
+from banyan_desktop.models.activity import replying
 
 
 @pytest.fixture
@@ -128,6 +130,15 @@ def test_two_syncs_at_once_lose_no_file(memory, other_process, notes, write):
     second.join()
     memory.files.sync_folders()
     assert contents(memory) == ["Apples", "Beans", "Corn", "Dates", "Leeks"]
+
+
+def test_embedding_waits_while_the_embedded_model_replies(memory, eventually):
+    with replying():
+        memory.add(Draft(content="A note"))
+        memory._background._embed()
+        assert memory.embedder_info().pending == 1
+    memory.start_background()
+    eventually(lambda: memory.embedder_info().pending == 0)
 
 
 def test_the_background_follows_changes_and_embeds_them(memory, other_process, notes, write, eventually):

@@ -26,6 +26,7 @@ from banyan_desktop.workspace.results.pushing import BranchContent, RemoteState
 # GitHub takes 65,536 characters, and one argument of a command 128 kB.
 _MOST_BODY_BYTES = 60_000
 _MOST_LOGS, _LOG_CHARACTERS, _COMMENT_CHARACTERS = 3, 3000, 2000
+_REPLACED = "A later result has taken its place there. This one can still be merged."
 
 
 class UncheckedBranchError(BanyanError):
@@ -56,10 +57,18 @@ class Publishing:
         self._store, self._review, self._redact = store, review, redact
 
     def latest(self, goal_id: str) -> Publication | None:
-        query = """SELECT remote, branch, base, address, has_pull_request, note FROM publications
-            WHERE goal_id = ? AND is_pushed ORDER BY id DESC"""
-        row = self._store.database.row(query, goal_id)
-        return Publication(**{**row, "has_pull_request": bool(row["has_pull_request"])}) if row else None
+        database = self._store.database
+        query = "SELECT * FROM publications WHERE goal_id = ? AND is_pushed ORDER BY id DESC"
+        if not (row := database.row(query, goal_id)):
+            return None
+        later = """SELECT 1 FROM publications JOIN goals ON goals.id = goal_id WHERE is_pushed AND publications.id > ?
+            AND remote = ? AND publications.branch = ? AND tip != ?
+            AND project_id = (SELECT project_id FROM goals WHERE id = ?)"""
+        is_replaced = database.value(later, row["id"], row["remote"], row["branch"], row["tip"], goal_id)
+        note = _REPLACED if is_replaced else row["note"]
+        return Publication(
+            row["remote"], row["branch"], row["base"], row["address"], bool(row["has_pull_request"]), note
+        )
 
     def list_remotes(self, goal_id: str) -> list[str]:
         """Lists where a result can go, the likeliest first."""
@@ -178,10 +187,11 @@ class Publishing:
         return next(name for name in _count_names(first) if name not in remote.branches)
 
     def _choose_parent(self, goal: Goal, tip: str | None, content: BranchContent) -> str:
-        """Builds on the goal's own earlier push where it can, so that reviewers see what is new."""
-        query = "SELECT 1 FROM publications WHERE goal_id = ? AND tip = ? AND start = ?"
-        is_own = tip and self._store.database.value(query, goal.id, tip, content.start)
-        return tip if tip and is_own and pushing.has_commit(goal.folder, tip) else content.start
+        """Builds on the goal's own earlier push, so that reviewers see what is new, and keeps one that is the same."""
+        query = "SELECT goal_id FROM publications WHERE tip = ? AND start = ?"
+        pushers = {goal_id for (goal_id,) in self._store.database.rows(query, tip, content.start)}
+        tree = pushing.find_tree(goal.folder, tip) if tip and pushers else ""
+        return tip if tip and tree and (goal.id in pushers or tree == content.tree) else content.start
 
 
 def _count_names(first: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import DecisionView
 from banyan_desktop.app.views.wording.proof import GRADES, proof_details, proof_summary
 from banyan_desktop.kernel.budget.budgets import amount
+from banyan_desktop.kernel.checks import check_kinds
 from banyan_desktop.text import plural
 
 _MOST_ROWS = 200
@@ -30,7 +31,7 @@ def as_markdown(report: Report) -> str:
         for one in (difference.files if difference else ())
     ]
     findings = [(f"{one.file}:{one.line}", one.title, one.fix, one.severity, one.state) for one in view.review.reported]
-    checks = _table(("Command", "Outcome", "On these very files"), map(_check_row, report.checks))
+    checks = _table(("Command", "Outcome", "Ran on the final files"), map(_check_row, report.checks))
     cost = _table(("Model", "Calls", "Tokens in", "Read from cache", "Tokens out", "Cost"), map(_cost_row, report.cost))
     sections = {
         "Proof": _paragraphs([proof_summary(root), *proof_details(root)] if root.proof else []),
@@ -60,7 +61,8 @@ def _decision_row(view: DecisionView) -> Sequence[object]:
 
 def _check_row(check: CheckOutcome) -> Sequence[object]:
     outcome = {True: "passed", False: "failed", None: "not run"}[check.passed]
-    outcome += {True: "; passed before the work", False: "; failed before the work", None: ""}[check.passed_before]
+    earlier = "its earlier tests passed" if check_kinds.is_suite(check.command) else "passed"
+    outcome += {True: f"; {earlier} before the work", False: "; failed before the work", None: ""}[check.passed_before]
     if check.still_red:
         outcome = "no new failure"
     freshness = "yes" if check.fresh else ""

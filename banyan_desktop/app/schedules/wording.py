@@ -83,5 +83,7 @@ def describe_terms(schedule: Schedule) -> str:
     terms = schedule.terms
     plans = "Its plan is approved for every run" if schedule.plan else "Each plan waits for your approval"
     plans = "Its plans are approved without you" if terms.approves_plans and not schedule.plan else plans
-    result = "Results wait for you" if schedule.remote is None else "Verified results become a pull request"
+    result = (
+        "Results wait for you" if schedule.remote is None else "Each verified result replaces the last on its branch"
+    )
     return f"{plans}. {result}. It keeps the permissions that the project had when it was saved."

@@ -14,13 +14,15 @@ from banyan_desktop.kernel.state.records import Task
 from banyan_desktop.kernel.state.step_records import ReplyStep, ResultStep, StepKind
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.store.journal import JournalEvent
+from banyan_desktop.store.request_payloads import MergeOffer
+from banyan_desktop.store.requests import RequestState
 from banyan_desktop.text import plural
 
 _STEPS = {StepKind.PROMPT: "was told", StepKind.REPLY: "the model replied", StepKind.RESULT: "result"}
 _PLAIN = {
     "goal.created": "goal stated",
-    "goal.claimed": "run started",
-    "goal.released": "run stopped",
+    "goal.claimed": "taken up",
+    "goal.released": "nothing more to run for now",
     "goal.granted": "given more than its plan did",
     "goal.updated": "brought up to date with your edits",
     "goal.installed": "dependencies installed in your folder",
@@ -36,7 +38,7 @@ _PLAIN = {
     "message.withdrawn": "you took a message back",
     "conversation.changed": "conversation changed by you",
     "schedule.run": "started by its schedule",
-    "schedule.settled": "noted by its schedule",
+    "schedule.settled": "outcome recorded in its schedule's history",
     "task.split": "too big for one agent, so it is being split",
 }
 # What the journal can be narrowed to, as patterns of its events' kinds.
@@ -130,7 +132,10 @@ def entry_of(store: TaskStore, event: JournalEvent, title: str) -> JournalEntry:
         case "request.opened" | "request.closed":
             request = store.requests.get(data["request"])
             answer = request.answer if "state" in data else None
-            return JournalEntry(event, title, f"{data.get('state', 'needs you')}: {request.summary}", answer or "")
+            state = data.get("state", "needs you")
+            if isinstance(request.payload, MergeOffer) and state == RequestState.ANSWERED:
+                return JournalEntry(event, title, "the result went to a branch, so it no longer waits")
+            return JournalEntry(event, title, f"{state}: {request.summary}", answer or "")
         case "decision":
             (decision,) = decisions.read(store, "decisions.id = ?", data["decision"])
             return JournalEntry(event, title, f"decided: {decision.question}", decision.answer)
@@ -158,7 +163,9 @@ def _headline(event: JournalEvent) -> str:
         case "goal.drift":
             return "took in your edits" if data["taken_in"] else "compared your edits with the work"
         case "goal.template":
-            return "planning from a template" if data["planned"] else "counted towards a template"
+            return (
+                "planning from a template" if data["planned"] else "outcome kept, to guide the plans of similar goals"
+            )
         case "trial":
             return "tried the checks" if data["finished"] else "trying the checks"
         case "provider.wait":

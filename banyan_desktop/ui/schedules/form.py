@@ -34,10 +34,12 @@ class ScheduleForm:
         self._from_file = Button("Use a plan file instead…", lambda: session.spawn(self._toggle_plan()), look="link")
         self._model = Dropdown("Model")
         self._autonomy = Dropdown("What needs my approval", {str(key): text for key, text in wording.AUTONOMY.items()})
-        self._approves = check_box("Run each plan without asking me, and let it install from my registries", True)
-        self._publishes = check_box("Open a pull request when the work is verified")
-        self._run = {unit: Field(f"{name} a run", hint="As for a goal") for unit, name in _CAPS.items()}
-        self._month = {unit: Field(f"{name} a month", hint=f"{RUNS_IN_A_MONTH} runs") for unit, name in _CAPS.items()}
+        self._approves = check_box("Even so, approve its plans for me, and let them install from my registries", True)
+        self._publishes = check_box("Push verified work to its branch, and open a pull request with gh or glab")
+        self._run = {unit: Field(f"{name} a run") for unit, name in _CAPS.items()}
+        self._month = {
+            unit: Field(f"{name} a month", hint=f"{RUNS_IN_A_MONTH} × a run") for unit, name in _CAPS.items()
+        }
 
     async def add(self, starter: Starter | None) -> str:
         """Returns the new schedule's id, or nothing if the person gave up."""
@@ -71,6 +73,8 @@ class ScheduleForm:
         offered = {usual.saved_as: usual} | {name: Chosen(name, connection) for name, connection in others.items()}
         self._model.offer({name: f"{chosen.name}: {chosen.models[0]}" for name, chosen in offered.items()})
         self._model.choose(old.terms.connection if old else usual.saved_as)
+        for unit, limit in {"tokens": settings.limits.goal_tokens, "usd": settings.limits.goal_usd}.items():
+            self._run[unit].setPlaceholderText(f"{limit:,.15g}" if limit else "No cap")
         self._autonomy.choose(str(old.terms.autonomy if old else settings.autonomy))
 
         async def save() -> None:
@@ -97,7 +101,8 @@ class ScheduleForm:
             row(*map(labelled, (*self._run.values(), *self._month.values()))),
             labelled(self._model),
             labelled(
-                self._autonomy, "It also keeps the rules and sandbox access that the project has now, and no more."
+                self._autonomy,
+                "It also keeps the rules, sandbox access and machines that the project has now, and no more.",
             ),
             column(self._approves, self._publishes),
         ]

@@ -27,7 +27,10 @@ class WhenPicker(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._days = Dropdown("When", _DAYS | {_HOURLY: "Every hour", _CUSTOM: "By a cron expression"})
-        self._time, self._typed = Field("At", "02:00", "Such as 02:00 or 7 pm"), Field("Cron expression", face="mono")
+        self._time, self._typed = (
+            Field("At", "02:00", "Such as 02:00 or 7 pm"),
+            Field("Cron expression", "0 */6 * * *", face="mono"),
+        )
         self._at, self._custom, self._next = labelled(self._time), labelled(self._typed), Text(face="small")
         arrange(QVBoxLayout(self), [row(labelled(self._days), self._at, self._custom), self._next], gap=4)
         for changed in (self._days.currentIndexChanged, self._time.textChanged, self._typed.textChanged):

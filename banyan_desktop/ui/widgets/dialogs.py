@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.ui.session import WindowSession
+from banyan_desktop.ui.widgets.bars import ProgressBar
 from banyan_desktop.ui.widgets.controls import Button
 from banyan_desktop.ui.widgets.layout import LayoutBeforePaint, Part, Sheet, arrange, row, settle
 from banyan_desktop.ui.widgets.text import Text
@@ -41,6 +42,10 @@ async def choose_folder(parent: QWidget, title: str) -> Path | None:
     return next(iter(await choose_paths(parent, title, QFileDialog.FileMode.Directory)), None)
 
 
+# Saving that takes longer shows that it goes on.
+_PATIENCE_SECONDS = 0.5
+
+
 class Form(QDialog):
     """Stays open, with what was typed, until saving works or the person gives up."""
 
@@ -62,6 +67,9 @@ class Form(QDialog):
         self._decisions: asyncio.Queue[bool] = asyncio.Queue()
         self._problem = Text(tone="failed", max_lines=6)
         self._problem.hide()
+        self._working = ProgressBar("Working")
+        self._working.show_share(0, 0)
+        self._working.hide()
         self._save = Button(
             verb, lambda: self._decisions.put_nowait(True), look="destructive" if destructive else "primary"
         )
@@ -70,7 +78,9 @@ class Form(QDialog):
         self.rejected.connect(lambda: self._decisions.put_nowait(False))
         body = [Sheet(*parts, gap=12)] if height else [*parts, None]
         buttons = row(None, Button(cancel_label, self.reject), self._save) if cancel_label else row(None, self._save)
-        arrange(QVBoxLayout(self), [Text(title, "title"), *body, self._problem, buttons], gap=12, margin=20)
+        arrange(
+            QVBoxLayout(self), [Text(title, "title"), *body, self._problem, self._working, buttons], gap=12, margin=20
+        )
         self.resize(width, min(height, parent.window().height() - 32))
 
     def hide_problem(self) -> None:
@@ -83,6 +93,7 @@ class Form(QDialog):
             while await self._decisions.get():
                 self._save.setEnabled(False)
                 self._problem.hide()
+                showing = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._working.show)
                 try:
                     if save:
                         await save()
@@ -92,6 +103,9 @@ class Form(QDialog):
                     self._save.setEnabled(True)
                 else:
                     return True
+                finally:
+                    showing.cancel()
+                    self._working.hide()
             return False
         finally:
             self.accept()

@@ -106,7 +106,12 @@ def make_commit(folder: Path, tree: str, parent: str, message: str) -> str:
     return parent if git("rev-parse", f"{parent}^{{tree}}") == tree else commit_tree(git, tree, parent, message)
 
 
-def has_commit(folder: Path, commit: str) -> bool:
+def find_tree(folder: Path, commit: str) -> str:
+    """Returns a commit's tree, or nothing if the repository lacks the commit."""
+    return Git.of_user(folder).query("rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")
+
+
+def _has_commit(folder: Path, commit: str) -> bool:
     return Git.of_user(folder).attempt("cat-file", "-e", f"{commit}^{{commit}}").returncode == 0
 
 
@@ -130,7 +135,7 @@ def _find_push_address(git: Git, remote: str) -> str:
 def _find_start(git: Git, head: str, remote: RemoteState) -> str:
     if not remote.branches:
         return head
-    if (tip := remote.branches.get(remote.base)) and not has_commit(git.folder, tip):
+    if (tip := remote.branches.get(remote.base)) and not _has_commit(git.folder, tip):
         only_objects = ("--quiet", "--no-tags", "--no-write-fetch-head", "--refmap=", "--no-recurse-submodules")
         address = _find_push_address(git, remote.name)
         _ask_remote(git, remote.name, "fetch", *only_objects, "--", address, f"refs/heads/{remote.base}")

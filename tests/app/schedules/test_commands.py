@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.notifier import Notifier
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.extensions import Hook
@@ -161,6 +162,12 @@ def test_only_verified_work_is_published_and_on_one_branch(cli, forge, alerts):
         assert f"{ADDRESS}/pull/7" in cli("schedule", "run", "nightly").err
     assert forge.branches() == ["banyan/nightly", "trunk"] and forge.log("banyan/nightly") == ["Refresh", "Start"]
     assert "c.txt" in forge.files("banyan/nightly") and alerts()[-1]["pull_request"] == f"{ADDRESS}/pull/7"
+    notes = [Banyan().publishing.latest(one).note for (one,) in sql(cli.home, "SELECT goal_id FROM schedule_runs")]
+    assert ["taken its place" in note for note in notes] == [True, False]
+    tip = git(forge.bare, "rev-parse", "banyan/nightly")
+    cli.script("work", write("a.txt", "new\n"), write("c.txt", "c\n"), FINISH)
+    cli("schedule", "run", "nightly")
+    assert git(forge.bare, "rev-parse", "banyan/nightly") == tip
     put(cli.folder, {"a.txt": "new\n"})
     git(cli.folder, "commit", "-qam", "Merged")
     cli.server.always("Do work.", lambda body: FINISH if body["messages"][-1]["role"] == "tool" else write("d.md", "d"))

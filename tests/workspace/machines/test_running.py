@@ -145,6 +145,19 @@ def test_a_kill_here_leaves_nothing_running_there_and_no_port_was_open(cli, add_
     assert wait_until(lambda: have_ended(started), 30)
 
 
+def test_removing_a_machine_ends_its_worker_while_another_process_is_connected(cli, add_box):
+    box = add_box()
+    cli.script("work", shell("true"), hold := Hold())
+    cli.start(task("work"))
+    with cli.process("run", "--on", "box") as process:
+        assert hold.reached.wait(90) and (workers := box.workers())
+        cli("machine", "remove", "box")
+        assert wait_until(lambda: have_ended(workers), 20)
+        process.kill()
+    hold.release.set()
+    assert not (box.folder / "banyan-worker").exists()
+
+
 def test_a_machine_that_is_away_or_outdated_pauses_a_pinned_goal_with_the_remedy(cli, add_box):
     box = add_box()
     (box.home / "version").write_text("0.0.1+abc")

@@ -1,4 +1,4 @@
-"""The Dask worker on another machine. It ends, with all that it started, when its connection does."""
+"""The Dask worker on another machine. It ends, with all that it started, when its connection or its folder does."""
 
 import asyncio
 import os
@@ -11,6 +11,7 @@ from banyan_desktop.workspace.machines.dask.tunnel import SCHEDULER, Tunnel, add
 
 # Dask's own sampling would cost a busy core several percent.
 QUIET = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
+_LOOK_SECONDS = 1
 _answer: Callable[[bytes], Awaitable[bytes]]
 
 
@@ -42,5 +43,12 @@ async def serve(
         )
         await worker.finished()
 
-    for ended in (await asyncio.wait([carrying, asyncio.create_task(work())], return_when=asyncio.FIRST_COMPLETED))[0]:
+    tasks = [carrying, asyncio.create_task(work()), asyncio.create_task(_wait_for_removal(os.getcwd()))]
+    for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
         ended.result()
+
+
+async def _wait_for_removal(home: str) -> None:
+    """Returns once the machine has been removed, which may be by another process than the one that is connected."""
+    while os.path.isdir(home):
+        await asyncio.sleep(_LOOK_SECONDS)
