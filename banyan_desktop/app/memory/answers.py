@@ -17,7 +17,7 @@ PASSAGES, COMPACT_PASSAGES = 10, 4
 HITS_SHOWN, OPENING_CHARACTERS = 25, 240
 NOTHING = "Your notes do not say."
 # A passage is given with the text around it, up to this many characters. A note is read this many at a time.
-_SHORTEST_GIVEN, _READ_CHARACTERS = 1500, 12_000
+_SHORTEST_GIVEN, _SHORTEST_COMPACT, _READ_CHARACTERS = 1500, 500, 12_000
 _MOST_SHOWN = 3
 _CODE_OR_CITATION = re.compile(r"(?s)```.*?```|`[^`\n]*`| ?\[(?P<numbers>\d{1,4}(?:, ?\d{1,4})*)\](?!\()")
 
@@ -62,6 +62,8 @@ class FoundPassages:
     def __init__(self, memory: MemoryService, *, compact: bool = False) -> None:
         self._memory = memory
         self._whole, self._count = (COMPACT_PASSAGES, COMPACT_PASSAGES) if compact else (PASSAGES, HITS_SHOWN)
+        # A model on a processor takes seconds for each hundred tokens that it reads.
+        self._shortest = _SHORTEST_COMPACT if compact else _SHORTEST_GIVEN
         self._found: list[FoundPassage] = []
         self._given: set[tuple[str, Span]] = set()
 
@@ -69,8 +71,8 @@ class FoundPassages:
         lines = []
         for rank, hit in enumerate(self._memory.search(query, k=self._count).hits):
             source = FoundPassage(hit.memory, hit.passage, hit.score > RELEVANT)
-            shown = _widen(source) if rank < self._whole else opening_of(hit.passage)
-            if self._given.isdisjoint({(hit.memory.id, shown), (hit.memory.id, _widen(source))}):
+            shown = self._widen(source) if rank < self._whole else opening_of(hit.passage)
+            if self._given.isdisjoint({(hit.memory.id, shown), (hit.memory.id, self._widen(source))}):
                 lines.append(self._add(source, shown))
         return "\n".join(lines)
 
@@ -82,7 +84,7 @@ class FoundPassages:
         if start >= size:
             raise InputError(f"The note has only {size} characters.")
         rest = f"\nIt has {size} characters. Go on with start={stop}." if stop < size else ""
-        return self._add(source := FoundPassage(memory, (start, stop)), _widen(source)) + rest
+        return self._add(source := FoundPassage(memory, (start, stop)), self._widen(source)) + rest
 
     def cite(self, written: str) -> Answer:
         """Numbers a model's citations in their order. One of a passage that it was never given is dropped."""
@@ -115,6 +117,11 @@ class FoundPassages:
         quoted = [re.sub(r"(?m)^", "> ", one.text) + f"\n\n[{number}]" for number, one in enumerate(best, 1)]
         return Answer("\n\n".join([f"{why} {opening}", *quoted]), tuple(best))
 
+    def _widen(self, source: FoundPassage) -> Span:
+        spare = max(self._shortest - len(source.text), 0)
+        start = max(min(source.passage[0] - spare // 2, len(source.memory.content) - self._shortest), 0)
+        return start, start + len(source.text) + spare
+
     def _add(self, source: FoundPassage, shown: Span) -> str:
         memory = source.memory
         self._found.append(source)
@@ -131,9 +138,3 @@ class FoundPassages:
 def opening_of(passage: Span) -> Span:
     start, stop = passage
     return start, min(stop, start + OPENING_CHARACTERS)
-
-
-def _widen(source: FoundPassage) -> Span:
-    spare = max(_SHORTEST_GIVEN - len(source.text), 0)
-    start = max(min(source.passage[0] - spare // 2, len(source.memory.content) - _SHORTEST_GIVEN), 0)
-    return start, start + len(source.text) + spare
