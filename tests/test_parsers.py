@@ -37,7 +37,7 @@ from banyan_desktop.models.fences import unfence
 from banyan_desktop.node.lite import frames
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.redaction import redacted
-from banyan_desktop.ui.widgets.patch import read_patch
+from banyan_desktop.ui.widgets.source.patch import read_patch
 from banyan_desktop.workspace.code.outline import outline
 from banyan_desktop.workspace.commands.policy import Effect, Rule, refusal
 from banyan_desktop.workspace.environment.test_reports import read_test_report

@@ -37,7 +37,7 @@ def scrolling():
     from banyan_desktop.app.banyan import Banyan
     from banyan_desktop.ui.desktop.application import build_window
     from banyan_desktop.ui.shell.frame import MainWindow
-    from banyan_desktop.ui.widgets.diff import PatchView
+    from banyan_desktop.ui.widgets.source.diff import PatchView
 
     async def time_it(cli):
         banyan = Banyan()

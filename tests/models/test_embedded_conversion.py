@@ -8,7 +8,7 @@ import pytest
 
 from banyan_desktop.models.embedded import EmbeddedModel, is_installed
 from banyan_desktop.models.embedded.chat import build_prompt
-from banyan_desktop.models.embedded.quantise import pack_q4_k
+from banyan_desktop.models.embedded.conversion.quantise import pack_q4_k
 from banyan_desktop.models.embedded.server import LlamaServer
 from banyan_desktop.models.messages import ModelRequest, Prompt, Reply
 from tests.support.embedded_model import SMALL_MODEL, Recorder, folder_of, write_tiny_gguf

@@ -84,8 +84,8 @@ def tiny_checkpoint(width=256):
 
 def write_tiny_gguf(file, width=256):
     """Converts the tiny checkpoint, whose own files are left in a folder beside it, and returns that folder."""
-    from banyan_desktop.models.embedded.convert import convert
-    from banyan_desktop.models.embedded.weights import list_tensors
+    from banyan_desktop.models.embedded.conversion.convert import convert
+    from banyan_desktop.models.embedded.conversion.weights import list_tensors
 
     folder = file.with_name("checkpoint")
     folder.mkdir(exist_ok=True)

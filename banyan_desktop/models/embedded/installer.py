@@ -16,11 +16,11 @@ from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.embedded import download
 from banyan_desktop.models.embedded.catalogue import CATALOGUE, CONTEXT_TOKENS
 from banyan_desktop.models.embedded.child import Send, run_as_child, to_error_event
-from banyan_desktop.models.embedded.convert import convert
+from banyan_desktop.models.embedded.conversion.convert import convert
+from banyan_desktop.models.embedded.conversion.weights import Tensor, list_tensors
 from banyan_desktop.models.embedded.inspection import read_trained_window, try_model
 from banyan_desktop.models.embedded.installation import InstallProgress
 from banyan_desktop.models.embedded.location import MANIFEST, MODEL_FILE, Location, is_complete, is_gguf, write_manifest
-from banyan_desktop.models.embedded.weights import Tensor, list_tensors
 
 _REPORT_SECONDS = 0.1
 _SMALL_FILES = ("config.json", "tokenizer.json")
@@ -124,7 +124,7 @@ class _Installer:
 
     def _convert_from_onnx(self) -> None:
         """Puts the new file beside the old ones, which stay valid until the manifest changes."""
-        from banyan_desktop.models.embedded.onnx_weights import list_onnx_tensors
+        from banyan_desktop.models.embedded.conversion.onnx_weights import list_onnx_tensors
 
         folder = self._location.folder
         self._require_space(CATALOGUE[self._model_id].installed_bytes)

@@ -19,7 +19,7 @@ from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.drafts import KeptDraft
 from banyan_desktop.ui.widgets.layout import row
 from banyan_desktop.ui.widgets.lists import TonedText
-from banyan_desktop.ui.widgets.patch import PatchLine, note_line
+from banyan_desktop.ui.widgets.source.patch import PatchLine, note_line
 
 _SETTLE_MILLISECONDS = 200
 

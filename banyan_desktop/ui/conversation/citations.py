@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from banyan_desktop.ui.session import READ, WindowSession
 from banyan_desktop.ui.widgets.dialogs import Form
-from banyan_desktop.ui.widgets.diff import PatchView
-from banyan_desktop.ui.widgets.patch import read_file
+from banyan_desktop.ui.widgets.source.diff import PatchView
+from banyan_desktop.ui.widgets.source.patch import read_file
 
 _PLACE = re.compile(r"(?s)(.*?)(?:(?:#L|:)(\d{1,9})(?:-L?\d+)?|#.*)?")
 

@@ -11,12 +11,12 @@ from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import CHECKS
 from banyan_desktop.ui.widgets.controls import Folded, link_row
 from banyan_desktop.ui.widgets.dialogs import show_dialog
-from banyan_desktop.ui.widgets.diff import DiffView, PatchView
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Slot, row
 from banyan_desktop.ui.widgets.lists import TonedText
-from banyan_desktop.ui.widgets.patch import PatchLine, read_patch
 from banyan_desktop.ui.widgets.pictures import Picture
+from banyan_desktop.ui.widgets.source.diff import DiffView, PatchView
+from banyan_desktop.ui.widgets.source.patch import PatchLine, read_patch
 from banyan_desktop.ui.widgets.text import Line, Text
 
 _MAX_USES, _MAX_FILES, _MAX_LINES = 40, 4, 14

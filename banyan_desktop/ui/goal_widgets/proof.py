@@ -17,9 +17,9 @@ from banyan_desktop.text import plural
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.style.state_icons import grade_icon
 from banyan_desktop.ui.widgets.controls import Button
-from banyan_desktop.ui.widgets.diff import DiffView
 from banyan_desktop.ui.widgets.layout import remark, row
-from banyan_desktop.ui.widgets.patch import PatchLine, note_line
+from banyan_desktop.ui.widgets.source.diff import DiffView
+from banyan_desktop.ui.widgets.source.patch import PatchLine, note_line
 from banyan_desktop.ui.widgets.text import Text
 
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QGuiApplication
 from banyan_desktop.app.views.wording import visible
 from banyan_desktop.memory.wiki.paths import replace_links
 from banyan_desktop.ui.style.theme import colour, scaled
-from banyan_desktop.ui.widgets.code import highlight
 from banyan_desktop.ui.widgets.opening import open_outside
+from banyan_desktop.ui.widgets.source.code import highlight
 from banyan_desktop.ui.widgets.text import Text, tooltip
 
 if TYPE_CHECKING:

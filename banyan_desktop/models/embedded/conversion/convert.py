@@ -13,8 +13,8 @@ import numpy as np
 from gguf import GGMLQuantizationType as Kind
 from numpy.typing import NDArray
 
-from banyan_desktop.models.embedded.quantise import BLOCK, pack_q4_k
-from banyan_desktop.models.embedded.weights import Tensor
+from banyan_desktop.models.embedded.conversion.quantise import BLOCK, pack_q4_k
+from banyan_desktop.models.embedded.conversion.weights import Tensor
 from banyan_desktop.models.messages import ModelError
 
 # Weights converted at a time: few enough to stay in the processor's cache through every step.

@@ -7,7 +7,7 @@ offset. Scales and offsets have six bits, as multiples of two half-precision num
 import numpy as np
 from numpy.typing import NDArray
 
-from banyan_desktop.models.embedded.weights import Floats
+from banyan_desktop.models.embedded.conversion.weights import Floats
 
 BLOCK = 256
 _GROUP = 32

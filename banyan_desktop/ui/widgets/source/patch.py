@@ -8,7 +8,7 @@ from typing import Literal
 
 from banyan_desktop.app.views.wording import visible
 from banyan_desktop.ui.style.theme import Tone
-from banyan_desktop.ui.widgets.code import Spans, highlight
+from banyan_desktop.ui.widgets.source.code import Spans, highlight
 
 _LONGEST_COLOURED = 1000
 # East Asian writing and emoji, which take two columns.

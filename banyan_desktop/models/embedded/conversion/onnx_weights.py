@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from banyan_desktop.models.embedded.weights import Floats, Tensor
+from banyan_desktop.models.embedded.conversion.weights import Floats, Tensor
 
 _BLOCK = 32
 

@@ -21,11 +21,11 @@ from PySide6.QtWidgets import QListView, QSplitter, QStyle, QStyledItemDelegate,
 from banyan_desktop.app.views.records import TreeDiff
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import CODE, colour, scaled
-from banyan_desktop.ui.widgets.code import Spans
 from banyan_desktop.ui.widgets.context_menu import Entry, add_context_menu
 from banyan_desktop.ui.widgets.layout import column
 from banyan_desktop.ui.widgets.lists import NO_PARENT, Index, Row, RowList, TonedText
-from banyan_desktop.ui.widgets.patch import PatchLine, read_patch, wrap
+from banyan_desktop.ui.widgets.source.code import Spans
+from banyan_desktop.ui.widgets.source.patch import PatchLine, read_patch, wrap
 
 _GUTTER, _FEWEST_COLUMNS = 8, 16
 _SCROLL_BAR = 16

@@ -1,0 +1,1 @@
+"""Turns published or stored weights into a GGUF file."""

@@ -1,0 +1,1 @@
+"""Shows source code and its differences."""
