@@ -18,12 +18,17 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from banyan_desktop.agents.roles.compact.examples import MAX_EXAMPLES, read_goal
 from banyan_desktop.app.goals.spending import read_amount
 from banyan_desktop.app.schedules.timing import Cron
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.extensions import setup
 from banyan_desktop.extensions.discovery import Discovery
 from banyan_desktop.extensions.parts import scripts_of
+from banyan_desktop.kernel.change import lexing
+from banyan_desktop.kernel.change.parts import split_lines
+from banyan_desktop.kernel.documents import reading, structure
+from banyan_desktop.kernel.documents.tables import read_tables
 from banyan_desktop.kernel.goals.plan import parse_plan
 from banyan_desktop.memory.access.grants import parse_expiry
 from banyan_desktop.memory.chunks import chunks_of
@@ -33,17 +38,22 @@ from banyan_desktop.memory.packs.archive import read_archive
 from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.search.dates import periods_named
 from banyan_desktop.memory.wiki.paths import page_path, targets
+from banyan_desktop.models.embedded.inspection import read_trained_window
 from banyan_desktop.models.fences import unfence
 from banyan_desktop.node.lite import frames
 from banyan_desktop.settings.config import Settings
+from banyan_desktop.settings.formats.html import html_to_markdown
 from banyan_desktop.settings.redaction import redacted
+from banyan_desktop.ui.memory.reader.parts import split_note
 from banyan_desktop.ui.widgets.source.patch import read_patch
+from banyan_desktop.workspace.code.notebooks import Notebook
 from banyan_desktop.workspace.code.outline import outline
 from banyan_desktop.workspace.commands.policy import Effect, Rule, refusal
 from banyan_desktop.workspace.environment.test_reports import read_test_report
 from banyan_desktop.workspace.forges.records import HostedProject
 from banyan_desktop.workspace.machines.messages import unpack_reply
 from banyan_desktop.workspace.network.registries import Registries
+from tests.cli.test_model_files import write_header
 from tests.memory.conftest import memory  # noqa: F401
 from tests.support.harness import put
 
@@ -282,6 +292,75 @@ def test_a_reply_from_a_machine_is_well_typed_or_an_error(value, noise):
         for packed in (zlib.compress(msgpack.packb(value)), zlib.compress(noise), noise):
             reply = unpack_reply(packed)
             assert isinstance(reply.output, str) and math.isfinite(reply.seconds)
+
+
+REPORT = made_of(
+    '| --- : # ## [a](b#c) ( ) $ € % 1 1,000 1.5 -3 2024 01/02 1e9 k million Total sum “ ” " about ½ ٣ , ; \t',
+    "|-|-|\n",
+)
+
+
+@fuzzing
+@given(REPORT)
+@example("a,b\r1,2")
+def test_a_documents_numbers_tables_and_sections_are_read_from_any_text(text):
+    assert all(number.text in text for number in reading.find_numbers(text))
+    for path in ("a.md", "a.csv", "a.json", "a.txt"):
+        with contextlib.suppress(json.JSONDecodeError):
+            assert all(isinstance(cell, str) for table in read_tables(path, text) for row in table for cell in row)
+        found = reading.read_outline(path, text)
+        assert all(len(structure.find_section(text, found, name) or (0, 0)) == 2 for name in ("Total", text))
+    assert all(structure.find_asked_sections(f"with sections {text}"))
+
+
+@fuzzing
+@given(
+    made_of("<p> </p> <table> <tr> <td> </td> <ul> <li> <pre> <script> </script> <a href= <!-- --> &# &amp; < > ' <h1>")
+)
+def test_a_page_keeps_the_text_before_any_markup(html):
+    assert "Opening" in html_to_markdown(f"<p>Opening</p>{html}")
+
+
+@fuzzing
+@given(MARKDOWN, st.integers(1, 400))
+def test_the_parts_of_a_note_make_up_the_note(text, times):
+    assert "".join((text * times)[part.start : part.stop] for part in split_note(text * times)) == text * times
+
+
+@fuzzing
+@given(made_of("f( ) 1 'a' \" ` [ ] { } , = -> should return print raise ValueError >>> None 1e999 python3 a.py if"))
+def test_the_examples_of_a_goal_are_bounded(goal):
+    assert len(read_goal(goal)) <= MAX_EXAMPLES
+
+
+@fuzzing
+@given(
+    st.sampled_from(["a.py", "a.c", "a.js", "a.sh", "a.rs", "a.md"]), made_of("' \" \\ # // /* */ ` a \r \f \ufeff '''")
+)
+def test_masking_code_keeps_its_lines(path, text):
+    assert len(lexing.mask(path, text)) >= len(split_lines(text))
+
+
+@fuzzing
+@given(json_of("cells cell_type source outputs output_type text data text/plain ename metadata nbformat", "code", "a"))
+@example({"source": [], "outputs": True})
+def test_a_notebook_is_shown_or_refused(cell):
+    with contextlib.suppress(BanyanError):
+        assert "1" in Notebook(json.dumps({"nbformat": 4, "cells": [cell]})).render()
+
+
+@fuzzing
+@example(edits=[(64, 128)])
+@given(st.lists(st.tuples(st.integers(4, 400), st.integers(0, 255)), min_size=1, max_size=3))
+def test_a_damaged_header_of_a_model_is_read_or_refused(tmp_path, edits):
+    if not (whole := tmp_path / "whole.gguf").exists():
+        write_header(whole)
+    content = bytearray(whole.read_bytes())
+    for place, value in edits:
+        content[place % len(content)] = value
+    (tmp_path / "a.gguf").write_bytes(content)
+    with contextlib.suppress(InputError):
+        assert read_trained_window(tmp_path / "a.gguf") >= 2048
 
 
 def test_a_command_that_would_take_minutes_to_parse_is_refused():

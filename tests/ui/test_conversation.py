@@ -53,7 +53,7 @@ def follow(person, text, link):
 
 def test_an_answer_cites_files_and_memories_and_stays_text(person, cli):
     put(cli.folder, {"ledger/rows.py": ROWS})
-    label = Banyan().remember(cli.folder, "Do work in integer cents.")[:8]
+    label = Banyan().remember(cli.folder, "Do work in integer cents.").id[:8]
     answer = (
         f"Rows are joined in `ledger/rows.py:2`, in [cents](memory:{label}); see also [this](nowhere.py). "
         "<b>List<int></b> ![x](file:///etc/hostname)\n\n```python\ndef total(rows):\n    return sum(rows)  # cents\n```"

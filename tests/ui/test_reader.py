@@ -138,20 +138,21 @@ def test_the_files_that_gave_no_memory_are_listed(person, tmp_path):
     put(tmp_path / "papers", {"a.md": "Text", "song.mp3": "ID3", "photo.png": "PNG"})
     person.open().go("Memory")
     person.drop(tmp_path / "papers")
-    person.sees("2 files could not be read")
+    person.sees("2 files or parts could not be read")
     person.click("What was not read")
     person.row("Files that were not read", "song.mp3", "does not read .mp3")
-    person.select("Reason", "1 file: Banyan does not read .mp3")
+    person.select("Reason", "Banyan does not read .mp3")
     person.counts("Files that were not read", 1)
     person.control("Get text recognition")
 
 
 def test_a_linked_folder_lists_its_unread_files_again_later(person, cli, tmp_path):
-    put(tmp_path / "papers", {"a.md": "Text", "one/song.mp3": "ID3", "two/song.mp3": "ID3"})
+    put(tmp_path / "papers", {"a.md": "Text", "one/song.mp3": "ID3", "two/song.mp3": "ID3", "b.md": ""})
     cli("memory", "link", tmp_path / "papers")
     person.open().go("Settings", "Memory")
     person.click("Check…")
     person.row("Files that were not read", "two/song.mp3", "does not read .mp3")
+    person.row("Files that were not read", "b.md")
 
 
 @pytest.mark.parametrize(

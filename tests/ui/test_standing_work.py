@@ -101,4 +101,4 @@ def test_with_no_tool_for_pull_requests_it_gives_the_address_and_the_text(person
     person.click("Open a pull request in the browser")
     assert QApplication.clipboard().text().startswith(f"{ADDRESS}/compare/")
     person.click("Copy its text, with the evidence")
-    person.until(lambda: "> Say the new thing" in QApplication.clipboard().text())
+    person.until(lambda: QApplication.clipboard().text().startswith("# Say it anew\n"))

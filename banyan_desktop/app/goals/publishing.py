@@ -9,7 +9,7 @@ from itertools import count
 from filelock import FileLock
 
 from banyan_desktop.agents.context.framing import framed
-from banyan_desktop.app.goals.result_review import AS_DATA, ResultReview
+from banyan_desktop.app.goals.result_review import AS_DATA, Drafts, ResultReview
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.goals.plan import MAX_TEXT
@@ -70,6 +70,15 @@ class Publishing:
             row["remote"], row["branch"], row["base"], row["address"], bool(row["has_pull_request"]), note
         )
 
+    def drafts(self, goal_id: str, message: str = "") -> Drafts:
+        """Drafts the texts of a push. After the first, they keep its subject, which the user may have written."""
+        query = "SELECT tip FROM publications WHERE goal_id = ? AND is_pushed ORDER BY id"
+        first, drafts = self._store.database.value(query, goal_id), self._review.drafts(goal_id, message)
+        subject = first and not message and pushing.read_subject(self._store.goal(goal_id).folder, first)
+        return (
+            self._review.drafts(goal_id, f"{subject}\n\n" + drafts.commit.partition("\n\n")[2]) if subject else drafts
+        )
+
     def list_remotes(self, goal_id: str) -> list[str]:
         """Lists where a result can go, the likeliest first."""
         earlier = self.latest(goal_id)
@@ -100,7 +109,7 @@ class Publishing:
                 raise UncheckedBranchError(
                     f"Its checks ran with your own work in {list_some(content.left_out)}, which {name} lacks."
                 )
-            branch, drafts = self._choose_branch(goal, remote), self._review.drafts(goal_id, message)
+            branch, drafts = self._choose_branch(goal, remote), self.drafts(goal_id, message)
             parent = self._choose_parent(goal, remote.branches.get(branch), content)
             tip = pushing.make_commit(goal.folder, content.tree, parent, drafts.commit)
             with database.transaction(durable=True):

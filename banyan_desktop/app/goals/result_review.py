@@ -118,15 +118,16 @@ def _pull_request(view: GoalView, title: str, changes: str) -> str:
     review, root = view.review, view.root.task
     sections = {
         "Changes": changes,
-        "Proof": _bullets([f"{wording.grade(root)}. {wording.proof_summary(root)}", *wording.proof_details(root)]),
+        "Proof": _bullets(
+            [f"{wording.grade(root)}. {wording.proof_summary(root)}", *map(_as_text, wording.proof_details(root))]
+        ),
         "Not covered": _bullets([wording.gap(one) for one in root.uncovered]),
         "Checks": _bullets(checks) or "None were run.",
         "Review": f"{review.headline} ({review.coverage})." if review.reviewers else "",
         "Caveats": _bullets(view.caveats),
     }
     # Quoted, since GitLab takes a line that begins with a slash for a command. An issue's own text is left out.
-    wish = view.goal.text.partition(f"\n\n{AS_DATA}")[0].strip()
-    wish = wish.partition("\n")[2].strip() if wish.partition("\n")[0].strip() == title else wish
+    wish = view.goal.text.partition("\n")[2].partition(f"\n\n{AS_DATA}")[0].strip()
     opening = [f"# {title}", "\n".join(f"> {line}" for line in wording.visible(wish).splitlines())]
     return "\n\n".join(filter(None, opening + [f"## {name}\n\n{body}" for name, body in sections.items() if body]))
 

@@ -89,7 +89,9 @@ class MemoryFiles:
     ) -> dict[Path, ImportReport]:
         return {folder.path: self.sync(folder, progress, cancel) for folder in self.linked_folders()}
 
-    def sync(self, folder: LinkedFolder, progress: OnProgress, cancel: threading.Event | None) -> ImportReport:
+    def sync(
+        self, folder: LinkedFolder, progress: OnProgress, cancel: threading.Event | None, *, every_file: bool = False
+    ) -> ImportReport:
         from banyan_desktop.memory.importing.sync import sync
 
-        return sync(self._database, self._store, folder, progress, cancel or threading.Event())
+        return sync(self._database, self._store, folder, progress, cancel or threading.Event(), every_file=every_file)

@@ -45,6 +45,7 @@ def list_unfinished(store: TaskStore, schedule: Schedule) -> list[ScheduleRun]:
 
 
 def is_due(store: TaskStore, schedule: Schedule, now: float) -> bool:
+    """Looks only at the latest time that has passed, so one run makes up for all that were missed."""
     return schedule.paused is None and schedule.cron.last_mark(now) > find_last_due(store, schedule, now)
 
 

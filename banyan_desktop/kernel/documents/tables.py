@@ -178,14 +178,14 @@ def read_tables(path: str, text: str) -> list[Rows]:
         text = re.sub(r"\A(?:sep=.\n|# .*\n)+", "", text)
         # The csv module's sniffer fails on title rows and decimal commas.
         delimiter = max("\t;|,", key=lambda mark: _count_even_rows(text[:20_000], mark))
-        return [list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))]
+        return [list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))]
     if re.search(r"-\s*:?\||\|\s*:?-", text):
         return [[[cell.text for cell in row] for row in table] for table in read_outline(path, text).tables]
     return []
 
 
 def _count_even_rows(text: str, delimiter: str) -> int:
-    widths = Counter(len(row) for row in csv.reader(io.StringIO(text), delimiter=delimiter) if len(row) > 1)
+    widths = Counter(len(row) for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter) if len(row) > 1)
     return max(widths.values(), default=0)
 
 

@@ -21,19 +21,27 @@ def sync(
     folder: LinkedFolder,
     progress: OnProgress,
     cancel: threading.Event,
+    *,
+    every_file: bool = False,
 ) -> ImportReport:
+    """`every_file` also reads those that have not changed, so that the report names all that give no memory."""
     try:
         with sync_lock(database, folder.path).acquire(cancel_check=cancel.is_set):
             if not is_linked(database, folder):
                 return ImportReport()
             importer = Importer(store, folder.namespace, progress, cancel, linked=True)
-            return _apply_changes(database, store, folder, importer, cancel)
+            return _apply_changes(database, store, folder, importer, cancel, every_file)
     except Timeout:
         return ImportReport(cancelled=True)
 
 
 def _apply_changes(
-    database: Database, store: MemoryStore, folder: LinkedFolder, importer: Importer, cancel: threading.Event
+    database: Database,
+    store: MemoryStore,
+    folder: LinkedFolder,
+    importer: Importer,
+    cancel: threading.Event,
+    every_file: bool,
 ) -> ImportReport:
     source = str(folder.path)
     rows = database.rows("SELECT location, signature FROM memory_files WHERE folder = ?", source)
@@ -46,7 +54,7 @@ def _apply_changes(
     }
     away = set(map(storable, listing.unreadable | listing.away))
     importer.moves = Moves(store, source, seen, {storable(name): one for name, one in signatures.items()}, away)
-    changed = [name for name, signature in signatures.items() if seen.get(storable(name)) != signature]
+    changed = [name for name, signature in signatures.items() if every_file or seen.get(storable(name)) != signature]
     read, places = {}, set[str]()
     for done, name in enumerate(changed):
         if cancel.is_set() or not is_linked(database, folder):

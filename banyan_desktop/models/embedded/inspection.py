@@ -15,8 +15,14 @@ _LEAST_WINDOW = 2048
 
 def read_trained_window(file: Path) -> int:
     """Returns how many tokens the model can read, if its header is that of a whole model that can chat."""
-    fields = _read_header(file)
+    _require_gguf(file)
+    try:
+        return _judge(file, gguf.GGUFReader(file).fields)
+    except (ValueError, IndexError, KeyError, TypeError, OverflowError, MemoryError) as error:
+        raise InputError(f"{file.name} is damaged or incomplete, or too new for this Banyan ({error}).") from error
 
+
+def _judge(file: Path, fields: dict[str, gguf.ReaderField]) -> int:
     def read(key: str, default: object = None) -> object:
         return fields[key].contents() if key in fields else default
 
@@ -41,7 +47,7 @@ def read_trained_window(file: Path) -> int:
     raise InputError(f"{file.name} {problem}.")
 
 
-def _read_header(file: Path) -> dict[str, gguf.ReaderField]:
+def _require_gguf(file: Path) -> None:
     try:
         with file.open("rb") as source:
             start = source.read(64)
@@ -51,10 +57,6 @@ def _read_header(file: Path) -> dict[str, gguf.ReaderField]:
         raise InputError(f"{file.name} is only a Git LFS pointer. Download the file itself.")
     if not start.startswith(b"GGUF"):
         raise InputError(f"{file.name} is not a GGUF file.")
-    try:
-        return gguf.GGUFReader(file).fields
-    except (ValueError, IndexError, KeyError, OverflowError, MemoryError) as error:
-        raise InputError(f"{file.name} is damaged or incomplete, or too new for this Banyan ({error}).") from error
 
 
 def _knows_chatml(tokens: gguf.ReaderField) -> bool:

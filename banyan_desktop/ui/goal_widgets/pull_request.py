@@ -79,6 +79,6 @@ class PullRequestCard(Slot):
         yield link_row("Copy its text, with the evidence", lambda: self._session.spawn(self._copy_text()))
 
     async def _copy_text(self) -> None:
-        drafts = await self._session.call(self._session.banyan.result_review.drafts, self._goal.id)
+        drafts = await self._session.call(self._session.banyan.publishing.drafts, self._goal.id)
         QGuiApplication.clipboard().setText(drafts.pull_request)
         self._session.notify("Copied.")

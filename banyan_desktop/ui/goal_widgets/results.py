@@ -111,7 +111,7 @@ class ResultActions:
             session, goal = self.session, self.goal
             remotes = await session.call(lambda: session.banyan.publishing.list_remotes(goal.id))
             remote = Dropdown("Remote", {name: name for name in remotes})
-            message = Area("Commit message", (await session.call(session.banyan.result_review.drafts, goal.id)).commit)
+            message = Area("Commit message", (await session.call(session.banyan.publishing.drafts, goal.id)).commit)
 
             async def push() -> None:
                 publishing = session.banyan.publishing
@@ -123,7 +123,11 @@ class ResultActions:
                 "The goal's change is pushed as a branch, without your own uncommitted work. Where gh or glab is "
                 "signed in, the pull request opens with the evidence; otherwise you get the address for opening it."
             )
-            parts = (Text(advice, tone="dim"), labelled(remote), labelled(message))
+            parts = (
+                Text(advice, tone="dim"),
+                labelled(remote),
+                labelled(message, "A commit that is on the branch already keeps its own."),
+            )
             await Form(_front_window(), "Open a pull request", "Push", *parts).run(push)
 
         self.session.spawn(publish())

@@ -38,7 +38,8 @@ class Notebook:
         lines = []
         for number, (cell, source) in enumerate(zip(self._cells, self.sources, strict=True), 1):
             lines += [f"[Cell {number}, {cell.get('cell_type')}]", source]
-            if output := "\n".join(map(_describe_output, cell.get("outputs") or ())).strip():
+            outputs = cell["outputs"] if isinstance(cell.get("outputs"), list) else []
+            if output := "\n".join(map(_describe_output, outputs)).strip():
                 lines += [f"[Output of cell {number}]", _shorten(output)]
         return "\n".join(lines)
 

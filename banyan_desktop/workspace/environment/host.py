@@ -171,12 +171,16 @@ def _find_environments(repository: Repository, survey: Survey, above: list[str])
 
 def _find_manager(folder: Path, names: set[str]) -> str:
     """Names the tool that keeps the project's Python environment, if one does."""
-    by_file = {"poetry.lock": "poetry", "Pipfile": "pipenv", "pdm.lock": "pdm", "hatch.toml": "hatch"}
-    found = [manager for name, manager in by_file.items() if name in names]
+    manifest = b""
     with suppress(OSError):
         manifest = (folder / "pyproject.toml").read_bytes()
-        found += [manager for manager in ("poetry", "pdm", "hatch") if manager.encode() in manifest]
-    return next(iter(found), "")
+    signs = {
+        "poetry": "poetry.lock" in names or b"poetry" in manifest,
+        "pipenv": "Pipfile" in names,
+        "pdm": "pdm.lock" in names or b"pdm" in manifest,
+        "hatch": "hatch.toml" in names or b"hatch" in manifest,
+    }
+    return next((manager for manager, is_used in signs.items() if is_used), "")
 
 
 def _find_managed_environment(manager: str, folder: Path, toolchains: Toolchains, sandbox: Sandbox) -> str | None:

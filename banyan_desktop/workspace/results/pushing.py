@@ -106,6 +106,10 @@ def make_commit(folder: Path, tree: str, parent: str, message: str) -> str:
     return parent if git("rev-parse", f"{parent}^{{tree}}") == tree else commit_tree(git, tree, parent, message)
 
 
+def read_subject(folder: Path, commit: str) -> str:
+    return Git.of_user(folder).query("log", "-1", "--no-show-signature", "--format=%s", commit, "--")
+
+
 def find_tree(folder: Path, commit: str) -> str:
     """Returns a commit's tree, or nothing if the repository lacks the commit."""
     return Git.of_user(folder).query("rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")

@@ -173,7 +173,7 @@ class Transfers(QObject):
         if len(reasons) == 1 and report.errors:
             text += f" Could not read {Path(report.errors[0].source).name}: {report.errors[0].message}"
         elif reasons:
-            text += f" {plural(len(reasons), 'file')} could not be read, or not whole."
+            text += f" {plural(len(reasons), 'file or part', 'files or parts')} could not be read."
         if is_linked:
             text += " The folder is followed from now on, deletions included."
         offer: tuple[str, Callable[[], object]] | None = None
@@ -185,7 +185,9 @@ class Transfers(QObject):
 
     async def check_folder(self, folder: LinkedFolder) -> None:
         """Reads a linked folder again, and lists what gave no memory."""
-        report = await self.run("Reading the folder", partial(self._session.banyan.memory.files.sync, folder))
+        report = await self.run(
+            "Reading the folder", partial(self._session.banyan.memory.files.sync, folder, every_file=True)
+        )
         if reasons := list_reasons(report):
             await self._show_unread(reasons, [])
         elif not report.cancelled:

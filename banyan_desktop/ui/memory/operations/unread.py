@@ -6,7 +6,6 @@ from collections import defaultdict
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from banyan_desktop.memory.importing.report import ImportReport
-from banyan_desktop.text import plural
 from banyan_desktop.ui.widgets.controls import Dropdown
 from banyan_desktop.ui.widgets.layout import arrange
 from banyan_desktop.ui.widgets.lists import Row, RowList
@@ -28,7 +27,7 @@ class UnreadFiles(QFrame):
             row = Row(path, path.removeprefix(top).lstrip("/\\"), state=path, detail=reason)
             rows[""].append(row)
             rows[reason].append(row)
-        labels = {reason: f"{plural(len(its), 'file')}: {reason[:90] or 'all'}" for reason, its in rows.items()}
+        labels = {reason: f"{reason[:90] or 'Any reason'} ({len(its):,})" for reason, its in rows.items()}
         which, files = Dropdown("Reason", labels), RowList("Files that were not read")
         chosen = Text(tone="dim", max_lines=4)
         files.setMinimumHeight(320)
