@@ -98,7 +98,7 @@ def test_with_no_tool_for_pull_requests_it_gives_the_address_and_the_text(person
     person.click("Show")
     person.sees(f"{ADDRESS}/compare/")
     assert "your own work" not in person.screen() and forge.log(forge.branches()[0]) == ["Say it anew", "Start"]
-    person.click("Open a pull request in the browser")
+    person.click("Open it in the browser")
     assert QApplication.clipboard().text().startswith(f"{ADDRESS}/compare/")
-    person.click("Copy its text, with the evidence")
+    person.click("Copy its text")
     person.until(lambda: QApplication.clipboard().text().startswith("# Say it anew\n"))

@@ -42,7 +42,7 @@ _MODES: dict[str, str] = {
     Mode.REVIEW: "Only review",
 }
 _HINTS = {
-    Mode.BUILD: "Ask, or say what should be done. Type / for commands, @ for files.",
+    Mode.BUILD: "Ask, or say what to do. / commands, @ files.",
     Mode.ASK: "Ask a question. Nothing is changed.",
     Mode.PLAN: "Say what to plan. Nothing is changed.",
     Mode.REVIEW: "Say what to review. Nothing is changed.",

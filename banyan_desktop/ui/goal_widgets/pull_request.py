@@ -74,9 +74,9 @@ class PullRequestCard(Slot):
             yield link_row("Show the pull request", partial(open_outside, published.address))
             return
         if published.address:
-            yield Text(published.address, "mono", "dim")
-            yield link_row("Open a pull request in the browser", partial(open_outside, published.address))
-        yield link_row("Copy its text, with the evidence", lambda: self._session.spawn(self._copy_text()))
+            yield Text(f"Its pull request is still to be opened, at {published.address}", tone="dim")
+            yield link_row("Open it in the browser", partial(open_outside, published.address))
+        yield link_row("Copy its text", lambda: self._session.spawn(self._copy_text()))
 
     async def _copy_text(self) -> None:
         drafts = await self._session.call(self._session.banyan.publishing.drafts, self._goal.id)

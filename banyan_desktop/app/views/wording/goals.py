@@ -140,9 +140,11 @@ def trial_findings(trial: Trial) -> list[str]:
     """Words what a person should know of the environment before they approve a plan."""
     lines = facts(trial) if trial.is_finished else ["Trying the checks in the sandbox…"]
     if trial.unmatched_protect:
-        lines.append(f"Protected, but matching no file: {list_some(trial.unmatched_protect)}.")
+        lines.append(f"Protected, but matching no file: {list_some(list(map(pattern, trial.unmatched_protect)))}.")
     if trial.unmatched_writes:
-        lines.append(f"May be written, and matching no file yet: {list_some(trial.unmatched_writes)}.")
+        lines.append(
+            f"May be written, and matching no file yet: {list_some(list(map(pattern, trial.unmatched_writes)))}."
+        )
     if trial.registries:
         lines.append(f"A task that changes dependencies can reach only: {', '.join(trial.registries)}.")
     return lines
