@@ -5,6 +5,7 @@ import hashlib
 import json
 
 import httpx2
+import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from nps_sdk.core.frames import EncodingTier
@@ -12,6 +13,8 @@ from nps_sdk.nwp.client import NwpClient
 from nps_sdk.nwp.frames import ActionFrame, QueryFrame, VectorSearchOptions
 
 from tests.support.served import nid, outcome
+
+pytestmark = pytest.mark.slow
 
 
 def test_mcp_is_served_to_both_generations_and_a_write_needs_what_the_mode_says(start, cli, memory):

@@ -14,6 +14,8 @@ from banyan_desktop.errors import ConfigurationError
 from tests.support.harness import files_holding, sql
 from tests.support.served import PASSWORD, nid, outcome
 
+pytestmark = pytest.mark.slow
+
 ISSUER_PACKAGES = Path(sys.prefix, "npm")
 
 

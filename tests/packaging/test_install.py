@@ -11,6 +11,8 @@ from packaging.utils import canonicalize_name
 
 from banyan_desktop import __version__
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 FIND_RESOURCES = """
 import sys

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_the_reference_is_that_of_the_code():
     made = subprocess.run([sys.executable, ROOT / "packaging/reference.py", "--print"], capture_output=True, text=True)
     assert made.stdout == (ROOT / "docs/reference.md").read_text(), f"Run packaging/reference.py. {made.stderr}"

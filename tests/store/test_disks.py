@@ -6,9 +6,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from banyan_desktop.api import Memories
 from banyan_desktop.store import disks
 from tests.support.harness import FINISH, put, shell, sql, write
+
+pytestmark = pytest.mark.slow
 
 BANYAN = f"'{sys.executable}' -m banyan_desktop"
 FILL = 'cat /dev/zero >>"$BANYAN_HOME/filler" 2>/dev/null'

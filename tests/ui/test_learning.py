@@ -6,6 +6,8 @@ from tests.support.harness import FINISH, put, submit, task, write
 from tests.support.learning import CENTS, LESSON, RECORD, card, cards, plant, planted, prompt_for, rating, standings
 from tests.support.scripted_server import call, first_user_message, status
 
+pytestmark = pytest.mark.slow
+
 PORT = "The API listens on port 8080."
 
 
@@ -20,7 +22,6 @@ def run_goal(person, cli, goal, *turns, check="grep -q TZ=UTC env.sh"):
     return first_user_message(cli.requests("dates")[-1])
 
 
-@pytest.mark.slow
 def test_the_loop_from_a_pitfall_to_a_quarantine(person, cli):
     put(cli.folder, {"env.sh": "\n"})
     person.open(cli.folder)

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.harness import FINISH, shell, task
 from tests.support.machines import Box
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_machine_is_added_pinned_seen_in_the_timeline_and_removed(person, cli, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import threading
 
+import pytest
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
 
@@ -10,6 +11,8 @@ from tests.support.extensions import add_signing_agent, own_settings, reference,
 from tests.support.harness import FINISH, put, task
 from tests.support.hosted_server import visit
 from tests.support.scripted_server import first_user_message, say
+
+pytestmark = pytest.mark.slow
 
 
 def SHOT(person, name):

@@ -12,7 +12,7 @@ from tests.support.harness import FINISH, files_holding, put, repository, shell,
 from tests.support.registry import CompanyProxy, Registry
 from tests.support.scripted_server import say
 
-pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")]
 TOKEN = "registry-pass-5512"
 GET = (
     "python3 -c 'import sys, urllib.request as u; print(u.urlopen(u.Request(sys.argv[1], method=sys.argv[2])).status)'"

@@ -21,7 +21,7 @@ from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import goal_icon
 from banyan_desktop.ui.widgets.controls import Button, link_row
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import Slot, arrange, remark, row
+from banyan_desktop.ui.widgets.layout import Slot, arrange, column, remark, row
 from banyan_desktop.ui.widgets.lists import Row, RowList
 from banyan_desktop.ui.widgets.markdown import Markdown
 from banyan_desktop.ui.widgets.text import Line, Text
@@ -124,13 +124,12 @@ class GoalCard(QFrame):
         yield Text(f"{first}{wording.effort(view)} {cap} Approving also approves the checks.", tone="dim")
         approve = partial(session.perform, partial(session.banyan.inbox.approve, request.id), then_drive=goal.id)
         deny = partial(session.perform, partial(session.banyan.inbox.deny, request.id))
+        caps = Button("Change the cap", lambda: session.spawn(change_caps(session, self, root)), look="link")
         yield after_a_moment(
-            row(
-                Button("Approve", approve, "check", "primary"),
-                Button("Edit", self._open),
-                Button("Change the cap", lambda: session.spawn(change_caps(session, self, root)), look="link"),
-                Button("Cancel", deny, look="link"),
-                None,
+            column(
+                row(Button("Approve", approve, "check", "primary"), Button("Edit", self._open), None),
+                row(caps, Button("Cancel", deny, look="link"), None),
+                gap=4,
             )
         )
 

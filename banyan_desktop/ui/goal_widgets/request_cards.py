@@ -92,16 +92,16 @@ def request_card(session: WindowSession, goal: Goal, request: Request) -> QWidge
 
 def merge_parts(session: WindowSession, goal: Goal, root: Task, request: Request) -> list[QWidget]:
     result = ResultActions(session, goal)
-    buttons = (
-        Button("Merge", result.merge, "git-merge", "primary"),
-        Button("Review", partial(session.go, "approvals", request.id)),
-        *([Button("Pull request", result.publish)] if goal.origin.is_repository and not goal.is_conversation else []),
-        Button("Discard", result.discard, look="link"),
-    )
+    review = Button("Review", partial(session.go, "approvals", request.id))
+    links = [Button("Discard", result.discard, look="link")]
+    if goal.origin.is_repository and not goal.is_conversation:
+        links.insert(0, Button("Pull request", result.publish, look="link"))
+    # In two rows, since the card also stands in the narrow column beside an opened goal.
+    buttons = column(row(Button("Merge", result.merge, "git-merge", "primary"), review, None), row(*links, None), gap=4)
     ask = [row(link, None) for link in TestRequest(session, goal, root).links()]
     state = "holds only some of them" if goal.result and goal.result.is_partial else "is unchanged until you merge"
     advice = Text(f"Your folder {state}.", tone="dim")
-    return [*proof_parts(root), advice, after_a_moment(row(*buttons, None)), *ask]
+    return [*proof_parts(root), advice, after_a_moment(buttons), *ask]
 
 
 def _command_buttons(session: WindowSession, goal: Goal, request: Request, command: CommandApproval) -> QWidget:

@@ -3,6 +3,8 @@ import pytest
 from banyan_desktop.settings.paths import resource
 from tests.agents.compact.replies import fence, pick
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def unconfigured(cli, monkeypatch):

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.harness import FINISH, put, shell, submit, task, write
 from tests.support.learning import (
     CENTS,
@@ -16,6 +18,8 @@ from tests.support.learning import (
     use_cards_in_proven_work,
 )
 from tests.support.scripted_server import call, first_user_message
+
+pytestmark = pytest.mark.slow
 
 CHECK = "grep -q TZ=UTC env.sh || { echo 'dates are off by one hour'; false; }"
 ROUNDING = "Round the invoice amounts that are stored as cents."

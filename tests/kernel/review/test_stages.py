@@ -8,6 +8,8 @@ from tests.support.harness import FINISH, put, shell, submit, task, write
 from tests.support.learning import RECORD, cards, records
 from tests.support.scripted_server import broken_call, call, first_user_message, say
 
+pytestmark = pytest.mark.slow
+
 FATES = {"add.py": "fixed", "sub.py": "false", "label.py": "reverted"}
 
 
@@ -69,7 +71,6 @@ def test_a_deep_goal_goes_through_every_stage_and_is_exported(cli):
     assert "Nobody asked for plugins." in read and "which was fixed" in read and "Fractions must survive" not in read
 
 
-@pytest.mark.slow
 @pytest.mark.thorough
 def test_it_resumes_after_a_kill_in_each_stage(cli):
     roles = deep(cli)
