@@ -21,8 +21,7 @@ def test_a_project_is_trusted_in_approvals_and_revoked_in_settings(person, cli):
     person.click("Where each setting comes from")
     person.sees("“my project” is trusted", "workers = 2", "from the project", "line 2: a project cannot set “sandbox”")
     person.click("Stop trusting")
-    person.sees("“my project” is not trusted", "NOT IN USE")
-    person.click("Where each setting comes from")
+    person.sees("“my project” is not trusted", "NOT IN USE", "from the default")
     person.stops_seeing("from the project")
     assert not cli.json("inbox")
 

@@ -26,6 +26,7 @@ class ProjectSettingsPane(Slot):
     def __init__(self, session: WindowSession) -> None:
         super().__init__()
         self._session = session
+        self._origins: Folded | None = None
         # Nothing announces a change to the project's files.
         Refresh(session, self, self._load, session.settings_changed, session.focus_changed, on_show=True)
 
@@ -33,11 +34,15 @@ class ProjectSettingsPane(Slot):
         service, folder = self._session.banyan.extensions, self._session.project
         if folder is None:
             self.has_changed(None)
+            self._origins = None
             self.fill([section("Trust"), Text("Open a folder to see what it supplies.", tone="dim")])
             return
         setup, values = await self._session.call(lambda: (service.read(folder), service.origins(folder)))
         if self.has_changed(folder, setup, values):
             origins = Folded("Where each setting comes from", card(*map(_origin, values), surface="outline", gap=4))
+            if self._origins and self._origins.is_open:
+                origins.toggle()
+            self._origins = origins
             self.fill([section("Trust"), *self._trust(folder, setup), 8, origins])
 
     def _trust(self, folder: Path, setup: Setup) -> Iterator[QWidget]:

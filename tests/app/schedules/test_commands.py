@@ -162,7 +162,10 @@ def test_only_verified_work_is_published_and_on_one_branch(cli, forge, alerts):
         assert f"{ADDRESS}/pull/7" in cli("schedule", "run", "nightly").err
     assert forge.branches() == ["banyan/nightly", "trunk"] and forge.log("banyan/nightly") == ["Refresh", "Start"]
     assert "c.txt" in forge.files("banyan/nightly") and alerts()[-1]["pull_request"] == f"{ADDRESS}/pull/7"
-    notes = [Banyan().publishing.latest(one).note for (one,) in sql(cli.home, "SELECT goal_id FROM schedule_runs")]
+    notes = [
+        Banyan().publishing.latest(one).note
+        for (one,) in sql(cli.home, "SELECT goal_id FROM schedule_runs ORDER BY id")
+    ]
     assert ["taken its place" in note for note in notes] == [True, False]
     tip = git(forge.bare, "rev-parse", "banyan/nightly")
     cli.script("work", write("a.txt", "new\n"), write("c.txt", "c\n"), FINISH)
