@@ -10,11 +10,14 @@ import threading
 from contextlib import closing
 
 import psutil
+import pytest
 
 from banyan_desktop.api import Memories
 from banyan_desktop.memory.records import Draft
 from tests.support.forked import ForkedProcess
 from tests.support.harness import put
+
+pytestmark = pytest.mark.slow
 
 WRITER = """
 import sys

@@ -13,6 +13,8 @@ from banyan_desktop.models.embedded.server import LlamaServer
 from banyan_desktop.models.messages import ModelRequest, Prompt, Reply
 from tests.support.embedded_model import SMALL_MODEL, Recorder, folder_of, write_tiny_gguf
 
+pytestmark = pytest.mark.slow
+
 TEXT = "The banyan is a fig that begins life on another tree. Its roots grow down from its branches and become trunks."
 # What the first release made of tiny_checkpoint(64), with its table of positions cut short.
 ONNX_MODEL = Path(__file__).parents[1] / "formats" / "model-format-1"

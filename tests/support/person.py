@@ -91,7 +91,17 @@ class Person:
     def until(self, condition, what="a condition"):
         """Returns the condition's first true value. It looks less and less often, since looking slows the window."""
         deadline, pause_ms = time.monotonic() + PATIENCE / 1000, 10
-        while not (found := condition()):
+
+        def look():
+            try:
+                return condition()
+            except (RuntimeError, AttributeError):
+                # A widget that was listed can be destroyed before it is read. A lasting error is still raised.
+                if time.monotonic() > deadline:
+                    raise
+                return None
+
+        while not (found := look()):
             if time.monotonic() > deadline:
                 pytest.fail(f"Waited in vain for {what}. The screen:\n{self.screen()}\nNotices: {self.notices}", False)
             self.qtbot.wait(pause_ms)

@@ -10,6 +10,8 @@ from tests.support.documents import pdf
 from tests.support.harness import Hold, put
 from tests.support.scripted_server import say
 
+pytestmark = pytest.mark.slow
+
 FILLER = "".join(f"Paragraph {number} says little.\n\n" for number in range(4000))
 RICH = """# Garden
 > [!warning] Frost

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.harness import FINISH, Hold, left_running, shell, task, wait_for_process, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_an_interrupted_command_is_rolled_back_and_lands_once(cli, mark, sent, code):

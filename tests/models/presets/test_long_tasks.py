@@ -10,6 +10,8 @@ from tests.support.deep_run import CLEAN, NEW, OLD
 from tests.support.harness import FINISH, put, repository, sql, submit, task, write
 from tests.support.scripted_server import call, empty, say, status
 
+pytestmark = pytest.mark.slow
+
 LOOK = call("list_files")
 
 
@@ -23,7 +25,6 @@ def run(cli, *turns, code=0):
     return cli("run", code=code)
 
 
-@pytest.mark.slow
 def test_120_steps_in_a_window_of_a_million_fit_the_default_caps_untrimmed(connected):
     cli = connected("anthropic")
     run(cli, *long_work(cli, 120, words=1400), FINISH)
@@ -37,7 +38,6 @@ def test_120_steps_in_a_window_of_a_million_fit_the_default_caps_untrimmed(conne
     ]
 
 
-@pytest.mark.slow
 def test_without_a_cache_the_same_work_is_trimmed_for_its_cost_now_and_then(connected):
     cli = connected("deepseek", reports_cache=False)
     run(cli, *long_work(cli, 120, words=1400), FINISH)
