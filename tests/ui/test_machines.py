@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.harness import FINISH, shell, task
 from tests.support.machines import Box
+from tests.workspace.machines.test_existing_cluster import running_cluster
 
 pytestmark = pytest.mark.slow
 
@@ -25,9 +26,29 @@ def test_a_machine_is_added_pinned_seen_in_the_timeline_and_removed(person, cli,
     person.click("Approve")
     person.sees("; run on box")
     person.until(lambda: "box" in person.control("Timeline").accessibleDescription())
-    # SHOT
     person.go("Settings", "Machines")
     person.click("Remove box")
     person.until(lambda: person.front is not person.window)
     person.click("Remove")
     person.until(lambda: not list(box.folder.iterdir()))
+
+
+def test_an_outdated_machine_is_updated(person, add_box):
+    (add_box().home / "version").write_text("0.0.1")
+    person.open().go("Settings", "Machines")
+    person.sees("has the worker 0.0.1")
+    person.click("Update box")
+    person.sees("Ready · ")
+
+
+def test_a_cluster_is_added_by_its_address_and_certificates(person, cli, tmp_path):
+    files = {"Authority's file": "ca_file", "Your certificate's file": "client_cert", "Its key's file": "client_key"}
+    with running_cluster(tmp_path) as address:
+        person.open().go("Settings", "Machines")
+        person.click("Add a machine…")
+        person.type("Name", "team")
+        person.type("Command that reaches it", address)
+        for label, name in files.items():
+            person.type(label, str(tmp_path / name))
+        person.click("Add")
+        person.sees("3 commands at once")

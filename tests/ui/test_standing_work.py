@@ -102,3 +102,14 @@ def test_with_no_tool_for_pull_requests_it_gives_the_address_and_the_text(person
     assert QApplication.clipboard().text().startswith(f"{ADDRESS}/compare/")
     person.click("Copy its text")
     person.until(lambda: QApplication.clipboard().text().startswith("# Say it anew\n"))
+
+
+def test_the_timer_is_switched_on(person, cli, tmp_path, monkeypatch):
+    put(tmp_path, {"bin/systemctl": f'#!/bin/sh\necho "$@" >> {tmp_path}/asked', "asked": ""})
+    (tmp_path / "bin/systemctl").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    person.open(cli.folder).go("Schedules")
+    person.sees("Standing work")
+    person.click("Also while Banyan is closed")
+    person.until(lambda: "enable" in (tmp_path / "asked").read_text())
+    assert "schedule" in next((tmp_path / "config/systemd/user").glob("*.service")).read_text()

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -23,19 +24,25 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.slow
-def test_a_cluster_is_given_by_its_address_and_certificates(cli, tmp_path):
-    variables = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+@contextmanager
+def running_cluster(folder):
+    """Gives its address. The certificates are written to the folder."""
+    variables = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd=tmp_path, env=variables, text=True, **pipes) as cluster:
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd=folder, env=variables, text=True, **pipes) as cluster:
         try:
-            address = cluster.stdout.readline().strip()
-            files = ["--tls-ca", tmp_path / "ca_file", "--tls-cert", tmp_path / "client_cert"]
-            added = cli("machine", "add", "team", "--via", address, *files, "--tls-key", tmp_path / "client_key")
-            assert "team: Ready" in added.out and "3 commands at once" in added.out
-            cli.act(shell("echo new > a.txt"), FINISH, checks=["grep -q new a.txt"], options=["--on", "team"])
-            assert "run on team" in cli("status").out and cli.result() == {"a.txt": "new\n"}
-            cli("machine", "remove", "team")
-            assert not list((tmp_path / "cache").iterdir())
+            yield cluster.stdout.readline().strip()
         finally:
             cluster.kill()
+
+
+@pytest.mark.slow
+def test_a_cluster_is_given_by_its_address_and_certificates(cli, tmp_path):
+    with running_cluster(tmp_path) as address:
+        files = ["--tls-ca", tmp_path / "ca_file", "--tls-cert", tmp_path / "client_cert"]
+        added = cli("machine", "add", "team", "--via", address, *files, "--tls-key", tmp_path / "client_key")
+        assert "team: Ready" in added.out and "3 commands at once" in added.out
+        cli.act(shell("echo new > a.txt"), FINISH, checks=["grep -q new a.txt"], options=["--on", "team"])
+        assert "run on team" in cli("status").out and cli.result() == {"a.txt": "new\n"}
+        cli("machine", "remove", "team")
+        assert not list((tmp_path / "cache").iterdir())
