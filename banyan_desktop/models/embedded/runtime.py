@@ -17,8 +17,9 @@ _PROCESSOR_BATCH = 128
 # Prompts that left their slot are kept this far, so that a task that comes back does not have its own read again.
 _PROMPT_CACHE_MEGABYTES = 512
 # Where the last few tokens occurred before, those that followed are tried in one step. A wrong guess costs a processor
-# a third of what writing each token would, so the match is long and the guess short.
-_MATCHED_TOKENS, _GUESSED_TOKENS = 6, 15
+# a third of what writing each token would, so the match is long. With the token before it, a guess fills two of
+# the processor's blocks of 16.
+_MATCHED_TOKENS, _GUESSED_TOKENS = 8, 31
 
 
 def _find_graphics_card() -> str:
@@ -46,6 +47,8 @@ def _serve(send: Send) -> None:
     if not card:
         parameters.n_gpu_layers, parameters.no_op_offload, parameters.no_kv_offload = 0, True, True
         parameters.n_batch = parameters.n_ubatch = _PROCESSOR_BATCH
+        # On a processor it takes a small batch one token at a time, which was half the time of checking a guess.
+        parameters.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     parameters.speculative.types = [llama.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     guesses = parameters.speculative.ngram_simple
     guesses.size_n, guesses.size_m = _MATCHED_TOKENS, _GUESSED_TOKENS
