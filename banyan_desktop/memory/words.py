@@ -4,7 +4,7 @@ import itertools
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -147,28 +147,31 @@ class Stemmer:
         others = [form for form in (*_FORMS.get(word, ()), *plain_forms(word)) if form != word]
         return tuple(Term((form,), stems) for form, stems in zip(others, self.stems(others), strict=True) if stems)
 
-    def spans(self, text: str, terms: Iterable[Term], offset: int = 0) -> tuple[Span, ...]:
-        """Returns where the terms stand in `text`. Touching matches are joined."""
+    def pick_matching(self, texts: Iterable[str], terms: Iterable[Term]) -> set[str]:
+        """Returns the words of these texts that are forms of the terms, as they are spelt there."""
         single = [term for term in terms if not term.phrase]
         exact = {form.stems for term in single for form in (term, *term.forms)}
         prefixes = tuple(term.stems[0] for term in single if term.prefix)
         # Stemming keeps a word's first letter, so most words need not be stemmed at all.
         initials = {stems[0][:1] for stems in exact}
-        found = list(re.finditer(_WORD, text))
         likely = [
             (form, word)
-            for word in {match[0] for match in found}
+            for word in set(re.findall(_WORD, " ".join(texts)))
             for initial, form in _list_spellings(word)
             if initial in initials or initial > "z"
         ]
-        matching = {
+        return {
             word
             for (_, word), stems in zip(likely, self.stems(form for form, _ in likely), strict=True)
             if stems in exact or (prefixes and stems and stems[0].startswith(prefixes))
         }
-        spans: list[Span] = []
-        for match in found:
-            if match[0] in matching:
-                start, stop = match.start() + offset, match.end() + offset
-                spans.append((spans.pop()[0] if spans and spans[-1][1] >= start else start, stop))
-        return tuple(spans)
+
+
+def find_spans(text: str, words: Collection[str], offset: int) -> tuple[Span, ...]:
+    """Returns where these words stand in `text`. Touching ones are joined."""
+    spans: list[Span] = []
+    for match in re.finditer(_WORD, text):
+        if match[0] in words:
+            start, stop = match.start() + offset, match.end() + offset
+            spans.append((spans.pop()[0] if spans and spans[-1][1] >= start else start, stop))
+    return tuple(spans)

@@ -328,10 +328,10 @@ class TaskWorkspace:
         await self.shell.discard_sandbox()
         await in_thread(partial(self._move_into, self._pool.layer(self.dependencies.own), new))
 
-    async def keep_build(self, name: str, tree: str, started: float) -> None:
+    async def keep_build(self, name: str, commit: str, started: float) -> None:
         """Keeps what the last command built as a layer, if it built anything. Reset before further use."""
         await self.shell.close()
-        await in_thread(partial(self._keep_build, name, tree, started))
+        await in_thread(lambda: self._keep_build(name, self._pool.repository.tree_of(commit), started))
 
     async def close(self) -> None:
         try:

@@ -146,11 +146,12 @@ async def _outcome(
     run: GoalRun, task: Task, command: str, commit: str, phase: Phase, dependencies: Dependencies, seconds: float = 0
 ) -> tuple[CheckRun, bool]:
     """Runs a check, or takes an earlier run's word. Also says whether that very run is recorded for the task."""
-    await in_thread(partial(run.pool.survey_again, only_if_access_changed=True))
-    tree, seen = (
-        await in_thread(partial(run.pool.repository.tree_of, commit)),
-        dependency_layers.fingerprint(run, dependencies),
-    )
+
+    def find_tree() -> str:
+        run.pool.survey_again(only_if_access_changed=True)
+        return run.pool.repository.tree_of(commit)
+
+    tree, seen = await in_thread(find_tree), dependency_layers.fingerprint(run, dependencies)
     same = "goal_id = ? AND tree = ? AND command = ? AND environment = ?"
     earlier = read(run.store, same, run.goal_id, tree, command, seen)
     if earlier and _still_holds(earlier[-1], task, phase):

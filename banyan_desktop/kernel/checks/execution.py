@@ -68,7 +68,6 @@ async def execute(run: GoalRun, spec: CheckSpec) -> Execution:
 
 async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Execution:
     pool, layer = run.pool, dependency_layers.warm_layer(run, spec.command, spec.dependencies)
-    tree = await in_thread(partial(pool.repository.tree_of, spec.commit))
     async with pool.workspace(spec.dependencies) as workspace:
         is_warm = pool.has_layer(layer) and not secrets and not pool.pinned_machine
         done = await _run_warm(run, workspace, spec, layer) if is_warm else None
@@ -84,10 +83,13 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
         def mask(text: str) -> str:
             return values.mask(run.redact(text))
 
-        whole = await in_thread(partial(_whole_output, done))
-        tests = await in_thread(lambda: read_test_report(_whole_suite(spec.command), mask(whole)))
+        def read_log(done: Completed) -> tuple[str, TestReport | None]:
+            whole = _whole_output(done)
+            return whole, read_test_report(_whole_suite(spec.command), mask(whole))
+
+        whole, tests = await in_thread(partial(read_log, done))
         if is_cold and spec.is_accepted and not secrets and done.exit_code is not None and not done.machine:
-            await workspace.keep_build(layer, tree, started)
+            await workspace.keep_build(layer, spec.commit, started)
         is_verbose = "go test" in spec.command and _whole_suite(spec.command) != spec.command
         done = replace(done, output=mask(_GO_PROGRESS.sub("", whole)[-2 * KEPT_BYTES :] if is_verbose else done.output))
         is_explained = done.exit_code and spec.diagnoses

@@ -21,7 +21,7 @@ from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.search.turns import in_first_person
 from banyan_desktop.memory.search.vectors import Vectors
 from banyan_desktop.memory.store import MemoryStore
-from banyan_desktop.memory.words import STOP_WORDS, Stemmer, words_of
+from banyan_desktop.memory.words import STOP_WORDS, Stemmer, find_spans, words_of
 from banyan_desktop.settings.memory import Fusion
 from banyan_desktop.store.database import Database
 
@@ -151,8 +151,9 @@ class SearchEngine:
         if meaning:
             cosines, embedded = meaning.vectors.cosines(meaning.query, chunks), meaning.vectors.has(chunks)
             similar = "spelling" if meaning.vectors.manifest.runtime == "hashing" else "meaning"
-        hits = []
-        for place, (memory, (start, stop)) in enumerate(self._load_passages(store, chunks)):
+        hits, passages = [], self._load_passages(store, chunks)
+        marked = self._stemmer.pick_matching((memory.content[slice(*span)] for memory, span in passages), words.terms)
+        for place, (memory, (start, stop)) in enumerate(passages):
             bm25, vector_rank = float(words.bm25[chunks[place]]), int(ranked.vector_ranks[place])
             reasons = {
                 "words": bm25 > 0,
@@ -166,7 +167,7 @@ class SearchEngine:
                     memory=memory,
                     score=round(float(scores[place]), 4),
                     passage=(start, stop),
-                    spans=self._stemmer.spans(memory.content[start:stop], words.terms, start) if bm25 else (),
+                    spans=find_spans(memory.content[start:stop], marked, start) if bm25 else (),
                     reasons=tuple(reason for reason, holds in reasons.items() if holds) or (similar,),
                     lexical_rank=int(ranked.lexical_ranks[place]) or None,
                     vector_rank=vector_rank or None,

@@ -101,7 +101,7 @@ class Ranking:
         if periods:
             more.append(select_top(self._matching, self._bm25 * self._date_closeness(self._matching, periods), pool))
             if meaning := self._meaning:
-                above = meaning.cosines - meaning.mean
+                above = meaning.cosines - meaning.vectors.mean_cosine(meaning.query, self._scope)
                 more.append(select_top(meaning.nearest, above * self._date_closeness(meaning.nearest, periods), pool))
         if self._meaning:
             # Without meaning, a result must itself have one of the words.

@@ -31,7 +31,6 @@ class Meaning:
     query: Floats
     nearest: Ids
     cosines: Floats
-    mean: float
     spoken: Floats | None = None
     """The vector of the query in the first person, if it names an author."""
 
@@ -108,6 +107,6 @@ def _similarity(chunks: Ids, vectors: Vectors, query: Floats) -> Floats:
     if manifest.usual_query:
         # Some queries are close to every text, and some texts to every query. That closeness is no evidence.
         query_to_any = float(query @ vectors.usual_passage) - manifest.unrelated
-        any_to_passage = vectors.cosines(vectors.usual_query, chunks) - manifest.unrelated
+        any_to_passage = vectors.to_usual_query[chunks] - manifest.unrelated
         above = above - _BLANDNESS * (query_to_any + any_to_passage)
     return np.asarray(above / max(manifest.related - manifest.unrelated, 0.01), np.float32)

@@ -30,12 +30,14 @@ class Vectors:
         self._database = database
         self._table = table
         self.manifest = manifest
-        self.usual_query: Floats = np.array(manifest.usual_query, np.float32)
+        self._usual_query: Floats = np.array(manifest.usual_query or [0] * manifest.dimensions, np.float32)
         self.usual_passage: Floats = np.array(manifest.usual_passage, np.float32)
         self._read_below = 1
         self._next_chunk_by_seal: dict[str | None, int] = dict.fromkeys([None, *seals], 1)
         self._values: NDArray[np.int8] = np.zeros((1, manifest.dimensions), np.int8)
         self._scales: Floats = np.zeros(1, np.float32)
+        # Each chunk's cosine with the model's usual query.
+        self.to_usual_query: Floats = np.zeros(1, np.float32)
         # One array for each 64 dimensions, so that a scan runs along contiguous memory.
         self._signs: list[NDArray[np.uint64]] = [np.zeros(1, np.uint64) for _ in range(0, manifest.dimensions, 64)]
         self._signed_below = 1
@@ -45,6 +47,7 @@ class Vectors:
     def refresh(self) -> None:
         size = self._table.size
         self._values, self._scales = grow(self._values, size), grow(self._scales, size)
+        self.to_usual_query = grow(self.to_usual_query, size)
         for seal in self._next_chunk_by_seal:
             self._read(seal)
 
@@ -61,6 +64,7 @@ class Vectors:
             wide = values.astype(np.float32)
             self._values[places] = values
             self._scales[places] = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", wide, wide), 1))
+            self.to_usual_query[places] = np.einsum("ij,j->i", wide, self._usual_query) * self._scales[places]
             self._next_chunk_by_seal[seal] = rows[-1][0] + 1
             self._read_below = max(self._read_below, int(places[-1]) + 1)
             self._signed_below = min(self._signed_below, int(places[0]))
@@ -77,22 +81,23 @@ class Vectors:
         cosines: Floats = np.einsum("ij,j->i", self._values.take(chunks, axis=0), query) * self._scales[chunks]
         return cosines
 
-    def nearest(self, query: Floats, scope: Mask, *, exact: bool = False) -> tuple[Ids, Floats, float]:
-        """Returns chunks that include the nearest, their cosines, and the scope's mean cosine."""
-        scope = scope[: self._read_below]
-        if len(self._next_chunk_by_seal) > 1:
-            scope = scope & (self._scales[: self._read_below] > 0)
-        ids = np.flatnonzero(scope)
-        if not len(ids):
-            return ids, np.zeros(0, np.float32), 0.0
+    def mean_cosine(self, query: Floats, scope: Mask) -> float:
+        return float(self.cosines(query, sample_evenly(np.flatnonzero(self._keep_embedded(scope)), _SAMPLE)).mean())
+
+    def nearest(self, query: Floats, scope: Mask, *, exact: bool = False) -> tuple[Ids, Floats]:
+        """Returns chunks that include the nearest, and their cosines."""
+        ids = np.flatnonzero(scope := self._keep_embedded(scope))
         shortlist = max(SHORTLIST, int(len(ids) * SHORTLIST_SHARE))
-        mean = float(self.cosines(query, sample_evenly(ids, _SAMPLE)).mean())
         if len(ids) > EXACT_UP_TO and not exact:
             distances = self._distances(query)
             below = np.bincount(distances[sample_evenly(ids, 8 * _SAMPLE)]).cumsum()
             limit = int(np.searchsorted(below, below[-1] * shortlist / len(ids)))
             ids = np.flatnonzero((distances <= limit) & scope)
-        return ids, self.cosines(query, ids), mean
+        return ids, self.cosines(query, ids)
+
+    def _keep_embedded(self, scope: Mask) -> Mask:
+        scope = scope[: self._read_below]
+        return scope & (self._scales[: self._read_below] > 0) if len(self._next_chunk_by_seal) > 1 else scope
 
     def _distances(self, query: Floats) -> NDArray[np.unsignedinteger]:
         self._update_sign_bits()

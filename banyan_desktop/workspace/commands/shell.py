@@ -173,10 +173,14 @@ class Shell:
 
     async def prepare(self) -> SandboxSetup:
         """Lays out the sandbox if that is due. Call it before anything but a file tool changes the files."""
+
+        def build() -> SandboxSetup:
+            setup = self._build_setup()
+            self._worktree.track_commands(watched=self._mounted)
+            return setup
+
         async with self._setup_lock:
-            if self._setup is None:
-                self._setup = await in_thread(self._build_setup)
-                await in_thread(lambda: self._worktree.track_commands(watched=self._mounted))
+            self._setup = self._setup or await in_thread(build)
             return self._setup
 
     async def discard_sandbox(self) -> None:

@@ -209,7 +209,7 @@ class LayoutBuilder:
 
     def _place_settings(self) -> None:
         """Shows the package managers' settings without their credentials."""
-        for number, (path, text) in enumerate(self._host.registries.files.items()):
+        for path, text in self._host.registries.files.items():
             place = os.path.relpath(path, self._project)
             if is_within(path, self._project) and not self._is_shown(path):
                 if place in self._survey.files or place in self._survey.included:
@@ -219,7 +219,10 @@ class LayoutBuilder:
                     self._worktree.exclude([place])
                     (self._worktree.path / place).write_text(text, encoding="utf-8")
                 continue
-            (copy := self._worktree.scratch / f"settings-{number}").write_text(text, encoding="utf-8")
+            # Named by its content, so that it is written once and not for every command.
+            if not (copy := self._worktree.area / f"settings-{layers.digest(text)}").exists():
+                copy.with_suffix(".draft").write_text(text, encoding="utf-8")
+                copy.with_suffix(".draft").replace(copy)
             folder = os.path.realpath(os.path.dirname(path))
             target = os.path.realpath(path) if is_system(folder) else f"{folder}/{os.path.basename(path)}"
             self._add(Mount(target, (str(copy),)))
