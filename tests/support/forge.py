@@ -1,4 +1,4 @@
-"""A bare repository behind a forge's address, and stand-ins for `gh` and `glab` that answer from a file."""
+"""A bare repository behind a forge's address, and stand-ins for `gh`, `glab` and `tea` that answer from a file."""
 
 import json
 import os
@@ -14,7 +14,7 @@ _TOOL = """
 import json, pathlib, sys
 here, words = pathlib.Path(sys.argv[0]), " ".join(sys.argv[1:])
 with here.with_name("calls").open("a") as calls:
-    print(json.dumps([here.name, *sys.argv[1:]]), file=calls)
+    print(json.dumps([here.name, *sys.argv[1:], *([sys.stdin.read()] if "--input" in sys.argv else [])]), file=calls)
 answers = json.loads(here.with_name("answers").read_text()).get(here.name, {})
 answer = next((value for key, value in answers.items() if key in words), {"error": "not signed in"})
 if isinstance(answer, dict) and "error" in answer:
@@ -71,7 +71,7 @@ class Forge:
 @pytest.fixture
 def forge(project, tmp_path, monkeypatch):
     (tools := tmp_path / "tools").mkdir()
-    for name in ("gh", "glab"):
+    for name in ("gh", "glab", "tea"):
         (tools / name).write_text(f"#!{sys.executable} -S\n{_TOOL}")
         (tools / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")

@@ -27,7 +27,7 @@ def test_a_starter_becomes_a_schedule_that_runs_by_itself_and_shows_its_history(
     person.type("At", "7.30 pm")
     person.sees("Next: Mon ", ", 19:30; Mon ")
     person.type("Tokens a run", "400k")
-    person.click("Push verified work to its branch, and open a pull request with gh or glab")
+    person.click("Push verified work to its branch, and open a pull request with gh, glab or tea")
     person.click("Save")
     person.sees("At 19:30 on Monday", "At most 400,000 tokens a run", "It has not run yet")
 

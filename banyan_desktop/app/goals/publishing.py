@@ -163,7 +163,7 @@ class Publishing:
             raise InputError("This result has not been published.")
         project = _find_project(self._store.goal(goal_id), published.remote)
         if not project or not (forge := access.find_forge(project)):
-            raise InputError(f"Reading a pull request takes gh or glab, signed in to where {published.remote} is.")
+            raise InputError(f"Reading a pull request takes gh, glab or tea, signed in to where {published.remote} is.")
         return forge, published
 
     def _choose_branch(self, goal: Goal, remote: RemoteState) -> str:

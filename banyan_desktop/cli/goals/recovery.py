@@ -82,7 +82,7 @@ def publish(
     remote: Annotated[str, typer.Option(metavar="NAME", help="Default: your branch's own, or origin.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Push the result as a branch, and open a pull request where gh or glab is signed in."""
+    """Push the result as a branch, and open a pull request where gh, glab or tea is signed in."""
     published = session.banyan.publishing.publish(session.find_result_id(reference), remote)
     show_result(as_json, vars(published), published.summary)
 

@@ -120,7 +120,7 @@ class ResultActions:
                 session.notify(published.summary, ("Show", partial(session.show_goal, goal.folder, goal.id)))
 
             advice = (
-                "The goal's change is pushed as a branch, without your own uncommitted work. Where gh or glab is "
+                "The goal's change is pushed as a branch, without your own uncommitted work. Where gh, glab or tea is "
                 "signed in, the pull request opens with the evidence; otherwise you get the address for opening it."
             )
             parts = (

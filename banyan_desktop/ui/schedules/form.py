@@ -35,7 +35,7 @@ class ScheduleForm:
         self._model = Dropdown("Model")
         self._autonomy = Dropdown("What needs my approval", {str(key): text for key, text in wording.AUTONOMY.items()})
         self._approves = check_box("Even so, approve its plans for me, and let them install from my registries", True)
-        self._publishes = check_box("Push verified work to its branch, and open a pull request with gh or glab")
+        self._publishes = check_box("Push verified work to its branch, and open a pull request with gh, glab or tea")
         self._run = {unit: Field(f"{name} a run") for unit, name in _CAPS.items()}
         self._month = {
             unit: Field(f"{name} a month", hint=f"{RUNS_IN_A_MONTH} × a run") for unit, name in _CAPS.items()

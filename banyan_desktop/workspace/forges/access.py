@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, urlencode
 
 from banyan_desktop.errors import InputError
+from banyan_desktop.workspace.forges.gitea import Gitea, find_login
 from banyan_desktop.workspace.forges.github import GitHub
 from banyan_desktop.workspace.forges.gitlab import GitLab
 from banyan_desktop.workspace.forges.records import Forge, HostedProject
@@ -17,7 +18,9 @@ _MOST_BYTES = 2_000_000
 def find_forge(project: HostedProject) -> Forge | None:
     if is_signed_in("gh", project.host):
         return GitHub(project)
-    return GitLab(project) if is_signed_in("glab", project.host) else None
+    if is_signed_in("glab", project.host):
+        return GitLab(project)
+    return Gitea(project, login) if (login := find_login(project.host)) else None
 
 
 def find_opening_address(project: HostedProject, branch: str, base: str, remote_said: str) -> str:
@@ -60,7 +63,7 @@ def _read_public_issue(interface: str, address: str) -> tuple[str, str]:
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         cause = f"HTTP {error.response.status_code}" if isinstance(error, httpx2.HTTPStatusError) else error
         raise InputError(
-            f"The issue {address} cannot be read ({cause}). If it is private, sign in with gh or glab."
+            f"The issue {address} cannot be read ({cause}). If it is private, sign in with gh, glab or tea."
         ) from error
     found = json.loads(content)
     return str(found["title"]), str(found.get("body") or found.get("description") or "")

@@ -43,8 +43,10 @@ class GitLab:
 
     def _run(self, path: str, method: str, **fields: str) -> str:
         address = f"projects/{quote(self._project.path, safe='')}/{path}"
-        given = [word for name, value in fields.items() for word in ("--raw-field", f"{name}={value}")]
-        return run_tool("glab", "api", "--hostname", self._project.host, "--method", method, address, *given)
+        # Given as a field, a title such as “[wip]” would be sent as a list.
+        body = ("--input", "-", "--header", "Content-Type: application/json") if fields else ()
+        command = ("glab", "api", "--hostname", self._project.host, "--method", method, address, *body)
+        return run_tool(*command, stdin=json.dumps(fields))
 
 
 def _read_note(note: dict[str, Any]) -> ReviewComment:

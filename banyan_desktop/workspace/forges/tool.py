@@ -1,4 +1,4 @@
-"""Runs `gh` or `glab` with no terminal, outside any project, so that neither asks or reads a project's settings."""
+"""Runs a forge's tool with no terminal, outside any project, so that it never asks or reads a project's settings."""
 
 import json
 import os

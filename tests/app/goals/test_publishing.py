@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from banyan_desktop.workspace.forges.records import HostedProject
@@ -117,9 +119,36 @@ def test_gitlab_is_reached_through_glab(cli, forge):
     finish_goal(cli)
     assert cli.json("recovery", "publish")["address"] == request["web_url"]
     (created,) = forge.calls("glab", "api", "--hostname", "forge.invalid", "--method", "POST")
-    assert {"projects/team%2Fshop/merge_requests", f"source_branch={BRANCH}", "target_branch=trunk"} <= set(created)
+    sent = json.loads(created[-1])
+    assert "projects/team%2Fshop/merge_requests" in created
+    assert (sent["source_branch"], sent["target_branch"], sent["title"]) == (BRANCH, "trunk", "Improve things")
     found = cli.json("recovery", "checks")
     assert found["checks"] == [{"name": "test", "passed": False, "job": "4"}] and len(found["comments"]) == 1
+
+
+def test_gitea_is_reached_through_tea(cli, forge):
+    ours = {"number": 3, "html_url": f"{ADDRESS}/pulls/3", "state": "open", "merged": False, "base": {"repo_id": 1}}
+    ours["head"] = {"label": BRANCH, "repo_id": 1, "sha": "abc"}
+    forked = ours | {"number": 4, "head": ours["head"] | {"repo_id": 2}}
+    said = {"user": {"login": "reviewer"}, "path": "a.txt", "position": 1, "resolver": None}
+    answers = {
+        "login list": [{"name": "work", "url": "https://forge.invalid", "ssh_host": ""}],
+        "state=open": [forked],
+        "POST": {"message": "The repository is archived."},
+        "state=all": [forked, ours],
+        "abc/status": {"statuses": [{"context": "lint", "status": "failure"}]},
+        "issues/3/comments": [],
+        "reviews/8/comments": [said | {"body": "Why?"}, said | {"body": "Settled", "resolver": {"login": "reviewer"}}],
+        "pulls/3/reviews": [said | {"id": 8, "state": "APPROVED", "dismissed": False, "comments_count": 2}],
+    }
+    forge.answer(tea=answers)
+    finish_goal(cli)
+    assert "could not be opened. tea said: The repository is archived." in cli("recovery", "publish").out
+    forge.answer(tea=answers | {"POST": ours})
+    assert cli.json("recovery", "publish")["address"] == ours["html_url"]
+    found = cli.json("recovery", "checks")
+    assert found["checks"] == [{"name": "lint", "passed": False, "job": ""}]
+    assert found["comments"] == [{"author": "reviewer", "text": "Why?", "place": "a.txt:1"}]
 
 
 def test_a_goal_starts_from_an_issue_whose_text_stays_data(cli, forge):
