@@ -41,6 +41,20 @@ def test_an_outdated_machine_is_updated(person, add_box):
     person.sees("Ready · ")
 
 
+def test_a_schedule_keeps_the_machine_that_was_chosen_for_it(person, cli, add_box):
+    add_box()
+    person.open(cli.folder).menu("New schedule")
+    person.type("Name", "Nightly")
+    person.type("Goal", "Tidy up")
+    person.select("Where its commands run", "Only on box")
+    person.click("Save")
+    person.sees("Its commands run only on box.")
+    person.click("Change…")
+    person.type("Name", "Weekly")
+    person.click("Save")
+    person.sees("Weekly", "Its commands run only on box.")
+
+
 def test_a_cluster_is_added_by_its_address_and_certificates(person, cli, tmp_path):
     files = {"Authority's file": "ca_file", "Your certificate's file": "client_cert", "Its key's file": "client_key"}
     with running_cluster(tmp_path) as address:

@@ -93,7 +93,7 @@ def _create_goal(store: TaskStore, work: Work, schedule: Schedule, now: float) -
         return {"outcome": RunOutcome.FAILED, "note": f"{error} {advice}"}
     except BanyanError as error:
         return {"outcome": RunOutcome.FAILED, "note": str(error)}
-    store.database.update("goals", goal_id, terms=schedule.terms.stored())
+    store.database.update("goals", goal_id, terms=schedule.terms.stored(), machine=schedule.terms.machine)
     if schedule.plan:
         store.database.update("goals", goal_id, supervised=False)
         lifecycle.propose(store, goal_id, Plan.model_validate_json(schedule.plan))

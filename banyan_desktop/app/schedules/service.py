@@ -44,6 +44,8 @@ class ScheduleDraft:
     month_cap: Limits | None = None
     # Where to publish proven work, if anywhere. Empty for the project's usual remote.
     remote: str | None = None
+    # The one machine on which its commands run, if any.
+    machine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -134,10 +136,11 @@ class Schedules:
         saved = rules.of_project(self._store, self._store.open_project(folder))
         allowed = list_permissions(settings, folder, [one.rule for one in saved if not one.goal_id], setup.servers)
         approves = draft.approves_plans or draft.autonomy.at_least(Autonomy.AUTO_ACCEPT)
+        terms = RunTerms(draft.chosen.saved_as, draft.model, draft.autonomy, approves, tuple(allowed), draft.machine)
         return {
             "goal": text.encode(errors="replace").decode(),
             "plan": plan and plan.model_dump_json(exclude_unset=True),
-            "terms": RunTerms(draft.chosen.saved_as, draft.model, draft.autonomy, approves, tuple(allowed)).stored(),
+            "terms": terms.stored(),
             "run_cap": run_cap.model_dump_json(),
             "month_cap": month_cap.model_dump_json(),
             "remote": draft.remote,

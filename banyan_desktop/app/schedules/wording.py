@@ -86,4 +86,5 @@ def describe_terms(schedule: Schedule) -> str:
     result = (
         "Results wait for you" if schedule.remote is None else "Each verified result replaces the last on its branch"
     )
-    return f"{plans}. {result}. It keeps the permissions that the project had when it was saved."
+    place = f" Its commands run only on {terms.machine}." if terms.machine else ""
+    return f"{plans}. {result}.{place} It keeps the permissions that the project had when it was saved."

@@ -117,11 +117,16 @@ class Machines:
 
     def pin(self, goal_id: str, name: str) -> None:
         """Has a goal's commands run only on one machine. That allows its files to be sent there."""
+        machine = self.choose_one(name)
+        with self._store.database.transaction(durable=True):
+            self._store.database.update("goals", goal_id, machine=machine)
+            self._store.journal.record("goal.pinned", goal_id, machine=machine)
+
+    def choose_one(self, name: str) -> str | None:
+        """Returns the name if it is that of a single machine, and None for this computer."""
         if name != HERE and name not in (found := self._find(name)):
             raise InputError(f"A goal is pinned to one machine. Name one of: {', '.join(found)}.")
-        with self._store.database.transaction(durable=True):
-            self._store.database.update("goals", goal_id, machine=None if name == HERE else name)
-            self._store.journal.record("goal.pinned", goal_id, machine=None if name == HERE else name)
+        return None if name == HERE else name
 
     def _find(self, name: str) -> dict[str, Machine]:
         known = self._settings.load().machines

@@ -47,6 +47,7 @@ def add(
         Amount, typer.Option(metavar="N", help=f"The cap of a month. Default: that of {RUNS_IN_A_MONTH} runs.")
     ] = None,
     month_usd: Annotated[Amount, typer.Option(metavar="N", help="The same in dollars.")] = None,
+    on: Annotated[str | None, typer.Option(metavar="MACHINE", help="Run its commands only on this machine.")] = None,
     autonomy: AutonomyOption = None,
 ) -> None:
     """Add a schedule to this project. It keeps the model and the permissions that are in force now."""
@@ -69,6 +70,7 @@ def add(
         read_caps(max_tokens, max_usd),
         read_caps(month_tokens, month_usd),
         remote if publish else None,
+        None if on is None else banyan.machines.choose_one(on),
     )
     show(_format(_view(session, banyan.schedules.save(folder, draft).name)))
     if not system_timer.is_on(banyan.home):

@@ -22,6 +22,8 @@ class RunTerms:
     approves_plans: bool
     # Each is a kind and a value, such as “port:5432”.
     permissions: tuple[str, ...]
+    # The one machine on which its commands run, if any.
+    machine: str | None = None
 
     @classmethod
     def parse(cls, stored: str) -> Self:

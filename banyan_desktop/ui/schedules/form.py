@@ -32,7 +32,7 @@ class ScheduleForm:
         self._plan_text = Text(tone="dim", max_lines=8)
         self._plan_text.hide()
         self._from_file = Button("Use a plan file instead…", lambda: session.spawn(self._toggle_plan()), look="link")
-        self._model = Dropdown("Model")
+        self._model, self._machine = Dropdown("Model"), Dropdown("Where its commands run")
         self._autonomy = Dropdown("What needs my approval", {str(key): text for key, text in wording.AUTONOMY.items()})
         self._approves = check_box("Even so, approve its plans for me, and let them install from my registries", True)
         self._publishes = check_box("Push verified work to its branch, and open a pull request with gh, glab or tea")
@@ -73,6 +73,11 @@ class ScheduleForm:
         offered = {usual.saved_as: usual} | {name: Chosen(name, connection) for name, connection in others.items()}
         self._model.offer({name: f"{chosen.name}: {chosen.models[0]}" for name, chosen in offered.items()})
         self._model.choose(old.terms.connection if old else usual.saved_as)
+        # One that has been removed stays chosen, so that saving never moves the work by itself.
+        pinned = (old and old.terms.machine) or ""
+        machines = {name: f"Only on {name}" for name in (*settings.machines, pinned) if name}
+        self._machine.offer({"": "Here, and on the project's machines"} | machines)
+        self._machine.choose(pinned)
         for unit, limit in {"tokens": settings.limits.goal_tokens, "usd": settings.limits.goal_usd}.items():
             self._run[unit].setPlaceholderText(f"{limit:,.15g}" if limit else "No cap")
         self._autonomy.choose(str(old.terms.autonomy if old else settings.autonomy))
@@ -89,6 +94,7 @@ class ScheduleForm:
                 _read_caps(self._run),
                 _read_caps(self._month),
                 ((old and old.remote) or "") if self._publishes.isChecked() else None,
+                self._machine.value or None,
             )
             saved.append(
                 await session.change(banyan.schedules.save, self._folder, draft, replacing=old.id if old else "")
@@ -99,7 +105,7 @@ class ScheduleForm:
             column(labelled(self._goal), self._plan_text, row(self._from_file, None), gap=4),
             self._when,
             row(*map(labelled, (*self._run.values(), *self._month.values()))),
-            labelled(self._model),
+            row(labelled(self._model), *([labelled(self._machine)] if machines else [])),
             labelled(
                 self._autonomy,
                 "It also keeps the rules, sandbox access and machines that the project has now, and no more.",

@@ -65,6 +65,18 @@ def test_a_pinned_goal_runs_there_in_the_sandbox_and_leaves_nothing_once_removed
     assert cli.json("machine", "list") == [] and not list(box.folder.iterdir())
 
 
+def test_a_schedule_is_pinned_to_a_machine(cli, add_box, tmp_path):
+    put(cli.folder, {"a.txt": "old\n"})
+    (plan := tmp_path / "plan.json").write_text(json.dumps({"goal": "Renew", "tasks": [task("work", checks=[CHECK])]}))
+    adding = ("schedule", "add", "nightly", "--cron", "0 2 * * *", "--plan", str(plan), "--on", "box")
+    assert "no machine “box”" in cli(*adding, code=2).err
+    add_box()
+    assert "only on box" in cli(*adding).out
+    cli.script("work", write("a.txt", "new\n"), FINISH)
+    cli("schedule", "run", "nightly")
+    assert {check["machine"] for check in list_checks(cli)} == {"box"}
+
+
 def test_a_project_is_sent_only_once_allowed_and_installs_once_for_each_lock_file(cli, add_box):
     put(cli.folder, {"a.txt": "old\n", "package-lock.json": "1", ".gitignore": "node_modules\n"})
     cli("project", "--setup", "mkdir node_modules; cat /proc/sys/kernel/random/uuid > node_modules/id")
