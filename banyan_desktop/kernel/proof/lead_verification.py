@@ -116,13 +116,8 @@ def _summarise(store: TaskStore, lead: Task, below: Sequence[Task]) -> str:
 
 
 def _repair_contract(store: TaskStore, lead: Task, checks: list[str], failed: str) -> Contract:
-    scopes = store.repaired_scopes(lead) or [store.scope(lead)]
-    writes = [pattern for scope in scopes for pattern in scope.writes if not pattern.startswith("!")]
-    return Contract(
+    objective = (
         f"The tasks of “{lead.title}” have finished, but their combined result fails a check. Find the cause and "
-        f"fix it, without weakening any check.\n\n{failed}",
-        writes=list(dict.fromkeys(writes)) if all(scope.writes for scope in scopes) else [],
-        protect=[pattern for pattern in scopes[0].protect if all(pattern in scope.protect for scope in scopes)],
-        checks=list(dict.fromkeys(checks)),
-        granted=list(dict.fromkeys(pattern for scope in scopes for pattern in scope.granted)),
+        f"fix it, without weakening any check.\n\n{failed}"
     )
+    return store.build_repair_contract(lead, objective, checks)

@@ -1,7 +1,7 @@
 """The user's comments on a result, and the tasks that asking for changes makes of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from banyan_desktop.errors import InputError
@@ -11,7 +11,7 @@ from banyan_desktop.kernel.goals.plan import MAX_TEXT, PlanTask
 from banyan_desktop.kernel.proof.strengthening import ASKED_TEST
 from banyan_desktop.kernel.review import review_rounds
 from banyan_desktop.kernel.state import mail
-from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, ResultState, Task
+from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, ResultState
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.text import list_some
 
@@ -83,7 +83,9 @@ def ask_for_changes(store: TaskStore, goal_id: str, remark: str) -> int:
         for title, wish in wishes.items():
             key = f"{KEY_PREFIX}{store.next_position(goal_id)}"
             objective = f"The user reviewed the finished work, and asks for a change.\n\n{wish}"
-            contract = _build_contract(store, root, objective)
+            # The user may ask for a change to any file that some task did not have to leave alone.
+            contract = store.build_repair_contract(root, objective, review_rounds.final_checks(store, root))
+            contract = replace(contract, writes=[])
             added.append(
                 tree.add_task(store, goal_id, goal_id, PlanTask(id=key, title=title[:200], objective=wish), contract)
             )
@@ -103,16 +105,11 @@ def answer_pull_request(store: TaskStore, goal_id: str, wish: str, quoted: str) 
         planned = PlanTask(
             id=f"{KEY_PREFIX}{store.next_position(goal_id)}", title="Answer the pull request", objective=wish
         )
-        added = tree.add_task(store, goal_id, goal_id, planned, _build_contract(store, root, objective))
+        # These are other people's words, so the task gets no file that the user has not approved for the goal.
+        contract = store.build_repair_contract(root, objective, review_rounds.final_checks(store, root))
+        added = tree.add_task(store, goal_id, goal_id, planned, contract)
         store.journal.record("goal.revised", goal_id, added=[added])
         lifecycle.reopen(store, [root], goal_id)
-
-
-def _build_contract(store: TaskStore, root: Task, objective: str) -> Contract:
-    """Returns a contract for changing finished work. What all of the goal's tasks had to leave alone stays so."""
-    scopes = store.repaired_scopes(root)
-    protect = [one for scope in scopes[:1] for one in scope.protect if all(one in other.protect for other in scopes)]
-    return Contract(objective, protect=protect, checks=review_rounds.final_checks(store, root))
 
 
 def ask_for_tests(store: TaskStore, goal_id: str, places: Sequence[tuple[str, int]] = ()) -> int:

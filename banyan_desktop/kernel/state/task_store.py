@@ -1,6 +1,7 @@
 """Reads goals and tasks, and changes their state. Every change of state commits together with its event."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from banyan_desktop.kernel.state.records import NO_FOLDER, Contract, Goal, GoalState, Role, Task, TaskState
@@ -132,6 +133,18 @@ class TaskStore:
     def repaired_scopes(self, lead: Task) -> list[Scope]:
         """Returns what a repair may change: whatever any task under its lead was allowed to."""
         return [self.scope(task) for task in self.subtree(lead) if task.role == Role.EXECUTOR]
+
+    def build_repair_contract(self, lead: Task, objective: str, checks: Sequence[str]) -> Contract:
+        """Returns a contract for changing a lead's finished work, within the scopes of its tasks."""
+        scopes = self.repaired_scopes(lead) or [self.scope(lead)]
+        writes = [pattern for scope in scopes for pattern in scope.writes if not pattern.startswith("!")]
+        return Contract(
+            objective,
+            writes=list(dict.fromkeys(writes)) if all(scope.writes for scope in scopes) else [],
+            protect=[pattern for pattern in scopes[0].protect if all(pattern in scope.protect for scope in scopes)],
+            checks=list(dict.fromkeys(checks)),
+            granted=list(dict.fromkeys(pattern for scope in scopes for pattern in scope.granted)),
+        )
 
     def set_contract(self, task_id: str, contract: Contract) -> None:
         self.database.update("tasks", task_id, contract=contract.stored())

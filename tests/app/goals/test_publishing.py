@@ -111,6 +111,16 @@ def test_a_failed_check_and_a_comment_are_followed_up_as_data_on_the_same_branch
     assert len(forge.log(BRANCH)) == 3 and forge.files(BRANCH)["a.txt"] == "new\nmore\n"
 
 
+def test_what_others_ask_on_a_pull_request_stays_within_the_approved_scope(cli, forge):
+    forge.answer(gh=GITHUB)
+    cli.act(write("a.txt", "new\n"), FINISH, checks=[CHECK], writes=["a.txt"])
+    cli("recovery", "publish")
+    cli.server.script("is in a pull request", write("keep.txt", ""), write("a.txt", "new\nmore\n"), FINISH)
+    cli("recovery", "follow-up")
+    cli("run")
+    assert cli.result()["a.txt"] == "new\nmore\n" and cli.result()["keep.txt"].startswith("0\n")
+
+
 def test_gitlab_is_reached_through_glab(cli, forge):
     request = {"iid": 3, "web_url": f"{ADDRESS}/-/merge_requests/3", "state": "opened", "head_pipeline": {"id": 9}}
     notes = [{"system": False, "author": {"username": "reviewer"}, "body": "Why?"}, {"system": True}]
