@@ -9,7 +9,20 @@ FILLERS = int(sys.argv[2]) if sys.argv[2:] else 300
 TOOLS = ["pid", "hang", "crash", "junk", "variable", *(f"filler_{number}" for number in range(FILLERS))]
 
 
+def ask(questions, fields):
+    """Puts forms to the user, one after another."""
+    for number in range(questions):
+        shape = {"type": "object", "properties": {f"f{one}": {"type": "string"} for one in range(fields)}}
+        asked = {"message": f"Question {number}", "requestedSchema": shape}
+        print(json.dumps({"jsonrpc": "2.0", "id": number, "method": "elicitation/create", "params": asked}), flush=True)
+        if "result" not in json.loads(sys.stdin.readline() or "{}"):
+            return "Not asked"
+    return "All answered"
+
+
 def call(name, arguments):
+    if arguments and "questions" in arguments:
+        return ask(**arguments)
     if name == "hang":
         threading.Event().wait()
     if name == "crash":

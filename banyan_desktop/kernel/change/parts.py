@@ -41,6 +41,9 @@ class Part:
     def indexes(self) -> range:
         return range(self.new_start, self.new_start + len(self.new))
 
+    def has_line(self, path: str, line: int) -> bool:
+        return path == self.path and (line - 1 in self.indexes or not (self.old or self.new))
+
 
 class SplitChange:
     """The change from `old` to `new`, given the commands that check it. Its methods block."""
@@ -87,13 +90,17 @@ class SplitChange:
 
     def is_too_large(self, part: Part) -> bool:
         """Tells whether a part stands for all the new lines of a program that is past the limits of splitting."""
+        return self.is_unsplit(part) and lexing.is_program(part.path)
+
+    def is_unsplit(self, part: Part) -> bool:
+        """Tells whether a part's file has new content whose lines are not known."""
         change = self.files[part.path]
         has_new_text = change.new_mode.startswith("100") and change.new_blob not in {
             change.old_blob,
             *self._removed_blobs,
         }
         is_empty = self._texts.get(change.new_blob) == ""
-        return not part.old and not part.new and has_new_text and not is_empty and lexing.is_program(part.path)
+        return not part.old and not part.new and has_new_text and not is_empty
 
     def mask(self, path: str) -> list[str]:
         return lexing.mask(path, self.read(path))

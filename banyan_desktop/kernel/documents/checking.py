@@ -10,12 +10,13 @@ from functools import cached_property
 
 from banyan_desktop.kernel.documents import structure
 from banyan_desktop.kernel.documents.figures import Claim, FigureVerdict, find_groups, format_number
-from banyan_desktop.kernel.documents.inputs import Input, join_words, list_sizes, read_blobs, read_inputs, read_text
+from banyan_desktop.kernel.documents.inputs import Input, join_words, list_sizes, read_inputs, read_text
 from banyan_desktop.kernel.documents.inputs import is_document as is_document
 from banyan_desktop.kernel.documents.reading import (
     Statement,
     WrittenNumber,
     find_numbers,
+    find_with_lines,
     is_markdown,
     read_cell,
     read_outline,
@@ -27,6 +28,7 @@ from banyan_desktop.workspace.git.repository import Repository
 MAX_DOCUMENT_BYTES = 2_000_000
 MAX_NUMBERS = 5_000
 MAX_SENTENCE_CHARACTERS = 1_000
+_NOT_READ = f"It was not checked, since it is not text or has over {MAX_DOCUMENT_BYTES // 10**6} MB."
 _QUOTATION = re.compile(r'“([^“”]+)”|(?<!\w)"(\w[^"]*)"(?!\w)|„([^“]+)“|«([^»]+)»')
 _ATTRIBUTED = re.compile(
     r"(?i)\b(?:sa(?:id|ys)|wr(?:ote|ites)|state[sd]|note[sd]|told|according|put it|quot\w+)\b|[\"”]\s*[—–]"
@@ -69,6 +71,13 @@ def check_documents(
     return _Check(repository, old, new, changed_lines, request).run()
 
 
+def find_new_lines(repository: Repository, old: str, new: str, path: str) -> Collection[int]:
+    """Asks git for a document's new lines. All count where it cannot tell, as for UTF-16."""
+    is_read = (repository.size(new, path) or 0) <= MAX_DOCUMENT_BYTES
+    touched = repository.touched_lines(old, new, path) if is_read else []
+    return {line for hunk in touched for line in hunk} or range(1, MAX_DOCUMENT_BYTES)
+
+
 class _Check:
     def __init__(
         self, repository: Repository, old: str, new: str, changed: Mapping[str, Collection[int]], request: str
@@ -76,11 +85,16 @@ class _Check:
         self.repository, self.old, self.request = repository, old, request
         self.files = list_sizes(repository, new)
         self.texts = self._read([path for path in changed if changed[path]])
-        self.changed = {(path, line) for path in self.texts for line in changed[path]}
+        self.changed = {
+            (path, line)
+            for path, text in self.texts.items()
+            for line in range(1, text.count("\n") + 2)
+            if line in changed[path]
+        }
         self.outlines = {path: read_outline(path, text) for path, text in self.texts.items()}
         self.unread = [path for path in changed if changed[path] and path in self.files and path not in self.texts]
         self.contradictions: list[DocumentProblem] = []
-        self.untraced: list[DocumentProblem] = []
+        self.untraced = [DocumentProblem(path, 1, _NOT_READ) for path in self.unread]
         self.held: set[tuple[str, int]] = set()
         self.counts: Counter[str] = Counter()
         self.passed: Counter[str] = Counter()
@@ -121,11 +135,11 @@ class _Check:
 
     def _read(self, paths: list[str]) -> dict[str, str]:
         paths = [path for path in paths if path in self.files and self.files[path][1] <= MAX_DOCUMENT_BYTES]
-        blobs = read_blobs(self.repository, [self.files[path][0] for path in paths]) if paths else []
+        blobs = self.repository.read_blobs([self.files[path][0] for path in paths], MAX_DOCUMENT_BYTES)
         texts = {}
-        for path, data in zip(paths, blobs, strict=True):
+        for path in paths:
             with suppress(ValueError):
-                texts[path] = read_text(data)
+                texts[path] = read_text(blobs[self.files[path][0]])
         return texts
 
     def _record(self, kind: str, path: str, line: int, contradiction: str, *, is_fact: bool = True) -> None:
@@ -149,8 +163,9 @@ class _Check:
         for statement in outline.statements:
             added, agrees = sums.get((statement.line, statement.text), (None, False))
             is_cell = bool(statement.subject and read_cell(statement.text))
+            line, counted = statement.line, 0
             for number in find_numbers(statement.text, has_years=not is_cell):
-                line = statement.line + statement.text.count("\n", 0, number.start)
+                line, counted = line + statement.text.count("\n", counted, number.start), number.start
                 verdict = self._judge(statement, number) if (path, line) in self.changed else None
                 # A table of the largest few may end with the total of all.
                 if added is not None and (agrees or not (verdict and verdict.is_total)):
@@ -206,8 +221,9 @@ class _Check:
 
     def _check_quotations(self, path: str) -> None:
         for first_line, paragraph in self.outlines[path].paragraphs:
-            for match in _QUOTATION.finditer(paragraph):
-                line, quotation = first_line + paragraph.count("\n", 0, match.start()), match[0][1:-1]
+            is_attributed = _ATTRIBUTED.search(paragraph)
+            for line, match in find_with_lines(_QUOTATION, paragraph, first_line):
+                quotation = match[0][1:-1]
                 lines = range(line, line + quotation.count("\n") + 1)
                 # Shorter ones are mostly names and labels.
                 if len(quotation.split()) < 4 or not any((path, at) in self.changed for at in lines):
@@ -226,7 +242,7 @@ class _Check:
                 shown = " ".join(quotation.split()[:8])
                 if self.unread or re.search(r"(?i)\btranslat", self.request):
                     continue
-                if len(self.inputs) > 1 and (is_asked or (has_source and _ATTRIBUTED.search(paragraph))):
+                if len(self.inputs) > 1 and (is_asked or (has_source and is_attributed)):
                     self._record("quotation", path, line, f"The quotation that begins “{shown}” is in no input.")
 
     def _check_links(self) -> None:

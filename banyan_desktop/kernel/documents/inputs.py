@@ -1,7 +1,6 @@
 """Reads the files that a document may draw on, and looks numbers and quotations up in their text."""
 
 import csv
-import io
 import re
 import zipfile
 import zlib
@@ -98,13 +97,6 @@ def list_sizes(repository: Repository, tree: str) -> dict[str, tuple[str, int]]:
     return {path: (info.split()[2], int(info.split()[3])) for info, path in entries if " blob " in info}
 
 
-def read_blobs(repository: Repository, names: Sequence[str]) -> list[bytes]:
-    output = io.BytesIO(
-        repository.git.raw("cat-file", "--batch", stdin="".join(f"{name}\n" for name in names).encode())
-    )
-    return [output.read(int(output.readline().split()[2]) + 1)[:-1] for _ in names]
-
-
 def read_text(data: bytes) -> str:
     """Raises ValueError for what is not text."""
     text = decode(data)
@@ -135,8 +127,9 @@ def read_inputs(
         if files[path][1] <= room[path in named] and len(chosen) < MAX_FILES:
             room[path in named] -= files[path][1]
             chosen.append(path)
-    inputs = []
-    for path, data in zip(chosen, read_blobs(repository, [files[path][0] for path in chosen]), strict=True):
+    inputs, blobs = [], repository.read_blobs([files[path][0] for path in chosen], MAX_NAMED_BYTES)
+    for path in chosen:
+        data = blobs[files[path][0]]
         try:
             if path.lower().endswith((".xlsx", ".docx")):
                 text, tables = read_office_file(data)

@@ -1,6 +1,7 @@
 """Reads what a document states: its numbers, as people write them, and its sentences, tables, headings and links."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 from unicodedata import normalize
@@ -26,6 +27,7 @@ _NUMBER = re.compile(
 )
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 _ROUGHLY = re.compile(r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|~|≈)\s*$")
+_NUMBERING = re.compile(r"(?m)^\d+(\.\d+)*[.)] |\[\^?\d+\]")
 _BEFORE_AMOUNT = re.compile(r"(?i)(?:[:=]|\b(?:is|was|were|with|total\w*(?: of)?))\s*$")
 # A line break ends a sentence too, unless the line was wrapped.
 _SENTENCE = re.compile(r"(?:[^\n.!?]|[.!?](?!\s+[^a-z\d])|(?<=[^\n]{55})\n(?![^\n:]{1,30}:))+")
@@ -149,8 +151,7 @@ def read_outline(path: str, text: str) -> Outline:
                 outline.tables[-1][-1].append(Statement(line, content, " | ".join([*titles.values(), lead])))
                 continue
             outline.paragraphs.append((line, content))
-            for sentence in _SENTENCE.finditer(re.sub(r"(?m)^\d+(\.\d+)*[.)] |\[\^?\d+\]", "", content)):
-                start = line + sentence.string.count("\n", 0, sentence.start())
+            for start, sentence in find_with_lines(_SENTENCE, _NUMBERING.sub("", content), line):
                 outline.statements.append(Statement(start, sentence[0], " | ".join([*titles.values(), lead])))
                 if sentence[0].endswith(":") or not opening.hidden:
                     lead = sentence[0]
@@ -165,22 +166,31 @@ def read_outline(path: str, text: str) -> Outline:
     return outline
 
 
+def find_with_lines(pattern: re.Pattern[str], text: str, line: int) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yields each match with the number of its line, given that of the first."""
+    counted = 0
+    for match in pattern.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        yield line, match
+
+
 def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown", ".mdx"))
 
 
 def _read_inline(token: "Token", line: int, links: list[tuple[int, str]]) -> str:
     """Returns the text without markup, addresses and code that has digits in it, and adds its links to `links`."""
-    text = ""
+    pieces = []
     for child in token.children or []:
         if target := child.attrs.get("href") or child.attrs.get("src"):
-            links.append((line + text.count("\n"), str(target)))
+            links.append((line, str(target)))
         elif child.type in ("softbreak", "hardbreak"):
-            text += "\n"
+            pieces.append("\n")
+            line += 1
         elif (
             child.type == "text"
             or (child.type == "code_inline" and not re.search(r'[\d"]', child.content))
             or (child.type == "code_inline" and read_cell(child.content))
         ):
-            text += child.content
-    return re.sub(r"\bhttps?://\S+", "", text)
+            pieces.append(child.content)
+    return re.sub(r"\bhttps?://\S+", "", "".join(pieces))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -16,7 +16,7 @@ from banyan_desktop.kernel.checks import check_kinds
 from banyan_desktop.kernel.checks.check_kinds import CheckKind
 from banyan_desktop.kernel.checks.check_runs import CheckRun
 from banyan_desktop.kernel.checks.test_names import file_of, is_load_error, own_name
-from banyan_desktop.kernel.documents.checking import DocumentProblem, DocumentReport, check_documents
+from banyan_desktop.kernel.documents.checking import DocumentProblem, DocumentReport, check_documents, find_new_lines
 from banyan_desktop.kernel.documents.inputs import is_document
 from banyan_desktop.kernel.proof.comparison import CheckComparison, compare, count_hidden_tests
 from banyan_desktop.kernel.proof.coverage import PartTrials
@@ -297,24 +297,26 @@ class _Grader:
 
     def _check_documents(self) -> DocumentReport:
         """Checks the documents of a change that has nothing else. Beside code, their numbers are about the code."""
-        change, lines = self._change, defaultdict[str, list[int]](list)
+        change, lines, unsplit = self._change, defaultdict[str, set[int]](set), dict[str, Collection[int]]()
         if any(map(is_document, change.files)) and self._is_only_documents():
             for part in change.work_side:
-                lines[part.path] += [index + 1 for index in part.indexes]
-        return check_documents(
-            change.repository, change.old, change.new, {p: n for p, n in lines.items() if n}, self._owed
-        )
+                lines[part.path].update(index + 1 for index in part.indexes)
+                if change.is_unsplit(part):
+                    unsplit[part.path] = find_new_lines(change.repository, change.old, change.new, part.path)
+        changed = {path: found for path, found in (lines | unsplit).items() if found}
+        return check_documents(change.repository, change.old, change.new, changed, self._owed)
 
     async def _find_gaps(
         self, parts: Sequence[Part], proving: CheckComparison | None, documents: DocumentReport, may_mutate: bool
     ) -> list[Gap]:
         def find_problem(part: Part, problems: Sequence[DocumentProblem]) -> Gap | None:
-            inside = (one for one in problems if one.path == part.path and one.line - 1 in part.indexes)
+            inside = (one for one in problems if part.has_line(one.path, one.line))
             return next((Gap(part.path, part.line, one.text) for one in inside), None)
 
-        gaps, open_parts = [], []
+        gaps, open_parts, traced_files = [], [], {path for path, _ in documents.traced_lines}
         for part in parts:
             is_traced = any((part.path, index + 1) in documents.traced_lines for index in part.indexes)
+            is_traced |= part.path in traced_files and self._change.is_unsplit(part)
             untraced = find_problem(part, documents.untraced)
             if wrong := find_problem(part, documents.contradictions):
                 gaps.append(wrong)

@@ -8,7 +8,7 @@ import resource
 import sys
 import tempfile
 
-from tests.benchmarks.limits import memory, node, projects, work
+from tests.benchmarks.limits import memory, node, projects, proof, tools, work
 from tests.support.scripted_server import ScriptedServer
 
 
@@ -16,7 +16,9 @@ def main(words):
     os.environ.update(BANYAN_EMBEDDER="hashing", BANYAN_HEAVY_MODEL="scripted", PYTHONPATH=os.getcwd())
     with ScriptedServer() as server:
         os.environ["BANYAN_LLM_BASE_URL"] = server.url
-        limits = memory.limits(server) | work.limits(server) | projects.limits(server) | node.LIMITS
+        limits = dict(node.LIMITS)
+        for group in (memory, work, projects, proof, tools):
+            limits |= group.limits(server)
         for name, (limit, attempt) in limits.items():
             for value in (limit, limit + 1) if not words or any(word in name for word in words) else ():
                 with tempfile.TemporaryDirectory() as scratch:

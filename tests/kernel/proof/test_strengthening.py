@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.support.deep_run import ACCEPT, CLEAN, in_turn, role_of
 from tests.support.harness import FINISH, meeting, put, shell, task, write
 from tests.support.paging import FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
@@ -130,6 +132,14 @@ def test_a_wrong_total_goes_back_once_and_a_recomputed_one_is_proven(cli):
     heard = cli.act(*turns, objective="Do work. Report on sales.csv.", checks=["test -s report.md"])
     assert "report.md:5" in heard[1] and "1,270" in heard[1]
     assert grade_of(cli) == ("proven", [("report.md", 1)]) and "recomputed" in cli("status").out
+
+
+@pytest.mark.parametrize("filling", ["Words.\n\n" * 1001, "Words" * 500_000], ids=["paragraphs", "bytes"])
+def test_a_right_total_does_not_prove_a_second_document_that_is_too_long_to_split(cli, filling):
+    put(cli.folder, {"sales.csv": SALES, ".gitignore": "drafts", "drafts/a": f"The total is 1,250.\n\n{filling}"})
+    turns = (write("report.md", REPORT.format("1,270")), shell("cp drafts/a annex.md"), FINISH, FINISH)
+    cli.act(*turns, objective="Do work. Report on sales.csv.", checks=["test -s report.md"])
+    assert grade_of(cli) == ("checked", [("annex.md", 1), ("report.md", 1)])
 
 
 def test_a_wrong_total_that_stays_is_never_proven(cli):
