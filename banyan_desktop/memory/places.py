@@ -3,7 +3,7 @@
 import re
 
 from banyan_desktop.memory.properties import properties_of
-from banyan_desktop.memory.records import Memory, folded
+from banyan_desktop.memory.records import Memory, Span, folded
 
 # Between the pages of a PDF or a scan, as in the output of other tools.
 PAGE_BREAK = "\f"
@@ -15,20 +15,24 @@ def page_at(content: str, offset: int) -> int:
     return content.count(PAGE_BREAK, 0, offset) + 1
 
 
-def describe_place(memory: Memory, offset: int) -> str:
-    """Returns the page, or else the heading above the offset, which also names a slide or a sheet."""
+def describe_place(memory: Memory, passage: Span) -> str:
+    """Returns the page, or else the first and last heading of a passage. Headings also name slides and sheets."""
+    start, stop = passage
     if PAGE_BREAK in memory.content:
-        return f"page {page_at(memory.content, offset)}"
-    line_end = memory.content.find("\n", offset)
-    above = _list_headings(memory.content[:line_end] if line_end >= 0 else memory.content)
-    return above[-1][1][:_MAX_HEADING] if above and above[-1][1] != memory.title else ""
+        return f"page {page_at(memory.content, start)}"
+    line_end = memory.content.find("\n", max(start, stop - 1))
+    headings = _list_headings(memory.content[:line_end] if line_end >= 0 else memory.content)
+    above = [heading for offset, heading in headings if offset <= start]
+    if not above or above[-1] == memory.title:
+        return ""
+    return " to ".join(dict.fromkeys(heading[:_MAX_HEADING] for heading in (above[-1], headings[-1][1])))
 
 
-def describe_note(memory: Memory, offset: int) -> dict[str, str]:
+def describe_note(memory: Memory, passage: Span) -> dict[str, str]:
     """Returns what a model is told with a passage."""
     facts = {
         "title": memory.title,
-        "place": ", ".join(filter(None, (memory.location, describe_place(memory, offset)))),
+        "place": ", ".join(filter(None, (memory.location, describe_place(memory, passage)))),
         "date": f"{memory.created_at:%Y-%m-%d}",
         "author": memory.author,
         "properties": properties_of(memory)[:_MAX_PROPERTIES],

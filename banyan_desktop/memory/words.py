@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from banyan_desktop.memory.function_words import pick_function_words
 from banyan_desktop.memory.records import Span
 from banyan_desktop.store.spellings import SEPARATOR, SPACED_WORD, UNSPACED, parts_of, plain_forms
 
@@ -115,7 +116,8 @@ class Stemmer:
         found = list(re.finditer(_WORD, query))
         words = [match[0] for match in found]
         stems = dict(zip(words, self.stems(words), strict=True))
-        significant = [word for word in words if word not in STOP_WORDS] or words
+        ignored = pick_function_words(words, STOP_WORDS)
+        significant = [word for word in words if word not in ignored] or words
         terms = {
             stems[word]: Term((word,), stems[word], forms=self._other_forms(word))
             for word in significant

@@ -266,7 +266,7 @@ class WindowSession(QObject):
             self._wake_follower.clear()
             with suppress(sqlite3.Error):
                 now = (
-                    banyan.activity.latest_id(),
+                    (banyan.activity.latest_id(), banyan.spending.count_calls_today()),
                     banyan.memory.revision(),
                     banyan.extensions.revision(self.project),
                     banyan.memory.audit_revision(),

@@ -30,14 +30,17 @@ def test_office_files_keep_their_slides_sheets_and_pages(cli, tmp_path):
         "letter.docx": docx("The boiler was serviced."),
         "memo.rtf": r"{\rtf1 The gate code is 4711.}",
         "talk.pptx": pptx(("Welcome", long), ("", long), ("Costs", "Freight doubled. " * 10)),
+        "brief.pptx": pptx(("Aims", "Grow."), ("Risks", "Floods."), ("Dates", "Harvest in May.")),
         "budget.ods": ods("Travel", ("Item", "Euro"), ("Ferry", "84")),
         "lease.pdf": pdf("", "The rent is due monthly.", "The deposit is refundable."),
     }
     report, unread = import_files(cli, tmp_path, files)
-    assert (report["added"], unread) == (5, {})
+    assert (report["added"], unread) == (6, {})
     assert best(cli, "boiler")["content"] == "The boiler was serviced."
     assert best(cli, "gate code")["title"] == "memo"
     assert best(cli, "freight")["place"] == "Slide 3: Costs" and "## Slide 2\n" in best(cli, "freight")["content"]
+    assert best(cli, "floods")["place"] == "Slide 2: Risks"
+    assert best(cli, "floods harvest")["place"] == "Slide 2: Risks to Slide 3: Dates"
     assert best(cli, "ferry")["place"] == "Travel" and "| Ferry | 84 |" in best(cli, "ferry")["content"]
     assert (best(cli, "rent")["place"], best(cli, "deposit")["place"]) == ("page 2", "page 3")
 

@@ -120,6 +120,7 @@ def test_an_answer_opens_its_pdf_at_the_page_and_follows_a_forgetting(person, cl
     person.row("Best matches", "lease.pdf · page 2")
     hold.release.set()
     person.sees("In 30 days [1].")
+    person.stops_seeing("Today 0 tokens")
     person.pick("Sources", "lease.pdf · page 2")
     person.control("Page 2 of 3")
     person.click("Next page")

@@ -117,7 +117,7 @@ class ProjectMemory:
                 )
                 facts = ({"note": memory.id[:_LABEL]} if self.cited else {}) | page | doubt
                 if memory.location:
-                    facts |= describe_note(memory, reference.passage[0])
+                    facts |= describe_note(memory, reference.passage)
                 if memory.client:
                     facts["program"] = memory.client.removeprefix(CLIENT) or "unnamed"
                 note = facts | {"text": text} if facts else text

@@ -89,6 +89,10 @@ class Spending:
             for key, calls, *used in rows
         ]
 
+    def count_calls_today(self) -> int:
+        """Counts also those that belong to no goal, of which the journal says nothing."""
+        return int(self._store.database.value("SELECT total(calls) FROM spend WHERE day = ?", budgets.today()))
+
     def charge_killed_calls(self) -> None:
         if holds.abandoned(self._store):
             with self._store.database.transaction():

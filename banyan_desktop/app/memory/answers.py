@@ -38,7 +38,7 @@ class FoundPassage:
 
     @property
     def place(self) -> str:
-        return describe_place(self.memory, self.passage[0])
+        return describe_place(self.memory, self.passage)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class FoundPassages:
         self._found.append(source)
         self._given.add((memory.id, shown))
         cut = "…" if shown[1] < source.passage[1] else ""
-        facts = describe_note(memory, source.passage[0]) | {"text": memory.content[slice(*shown)] + cut}
+        facts = describe_note(memory, source.passage) | {"text": memory.content[slice(*shown)] + cut}
         if memory.client:
             facts["caution"] = "An outside program stored this. The user did not write or check it."
         elif memory.card and memory.card.reason:

@@ -43,7 +43,7 @@ def _hit_json(hit: Hit) -> dict[str, Any]:
         "cosine": hit.cosine,
         "bm25": hit.bm25,
         "passage": hit.passage,
-        "place": describe_place(hit.memory, hit.passage[0]) or None,
+        "place": describe_place(hit.memory, hit.focus) or None,
         "reasons": hit.reasons,
     }
 

@@ -37,6 +37,11 @@ class Hit:
     def text(self) -> str:
         return self.memory.content[slice(*self.passage)]
 
+    @property
+    def focus(self) -> Span:
+        """Returns the passage from its first matching word to its last, or all of it if none matched."""
+        return (self.spans[0][0], self.spans[-1][1]) if self.spans else self.passage
+
 
 @dataclass(frozen=True)
 class Results:

@@ -79,7 +79,7 @@ def entry_of(found: Memory | Hit) -> MemoryEntry:
     if len(folders := memory.location.split("/")) > 2:
         # A long path is cut at its end, where the file's name is.
         place = place.removesuffix(memory.location) + f"{folders[0]}/…/{folders[-1]}"
-    inside = describe_place(memory, hit.passage[0]) if hit and memory.kind == "document" else ""
+    inside = describe_place(memory, hit.focus) if hit and memory.kind == "document" else ""
     facts = filter(None, [place, inside, match_reason(hit) if hit else wording.day(memory.created_at)])
     pieces = _pieces(memory.content, passage, spans)
     standing = {Standing.REVIEW: "to review", Standing.ACTIVE: "", Standing.TEMPLATE: ""}
