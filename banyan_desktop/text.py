@@ -1,4 +1,4 @@
-"""Formats counts and lists for messages."""
+"""Formats counts, lists and phrases for messages."""
 
 from collections.abc import Sequence
 
@@ -15,3 +15,12 @@ def list_some(names: Sequence[str], most: int = _MAX_NAMED) -> str:
     """Joins the first few names with commas, and counts the rest."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def truncate(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[:room]}\n[{len(text) - room:,} more characters are left out.]"
+
+
+def capitalised(text: str) -> str:
+    """Raises the first letter and, unlike `str.capitalize`, leaves the rest."""
+    return text[:1].upper() + text[1:]

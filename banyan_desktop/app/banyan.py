@@ -124,7 +124,7 @@ class Banyan:
     def machines(self) -> "Machines":
         from banyan_desktop.app.setup.machines import Machines
 
-        return Machines(self.store, self.settings, self.sandbox, self.extensions.key_variables)
+        return Machines(self.store, self.settings, self.sandbox, self.extensions.environment_without_keys)
 
     @cached_property
     def governance(self) -> "Governance":

@@ -7,6 +7,9 @@ from datetime import datetime
 
 from banyan_desktop.app.views.wording import visible
 
+# For what has passed, has failed, and is not known.
+MARKS = {True: "✓", False: "✗", None: "·"}
+
 
 def show(text: str) -> None:
     print(_escape(text))

@@ -4,22 +4,27 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.cli.output import show_notice
 from banyan_desktop.kernel.state.records import Task
 from banyan_desktop.settings.node import NodeSettings
 from banyan_desktop.workspace.git.user_repository import require_folder
 
 if TYPE_CHECKING:
     from banyan_desktop.app.memory.service import MemoryService
+    from banyan_desktop.app.runtime.runner import Runner
 
 WAITING_FOR_PERSON = 4
+T = TypeVar("T")
 
 ServeHttp = Callable[[Banyan, NodeSettings, Callable[[str], None], bool], None]
 
@@ -81,3 +86,22 @@ def cancel_on_signals() -> list[int]:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
     return received
+
+
+def run_once(session: CliSession, work: Callable[["Runner"], Awaitable[T]], when_stopped: str = "") -> T:
+    """Runs one piece of work that needs a model, until it ends or a signal stops it."""
+    from banyan_desktop.app.runtime.runner import Overrides, Runner
+
+    async def run() -> T:
+        runner = Runner(session.banyan, Overrides(session.connection, session.model), lambda _: None)
+        received = cancel_on_signals()
+        try:
+            return await work(runner)
+        except asyncio.CancelledError:
+            if when_stopped:
+                show_notice(when_stopped)
+            raise typer.Exit(128 + received[0]) from None
+        finally:
+            await runner.close()
+
+    return asyncio.run(run())

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 
 
 class SetupSource(Protocol):
-    def open(self, folder: Path) -> Setup:
+    def read_and_ask_for_trust(self, folder: Path) -> Setup:
         """Reads the files, and asks for trust if any is missing."""
 
     def revision(self, folder: Path) -> object: ...
 
-    def key_variables(self) -> Collection[str]: ...
+    def environment_without_keys(self) -> dict[str, str]: ...
 
     def empty_folder(self) -> Path: ...
 
@@ -53,7 +53,7 @@ class ActiveExtensions:
 
     def refresh(self) -> Setup:
         revision = self._source.revision(self._folder)
-        self._read = revision, self._source.open(self._folder)
+        self._read = revision, self._source.read_and_ask_for_trust(self._folder)
         return self._read[1]
 
     def hooks(self, event: Event, tool: str = "") -> list[ExtensionPart[Hook]]:
@@ -99,9 +99,7 @@ class ActiveExtensions:
         return None
 
     async def _run(self, hook: Hook, given: Mapping[str, object]) -> HookOutcome:
-        withheld = self._source.key_variables()
-        environment = {name: value for name, value in os.environ.items() if name not in withheld}
-        return await hooks.run_hook(hook, given, self._working_folder(), environment)
+        return await hooks.run_hook(hook, given, self._working_folder(), self._source.environment_without_keys())
 
     def find_rule(self, effect: Effect, subjects: Sequence[str]) -> PermissionRule | None:
         return self.setup.permissions.find(effect, subjects, self._folder)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
@@ -111,7 +110,7 @@ def add_server(
     for variable in list_environment_names(server):
         if variable in key_variables or variable.startswith("BANYAN_"):
             raise document.problem(document.line_of([name]), f"{name}: a project may not use your {variable}")
-    _check_command(document, shlex.join([server.command, *server.args]), name)
+    _check_command(document, server.line, name)
     found.parts.append(build_server_part(name, Path(document.name), server, folder))
 
 

@@ -40,7 +40,7 @@ class Discovery:
 
     def leave_out_keys(self, path: Path, keys: Sequence[str]) -> None:
         if keys:
-            self.leave_out(path, ", ".join(keys)[:1000], f"Banyan does not use {'these' if keys[1:] else 'this'}")
+            self.leave_out(path, ", ".join(keys)[:1000], f"Banyan does not use {'these' if len(keys) > 1 else 'this'}")
 
     def name_of(self, path: Path) -> str:
         if self.within and path.is_relative_to(self.within):

@@ -83,7 +83,7 @@ def _find_loaded_names(text: str) -> Iterator[str]:
     for dots, package, members in _IMPORTS.findall(text):
         above = "../" * (len(dots) - 1)
         for module in (package, *(f"{package}.{member}".strip(".") for member in re.findall(r"[\w.]+", members))):
-            yield from (f"{above}{module.replace('.', '/')}{read_rest}" for read_rest in (".py", "/__init__.py"))
+            yield from (f"{above}{module.replace('.', '/')}{ending}" for ending in (".py", "/__init__.py"))
 
 
 def _may_run(path: Path) -> bool:

@@ -91,7 +91,7 @@ class Tokens:
                 self._published, self._read_at = [], time.monotonic()
                 address = remote.discovered(self._settings.oidc_issuer, "openid-configuration", "jwks_uri")["jwks_uri"]
                 self._published = jwt.PyJWKSet.from_dict(remote.ask("GET", address)[1]).keys
-            for key in find_matching():
+            if key := next(iter(find_matching()), None):
                 return key
         raise jwt.InvalidKeyError("its issuer publishes no such key")
 

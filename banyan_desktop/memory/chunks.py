@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from banyan_desktop.memory.places import PAGE_BREAK
+from banyan_desktop.memory.places import PAGE_BREAK, find_headings
 from banyan_desktop.memory.properties import properties_of
 from banyan_desktop.memory.records import Draft, Span
 from banyan_desktop.memory.words import to_indexed, words_of
@@ -22,7 +22,6 @@ TELLS_TIME = 2
 NAMES = 4
 
 _BREAKS = (r"\n[ \t\r]*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")
-_FENCE_OR_HEADING = r"(?m)^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(.*))"
 _NAME = re.compile(r'[a-z,] [A-Z][a-z]+ |"')
 _TIME_WORDS = frozenset(
     """yesterday today tonight tomorrow ago last next recently week weeks weekend month months year years monday
@@ -86,21 +85,16 @@ def _find_sections(content: str) -> Iterator[tuple[tuple[str, ...], Span]]:
     if PAGE_BREAK in content:
         yield from (((), page.span()) for page in re.finditer(f"[^{PAGE_BREAK}]+", content))
         return
-    start, fence = 0, None
+    start = 0
     path: dict[int, str] = {}
     headings: tuple[str, ...] = ()
     if _size(content, 0, len(content)) > MAX_BYTES:
-        for match in re.finditer(_FENCE_OR_HEADING, content):
-            if match[1]:
-                fence = None if fence == match[1] else fence or match[1]
-            elif not fence:
-                level = len(match[2])
-                path = {above: name for above, name in path.items() if above < level}
-                path[level] = match[3][:MAX_CONTEXT].strip("# \r")
-                if _size(content, start, match.start()) >= MIN_SECTION_BYTES:
-                    yield headings, (start, match.start())
-                    start = match.start()
-                headings = tuple(path.values())
+        for offset, level, heading in find_headings(content):
+            path = {above: name for above, name in path.items() if above < level} | {level: heading[:MAX_CONTEXT]}
+            if _size(content, start, offset) >= MIN_SECTION_BYTES:
+                yield headings, (start, offset)
+                start = offset
+            headings = tuple(path.values())
     yield headings, (start, len(content))
 
 

@@ -1,13 +1,14 @@
 """Says where in a note a passage stands, and finds the place that a link names."""
 
 import re
+from collections.abc import Iterator
 
 from banyan_desktop.memory.properties import properties_of
 from banyan_desktop.memory.records import Memory, Span, folded
 
 # Between the pages of a PDF or a scan, as in the output of other tools.
 PAGE_BREAK = "\f"
-_FENCE_OR_HEADING = re.compile(r"(?m)^ {0,3}(?:(```|~~~)|#{1,6}[ \t]+(.*))")
+_FENCE_OR_HEADING = re.compile(r"(?m)^ {0,3}(?:(```|~~~)|(#{1,6})[ \t]+(.*))")
 _MAX_HEADING, _MAX_PROPERTIES = 100, 1000
 
 
@@ -21,11 +22,11 @@ def describe_place(memory: Memory, passage: Span) -> str:
     if PAGE_BREAK in memory.content:
         return f"page {page_at(memory.content, start)}"
     line_end = memory.content.find("\n", max(start, stop - 1))
-    headings = _list_headings(memory.content[:line_end] if line_end >= 0 else memory.content)
-    above = [heading for offset, heading in headings if offset <= start]
+    headings = list(find_headings(memory.content[:line_end] if line_end >= 0 else memory.content))
+    above = [heading for offset, _, heading in headings if offset <= start]
     if not above or above[-1] == memory.title:
         return ""
-    return " to ".join(dict.fromkeys(heading[:_MAX_HEADING] for heading in (above[-1], headings[-1][1])))
+    return " to ".join(dict.fromkeys(heading[:_MAX_HEADING] for heading in (above[-1], headings[-1][2])))
 
 
 def describe_note(memory: Memory, passage: Span) -> dict[str, str]:
@@ -48,18 +49,18 @@ def find_anchor(content: str, anchor: str) -> int:
         pattern = rf"^{re.escape(anchor)}:" if anchor.startswith("[") else rf"{re.escape(anchor)}[ \t]*$"
         return found.start() if (found := re.search(pattern, content, re.MULTILINE)) else 0
     wanted = _letters(anchor.rpartition("#")[2])
-    return next((offset for offset, heading in _list_headings(content) if wanted and _letters(heading) == wanted), 0)
+    return next((offset for offset, _, heading in find_headings(content) if wanted and _letters(heading) == wanted), 0)
 
 
 def _letters(heading: str) -> str:
     return re.sub(r"[\W_]+", "", folded(heading))
 
 
-def _list_headings(content: str) -> list[tuple[int, str]]:
-    headings, fence = [], None
+def find_headings(content: str) -> Iterator[tuple[int, int, str]]:
+    """Yields the offset, level and text of each heading outside blocks of code."""
+    fence = None
     for match in _FENCE_OR_HEADING.finditer(content):
         if match[1]:
             fence = None if fence == match[1] else fence or match[1]
         elif not fence:
-            headings.append((match.start(), match[2].strip("# \r")))
-    return headings
+            yield match.start(), len(match[2]), match[3].strip("# \r")

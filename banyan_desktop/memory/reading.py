@@ -13,7 +13,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access import gate
 from banyan_desktop.memory.access.callers import Caller
-from banyan_desktop.memory.access.gate import Access, marks
+from banyan_desktop.memory.access.gate import Access, placeholders
 from banyan_desktop.memory.access.namespaces import WIKI, namespace_label
 from banyan_desktop.memory.card import ANY_STANDING
 from banyan_desktop.memory.governance.unlocking import sealed_namespaces
@@ -81,13 +81,13 @@ class MemoryReader:
         ]
 
     def version(self, memory_id: str, version: int) -> Memory:
-        for row in self._select_events(memory_id, "e.version = ? AND e.type != 'forget'", min(version, 2**62)):
-            return self._load(row)
+        if rows := self._select_events(memory_id, "e.version = ? AND e.type != 'forget'", min(version, 2**62)):
+            return self._load(rows[0])
         raise InputError(f"The memory {memory_id} has no text at version {version}.")
 
     def event_id(self, memory_id: str, version: int) -> str:
-        for row in self._select_events(memory_id, "e.version = ?", version):
-            return str(row["event_id"])
+        if rows := self._select_events(memory_id, "e.version = ?", version):
+            return str(rows[0]["event_id"])
         raise UnknownMemoryError(memory_id)
 
     def numbers(self, filters: Filters) -> list[int]:
@@ -250,7 +250,7 @@ class MemoryReader:
         where, values = self._build_where(filters)
         forms = [form for name in names for form in self._database.seals.labels(name)]
         sql = f"""SELECT DISTINCT number FROM memory_labels l CROSS JOIN memories m ON m.number = l.memory
-            WHERE l.type = ? AND l.label IN ({marks(forms)}) AND {where}"""
+            WHERE l.type = ? AND l.label IN ({placeholders(forms)}) AND {where}"""
         return self._load_newest(sql, [kind, *forms, *values], limit)
 
     @contextmanager
@@ -312,13 +312,12 @@ class MemoryReader:
             ("standing", filters.standings),
         ):
             if allowed is not None:
-                clauses.append(f"m.{column} IN ({marks(allowed)})")
+                clauses.append(f"m.{column} IN ({placeholders(allowed)})")
                 values += map(storable, allowed)
         for tag in filters.tags:
             forms = self._database.seals.labels(folded(tag).lstrip("#"))
-            clauses.append(
-                f"m.number IN (SELECT memory FROM memory_labels WHERE type = 'tag' AND label IN ({marks(forms)}))"
-            )
+            tagged = f"SELECT memory FROM memory_labels WHERE type = 'tag' AND label IN ({placeholders(forms)})"
+            clauses.append(f"m.number IN ({tagged})")
             values += forms
         for comparison, limit in ((">=", filters.since), ("<", filters.until)):
             if limit:

@@ -1,5 +1,6 @@
 """The one path by which memories are written. Each write passes the gate inside its own transaction."""
 
+import json
 import sqlite3
 import time
 import uuid
@@ -160,14 +161,19 @@ class MemoryStore(MemoryReader):
 
     def locations(self, source: str, *, forgotten_too: bool = False) -> set[str]:
         sql = "SELECT DISTINCT location FROM memories m WHERE source = ? AND {}"
-        wheres = [self._build_where(Filters(), forgotten=forgotten) for forgotten in {False, forgotten_too}]
+        wheres = [
+            self._build_where(Filters(), forgotten=forgotten)
+            for forgotten in ([False, True] if forgotten_too else [False])
+        ]
         return {row[0] for where, values in wheres for row in self._database.rows(sql.format(where), source, *values)}
 
-    def read_location(self, source: str, location: str) -> list[tuple[int, str]]:
-        """Returns the number and text of each memory that follows this file, forgotten ones too."""
+    def read_locations(self, source: str, locations: Iterable[str]) -> Iterator[tuple[str, int, str]]:
+        """Yields the location, number and text of each memory that follows one of these files, forgotten ones too."""
         reached, values = self.access().reach.clause("m.namespace", "m.source", "m.client")
-        sql = f"{log.CURRENT} WHERE m.source = ? AND m.location = ? AND m.place NOTNULL AND {reached}"
-        return [(row["number"], self._load(row).content) for row in self._database.rows(sql, source, location, *values)]
+        sql = f"{log.CURRENT} WHERE m.source = ? AND m.location IN (SELECT value FROM json_each(?))"
+        listed = json.dumps(list(locations))
+        for row in self._database.execute(f"{sql} AND m.place NOTNULL AND {reached}", source, listed, *values):
+            yield row["location"], row["number"], self._load(row).content
 
     def forget_missing(self, source: str, locations: Iterable[str], keep: set[str]) -> int:
         """Forgets what came from these files, except at the places to keep."""

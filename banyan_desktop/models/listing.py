@@ -29,6 +29,8 @@ class ListedModel:
     price: Price | None = None
     # If not, it only fills the gaps of the libraries that ship with Banyan, which may be newer.
     is_recent: bool = True
+    # The rate for writing to a cache, if that is above the rate for plain input.
+    cache_write: float | None = None
 
 
 def look_up(home: Path, base_url: str, model: str) -> ListedModel | None:
@@ -39,7 +41,8 @@ def look_up(home: Path, base_url: str, model: str) -> ListedModel | None:
     except (FileNotFoundError, KeyError):
         return None
     price, is_recent = fields.pop("price", None), time.time() - status.st_mtime < _RECENT_SECONDS
-    return ListedModel(ModelFacts(**fields), Price(**price) if price else None, is_recent)
+    cache_write = fields.pop("cache_write", None)
+    return ListedModel(ModelFacts(**fields), Price(**price) if price else None, is_recent, cache_write)
 
 
 def renew(home: Path, source: str = SOURCE) -> int:
@@ -90,10 +93,10 @@ def _condense_model(model: Any) -> dict[str, Any] | None:
         )
         entry = facts.model_dump(exclude_none=True)
         if cost:
-            # Writing to a cache can cost more than plain input, and a cap must not be passed by that.
-            highest = max(cost["input"], cost.get("cache_write", 0))
-            price = Price(input=highest, output=cost["output"], cached=cost.get("cache_read"))
+            price = Price(input=cost["input"], output=cost["output"], cached=cost.get("cache_read"))
             entry["price"] = price.model_dump(exclude_none=True)
+            if (cache_write := float(cost.get("cache_write", 0))) > price.input:
+                entry["cache_write"] = cache_write
     except (AttributeError, KeyError, TypeError, ValueError):
         return None
     return entry

@@ -194,11 +194,12 @@ class SettingsFile:
             for key in before.keys() - after.keys():
                 del document[key]
             document.update({key: value for key, value in after.items() if before.get(key) != value})
-            draft = self.path.with_suffix(".draft")
+            # The file may be a link into the user's dotfiles.
+            draft = (target := self.path.resolve()).with_name(f"{target.name}.draft")
             # A server's settings may hold its key.
             draft.touch(mode=0o600)
             draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-            draft.replace(self.path)
+            draft.replace(target)
         return settings
 
     def _read_document(self) -> Document:

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 MASK = "[secret]"
 _NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION)S?(?![A-Z])", re.IGNORECASE)
 _SHAPE = re.compile(
-    r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|hf_|npm_|pypi-|xox[abprs]-|AIza)[\w-]{8,}
+    r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|pypi-|xox[abprs]-|AIza)[\w-]{8,}
+    | \b(?:hf|npm)_(?![a-z]+(?:_[a-z]+)+\b|[a-z]{,16}\b)[\w-]{8,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
     | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     | -----BEGIN[A-Z ]{0,30}PRIVATE[ ]KEY(?s:.*?)(?:-----END[A-Z ]{0,30}KEY-----|\Z)
-    | (?<=Bearer[ ])\S+ | (?<=://)[^/\s@]+(?=@) | (?<=[?&]key=)[^&\s]+""",
+    | (?<=Bearer[ ])(?!(?:tokens?|auth\w*|scheme|header|prefix)[.,;:)]?(?:\s|$))\S+
+    | (?<=://)(?!git@)[^/\s@]+(?=@) | (?<=[?&]key=)[^&\s]+""",
     re.VERBOSE,
 )
 _STATED = re.compile(
@@ -19,6 +21,8 @@ _STATED = re.compile(
     (?:[ ]*[:=][ ]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))(["'`]?)([^\s"'`]{4,})""",
     re.VERBOSE | re.IGNORECASE,
 )
+# The passwords of development set-ups, which are also ordinary words of a project.
+_DEFAULTS = ("password", "postgres", "postgresql", "changeme", "minioadmin", "rabbitmq", "development")
 _SHORTEST, _UNMISTAKABLE = 8, 16
 # With both letters and digits, less is needed to tell a secret from other text.
 _SHORTEST_MIXED, _UNMISTAKABLE_MIXED = 6, 10
@@ -46,7 +50,7 @@ def inherited_secrets() -> list[str]:
 def find_secret_values(variables: Mapping[str, str]) -> list[str]:
     named = ((name, value.removeprefix("Bearer ")) for name, value in variables.items() if _NAME.search(name))
     found = (value for name, value in named if not (name.endswith("API_KEY") and is_placeholder(value)))
-    return [value for value in found if len(value) >= _SHORTEST and not os.path.isabs(value)]
+    return [one for one in found if len(one) >= _SHORTEST and not os.path.isabs(one) and one.lower() not in _DEFAULTS]
 
 
 def mask(secrets: Iterable[str], text: str, replacement: str = MASK) -> str:

@@ -16,6 +16,7 @@ from typing import Any, Protocol, assert_never
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.settings.connections import KeySource
 from banyan_desktop.settings.redaction import inherited_secrets, is_placeholder, mask
+from banyan_desktop.text import capitalised
 
 # Time for a person to type the keyring's password.
 UNLOCK_SECONDS = 60.0
@@ -107,7 +108,7 @@ def _with_keyring(use: Callable[[ModuleType], Any], advice: str = _FOR_KEYS) -> 
         raise NoKeyringError(f"The system keyring is locked. Unlock it, or {advice}") from error
     except Exception as error:
         # Each backend lets its own library's errors through.
-        raise NoKeyringError(f"No usable system keyring was found. {advice[0].upper()}{advice[1:]}") from error
+        raise NoKeyringError(f"No usable system keyring was found. {capitalised(advice)}") from error
 
 
 class Secrets:

@@ -201,7 +201,7 @@ class WindowSession(QObject):
     async def _ask_for_trust(self, project: Path) -> None:
         # Reading a hundred skills would compete with the window's first paint.
         await asyncio.sleep(_SETTLE_SECONDS)
-        await self.change(lambda: self.banyan.extensions.ask_for_trust(project))
+        await self.change(lambda: self.banyan.extensions.read_and_ask_for_trust(project))
 
     async def open_sample(self) -> None:
         project, goal = await self.change(self.banyan.work.copy_sample)
@@ -213,7 +213,7 @@ class WindowSession(QObject):
         """Opens the folder or the last project, and takes up the goals that were running."""
         Refresh(self, self, lambda: self.call(self._follow_node), self.settings_changed).request()
         self._follower.start()
-        for goal in await self.call(self.banyan.views.unfinished_goals):
+        for goal in await self.call(self.banyan.views.interrupted_goals):
             self.kernel.drive(goal.id)
         try:
             await self.call(self.banyan.work.prepare_no_folder)

@@ -145,9 +145,8 @@ class Files:
         if is_notebook(path) and self._edit_cells(path, old, new, everywhere=everywhere):
             return
         pattern = re.compile(r"\r?\n".join(map(re.escape, re.split(r"\r?\n", old))))
-        edited, found = pattern.subn(
-            lambda match: _match_line_endings(new, match[0] if "\n" in match[0] else text), text
-        )
+        usual = _match_line_endings(new, text)
+        edited, found = pattern.subn(lambda one: _match_line_endings(new, one[0]) if "\n" in one[0] else usual, text)
         if not found:
             nearest = describe_nearest(self.read_for_model(path), old)
             raise FileError(f"That text is not in {path}. {nearest or 'Read the file and copy the text exactly.'}")

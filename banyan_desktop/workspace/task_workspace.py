@@ -132,10 +132,10 @@ class WorkspacePool:
             self.given_secrets = SecretValues.read(given)
             self._surveyed, self._host = (snapshot, access), None
 
-    def survey_again(self, *, only_if_access_changed: bool) -> None:
-        """Repeats the last survey, if there was one."""
+    def survey_again(self) -> None:
+        """Repeats the last survey, if what the project was given has changed since."""
         with self._survey_lock:
-            if self._surveyed and not (only_if_access_changed and self._surveyed[1] == self.access()):
+            if self._surveyed and self._surveyed[1] != self.access():
                 self.survey_folder(self._surveyed[0])
 
     def host(self) -> Host:
@@ -239,7 +239,7 @@ class TaskWorkspace:
         self._builder, self.has_secrets = None, bool(secrets)
 
         def reset() -> None:
-            self._pool.survey_again(only_if_access_changed=True)
+            self._pool.survey_again()
             is_new, started = not self.worktree.base, time.monotonic()
             self.worktree.reset(base, tree)
             if is_new:
@@ -273,7 +273,7 @@ class TaskWorkspace:
         if self._access not in (None, access):
             self._access = access
             await self.shell.discard_sandbox()
-            await in_thread(partial(self._pool.survey_again, only_if_access_changed=True))
+            await in_thread(self._pool.survey_again)
             await in_thread(partial(self.worktree.copy_from_project, self.survey.included))
 
     async def run_command(self, command: str, seconds: float, *, network: bool) -> Completed:

@@ -13,7 +13,7 @@ import numpy as np
 from memory_sets import rows_of, timed
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.maintenance.backups import back_up
+from banyan_desktop.app.maintenance import backups
 from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.governance import audit
@@ -47,7 +47,7 @@ def searches(banyan, queries, folder):
                 memory.add(Draft(content=f"Note {number} on one more matter"))
             for name in chance.permutation(list(views)):
                 # Or the second caller would get the first one's query vector for nothing.
-                memory.models.embedder(memory.models.choice())._latest = None
+                memory.models.embedder(memory.models.choice())._latest = {}
                 with timed(times[name]):
                     views[name].search(text, mode=mode)
         base = np.mean(times["No gate"], axis=0)[0]
@@ -71,7 +71,7 @@ def main():
         for label, work in (
             (f"Purging {len(ids):,}", lambda: banyan.governance.eraser.purge(ids)),
             ("Verifying the audit log", lambda: audit.verify(banyan.database)),
-            ("A backup", lambda: back_up(banyan.database, Path(scratch))),
+            ("A backup", lambda: backups.create(banyan, Path(scratch))),
         ):
             with timed(times):
                 work()

@@ -301,3 +301,14 @@ def test_conversations_are_searched_renamed_exported_and_deleted(cli):
     assert "A deleted conversation" in cli("spend", "--by", "goal").out and "Done." in cli("conversation", "export").out
     dump = cli.stored_texts()
     assert "Other 100%" in dump and "UNIQUE-CONTENT" not in dump and "Über" not in dump
+
+
+def test_a_conversation_with_a_list_of_things_to_do_is_exported_as_json(cli):
+    cli.talk(call("set_todos", todos=[{"text": "Mend the roof"}]))
+    assert cli.json("conversation", "export", cli.turn["conversation"])["todos"][0]["text"] == "Mend the roof"
+
+
+def test_a_known_key_in_a_goal_is_not_stored(cli, monkeypatch):
+    monkeypatch.setenv("BANYAN_LLM_API_KEY", "sk-SESAME1234567890")
+    cli.server.always("", call("submit_plan", goal="Call it", tasks=[task("work")]))
+    assert "SESAME" not in cli("chat", "Call it with sk-SESAME1234567890", "--json").out

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from banyan_desktop.memory.card import Card, Citation
+from banyan_desktop.memory.governance.quotations import Quotations
 from banyan_desktop.memory.records import Draft
 from tests.released.test_formats import FORMATS, load
 from tests.support.forked import exit_code_of
@@ -190,3 +191,17 @@ def test_every_export_is_private_whatever_the_umask(cli, memory, note, tmp_path,
     run = Path(cli("export").out.strip())
     written = [*out.rglob("*"), run, *run.rglob("*"), *cli.folder.glob(".banyan/knowledge/*")]
     assert len(written) > 15 and [path for path in written if path.stat().st_mode & 0o077] == []
+
+
+def test_a_purge_leaves_the_common_lines_of_a_notes_code_in_work_that_also_has_them(cli):
+    common, particular = 'if __name__ == "__main__":', 'door_key = "qzxsecret-of-the-shed"'
+    note = cli.json("memory", "add", f"How to start:\n```python\n{particular}\n{common}\n    main()\n```")["memoryId"]
+    cli.act(write("tool.py", f"{common}\n    {particular}\n"), FINISH)
+    cli("memory", "purge", note, "--yes")
+    assert cli.result()["tool.py"] == f"{common}\n    [erased]\n"
+
+
+@pytest.mark.parametrize("sentence", ["Ключ от сарая лежит под камнем {}", "仓库的钥匙放在门口第{}块石头下面"])
+def test_many_sentences_in_other_scripts_are_found_by_their_own_words(sentence):
+    quotations = Quotations.of(sentence.format(number) for number in range(100))
+    assert quotations.redact_text(f"他说 {sentence.format(7)} 了") == "他说 [erased] 了"

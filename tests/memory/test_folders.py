@@ -9,6 +9,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.report import ImportReport
 from banyan_desktop.memory.records import Draft
 from banyan_desktop.models.activity import replying
+from tests.support.documents import zipped
 
 
 @pytest.fixture
@@ -149,3 +150,11 @@ def test_the_background_follows_changes_and_embeds_them(memory, other_process, n
     (notes / "a.md").unlink()
     eventually(lambda: "Apples" not in contents(other_process) and not other_process.embedder_info().pending)
     assert memory.embedder_info().problem == ""
+
+
+def test_an_archive_with_one_unreadable_file_is_still_followed(memory, write):
+    folder = write("notes/a.zip", zipped({"bad.docx": "No", "a.md": "Apples", "b.md": "Beans"})).parent
+    memory.files.link_folder(folder)
+    write("notes/a.zip", zipped({"bad.docx": "No", "a.md": "Apples"}))
+    memory.files.link_folder(folder)
+    assert contents(memory) == ["Apples"]

@@ -276,3 +276,21 @@ def test_a_cancelled_import_keeps_its_part_and_can_be_finished(memory, write, mo
     assert stopped.cancelled and 0 < stopped.added == memory.count() < 600
     assert 0 < seen[-1].done < seen[-1].total
     assert memory.files.import_paths([path]) == ImportReport(added=600 - stopped.added, skipped=stopped.added)
+
+
+def test_a_column_of_occasional_remarks_is_not_taken_for_the_rows_text(imported):
+    rows = imported("bank.csv", "Payee,Amount,Note\nBaker,4,\nClinic,80,dentist\nGrocer,12,\n")
+    assert {row.content for row in rows} == {
+        *("Payee: Baker\nAmount: 4", "Payee: Clinic\nAmount: 80\nNote: dentist", "Payee: Grocer\nAmount: 12")
+    }
+
+
+@pytest.mark.parametrize("time", ["202401151230", "20240115123000", "1705321800000"])
+def test_a_time_without_separators_is_not_taken_for_milliseconds(imported, time):
+    assert imported("a.csv", f"content,created_at\nx,{time}")[0].created_at == datetime(2024, 1, 15, 12, 30, tzinfo=UTC)
+
+
+def test_two_notes_with_one_title_and_time_are_both_kept(imported):
+    note = "<note><title>Untitled</title><content>{}</content><created>20250314T090000Z</created></note>"
+    notes = imported("a.enex", f"<en-export>{note.format('Tea')}{note.format('Jam')}</en-export>")
+    assert sorted(one.content for one in notes) == ["Jam", "Tea"]

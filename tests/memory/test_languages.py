@@ -26,6 +26,8 @@ def test_other_languages_are_noticed(text):
         "for (y = 0; y < z; y++) total += w * y;",
         "The word 木 means tree, and it is often seen in names.",
         "Los Angeles",
+        "Standup: 9 am EST daily",
+        "MIT license, see example.com",
         "12,5; 13,7; 14,9",
     ],
 )

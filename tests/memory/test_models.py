@@ -13,7 +13,9 @@ import pytest
 from banyan_desktop.memory.embedding import catalog
 from banyan_desktop.memory.records import Draft, Filters
 from banyan_desktop.memory.search.results import RELEVANT
+from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER
+from banyan_desktop.settings.paths import data_folder
 from tests.memory.everyday import NOTES, UNRELATED
 from tests.support.harness import processes_named
 
@@ -101,7 +103,7 @@ def test_reranking_reads_the_question(model, memory):
         return [hit.text for hit in hits].index(answer)
 
     plain = place()
-    memory.models.change_settings(rerank=True)
+    SettingsFile(data_folder()).change(lambda settings: setattr(settings.memory, "rerank", True))
     assert place() < plain == place(rerank=False)
 
 

@@ -11,6 +11,7 @@ from banyan_desktop.memory.records import Draft, Filters
 from banyan_desktop.memory.search import vectors
 from banyan_desktop.memory.search.dates import periods_named
 from banyan_desktop.memory.search.results import MODES
+from tests.support.harness import put
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -172,7 +173,7 @@ def test_rank_fusion_is_a_setting(memory, cli):
     remember(memory, "Which restaurant?", "Luigi's", thread="dinner")
     remember(memory, "restaurants and cafes", "rest at the restaurant restaurant", "a restorer", "booking")
     by_score = found(memory, "restaurant", mode="hybrid")
-    memory.models.change_settings(fusion="rrf")
+    put(cli.home, {"settings.toml": '[memory]\nfusion = "rrf"'})
     hits = cli.json("memory", "search", "restaurant")["hits"]
     assert [hit["rrfScore"] for hit in hits] == sorted((hit["rrfScore"] for hit in hits), reverse=True)
     assert [hit["content"] for hit in hits] != by_score

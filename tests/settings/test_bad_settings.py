@@ -75,3 +75,11 @@ def test_saving_another_setting_loses_no_bad_line(cli):
     cli("project", "--check", "true")
     assert "models.mine.window" in cli("model", "set", "other", "--window", 9000, code=3).err
     assert all(text in (cli.home / "settings.toml").read_text() for text in ("zoom = 9000", "window = 5", "true"))
+
+
+def test_settings_that_are_a_link_stay_one(cli, tmp_path):
+    put(tmp_path, {"dotfiles/banyan.toml": "workers = 2\n"})
+    cli.home.mkdir(exist_ok=True)
+    (cli.home / "settings.toml").symlink_to(tmp_path / "dotfiles/banyan.toml")
+    cli("project", "--port", "5432")
+    assert (cli.home / "settings.toml").is_symlink() and "5432" in (tmp_path / "dotfiles/banyan.toml").read_text()

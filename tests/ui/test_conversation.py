@@ -18,6 +18,7 @@ from tests.support.harness import (
     put,
     repository,
     shell,
+    sql,
     submit,
     task,
     write,
@@ -324,3 +325,12 @@ def test_a_started_goal_is_planned_while_its_conversation_waits(person, cli):
     person.sees("Queued for the assistant")
     release.set()
     person.until(lambda: {one["kind"] for one in cli.json("inbox")} == {"question", "plan"})
+
+
+def test_purged_words_leave_the_open_conversation(person, cli):
+    note = cli.json("memory", "add", "The safe opens with a quarter turn.")["memoryId"]
+    begin(person, cli, say("The safe opens with a quarter turn."))
+    person.sees("quarter turn")
+    person.until(lambda: sql(cli.home, "SELECT 1 FROM goals WHERE state = 'done'"))
+    cli("memory", "purge", note, "--yes")
+    person.sees("[erased]")

@@ -3,6 +3,7 @@ import json
 from banyan_desktop.settings.config import SettingsFile
 from tests.support.extensions import FAULTY, hook, written
 from tests.support.harness import FINISH, Hold, left_running, put, task, write
+from tests.support.scripted_server import call
 
 SUPPLIED = {
     ".banyan/config.toml": "workers = 2\nsandbox = false\n" + hook("task_end", "make <b>lint</b>"),
@@ -96,3 +97,12 @@ def test_a_changed_guard_pauses_the_goal_until_it_is_trusted(person, cli):
     person.go("Work")
     person.click("Resume")
     person.until(lambda: cli.states() == {"work": "done"})
+
+
+def test_a_goal_that_waited_for_trust_in_an_earlier_process_goes_on_once_it_is_given(person, cli):
+    put(cli.folder, {"AGENTS.md": "Keep functions short."})
+    cli.server.always("", call("submit_plan", goal="Tidy up", tasks=[task("work")]))
+    cli("chat", "Tidy up", code=4)
+    person.open(cli.folder).go("Approvals")
+    person.click("Trust")
+    person.until(lambda: cli.json("status")["state"] == "awaiting_approval")

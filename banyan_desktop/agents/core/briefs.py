@@ -49,7 +49,7 @@ def _list_files(paths: Sequence[str]) -> str:
     lines, room = dict[str, str](), _LISTING_CHARACTERS
     for folder in sorted(by_folder, key=lambda one: (one.count("/"), one.startswith("."), one)):
         names = by_folder[folder]
-        more = f" [and {len(names) - _NAMES_IN_FOLDER:,} more]" if names[_NAMES_IN_FOLDER:] else ""
+        more = f" [and {len(names) - _NAMES_IN_FOLDER:,} more]" if len(names) > _NAMES_IN_FOLDER else ""
         if (copies := alike[tuple(names)]) >= _MANY_ALIKE:
             more, alike[tuple(names)] = f"{more} [and the same in {copies - 1:,} more folders]", -1
         lines[folder] = f"{folder or '.'}/: {', '.join(names[:_NAMES_IN_FOLDER])}{more}" if copies >= 0 else ""

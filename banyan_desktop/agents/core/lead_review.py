@@ -23,6 +23,7 @@ from banyan_desktop.kernel.state.step_records import (
 )
 from banyan_desktop.models.messages import ModelError, ModelRequest, Prompt, Reply, ToolSpec
 from banyan_desktop.settings.formats.documents import explain
+from banyan_desktop.text import truncate
 
 MAX_TRIES = 3
 
@@ -42,10 +43,6 @@ class _Given(BaseModel):
 
 
 _RULE = ToolSpec("rule", "Give your ruling.", parameters_of(_Given))
-
-
-def truncate(text: str, room: int) -> str:
-    return text if len(text) <= room else f"{text[:room]}\n[{len(text) - room:,} more characters are left out.]"
 
 
 async def review_as_lead(context: ToolContext, submission: Submission) -> Ruling:

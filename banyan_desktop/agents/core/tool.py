@@ -49,6 +49,10 @@ class ToolContext:
             step = IntentStep(intent) if isinstance(intent, str) else intent
             self.handle.record(replace(step, key=self.key), durable=durable)
 
+    def require_mail_read(self) -> None:
+        if not self.intent and self.handle.mail():
+            raise ToolError("The user has written to you. Read that first.")
+
     def confirm_if_interrupted(self, effect: Effect, subject: str) -> "ToolContext":
         """Asks the user before repeating an interrupted action that reaches outside, and may have had its effect."""
         if not self.intent:

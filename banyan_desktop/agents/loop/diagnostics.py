@@ -58,7 +58,7 @@ class EditCheck:
         if not lines:
             return result
         shown = "\n".join(line[:400] for line in lines[:_MOST_SHOWN])
-        more = f"\n[and {len(lines) - _MOST_SHOWN:,} more]" if lines[_MOST_SHOWN:] else ""
+        more = f"\n[and {len(lines) - _MOST_SHOWN:,} more]" if len(lines) > _MOST_SHOWN else ""
         return replace(result, text=f"{result.text} That caused errors:\n{framed(shown)}{more}")
 
     def _find_new_syntax_errors(self, path: str, text: str) -> list[Diagnostic]:

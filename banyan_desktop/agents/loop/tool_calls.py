@@ -36,7 +36,7 @@ async def answer_calls(
     handle: Handle,
     context: Callable[[str], ToolContext],
     tools: Sequence[type[Tool]],
-    allows: Callable[[str], bool] = bool,
+    allows: Callable[[str], bool] = lambda name: True,
 ) -> Finished | None:
     """Runs those of the last reply's calls that have no result yet. Returns `Finished` if one ends the work."""
     calls = _prepare_calls(handle, context, tools, allows)

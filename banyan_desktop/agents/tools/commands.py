@@ -119,8 +119,7 @@ class Finish(Tool):
     async def run(self, context: ToolContext) -> str | Finished:
         if running := [name for name, ending in context.handle.delegation.endings().items() if ending is None]:
             raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
-        if not context.intent and context.handle.mail():
-            raise ToolError("The user has written to you. Read that first.")
+        context.require_mail_read()
         if context.handle.extensions.needs_sandbox("task_end", {}):
             await context.handle.prepare_command()
         context.begin(self.intent())

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field, field_validator
 
-from banyan_desktop.agents.core.lead_review import truncate
 from banyan_desktop.agents.core.tool import MAX_RESULT_CHARACTERS, Tool, ToolContext, ToolError, listing
 from banyan_desktop.agents.tools.server_calls import ResumableCall, wait_for_sign_in
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.extensions.servers.sign_ins import SignInNeededError
 from banyan_desktop.kernel.state.step_records import ResultStep
 from banyan_desktop.settings.formats.documents import Document
+from banyan_desktop.text import truncate
 from banyan_desktop.workspace.commands.policy import Effect
 
 if TYPE_CHECKING:

@@ -47,8 +47,7 @@ class SubmitPlan(Tool):
         return {"type": "object", "properties": properties, "required": ["goal", "tasks"]}
 
     async def run(self, context: ToolContext) -> Finished:
-        if not context.intent and context.handle.mail():
-            raise ToolError("The user has written to you. Read that first.")
+        context.require_mail_read()
         context.begin("submitting the plan")
         plan = plan_from({"goal": context.handle.assignment.title, **(self.model_extra or {})}, context.handle)
         context.handle.delegation.delegate(context.key, plan, self.reason)

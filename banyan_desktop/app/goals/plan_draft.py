@@ -7,6 +7,7 @@ from typing import Any
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.goals.plan import Plan, parse_plan
+from banyan_desktop.text import capitalised
 
 _Task = dict[str, Any]
 
@@ -62,7 +63,7 @@ class PlanDraft:
             # The place in a file means nothing to someone who is filling in a form.
             problem = re.sub(r"^(tasks\[\d+\]\.?)*(: )?", "", str(error))
             problem = re.sub(r"^(\w+)\[\d+\]:", r"\1:", problem)
-            raise InputError(f"This would not be a valid plan. {problem[:1].upper()}{problem[1:]}.") from error
+            raise InputError(f"This would not be a valid plan. {capitalised(problem)}.") from error
         self._propose(plan)
 
 

@@ -66,7 +66,7 @@ class Work:
         return self._store.task(task_id)
 
     def has_failed_task(self, goal_id: str) -> bool:
-        return bool(self._store.tasks("goal_id = ? AND state = 'failed'", goal_id, limit=1))
+        return self._store.has_task("goal_id = ? AND state = 'failed'", goal_id)
 
     def projects(self) -> list[Path]:
         """Returns every known project, the latest first, even if its folder is gone."""
@@ -123,11 +123,11 @@ class Work:
     def create_goal(self, folder: Path, text: str, budget: Limits | None = None) -> str:
         settings = self.settings_for(folder := self.project(folder))
         budget = lifecycle.default_budget(settings.limits).changed(budget.by_unit if budget else {})
-        return lifecycle.create(self._store, folder, text, budget, supervised=settings.supervise)
+        return lifecycle.create(self._store, folder, self._redact(text), budget, supervised=settings.supervise)
 
     def load_plan(self, folder: Path, path: Path) -> str:
         folder, plan = self.project(folder), read_plan(path)
-        plan.require_agents(self._extensions.open(folder).executors)
+        plan.require_agents(self._extensions.read_and_ask_for_trust(folder).executors)
         budget = lifecycle.default_budget(self.settings_for(folder).limits)
         with self._store.database.transaction(durable=True):
             goal_id = lifecycle.create(self._store, folder, plan.goal, budget, supervised=False)
@@ -150,7 +150,7 @@ class Work:
     def replan(self, task_id: str, feedback: str) -> None:
         """Asks for a new plan: the whole one before approval, and afterwards what is unfinished of this task."""
         with self._store.database.transaction(durable=True):
-            goal_id = self._store.task(task_id).goal_id
+            goal_id, feedback = self._store.task(task_id).goal_id, self._redact(feedback)
             if self._is_under_way(goal_id):
                 revision.replan(self._store, task_id, feedback)
             else:

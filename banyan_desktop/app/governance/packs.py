@@ -24,7 +24,7 @@ from banyan_desktop.memory.packs.manifest import PackManifest
 from banyan_desktop.memory.packs.mounts import Mounts, PackMount
 from banyan_desktop.memory.packs.trust import PackTrust, Publishers
 from banyan_desktop.memory.reading import MemoryReader
-from banyan_desktop.memory.records import DEFAULT_NAMESPACE, Filters, Progress, storable
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, Filters, Progress, ignore_progress, storable
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.private_files import write_private
 from banyan_desktop.store.scratch import scratch_folder
@@ -133,7 +133,7 @@ class Packs:
         accept_key: str = "",
         untrusted: bool = False,
         mounted_by: str = "",
-        progress: OnProgress = id,
+        progress: OnProgress = ignore_progress,
     ) -> tuple[PackMount, bool]:
         """Mounts a pack. `accept_key` is a key that the user was shown; with `untrusted`, it counts as unsigned."""
         path, namespace = path.expanduser().resolve(), importable(namespace) or DEFAULT_NAMESPACE

@@ -7,7 +7,7 @@ from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Receipt
 from banyan_desktop.memory.governance.retention import RetentionRule
 from banyan_desktop.store.database import Database
-from banyan_desktop.text import plural
+from banyan_desktop.text import capitalised, plural
 
 _ACTIONS = {
     "memory.write": "wrote a memory",
@@ -71,7 +71,7 @@ def sentences(database: Database, records: list[audit.AuditRecord]) -> list[str]
         )
         if record.action == "memory.read":
             action = f"read {plural(len(record.target.split()), 'memory', 'memories')}"
-        return f"{actor[:1].upper()}{actor[1:]} {action}"
+        return f"{capitalised(actor)} {action}"
 
     return list(map(sentence, records))
 

@@ -16,7 +16,7 @@ from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access.callers import USER
-from banyan_desktop.memory.access.gate import load_grants, marks
+from banyan_desktop.memory.access.gate import load_grants, placeholders
 from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.access.policy import Policy
 from banyan_desktop.memory.card import SHOWN
@@ -79,17 +79,13 @@ def has_data(home: Path) -> bool:
 
 
 def create(banyan: Banyan, target: Path) -> Path:
-    return back_up(banyan.database, target)
-
-
-def back_up(database: Database, target: Path) -> Path:
     target = target.expanduser().resolve()
     target = target / default_name() if target.is_dir() else target
     if target.exists() and not target.name.endswith(SUFFIX):
         raise InputError(f"{target} exists, and is not named as a backup is. Choose another name.")
-    audit.record(database, USER, "backup.begun")
+    audit.record(banyan.database, USER, "backup.begun")
     try:
-        backups.write(database.path.parent, target)
+        backups.write(banyan.home, target)
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"{target} cannot be written: {getattr(error, 'strerror', None) or error}.") from error
     return target
@@ -117,7 +113,7 @@ def restore(home: Path, backup: Path) -> Restored:
             incoming.execute("UPDATE schedules SET paused = ? WHERE paused IS NULL", _RESTORED)
             locked = tuple(namespace for namespace, seal in sealed_namespaces(incoming).items() if not seal)
             count = incoming.value(
-                f"SELECT count(*) FROM memories WHERE NOT forgotten AND standing IN ({marks(SHOWN)})", *SHOWN
+                f"SELECT count(*) FROM memories WHERE NOT forgotten AND standing IN ({placeholders(SHOWN)})", *SHOWN
             )
         for folder in staged.iterdir():
             if folder.is_dir() and folder.name not in ("backups", "identity"):

@@ -11,8 +11,8 @@ from banyan_desktop.memory.embedding import catalog, languages
 from banyan_desktop.memory.embedding.catalog import HASHING, manifest_of
 from banyan_desktop.memory.embedding.status import EmbedderChoice, count_pending, is_automatic, override
 from banyan_desktop.memory.records import OnProgress, Progress, ignore_progress, storable
-from banyan_desktop.settings.config import Settings, SettingsFile
-from banyan_desktop.settings.memory import COMPARER, EMBEDDERS, MULTILINGUAL_EMBEDDER, Fusion, MemorySettings
+from banyan_desktop.settings.config import SettingsFile
+from banyan_desktop.settings.memory import COMPARER, EMBEDDERS, MULTILINGUAL_EMBEDDER, MemorySettings
 from banyan_desktop.store.database import Database
 
 if TYPE_CHECKING:
@@ -94,13 +94,6 @@ class SearchModels:
 
     def settings(self) -> MemorySettings:
         return self._settings.load(only="memory").memory
-
-    def change_settings(self, *, fusion: Fusion | None = None, rerank: bool | None = None) -> None:
-        def edit(settings: Settings) -> None:
-            settings.memory.fusion = fusion or settings.memory.fusion
-            settings.memory.rerank = settings.memory.rerank if rerank is None else rerank
-
-        self._settings.change(edit)
 
     def engine(self) -> "SearchEngine":
         from banyan_desktop.memory.search.engine import SearchEngine

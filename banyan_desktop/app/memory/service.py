@@ -20,6 +20,7 @@ from banyan_desktop.app.memory.files import MemoryFiles
 from banyan_desktop.app.memory.read_log import ReadLog
 from banyan_desktop.app.memory.search_models import SearchModels
 from banyan_desktop.errors import ConfigurationError, InputError
+from banyan_desktop.memory import log
 from banyan_desktop.memory.access.callers import USER, Caller
 from banyan_desktop.memory.access.gate import Access
 from banyan_desktop.memory.access.grants import Grants, last_visit
@@ -114,6 +115,9 @@ class MemoryService:
         self._reads.flush()
         self.models.close()
 
+    def count_purges(self) -> int:
+        return log.epoch(self._database)
+
     def revision(self) -> int:
         """Rises with every write by any process. It costs microseconds, so it can be polled."""
         return self._store.revision()
@@ -196,7 +200,7 @@ class MemoryService:
         if cursor and not place:
             raise InputError("That is not a cursor. Give the one that came with the page before.")
         found = self._store.browse(filters, 0, limit + 1, (int(place[1]), place[2]) if place else None)
-        following = f"{to_micros(found[limit - 1].updated_at)}_{found[limit - 1].id}" if found[limit:] else ""
+        following = f"{to_micros(found[limit - 1].updated_at)}_{found[limit - 1].id}" if len(found) > limit else ""
         return self.disclosed(found[:limit], filters), following
 
     def event_id(self, memory_id: str, version: int) -> str:
@@ -355,8 +359,8 @@ class MemoryService:
         return json.dumps({"mcpServers": {"banyan": server | {"env": environment}}}, indent=2)
 
     def _disclose_one(self, memory: Memory) -> Memory:
-        for shown in self.disclosed([memory]):
-            return shown
+        if shown := self.disclosed([memory]):
+            return shown[0]
         raise UnknownMemoryError(memory.id)
 
     def _record_read(self, memories: list[Memory], filters: Filters, access: Access) -> None:

@@ -120,7 +120,7 @@ class Schedules:
             self._store.journal.record("schedule.changed", None)
 
     def _describe_work(self, folder: Path, draft: ScheduleDraft) -> dict[str, object]:
-        settings, setup = self._work.settings_for(folder), self._extensions.open(folder)
+        settings, setup = self._work.settings_for(folder), self._extensions.read_and_ask_for_trust(folder)
         plan = draft.work if isinstance(draft.work, Plan) else None
         text = self._redact(draft.work.goal if isinstance(draft.work, Plan) else draft.work).strip()
         if not text or len(text) > MAX_TEXT:

@@ -66,6 +66,7 @@ class Cron:
 
     def _read_clock(self, now: float) -> datetime:
         # A process does not notice a new time zone by itself. Windows has no such call, and needs none.
-        getattr(time, "tzset", int)()
+        if hasattr(time, "tzset"):
+            time.tzset()
         local = datetime.fromtimestamp(int(now)).astimezone()
         return local if self._is_hourly else local.replace(tzinfo=UTC)

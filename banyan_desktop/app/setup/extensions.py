@@ -47,13 +47,10 @@ class Extensions:
         project, marks = self._read_project(folder, settings, own), self.trust.marks(folder)
         return Setup(own, project, marks, settings.outside_agents, self.trust.restrictions(folder))
 
-    def open(self, folder: Path) -> Setup:
+    def read_and_ask_for_trust(self, folder: Path) -> Setup:
         found = self.read(folder)
         self.trust.ask(folder, found.project)
         return found
-
-    def ask_for_trust(self, folder: Path) -> None:
-        self.open(folder)
 
     def expand_command(self, folder: Path, typed: str) -> str | None:
         """Returns the prompt that `/name arguments` stands for, or None if no custom command has that name."""
@@ -78,8 +75,9 @@ class Extensions:
     def revision(self, folder: Path | None) -> object:
         return self._settings.revision(), folder and (self.trust.marks(folder), self.trust.restrictions(folder))
 
-    def key_variables(self) -> set[str]:
-        return {"BANYAN_LLM_API_KEY", *setup.key_variables(self._settings.load())}
+    def environment_without_keys(self) -> dict[str, str]:
+        withheld = {"BANYAN_LLM_API_KEY", *setup.key_variables(self._settings.load())}
+        return {name: value for name, value in os.environ.items() if name not in withheld}
 
     def empty_folder(self) -> Path:
         (folder := self._home / "empty").mkdir(exist_ok=True)

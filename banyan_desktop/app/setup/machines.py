@@ -50,16 +50,15 @@ class MachineView:
 
 class Machines:
     def __init__(
-        self, store: TaskStore, settings: SettingsFile, sandbox: Sandbox, key_variables: Callable[[], set[str]]
+        self, store: TaskStore, settings: SettingsFile, sandbox: Sandbox, environment: Callable[[], dict[str, str]]
     ) -> None:
-        self._store, self._settings, self._sandbox, self._key_variables = store, settings, sandbox, key_variables
+        self._store, self._settings, self._sandbox, self._environment = store, settings, sandbox, environment
 
     def reach(self, machine: Machine) -> Launch:
         """Returns the command that starts a shell on a machine. Its variables hold no model's key."""
         if machine.cluster:
             return confine_bridge(self._sandbox, self._settings.path.parent, machine.via, machine.cluster)
-        withheld = self._key_variables()
-        return Launch(machine.command, {name: value for name, value in os.environ.items() if name not in withheld})
+        return Launch(machine.command, self._environment())
 
     def add(self, name: str, via: str, slots: int = 0, tls_files: Sequence[str] = ("", "", "")) -> list[MachineView]:
         """Adds a machine, or each host of the cluster at the address `via`. It adds all of them, or none.
@@ -198,5 +197,5 @@ def _forget(settings: Settings, name: str) -> None:
 
 def _set_allowed(settings: Settings, folder: Path, name: str, allowed: bool) -> None:
     own = settings.of_project(folder)
-    names = [one for one in own.machines if one != name] + [name] * allowed
+    names = [one for one in own.machines if one != name] + ([name] if allowed else [])
     settings.projects[str(folder)] = own.model_copy(update={"machines": names})

@@ -1,7 +1,6 @@
 """Use cases for signing in to MCP servers and outside agents, and out again. Each is started by the user."""
 
 import asyncio
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -76,8 +75,7 @@ class SigningIn:
 
         if (agent := self._settings.load().outside_agents.get(name)) is None:
             raise InputError(f"There is no outside agent “{name}”.")
-        withheld = self._extensions.key_variables()
-        inherited = {variable: value for variable, value in os.environ.items() if variable not in withheld}
+        inherited = self._extensions.environment_without_keys()
         return AgentSignIn(name, agent, self._extensions.empty_folder(), inherited, tell)
 
     async def list_methods(self, agent: "AgentSignIn") -> list["SignInMethod"]:

@@ -30,7 +30,8 @@ def estimates(store: TaskStore, goal: Goal) -> dict[Effort, Estimate]:
     """Estimates the work that is left, at each effort."""
     left = "goal_id = ? AND role IN ('executor', 'sketch') AND state NOT IN ('done', 'cancelled')"
     count = store.database.value(f"SELECT count(*) FROM tasks WHERE {left} AND NOT removed", goal.id)
-    count = max(count, goal.phase == GoalPhase.PLANNING)
+    if goal.phase == GoalPhase.PLANNING:
+        count = max(count, 1)
     sample = [task.contract for task in store.tasks(left, goal.id, limit=_REMEMBERED)] or [Contract()]
     correction, steps = _find_correction(store, goal), _guess_steps(store, goal.id)
 

@@ -17,7 +17,7 @@ from banyan_desktop.kernel.peers.peers import Peer
 from banyan_desktop.kernel.proof.attempts import attempts_of
 from banyan_desktop.kernel.state import artifacts, decisions, mail, steps
 from banyan_desktop.kernel.state.mail import Mail
-from banyan_desktop.kernel.state.records import Effort, Goal, Task, TaskState
+from banyan_desktop.kernel.state.records import Effort, Goal, GoalPhase, Task, TaskState
 from banyan_desktop.kernel.state.step_records import ResultStep, Step
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.models.images import Image
@@ -38,6 +38,14 @@ class Views:
 
     def unfinished_goals(self) -> list[Goal]:
         return self._store.goals("state = 'running'")
+
+    def interrupted_goals(self) -> list[Goal]:
+        """Lists the goals to take up at a start: those that ran, waited for trust, or had their plan tried."""
+        tried = self._store.goals("state = 'awaiting_approval' AND NOT json_extract(trial, '$.is_finished')")
+        unplanned = [
+            one for one in self._store.goals("state = 'blocked' AND calls = 0") if one.phase == GoalPhase.PLANNING
+        ]
+        return [*self.unfinished_goals(), *unplanned, *tried]
 
     def running_goals(self) -> list[Goal]:
         """Lists the goals that some process is running now."""

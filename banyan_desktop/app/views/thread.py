@@ -31,11 +31,11 @@ from banyan_desktop.kernel.state.step_records import (
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.models.messages import Usage
 from banyan_desktop.store.requests import Request
-from banyan_desktop.text import plural
+from banyan_desktop.text import capitalised, plural
 
 EVERY_STEP = 2**62
 
-_IRREGULAR_PAST = {"running": "ran", "reading": "read", "writing": "wrote", "finding": "found"}
+_IRREGULAR_PAST = {"running": "ran", "reading": "read", "writing": "wrote", "finding": "found", "keeping": "kept"}
 _INTERRUPTED = "It was interrupted, and has no result."
 # How the result of a command that failed ends.
 _BAD_ENDING = re.compile(r"\[(exit code (?!0\])-?\d+|Timed out after [^\]]*)\]")
@@ -96,7 +96,7 @@ class Used:
         verb, space, rest = self.activity.partition(" ")
         if self.result is not None and verb.endswith("ing"):
             verb = _IRREGULAR_PAST.get(verb, f"{verb.removesuffix('ing')}ed")
-        return verb[:1].upper() + verb[1:] + space + rest
+        return capitalised(verb) + space + rest
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Tools:
             words += " · interrupted"
         elif failed:
             words += f" · {failed:,} failed" if len(self.uses) > 1 else " · failed"
-        return words[:1].upper() + words[1:]
+        return capitalised(words)
 
 
 @dataclass(frozen=True)

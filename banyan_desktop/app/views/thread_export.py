@@ -46,7 +46,7 @@ def as_json(thread: Thread) -> dict[str, Any]:
         "title": thread.goal.title,
         "mode": thread.conversation.mode,
         "plan": thread.conversation.plan,
-        "todos": thread.todos,
+        "todos": list(map(asdict, thread.todos)),
         "usage": thread.usage.to_json(),
         "items": [{"type": type(item).__name__.lower(), **asdict(item)} for item in thread.items],
     }

@@ -10,7 +10,7 @@ from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.goals import reports
 from banyan_desktop.cli.options import AsJson, Reference
-from banyan_desktop.cli.output import show, show_result
+from banyan_desktop.cli.output import MARKS, show, show_result
 from banyan_desktop.cli.session import CliSession
 from banyan_desktop.text import plural
 
@@ -92,12 +92,11 @@ def checks(session: CliSession, reference: Reference = "root", as_json: AsJson =
     """Show the checks and comments of a published result's pull request."""
     goal_id = session.find_result_id(reference)
     found = session.banyan.publishing.read_pull_request(goal_id)
-    marks = {True: "✓", False: "✗", None: "·"}
-    lines = [f"{found.address} ({found.state})", *(f"{marks[one.passed]} {one.name}" for one in found.checks)]
+    lines = [f"{found.address} ({found.state})", *(f"{MARKS[one.passed]} {one.name}" for one in found.checks)]
     lines += [
         f"{' at '.join(filter(None, [one.author, one.place]))}:\n{indent(one.text, '  ')}" for one in found.comments
     ]
-    advice = [f"Have an agent answer these with “banyan recovery follow-up {goal_id}”."] * found.needs_work
+    advice = [f"Have an agent answer these with “banyan recovery follow-up {goal_id}”."] if found.needs_work else []
     show_result(as_json, asdict(found), "\n".join([*lines, *advice]))
 
 

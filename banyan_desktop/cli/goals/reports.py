@@ -10,7 +10,7 @@ from banyan_desktop.app.requests.kinds import handler_for
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.context_usage import PARTS, ContextUsage
 from banyan_desktop.app.views.records import CheckView, GoalView, TaskView
-from banyan_desktop.cli.output import show_result
+from banyan_desktop.cli.output import MARKS, show_result
 from banyan_desktop.kernel.checks.trial import Trial
 from banyan_desktop.kernel.state.records import Goal, GoalPhase, GoalState, Role, Task, TaskState
 from banyan_desktop.store.request_payloads import MergeOffer
@@ -197,7 +197,7 @@ def _check_json(check: CheckView) -> dict[str, Any]:
 
 
 def _check_line(check: CheckView) -> str:
-    mark = {True: "✓", False: "✗", None: "·"}[check.passed]
+    mark = MARKS[check.passed]
     mark = "~" if check.latest and check.latest.excuse else mark
     return f"{mark} {check.command}" + (f"  ({wording.evidence(check)})" if check.latest else "")
 

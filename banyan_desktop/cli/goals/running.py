@@ -61,7 +61,7 @@ def replan(
 ) -> None:
     """Ask for a new plan. Once a goal is under way, “run” plans again what is unfinished of it, or of one task."""
     task = session.find_task(reference)
-    prepare_model(session, yes)
+    prepare_model(session, yes, session.banyan.choose_model_for(task.goal_id, session.connection, session.model))
     session.banyan.work.replan(task.id, feedback)
     _plan(session, task.goal_id, None, as_json)
 
@@ -142,7 +142,7 @@ def _ask_about_trust(session: CliSession, folder: Path) -> None:
     banyan = session.banyan
     if not sys.stdin or not sys.stdin.isatty():
         return
-    banyan.extensions.ask_for_trust(folder)
+    banyan.extensions.read_and_ask_for_trust(folder)
     for view in banyan.views.requests():
         if isinstance(view.request.payload, SetupTrust) and view.folder == folder:
             for name, text in banyan.inbox.particulars(view.request).items():

@@ -44,7 +44,7 @@ def _show_report(report: ImportReport, as_json: bool) -> None:
         others = [one for one in report.unread if one.source not in named]
         for one in others[:_MOST_NAMED]:
             show_notice(f"{one.source}: {one.reason}")
-        if others[_MOST_NAMED:]:
+        if len(others) > _MOST_NAMED:
             show_notice(f"{len(others) - _MOST_NAMED:,} more files gave no memory. With --json, “unread” has them all.")
         summary = f"Added {report.added:,}, updated {report.updated:,}, skipped {report.skipped:,}"
         removed = f", removed {report.removed:,}" if report.removed else ""

@@ -1,6 +1,5 @@
 """`banyan consolidate`, and `banyan knowledge` for what it learnt."""
 
-import asyncio
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,8 +10,8 @@ from banyan_desktop.app.memory.memory_json import memory_json
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.options import AsJson, MemoryId
-from banyan_desktop.cli.output import show, show_json, show_notice, show_result
-from banyan_desktop.cli.session import CliSession, cancel_on_signals
+from banyan_desktop.cli.output import MARKS, show, show_json, show_notice, show_result
+from banyan_desktop.cli.session import CliSession, run_once
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.namespaces import namespace_label
 from banyan_desktop.memory.card import Standing
@@ -74,7 +73,11 @@ def seed(
 
 def _learn(session: CliSession, transcripts: list["TranscriptFile"], as_json: bool) -> None:
     memory = session.memory
-    report = asyncio.run(_curate(session, transcripts))
+    projects = list(dict.fromkeys([session.folder, *session.banyan.work.recent_projects()]))
+    stopped = "Stopped. What was not read yet is read next time."
+    report = run_once(
+        session, lambda runner: runner.consolidate(projects, transcripts, show_notice, insist=True), stopped
+    )
     cards = [(memory.get(memory_id), outcome) for memory_id, outcome in report.cards]
     for problem in report.errors:
         show_notice(f"{problem.source}: {problem.message}")
@@ -87,21 +90,6 @@ def _learn(session: CliSession, transcripts: list["TranscriptFile"], as_json: bo
         "\n".join([*lines, f"{report.summary} See “banyan inbox”." if waiting else report.summary]),
     )
     raise typer.Exit(report.failure.exit_code if report.failure else 0)
-
-
-async def _curate(session: CliSession, transcripts: list["TranscriptFile"]) -> "CurationReport":
-    from banyan_desktop.app.runtime.runner import Overrides, Runner
-
-    runner = Runner(session.banyan, Overrides(session.connection, session.model), lambda _: None)
-    projects = list(dict.fromkeys([session.folder, *session.banyan.work.recent_projects()]))
-    received = cancel_on_signals()
-    try:
-        return await runner.consolidate(projects, transcripts, show_notice, insist=True)
-    except asyncio.CancelledError:
-        show_notice("Stopped. What was not read yet is read next time.")
-        raise typer.Exit(128 + received[0]) from None
-    finally:
-        await runner.close()
 
 
 def _report_json(report: "CurationReport", cards: list[tuple[Memory, str]]) -> dict[str, Any]:
@@ -141,9 +129,8 @@ def show_card(session: CliSession, memory_id: MemoryId, as_json: AsJson = False)
         used_by = [{"goal": goal_id, "title": title} for goal_id, title in trust.users]
         show_json(memory_json(memory) | {"why": [text for text, _ in trust.reasons], "usedBy": used_by})
         return
-    marks = {True: "✓", False: "✗", None: "·"}
     lines = [memory.title, f"{memory.kind} · {memory.standing} · {namespace_label(memory.namespace)}", ""]
-    lines += [memory.content, "", *(f"{marks[good]} {text}" for text, good in trust.reasons), ""]
+    lines += [memory.content, "", *(f"{MARKS[good]} {text}" for text, good in trust.reasons), ""]
     show("\n".join([*lines, *map(wording.citation, memory.card.citations)]))
 
 

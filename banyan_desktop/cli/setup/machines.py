@@ -43,7 +43,9 @@ def list_machines(session: CliSession, as_json: AsJson = False) -> None:
         | {"toolchains": view.toolchains, "allowed": view.name in allowed.machines}
         for view in views
     ]
-    lines = [f"{view.name}{' (allowed here)' * (view.name in allowed.machines)}: {view.summary}" for view in views]
+    lines = [
+        f"{view.name}{' (allowed here)' if view.name in allowed.machines else ''}: {view.summary}" for view in views
+    ]
     show_result(as_json, found, "\n".join(lines) or "There are no machines.")
 
 

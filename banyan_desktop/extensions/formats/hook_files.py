@@ -13,6 +13,7 @@ from banyan_desktop.extensions.formats.rule_files import parse_rule
 from banyan_desktop.extensions.hooks import ForeignHook
 from banyan_desktop.settings.extensions import Event, Word
 from banyan_desktop.settings.formats.documents import Document, DocumentError
+from banyan_desktop.text import capitalised
 from banyan_desktop.workspace.commands.policy import refusal
 
 _MAX_SECONDS = 600
@@ -91,7 +92,7 @@ def _convert(event: str, handler: _Handler, matcher: str, folder: Path) -> Forei
     if handler.args is not None:
         command = shlex.join(word.replace("${CLAUDE_PROJECT_DIR}", str(folder)) for word in (command, *handler.args))
     if reason := refusal(command):
-        raise ValueError(reason[0].upper() + reason[1:])
+        raise ValueError(capitalised(reason))
     try:
         re.compile(matcher := "" if matcher == "*" else matcher)
     except (re.error, RecursionError, OverflowError) as error:

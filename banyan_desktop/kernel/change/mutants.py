@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice, pairwise
 
 from banyan_desktop.kernel.change import lexing
+from banyan_desktop.kernel.change.assertions import LONGEST_LINE
 from banyan_desktop.kernel.change.lexing import IN_STRING
 from banyan_desktop.kernel.change.parts import Part, SplitChange
 
 MAX_PER_LINE = 7
-_LONGEST_LINE = 500
 _OPPOSITES = {
     "===": "!==",
     "!==": "===",
@@ -82,7 +82,7 @@ def make_mutants(change: SplitChange, part: Part) -> list[Mutant]:
     for index, line in zip(part.indexes, part.new, strict=True):
         if lexing.is_prose(part.path):
             texts = _mutate_prose(line)
-        elif len(line) > _LONGEST_LINE or _NOT_BEHAVIOUR.search(masked[index]):
+        elif len(line) > LONGEST_LINE or _NOT_BEHAVIOUR.search(masked[index]):
             continue
         else:
             following = "".join(masked[index + 1 : index + 2])

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -27,9 +27,10 @@ class Part:
     path: str
     is_check: bool = False
     old_start: int = 0
-    old: tuple[str, ...] = ()
+    # Left out of the hash, which would otherwise read a long file again for each of its mutants.
+    old: tuple[str, ...] = field(default=(), hash=False)
     new_start: int = 0
-    new: tuple[str, ...] = ()
+    new: tuple[str, ...] = field(default=(), hash=False)
 
     @property
     def line(self) -> int:
@@ -40,9 +41,6 @@ class Part:
     @property
     def indexes(self) -> range:
         return range(self.new_start, self.new_start + len(self.new))
-
-    def has_line(self, path: str, line: int) -> bool:
-        return path == self.path and (line - 1 in self.indexes or not (self.old or self.new))
 
 
 class SplitChange:
@@ -95,10 +93,8 @@ class SplitChange:
     def is_unsplit(self, part: Part) -> bool:
         """Tells whether a part's file has new content whose lines are not known."""
         change = self.files[part.path]
-        has_new_text = change.new_mode.startswith("100") and change.new_blob not in {
-            change.old_blob,
-            *self._removed_blobs,
-        }
+        is_known = change.new_blob == change.old_blob or change.new_blob in self._removed_blobs
+        has_new_text = change.new_mode.startswith("100") and not is_known
         is_empty = self._texts.get(change.new_blob) == ""
         return not part.old and not part.new and has_new_text and not is_empty
 

@@ -39,7 +39,10 @@ _CHANGES_CHECKS = re.compile(
     r"""(?ix) (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )(?<!without\ )
     \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up)
     (\ (?!so\ |until\ |and\ |to\ |that\ |because\ )[^\s,;]*[^\s.,;]){0,3}?
-    \ (\S*[/_.])?(tests?|specs?|snapshots?|fixtures?|conftest|checks?)(\b|_)(?!\ pass)
+    \ ((\S*[/_.])?(tests?|snapshots?|fixtures?|conftest)(\b|_)|\S*[_.]spec\.|specs?/)(?!\ pass)
+    # A check or a spec is as often a part of the work: “remove the null check”, “update the API spec”.
+    | (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )\b(update|edit|change|rewrite|correct)
+    (\ (the|its|old|failing|existing))*\ (checks|specs)\b(?!\ pass)
     | \b(wrong|outdated|obsolete|stale|flaky|incorrect)\ (tests?|snapshots?|fixtures?|expectations?)\b
     | \b(test\w*|snapshot|fixture|expectation)s?\ (itself\ )?(is|are)\ (wrong|outdated|out\ of\ date|obsolete|flaky)
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""

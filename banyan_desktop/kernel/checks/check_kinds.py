@@ -12,7 +12,7 @@ from banyan_desktop.workspace.environment.test_command import runs_tests
 class CheckKind(IntEnum):
     EXISTENCE = 0
     SYNTAX = 1
-    # It runs or lints the work, and compares nothing with what is expected.
+    # It runs the work, and compares nothing with what is expected.
     EXECUTION = 2
     COMPARISON = 3
 
@@ -30,6 +30,11 @@ _LOOKS_AT_FILE = re.compile(r"\b(test|cd|ls|stat|cat|wc|grep)\b|\[")
 _SYNTAX = re.compile(
     r"(\S*/)?(python[\d.]* -m (py_compile|compileall|json\.tool)|node (--check|-c)|(ba|z)?sh -n|ruby -c|php -l|perl -c"
     r"|jq (\.|empty)|xmllint|cargo (check|build)|go build|gcc|g\+\+|cc|clang|javac|rustc|cmake)( .*)?"
+)
+_LINTS = re.compile(
+    r"((\S*/)?(python[\d.]* -m|npx|uvx|(uv|poetry|pdm) run) )?(\S*/)?"
+    r"(ruff|flake8|pylint|mypy|pyright|black|isort|eslint|prettier|tsc|shellcheck|cargo (clippy|fmt)|go vet|gofmt"
+    r"|(make|(npm|pnpm|yarn)( run)?) lint)( .*)?"
 )
 _COMPARES = re.compile(r"assert|[!=]=|\b(grep|rg|diff|cmp|exit|raise|throw|awk|test|sha\d+sum)\b|\bjq -e|\[ ")
 _ONLY_LOADS = re.compile(r"(\S*/)?(python[\d.]* -c (import|from) |node -e (require|import)\b)")
@@ -52,7 +57,7 @@ def describe_weakness(command: str) -> str | None:
         return "looks at nothing in the project"
     return {
         CheckKind.EXISTENCE: "looks only at whether a file exists",
-        CheckKind.SYNTAX: "looks only at whether the files parse or build",
+        CheckKind.SYNTAX: "looks only at whether the files parse, build or lint",
     }.get(classify(command))
 
 
@@ -64,7 +69,11 @@ def _classify_step(step: str) -> CheckKind:
     if "|" not in step and "$(" not in step:
         if _EXISTENCE.fullmatch(step):
             return CheckKind.EXISTENCE
-        if _SYNTAX.fullmatch(step) or (_ONLY_LOADS.match(step) and not _COMPARES.search(step)):
+        if (
+            _SYNTAX.fullmatch(step)
+            or _LINTS.fullmatch(step)
+            or (_ONLY_LOADS.match(step) and not _COMPARES.search(step))
+        ):
             return CheckKind.SYNTAX
     runs_a_check = any(map(sides.is_named_like_a_check, sides.find_scripts(step)))
     return CheckKind.COMPARISON if _COMPARES.search(step) or runs_tests(step) or runs_a_check else CheckKind.EXECUTION

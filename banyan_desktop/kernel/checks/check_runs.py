@@ -148,7 +148,7 @@ async def _outcome(
     """Runs a check, or takes an earlier run's word. Also says whether that very run is recorded for the task."""
 
     def find_tree() -> str:
-        run.pool.survey_again(only_if_access_changed=True)
+        run.pool.survey_again()
         return run.pool.repository.tree_of(commit)
 
     tree, seen = await in_thread(find_tree), dependency_layers.fingerprint(run, dependencies)
@@ -189,8 +189,10 @@ def may_have_secrets(run: GoalRun, command: str) -> bool:
     added = {task_id for event in grown for task_id in event.data["added"]}
     # A task that splits can add checks to itself.
     added |= {event.task_id for event in grown if event.task_id != goal.id}
-    planned = (task for task in run.store.tasks("goal_id = ?", goal.id) if task.id not in added)
-    return bool(goal.snapshot) and any(command in task.contract.checks for task in planned)
+    having = run.store.tasks(
+        "goal_id = ? AND ? IN (SELECT value FROM json_each(contract, '$.checks'))", goal.id, command
+    )
+    return bool(goal.snapshot) and any(task.id not in added for task in having)
 
 
 async def _against_baseline(run: GoalRun, task: Task, result: CheckRun) -> CheckRun:
@@ -208,10 +210,12 @@ async def _against_baseline(run: GoalRun, task: Task, result: CheckRun) -> Check
     accepted = """(exit_code = 0 OR excuse NOT NULL) AND phase NOT IN ('trial', 'before')
         AND tree IN (SELECT tree FROM tasks WHERE goal_id = ?1 AND state = 'done')
         AND at > (SELECT coalesce(max(at), 0) FROM events WHERE goal_id = ?1 AND kind = 'goal.updated')"""
-    since = read(run.store, f"goal_id = ?1 AND command = ?2 AND {accepted}", run.goal_id, result.command)
+    since = read(
+        run.store, f"goal_id = ?1 AND command = ?2 AND {accepted}", run.goal_id, result.command, with_output=False
+    )
     # A repair is there for a new failure, so its title says nothing about the old ones.
     titles = [one.title for one in run.store.subtree(task) if one.is_planned]
-    aim, objective = "\n".join([run.goal().text, *titles]), task.contract.objective.partition("\n\n$ ")[0]
+    aim, objective = "\n".join([run.goal().text, *titles]), task.contract.request
     later = [one.tests.failed if one.tests and not one.passed else () for one in since]
     comparison = red_tests.compare(result.command, aim, objective, result.tests, baseline.tests, later)
     output = f"{result.output.rstrip()}\n\n{comparison.remark}" if comparison.remark else result.output

@@ -8,7 +8,7 @@ from functools import partial
 
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.context import GoalRun
-from banyan_desktop.workspace.commands.output import KEPT_BYTES
+from banyan_desktop.workspace.commands.output import KEPT_BYTES, MAX_LOG_BYTES
 from banyan_desktop.workspace.commands.shell import Completed, in_thread
 from banyan_desktop.workspace.environment.test_reports import TestReport, read_test_report
 from banyan_desktop.workspace.sandbox import warm
@@ -85,7 +85,10 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
 
         def read_log(done: Completed) -> tuple[str, TestReport | None]:
             whole = _whole_output(done)
-            return whole, read_test_report(_whole_suite(spec.command), mask(whole))
+            tests = read_test_report(_whole_suite(spec.command), mask(whole))
+            # A failure may be among what was left out.
+            is_cut = done.log and done.log.exists() and done.log.stat().st_size >= MAX_LOG_BYTES
+            return whole, replace(tests, is_complete=False) if tests and is_cut else tests
 
         whole, tests = await in_thread(partial(read_log, done))
         if is_cold and spec.is_accepted and not secrets and done.exit_code is not None and not done.machine:

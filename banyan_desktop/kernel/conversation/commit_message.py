@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from banyan_desktop.kernel.state import steps
 from banyan_desktop.kernel.state.step_records import ReplyStep
 from banyan_desktop.kernel.state.task_store import TaskStore
-from banyan_desktop.text import list_some
+from banyan_desktop.text import capitalised, list_some
 
 _WIDTH, _MOST_TURNS = 72, 20
 _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
@@ -47,4 +47,4 @@ def _summarise(reply: str) -> str:
     plain = re.sub(r"\*\*|`|(?m:^#+ )", "", _LINK.sub(r"\1", reply))
     paragraphs = (_FILLER.sub("", " ".join(one.split())) for one in plain.split("\n\n"))
     text = re.sub(r"^I(?:['’]ve| have)? ", "", next(filter(None, paragraphs), ""))[:600]
-    return text[:1].upper() + text[1:]
+    return capitalised(text)

@@ -5,7 +5,6 @@ With isolation off, the work is still done in a worktree and a sandbox, and each
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 
 from banyan_desktop.kernel.conversation import conversations
@@ -38,9 +37,7 @@ async def begin(run: GoalRun, root: Task, *, isolated: bool) -> None:
     with run.writing_for(root):
         update = run.store.database.update
         update("tasks", root.id, base=base, tree=tree)
-        update(
-            "goals", root.id, drift=json.dumps(conflicts), **{} if conflicts else {"origin": json.dumps(asdict(origin))}
-        )
+        update("goals", root.id, drift=json.dumps(conflicts), **{} if conflicts else {"origin": origin.stored()})
         uncommitted = json.dumps(sorted(changed.intersection(origin.uncommitted)))
         update("conversations", root.id, delivered=None if isolated or waiting else base, uncommitted=uncommitted)
         if waiting and not isolated:

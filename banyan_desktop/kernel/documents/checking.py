@@ -255,6 +255,7 @@ class _Check:
         others = {file for *_, file, anchor in links if anchor and is_markdown(file)} - set(self.texts)
         texts = self.texts | self._read(sorted(others))
         outlines = self.outlines | {path: read_outline(path, texts[path]) for path in others & set(texts)}
+        anchors = {path: structure.list_anchors(texts[path], outline) for path, outline in outlines.items()}
         for path, line, link, file, anchor in links:
             problem = ""
             if not structure.has_target(self.files, file):
@@ -262,7 +263,7 @@ class _Check:
                 if os.path.exists(self.repository.folder / file) and self.repository.size(self.old, file) is None:
                     continue
                 problem = f"The link to {link} leads to no file."
-            elif file in outlines and not structure.has_anchor(texts[file], outlines[file], anchor):
+            elif file in anchors and not structure.has_anchor(anchors[file], anchor):
                 problem = f"The link to {link} leads to no heading."
             self._record("link", path, line, problem)
 

@@ -4,6 +4,7 @@ import csv
 import re
 import zipfile
 import zlib
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,23 +50,30 @@ class Input:
         return join_words(self.text)
 
     @cached_property
-    def _numbers(self) -> list[tuple[WrittenNumber, str]]:
-        """Each comes with its line. Those of tables are left out, since they count only with their row."""
+    def _numbers(self) -> dict[bool, list[tuple[WrittenNumber, str]]]:
+        """Returns the numbers with their lines, by whether they are percentages and in order of size.
+
+        Those of tables are left out, since they count only with their row.
+        """
         text, path = self.text, self.path.lower()
         if self.tables and path.endswith(_SHEETS):
-            return []
-        if self.tables:
+            text = ""
+        elif self.tables:
             text = re.sub(r"(?s)\[.*\]" if path.endswith(_DATA) else r"(?m)^\|.*", "", text)
         lines = [line for line in text.split("\n") if re.search(r"\d", line)]
-        return [(number, line) for line in lines for number in find_numbers(line) if number.readings]
+        found = sorted(((one, line) for line in lines for one in find_numbers(line) if one.readings), key=_size_of)
+        return {kind: [pair for pair in found if pair[0].is_percent == kind] for kind in (False, True)}
 
     def states(self, number: WrittenNumber, statement: Statement, *, needs_words: bool) -> bool:
         """Tells whether the text has the number: beside the same words, or too exactly for chance."""
         if not number.readings:
             literal = number.text.removeprefix("v")
             return literal in self.text and bool(re.search(rf"(?<![\d.]){re.escape(literal)}(?!\.?\d)", self.text))
-        alike = [(one, line) for one, line in self._numbers if one.is_percent == number.is_percent]
-        equal = [(one, line) for one, line in alike if number.equals(one.readings[0][0])]
+        alike, equal = self._numbers[number.is_percent], list[tuple[WrittenNumber, str]]()
+        for size, margin in number.readings:
+            reach = 2 * margin + abs(size) * 1e-9
+            first, last = (bisect(alike, abs(size) + offset, key=_size_of) for offset in (-reach, reach))
+            equal += [(one, line) for one, line in alike[first:last] if number.equals(one.readings[0][0])]
         words = _words_around(number, statement.text) | _content_words(statement.subject)
         # Code and long texts hold every small number somewhere.
         is_source = self.is_named and not self.path.endswith(_DATA) and len(alike) < 500
@@ -77,6 +85,10 @@ class Input:
         if needs_words or not (equal and self.is_named and len(number.text) > 2):
             return False
         return is_telling_match(number, [one.readings[0][0] for one, _ in alike])
+
+
+def _size_of(pair: tuple[WrittenNumber, str]) -> float:
+    return abs(pair[0].readings[0][0])
 
 
 def _words_around(number: WrittenNumber, text: str) -> set[str]:

@@ -33,18 +33,23 @@ def split_link(path: str, link: str) -> tuple[str, str] | None:
 def has_target(paths: Collection[str], target: str) -> bool:
     """Accepts a folder too, and the page that a site generator makes of a document."""
     page = target.removesuffix(".html")
-    return target in (*paths, ".") or any(
-        path.startswith((f"{target}/", f"{page}.md", f"{page}.rst")) for path in paths
+    return (
+        target == "."
+        or target in paths
+        or any(path.startswith((f"{target}/", f"{page}.md", f"{page}.rst")) for path in paths)
     )
 
 
-def has_anchor(text: str, outline: Outline, anchor: str) -> bool:
-    """Compares letters and digits only, since sites differ in what they make of the rest."""
+def list_anchors(text: str, outline: Outline) -> set[str]:
+    """Keeps their letters and digits only, since sites differ in what they make of the rest."""
     names = [title for _, _, title in outline.headings]
     names += re.findall(r"""(?m)(?:\b(?:id|name)=["']?|\{ ?#|^#+ |<h\d[^>]*>)([^"'}<>\n]+)""", text)
-    slugs = {re.sub(r"[\W_]", "", name.lower()) for name in [*names, "", "top", "readme"]}
+    return {re.sub(r"[\W_]", "", name.lower()) for name in [*names, "", "top", "readme"]}
+
+
+def has_anchor(anchors: Collection[str], anchor: str) -> bool:
     forms = (anchor, re.sub(r"[-_]\d+$|^user-content-|^L\d+(-L\d+)?$", "", anchor))
-    return any(re.sub(r"[\W_]", "", form.lower()) in slugs for form in forms)
+    return any(re.sub(r"[\W_]", "", form.lower()) in anchors for form in forms)
 
 
 def find_asked_sections(request: str) -> list[str]:

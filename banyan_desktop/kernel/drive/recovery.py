@@ -2,7 +2,6 @@
 
 import json
 import time
-from dataclasses import asdict
 from functools import partial
 
 from banyan_desktop.kernel.budget import budgets, holds
@@ -45,7 +44,7 @@ async def merge_user_edits(run: GoalRun) -> None:
         if not merge.conflicts:
             head = await run.pool.commit(merge.tree, now, "The work so far")
             origin = await in_thread(partial(origin_of, goal.folder))
-            columns |= {"snapshot": now, "head": head, "origin": json.dumps(asdict(origin))}
+            columns |= {"snapshot": now, "head": head, "origin": origin.stored()}
     if columns["drift"] or goal.drift:
         with run.writing():
             run.store.database.update("goals", goal.id, **columns)

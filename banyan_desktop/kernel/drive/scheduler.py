@@ -253,8 +253,8 @@ class Scheduler:
             self._error = self._error or error
         if self._units_left and job.writes is not None and self._store.task(job.task.id).state.ended:
             self._units_left -= 1
-        for survey_again in self._slots.on_free:
-            survey_again()
+        for wake in self._slots.on_free:
+            wake()
 
     def _request_reconcile(self) -> None:
         self._stale = True

@@ -142,9 +142,8 @@ def begin_recipe(store: TaskStore, goal_id: str, recipe: Recipe, diff_range: Seq
         for stage_kind, title in _STAGES[recipe].items():
             contract = Contract(after=after, stage_kind=stage_kind, diff_range=list(diff_range))
             added.append(tree.add_stage_task(store, root, key := f"stage:{stage_kind}", title, contract))
-            store.database.execute_many(
-                "INSERT INTO dependencies VALUES (?, ?)", [(added[-1], one) for one in added[-2:-1]]
-            )
+            if len(added) > 1:
+                store.database.execute("INSERT INTO dependencies VALUES (?, ?)", added[-1], added[-2])
             after = [key]
         if recipe == Recipe.DEEP:
             set_effort(store, goal_id, Effort.DEEP)
@@ -267,7 +266,7 @@ def cancel(store: TaskStore, task_id: str) -> None:
             ]
             work_left = "parent_id = ? AND state != 'cancelled' AND json_extract(contract, '$.stage_kind') IS NULL"
             is_member = task.contract.stage_kind and not task.is_stage
-            if task.parent_id and not is_member and not store.tasks(work_left, task.parent_id, limit=1):
+            if task.parent_id and not is_member and not store.has_task(work_left, task.parent_id):
                 pending.append(task.parent_id)
         if store.task(goal.id).state == TaskState.CANCELLED:
             store.move_goal(goal.id, GoalState.CANCELLED)

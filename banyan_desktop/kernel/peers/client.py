@@ -63,8 +63,8 @@ class PeerClient:
 
     def _find(self, peer_id: str) -> Goal:
         own = self._run.goal()
-        for goal in self._store.goals(
+        if found := self._store.goals(
             "goals.id = ? AND goals.id != ? AND project_id = ?", peer_id, own.id, own.project_id
         ):
-            return goal
+            return found[0]
         raise AgentRequestError(f"There is no peer “{peer_id}”. List them to get their ids.")

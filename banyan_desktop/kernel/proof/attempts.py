@@ -60,6 +60,10 @@ def attempts_in_round(store: TaskStore, task: Task) -> list[Attempt]:
     return [attempt for attempt in attempts_of(store, task.id) if attempt.round == task.round]
 
 
+def count_used(attempts: Sequence[Attempt]) -> int:
+    return sum(attempt.outcome.is_counted for attempt in attempts)
+
+
 def was_asked_for_proof(store: TaskStore, task: Task) -> bool:
     return any(attempt.outcome == AttemptOutcome.WEAK_PROOF for attempt in attempts_in_round(store, task))
 
@@ -67,7 +71,7 @@ def was_asked_for_proof(store: TaskStore, task: Task) -> bool:
 def reject(run: GoalRun, task: Task, key: str, outcome: AttemptOutcome, feedback: str, **columns: object) -> Verdict:
     with run.writing_for(task) as task:
         add_attempt(run, task, key, outcome, feedback)
-        used = sum(attempt.outcome.is_counted for attempt in attempts_in_round(run.store, task))
+        used = count_used(attempts_in_round(run.store, task))
         final = used >= run.settings().limits.attempts
         # Work that had passed before more was asked of it is delivered as it was, once its worker has stopped.
         if not final or was_asked_for_proof(run.store, task):

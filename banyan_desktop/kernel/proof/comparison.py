@@ -111,21 +111,19 @@ async def count_hidden_tests(experiments: Experiments, change: SplitChange, resu
 
 
 def _find_rewritten_checks(change: SplitChange) -> list[str]:
-    """Lists the files in which checks that were there have changed. What only adds a check is not among them."""
+    """Lists the files in which checks that were there have changed.
+
+    What only adds a check is not among them, except in a script that a check runs: any line can decide how that ends.
+    """
     had_tests = any(map(sides.is_test, change.repository.files(change.old)))
     paths = (
         part.path
         for part in change.check_side
         if not change.files[part.path].added
         and (had_tests or not sides.is_manifest(part.path))
-        and (change.files[part.path].removed or weakening.rewrites_lines(part) or _is_own_runner(change, part.path))
+        and (change.files[part.path].removed or weakening.rewrites_lines(part) or part.path in change.scripts)
     )
     return list(dict.fromkeys(paths))
-
-
-def _is_own_runner(change: SplitChange, path: str) -> bool:
-    """Tells whether a check runs this file as a script, so that even an added line can decide how it ends."""
-    return path in change.scripts
 
 
 def _find_loosened(change: SplitChange, found: CheckComparison, changed: Sequence[str]) -> list[str]:

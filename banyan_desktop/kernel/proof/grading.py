@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -29,7 +29,7 @@ from banyan_desktop.kernel.state.records import Task
 from banyan_desktop.text import list_some, plural
 from banyan_desktop.workspace.commands.shell import in_thread
 
-# A goal may have thousands of checks. After this many that are not test suites, no more are compared.
+# A goal may have thousands of checks. No more than these are compared, test suites first.
 MAX_COMPARED = 20
 MAX_GAPS = 1000
 _MOST_SINGLE_MUTANTS, _MOST_NAMED_TESTS = 10, 8
@@ -47,6 +47,8 @@ class GradingResult:
     # No check notices the work, and a test could.
     lacks_test: bool = False
     document_faults: Sequence[str] = ()
+    # Every check was compared with its earlier self, so no weakening has been passed over.
+    has_judged_all_checks: bool = False
 
 
 async def grade(
@@ -65,9 +67,13 @@ async def grade(
     # Outside a sandbox, altered code could do harm that the real code would not.
     found = await grader.grade(may_mutate=run.pool.sandbox.working, each_part=each_part)
     gaps = [replace(gap, why=run.redact(gap.why)) for gap in found.evidence.uncovered[:MAX_GAPS]]
-    reasons = list(map(run.redact, found.evidence.reasons))
+    reasons, weakenings = (list(map(run.redact, one)) for one in (found.evidence.reasons, found.evidence.weakenings))
     found.evidence = replace(
-        found.evidence, uncovered=gaps, reasons=reasons, seconds_allowed=seconds if each_part else 0
+        found.evidence,
+        uncovered=gaps,
+        reasons=reasons,
+        weakenings=weakenings,
+        seconds_allowed=seconds if each_part else 0,
     )
     return found
 
@@ -94,10 +100,10 @@ class _Grader:
 
     async def grade(self, *, may_mutate: bool, each_part: bool) -> GradingResult:
         proving = await self._find_proving_check(may_mutate)
-        documents = await in_thread(self._check_documents)
+        weakenings, documents = list(self._doubts), await in_thread(self._check_documents)
         faults = [f"{one.path}:{one.line}: {one.text}" for one in documents.contradictions]
         self._doubts += faults[:5]
-        is_recomputed = documents.totals > 0 and not documents.untraced and await in_thread(self._is_only_documents)
+        is_recomputed = documents.totals > 0 and not documents.untraced and await in_thread(self._is_all_traced)
         if (proving or is_recomputed) and not self._doubts:
             evidence = Evidence(Proof.PROVEN, self._change.new)
         else:
@@ -106,7 +112,9 @@ class _Grader:
             evidence = Evidence(Proof.CHECKED if has_run else Proof.NONE, self._change.new, reasons=reasons)
         if proving and not self._doubts:
             evidence = replace(evidence, command=proving.result.command, **_count_tests(proving))
-        evidence = replace(evidence, changed_tests=self._changed_tests[:50], document_checks=documents.made)
+        evidence = replace(
+            evidence, changed_tests=self._changed_tests[:50], weakenings=weakenings, document_checks=documents.made
+        )
         is_by_examples = bool(evidence.command and evidence.command.endswith(check_kinds.EXAMPLES_MARK))
         if each_part or is_by_examples:
             parts = await in_thread(lambda: self._change.effective_work)
@@ -114,6 +122,7 @@ class _Grader:
             evidence = replace(evidence, parts=max(len(parts), len(gaps)), uncovered=gaps)
             if is_by_examples and {(one.path, one.line) for one in parts} <= {(one.path, one.line) for one in gaps}:
                 evidence = replace(evidence.doubted(_FEW_EXAMPLES), command="")
+        self._grade.has_judged_all_checks = not self._edits_checks and len(self._able) <= MAX_COMPARED
         return replace(self._grade, evidence=evidence, lacks_test=not proving, document_faults=faults)
 
     async def _find_proving_check(self, may_mutate: bool) -> CheckComparison | None:
@@ -165,7 +174,7 @@ class _Grader:
 
     def _may_be_work(self, paths: Sequence[str]) -> bool:
         """Tells whether a file is on the check side only by a guess, as a script with an ordinary name is."""
-        scripts = [path for path in paths if path in self._change.scripts or sides.is_manifest(path)]
+        scripts = (path for path in paths if path in self._change.scripts)
         return any(not sides.is_named_like_a_check(path) and not sides.is_manifest(path) for path in scripts)
 
     async def _judge_lost_tests(self, found: CheckComparison) -> None:
@@ -256,12 +265,12 @@ class _Grader:
                 edits[mutant.path].setdefault(mutant.index, mutant.text)
             done = await self._experiments.run_if_time(command, await in_thread(partial(change.tree_edited, edits)))
             if done is None:
-                return not has_survived
+                break
             if not is_noticed(result, done):
                 has_survived |= chosen is mutants
             elif not result.tests or not all(map(is_load_error, new_failures(result, done))):
                 return True
-        # Mutants that do not even load say nothing, and then the tests' own text has to.
+        # If no mutant could be loaded, or there was no time for one, the tests' own text has to show it.
         return not has_survived and bool(self._expectations and await in_thread(self._expectations.falsify))
 
     def _object(self, doubt: str) -> None:
@@ -295,6 +304,10 @@ class _Grader:
     def _is_only_documents(self) -> bool:
         return all(is_document(part.path) for part in self._change.work_side)
 
+    def _is_all_traced(self) -> bool:
+        """Tells whether nothing was changed but documents that are checked. One that is named like a test is not."""
+        return self._is_only_documents() and not any(is_document(part.path) for part in self._change.check_side)
+
     def _check_documents(self) -> DocumentReport:
         """Checks the documents of a change that has nothing else. Beside code, their numbers are about the code."""
         change, lines, unsplit = self._change, defaultdict[str, set[int]](set), dict[str, Collection[int]]()
@@ -309,16 +322,13 @@ class _Grader:
     async def _find_gaps(
         self, parts: Sequence[Part], proving: CheckComparison | None, documents: DocumentReport, may_mutate: bool
     ) -> list[Gap]:
-        def find_problem(part: Part, problems: Sequence[DocumentProblem]) -> Gap | None:
-            inside = (one for one in problems if part.has_line(one.path, one.line))
-            return next((Gap(part.path, part.line, one.text) for one in inside), None)
-
         gaps, open_parts, traced_files = [], [], {path for path, _ in documents.traced_lines}
+        find_untraced, find_wrong = map(_index_problems, (documents.untraced, documents.contradictions))
         for part in parts:
             is_traced = any((part.path, index + 1) in documents.traced_lines for index in part.indexes)
             is_traced |= part.path in traced_files and self._change.is_unsplit(part)
-            untraced = find_problem(part, documents.untraced)
-            if wrong := find_problem(part, documents.contradictions):
+            untraced = find_untraced(part)
+            if wrong := find_wrong(part):
                 gaps.append(wrong)
             elif proving and self._expectations and self._expectations.are_repeated_in(part):
                 gaps.append(Gap(part.path, part.line, "It repeats a test's own values, so that test shows little."))
@@ -342,6 +352,20 @@ class _Grader:
         named = [part for part in edits if any(PurePosixPath(part.path).stem in test for test in self._changed_tests)]
         why = "An old test had to change here. Only you can judge whether it is now right."
         return [Gap(part.path, part.line, why) for part in named or edits or self._change.check_side[:1]]
+
+
+def _index_problems(problems: Sequence[DocumentProblem]) -> Callable[[Part], Gap | None]:
+    """Returns a function that gives a part's first problem. A part with no lines is its whole file."""
+    by_path = defaultdict[str, dict[int, str]](dict)
+    for one in problems:
+        by_path[one.path].setdefault(one.line - 1, one.text)
+
+    def find(part: Part) -> Gap | None:
+        texts = by_path[part.path]
+        inside = (texts[index] for index in (part.indexes if part.old or part.new else texts) if index in texts)
+        return next((Gap(part.path, part.line, text) for text in inside), None)
+
+    return find
 
 
 def _count_tests(found: CheckComparison) -> dict[str, Any]:

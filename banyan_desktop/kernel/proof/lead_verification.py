@@ -78,7 +78,7 @@ async def _grade_lead(
     done = [task for task in below if task.state == TaskState.DONE and task.evidence]
     found = GradingResult(Evidence(Proof.NONE, head))
     if lead.is_root or results:
-        objectives = (task.contract.objective.partition("\n\n$ ")[0] for task in below if task.role == Role.EXECUTOR)
+        objectives = (task.contract.request for task in below if task.role == Role.EXECUTOR)
         request = "\n".join([run.goal().text, *objectives])
         old = await in_thread(partial(_find_start, run, lead, done, head))
         change = await in_thread(
@@ -90,6 +90,10 @@ async def _grade_lead(
         evidences = [found.evidence, *(task.evidence for task in done if task.evidence)]
         best = min(evidences, key=lambda evidence: list(Proof).index(evidence.proof))
         found.evidence = replace(best, commit=head)
+    if not (lead.is_root and found.has_judged_all_checks):
+        # That one task may change the tests gives no other leave to.
+        for reason in (one for task in done if task.evidence for one in task.evidence.weakenings):
+            found.evidence = found.evidence.doubted(reason)
     if any(NOT_DELIVERED in note for task in done for note in task.notes):
         found.evidence = found.evidence.doubted(PATCHED)
     return found

@@ -18,6 +18,7 @@ from banyan_desktop.kernel.proof.attempts import (
     Verdict,
     add_attempt,
     attempts_in_round,
+    count_used,
     reject,
     report_failures,
     was_asked_for_proof,
@@ -38,6 +39,7 @@ from banyan_desktop.workspace.commands.policy import Allowed, Effect
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.environment.manifests import is_manifest, uses_package_manager
 from banyan_desktop.workspace.environment.test_command import find_test_command
+from banyan_desktop.workspace.git.command import REGULAR
 from banyan_desktop.workspace.git.repository import Change
 from banyan_desktop.workspace.sandbox.layers import is_in_project
 from banyan_desktop.workspace.scope import OUTSIDE
@@ -48,7 +50,6 @@ NOT_DELIVERED = "which is no part of the result"
 PATCHED = "It was checked with a change to an installed package, which is no part of the result."
 LEFT_UNDONE = "left undone"
 
-_FILE_MODE = "100644"
 _UNREVIEWED = "was not checked by its lead: its agent stopped while it was asked for stronger proof"
 _LEAD_DOUBTS = {Judgement.UNCHECKED: "was not checked by its lead", Judgement.ESCALATE: "was doubted by its lead"}
 
@@ -69,14 +70,14 @@ async def verify_work(
 ) -> Verdict:
     earlier, key = attempts_in_round(run.store, task), handed.key
     if repeated := next((attempt for attempt in earlier if attempt.key == key), None):
-        is_last = sum(attempt.outcome.is_counted for attempt in earlier) >= run.settings().limits.attempts
+        is_last = count_used(earlier) >= run.settings().limits.attempts
         return Verdict(is_last and was_asked_for_proof(run.store, task), repeated.feedback)
     repository = run.pool.repository
     # Before the snapshot, so that what a hook changes is checked too.
     blocked = task.role.writes and await run.run_hooks(
         "task_end", task.id, workspace, outcome="handed_in", summary=handed.summary
     )
-    locked = {path: (_FILE_MODE, blob) for path, blob in handed.locked_tests.items()}
+    locked = {path: (REGULAR, blob) for path, blob in handed.locked_tests.items()}
     tree = await in_thread(partial(repository.tree_with, await workspace.snapshot(), locked))
     with run.writing_for(task) as task:
         run.store.move_task(task, TaskState.VERIFYING, tree=tree)
@@ -111,7 +112,7 @@ async def verify_work(
         if locked
         else base
     )
-    request = "\n".join([run.goal().text, task.contract.objective.partition("\n\n$ ")[0]])
+    request = "\n".join([run.goal().text, task.contract.request])
     change = await in_thread(partial(SplitChange, repository, old, commit, [one.command for one in results], request))
     found = await grade(run, task, change, results, each_part=task.contract.is_rival)
     if problem := found.refusal or ("" if is_repeated else found.objection):
@@ -194,7 +195,7 @@ def _was_handed_in_before(run: GoalRun, task: Task, tree: str) -> bool:
 def _question_red_tests(run: GoalRun, results: Sequence[CheckRun], earlier: Sequence[Attempt]) -> str:
     """Questions work that the red tests may be about, unless this is its last attempt."""
     unchanged = [result for result in results if result.excuse == RedTestOutcome.UNCHANGED]
-    if not unchanged or sum(attempt.outcome.is_counted for attempt in earlier) + 1 >= run.settings().limits.attempts:
+    if not unchanged or count_used(earlier) + 1 >= run.settings().limits.attempts:
         return ""
     advice = "If these tests have nothing to do with your task, call finish again."
     return f"The task is not done: a check fails as it did before your work. {advice}\n\n{unchanged[0].report()}"

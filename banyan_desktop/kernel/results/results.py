@@ -146,7 +146,7 @@ def _list_changed(store: TaskStore, goal: Goal) -> list[str]:
 def _finished(store: TaskStore, goal_id: str) -> tuple[Goal, str, str]:
     goal = store.goal(goal_id)
     if not goal.state.ended or not goal.snapshot or not goal.head:
-        raise InputError(f"“{goal.title}” has no result {'' if goal.state.ended else 'yet'}".strip() + ".")
+        raise InputError(f"“{goal.title}” has no result{'' if goal.state.ended else ' yet'}.")
     return goal, goal.snapshot, goal.head
 
 

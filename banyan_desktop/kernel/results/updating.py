@@ -1,8 +1,5 @@
 """Brings a result up to date with the user's files, when their own edits conflict with it."""
 
-import json
-from dataclasses import asdict
-
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.goals import lifecycle, tree
@@ -41,7 +38,7 @@ def bring_up_to_date(store: TaskStore, goal_id: str) -> list[str]:
         merge = worktree.merge(base=goal.snapshot, ours=now, theirs=goal.head)
     finally:
         worktree.release()
-    head, origin = repository.commit(merge.tree, now, "The work so far"), json.dumps(asdict(origin_of(goal.folder)))
+    head, origin = repository.commit(merge.tree, now, "The work so far"), origin_of(goal.folder).stored()
     objective = _OBJECTIVE.format(paths=list_some(merge.conflicts))
     with store.database.transaction(durable=True):
         if store.goal(goal_id) != goal:

@@ -20,24 +20,11 @@ LEAST_CONFIDENCE = 0.5
 _NEAR_LINES = 3
 _SHARED_WORDS, _LEAST_SHARED = 0.5, 5
 # The beginnings of words that could be in the title of any finding.
-_VAGUE = frozenset(
-    {
-        "missi",
-        "wrong",
-        "incor",
-        "inval",
-        "possi",
-        "poten",
-        "check",
-        "error",
-        "handl",
-        "fails",
-        "lacks",
-        "unuse",
-        "value",
-    }
-    | {"when", "with", "witho", "does", "this", "that", "from", "never", "funct", "code", "issue", "cause", "could"}
-)
+_VAGUE = {
+    *("missi", "wrong", "incor", "inval", "possi", "poten", "check", "error", "handl", "fails", "lacks", "unuse"),
+    *("value", "when", "with", "witho", "does", "this", "that", "from", "never", "funct", "code", "issue", "cause"),
+    "could",
+}
 _SUREST = 0.99
 _STORED_APART = ("id", "owner_id", "state", "note")
 

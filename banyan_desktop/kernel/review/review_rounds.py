@@ -201,7 +201,7 @@ def conclude_fixes(store: TaskStore, members: Sequence[Task]) -> Artifact:
                 )
             store.database.update("findings", number, state=state, note=note)
     owned = {owner.id for owner in members}
-    dealt = [one for owner in members[:1] for one in findings.read(store, owner.goal_id) if one.owner_id in owned]
+    dealt = [one for one in findings.read(store, members[0].goal_id) if one.owner_id in owned] if members else []
     return Artifact(findings_text(dealt))
 
 

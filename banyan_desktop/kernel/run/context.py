@@ -59,9 +59,9 @@ class GoalRun:
     # The worker's model is fit to answer as a lead, and to split a task.
     can_lead: bool = True
     # Takes the user's known keys out of a text.
-    redact_keys: Callable[[str], str] = str
+    redact_keys: Callable[[str], str] = lambda text: text
     # Returns the key for web search, if there is one. It blocks.
-    read_search_key: Callable[[], str | None] = str
+    read_search_key: Callable[[], str | None] = lambda: None
     setting_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     # The trial of the project's checks, while a plan is being written.
     running_trial: asyncio.Task[None] | None = None

@@ -67,8 +67,7 @@ def outputs_of(repository: Repository, tasks: Sequence[Task]) -> list[str]:
 def snapshot_with_outputs(repository: Repository, tasks: Sequence[Task]) -> str:
     """Commits the user's folder, with their own versions of the ignored files that the tasks declare. Blocks."""
     snapshot = repository.snapshot()
-    git = repository.git.on(repository.folder, repository.path / "no-index")
-    present = declared_files(git, outputs_of(repository, tasks))
+    present = declared_files(repository.folder_git, outputs_of(repository, tasks))
     return repository.snapshot(also=present) if present else snapshot
 
 

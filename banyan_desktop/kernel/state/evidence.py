@@ -39,6 +39,8 @@ class Evidence:
     mended_tests: list[str] = field(default_factory=list)
     # Old tests that fail with the work unless they are changed. If the runner names none, their files.
     changed_tests: list[str] = field(default_factory=list)
+    # Those of `reasons` that say how the work weakened a check.
+    weakenings: list[str] = field(default_factory=list)
     # Sentences: why it is not proven, and which checks were made of its documents.
     reasons: list[str] = field(default_factory=list)
     document_checks: list[str] = field(default_factory=list)

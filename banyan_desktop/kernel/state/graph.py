@@ -3,9 +3,7 @@
 Finishing a task touches only its neighbours. What a person does, which is rare, recounts the whole goal.
 """
 
-import json
 from collections import Counter
-from dataclasses import asdict
 
 from banyan_desktop.kernel.state.records import Contract, GoalPhase, GoalState, Role, Task, TaskState
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -17,7 +15,7 @@ _SETTLED = (TaskState.DONE, TaskState.CANCELLED)
 
 
 def start(store: TaskStore, goal_id: str, snapshot: str, origin: SnapshotOrigin) -> None:
-    store.database.update("goals", goal_id, snapshot=snapshot, head=snapshot, origin=json.dumps(asdict(origin)))
+    store.database.update("goals", goal_id, snapshot=snapshot, head=snapshot, origin=origin.stored())
     root = store.task(goal_id)
     # It is a sketch if a new plan was asked for before the first run.
     store.move_task(root, TaskState.RUNNING if root.role == Role.LEAD else TaskState.WAITING, base=snapshot, tree=None)

@@ -13,6 +13,7 @@ from typing import Any, Self
 from banyan_desktop.kernel.state.evidence import Evidence, Gap, Proof
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.terms import RunTerms
+from banyan_desktop.text import capitalised
 from banyan_desktop.workspace.git.user_repository import SnapshotOrigin
 
 # The id of the empty project that holds the conversations which are about no folder.
@@ -164,6 +165,11 @@ class Contract:
     agent: str = ""
     # It is one of several ways in which its sponsor is tried, and is merged only if it is the best.
     is_rival: bool = False
+
+    @property
+    def request(self) -> str:
+        """Returns the objective without what it quotes after a “$ ” line, which no rule may read as a wish."""
+        return self.objective.partition("\n\n$ ")[0]
 
     def stored(self) -> str:
         return json.dumps(vars(self) | {"budget": self.budget.by_unit})
@@ -386,7 +392,7 @@ class Goal:
         words = re.split(r"(?<=[^\W\d]{3}[.!?])\s|(?<=[。？！])", words)[0]
         if len(words) > _SHORT_TITLE:
             words = re.sub(r"[\s,;:]+\S{0,14}$", "", words[: _SHORT_TITLE + 1]) + "…"
-        return words[:1].upper() + words[1:] if words.partition(" ")[0].isalpha() else words
+        return capitalised(words) if words.partition(" ")[0].isalpha() else words
 
     @property
     def has_folder(self) -> bool:

@@ -81,6 +81,9 @@ class TaskStore:
         query = f"SELECT * FROM tasks WHERE ({condition}) AND NOT removed ORDER BY +position LIMIT ?"
         return [Task.from_row(row) for row in self.database.rows(query, *values, limit)]
 
+    def has_task(self, condition: str, *values: object) -> bool:
+        return bool(self.database.value(f"SELECT 1 FROM tasks WHERE ({condition}) AND NOT removed LIMIT 1", *values))
+
     def subtree(self, task: Task) -> list[Task]:
         return self.tasks(
             """id IN (WITH RECURSIVE below (id) AS (
@@ -107,7 +110,7 @@ class TaskStore:
     def is_only_task(self, task: Task) -> bool:
         """Tells whether the plan has no other task that does any work."""
         others = "goal_id = ? AND role IN ('executor', 'sketch') AND sponsor_id IS NULL AND id != ?"
-        return not self.tasks(others, task.goal_id, task.sponsor_id or task.id, limit=1)
+        return not self.has_task(others, task.goal_id, task.sponsor_id or task.id)
 
     def next_position(self, goal_id: str) -> int:
         position: int = self.database.value("SELECT max(position) + 1 FROM tasks WHERE goal_id = ?", goal_id)

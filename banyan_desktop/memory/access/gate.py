@@ -83,18 +83,18 @@ class Reach:
             ranges = f" OR {namespace} BETWEEN ? AND ?" * len(self._prefixes)
             # An empty list is a constant, for which SQLite finds no plan that uses a named index.
             named = self.scopes or [None]
-            clauses.append(f"({namespace} IN ({marks(named)}){ranges})")
+            clauses.append(f"({namespace} IN ({placeholders(named)}){ranges})")
             values += [*named, *(end for start in self._prefixes for end in (start, start + _LAST_CHARACTER))]
         for column, left_out in ((namespace, self.shut), (source, self.withheld)):
             if column and left_out:
-                clauses.append(f"{column} NOT IN ({marks(left_out)})")
+                clauses.append(f"{column} NOT IN ({placeholders(left_out)})")
                 values += left_out
         if source and self.shared is not None:
-            outside = f"{source} = '' OR {namespace} NOT IN ({marks(LIBRARY_NAMESPACES)})"
+            outside = f"{source} = '' OR {namespace} NOT IN ({placeholders(LIBRARY_NAMESPACES)})"
             clauses.append(f"({outside} OR {source} IN (SELECT value FROM json_each(?)))")
             values += [*LIBRARY_NAMESPACES, json.dumps(list(self.shared))]
         if client and self.own_only:
-            clauses.append(f"({namespace} NOT IN ({marks(self.own_only)}) OR {client} = ?)")
+            clauses.append(f"({namespace} NOT IN ({placeholders(self.own_only)}) OR {client} = ?)")
             values += [*self.own_only, self.client]
         return " AND ".join(clauses), values
 
@@ -217,6 +217,6 @@ def _grants_of(database: Database, caller: Caller) -> list[Grant]:
     return own + load_grants(database, "subject IN (?, ?, ?)", EVERYONE, AGENTS, subject)
 
 
-def marks(values: Iterable[object]) -> str:
+def placeholders(values: Iterable[object]) -> str:
     """Returns an SQL placeholder for each value."""
     return ", ".join("?" for _ in values)

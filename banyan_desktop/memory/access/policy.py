@@ -12,6 +12,7 @@ from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.records import UnknownMemoryError, normalize_id
 from banyan_desktop.memory.store import FOLLOWS_A_FILE
 from banyan_desktop.store.database import Database
+from banyan_desktop.text import capitalised
 
 PROVENANCE = {
     "manual": "Written by hand",
@@ -151,7 +152,7 @@ class Policy:
         verb = "read and write" if grant.writes else "read"
         ending = f" until {until:%Y-%m-%d %H:%M}" if until else ""
         part = "its own memories in " if grant.own_only else ""
-        return f"{who[0].upper()}{who[1:]} may {verb} {part}{self._grants.label(grant.scope)}{ending}"
+        return f"{capitalised(who)} may {verb} {part}{self._grants.label(grant.scope)}{ending}"
 
 
 def describe_readers(governed: MemoryGovernance) -> str:

@@ -30,7 +30,9 @@ def is_other_language(text: str) -> bool:
     accented = [] if text.isascii() else [word for word in words if not word.isascii()]
     if 3 * sum(bool(_BEYOND_LATIN.search(word)) for word in accented) > len(words):
         return True
-    signs = len(_OTHERS.intersection(words).union(accented))
+    # With capitals they are names, such as MIT, EST and Los Angeles.
+    typed = _WORD.findall(text[:1].lower() + text[1:])
+    signs = len(_OTHERS.intersection(typed).union(accented))
     return signs >= max(2, len(words) / 15) and signs > 2 * len(_ENGLISH.intersection(words))
 
 

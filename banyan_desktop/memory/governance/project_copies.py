@@ -30,6 +30,8 @@ class InUseError(BanyanError):
 
 def erase_from_projects(database: Database, quotations: Quotations) -> int:
     """Returns from how many files and commit messages the text went."""
+    # Erasing a line such as an import would break code that never came from the memory.
+    quotations = quotations.without(quotations.common_code)
     folders = sorted(database.path.parent.glob("projects/*/")) if quotations else []
     return sum(_erase_from_project(database, folder, quotations) for folder in folders)
 

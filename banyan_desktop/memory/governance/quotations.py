@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from banyan_desktop.store.database import Database
+from banyan_desktop.store.spellings import UNSPACED
 
 ERASED = "[erased]"
 # Shorter than these, the same words turn up by chance.
@@ -50,7 +51,11 @@ _TABLES = {
 }
 # Changing these would break a reference, or change what was approved.
 _KEPT_KEYS = {"writes", "protect", "after", "id", "key", "kind", "name", "tool", "cards", "memories"}
-_WORD = r"[A-Za-z0-9]{4,}"
+# A word, or in a script without spaces each two neighbouring characters.
+_KEYS = re.compile(rf"([^\W_{UNSPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
+_CODE_BLOCK = re.compile(r"(?ms)^ *(?:```|~~~)[^\n]*\n(.*?)\n *(?:```|~~~)")
+_STOCK_LINE = re.compile(r"(?m)^ *(?:(?:from \S+ )?import \S.*|#include .*|.*\b__\w+__\b.*)$")
+_PARTICULAR = re.compile(r"\d.*\d.*\d|@|://|(?i:key|token|secret|passw)")
 # Up to this many, looking for each fragment is quicker than splitting a text into words.
 _FEW_FRAGMENTS = 64
 _BLOCK_BYTES = 1 << 24
@@ -64,23 +69,26 @@ def is_short(fragment: str) -> bool:
 
 
 class Quotations:
-    def __init__(self, fragments: Iterable[str]) -> None:
+    def __init__(self, fragments: Iterable[str], common_code: Iterable[str] = ()) -> None:
         self._fragments = frozenset(fragments)
+        # Those of them that are single lines of code with nothing particular in them, which any program may have.
+        self.common_code = set(common_code)
         # By their longest word, so that a long journal is read once however many there are.
         self._by_word: dict[str, set[str]] = defaultdict(set)
         for fragment in self._fragments:
-            self._by_word[max(re.findall(_WORD, fragment), key=len, default="")].add(fragment)
+            self._by_word[max(_list_keys(fragment), key=len, default="")].add(fragment)
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Quotations":
-        """Takes the sentences of these texts, and each as a whole."""
-        fragments = set[str]()
+        """Takes the sentences and the blocks of code of these texts, and each text as a whole."""
+        fragments, code = set[str](), set[str]()
         for text in texts:
-            pieces = {piece.strip(" \t#>*-.!?") for piece in re.split(r"[\r\n。！？]+|(?<=[.!?])\s+", text)}
-            fragments.update(piece for piece in pieces if not is_short(piece))
+            blocks = [block.strip() for block in _CODE_BLOCK.findall(text)]
+            fragments.update(piece for piece in (*_split_sentences(text), *blocks) if not is_short(piece))
+            code |= _split_sentences("\n".join([*blocks, *_STOCK_LINE.findall(text)]))
             if len(text.strip().encode()) >= MIN_WHOLE:
                 fragments.add(text.strip())
-        return cls(fragments)
+        return cls(fragments, (line for line in code if not _PARTICULAR.search(line)))
 
     def __bool__(self) -> bool:
         return bool(self._fragments)
@@ -155,7 +163,7 @@ class Quotations:
     def _find_fragments(self, text: str) -> Iterator[str]:
         likely: Iterable[str] = self._fragments
         if len(self._fragments) > _FEW_FRAGMENTS:
-            words = self._by_word.keys() & {"", *re.findall(_WORD, text)}
+            words = self._by_word.keys() & {"", *_list_keys(text)}
             likely = (fragment for word in words for fragment in self._by_word[word])
         return (fragment for fragment in likely if fragment in text)
 
@@ -175,6 +183,14 @@ class Quotations:
         if isinstance(value, list):
             return [self._redact_json(one, live) for one in value]
         return self._redact_column(value, live) if isinstance(value, str) else value
+
+
+def _split_sentences(text: str) -> set[str]:
+    return {piece.strip(" \t#>*-.!?") for piece in re.split(r"[\r\n。！？]+|(?<=[.!?])\s+", text)}
+
+
+def _list_keys(text: str) -> list[str]:
+    return [word or pair for word, pair in _KEYS.findall(text)]
 
 
 def _read_texts(database: Database) -> Iterator[tuple[Place, str, bool]]:

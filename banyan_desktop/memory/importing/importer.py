@@ -22,6 +22,7 @@ from banyan_desktop.memory.importing.sources import Opened, Opener
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE, OnProgress, Origin, Progress, storable
 from banyan_desktop.memory.store import MemoryStore, Outcome, PreparedItem
 from banyan_desktop.memory.wiki.paths import page_path, path_of
+from banyan_desktop.settings.formats.pdf import NoTextError
 
 BATCH_ITEMS = 1000
 BATCH_CHARACTERS = 1_000_000
@@ -170,7 +171,10 @@ class Importer:
                 self.counts["ignored"] += 1
                 reason = str(error)
             else:
-                reason = note(Problem("", _describe_error(error)))
+                # Such a failure will recur, so it is no cause to read a whole mailbox again at every sync.
+                is_inner = isinstance(error, InputError) and name != str(reading.path)
+                kind = Omission if is_inner or isinstance(error, NoTextError) else Problem
+                reason = note(kind("", _describe_error(error)))
         return "" if has_given else reason or "It holds no text."
 
     def _report_file_progress(self, within: Progress) -> None:
@@ -223,6 +227,10 @@ class Importer:
             if draft.thread:
                 repeats[content_digest] += 1
             key = f"{content_digest}/{repeats[content_digest]}"
+        elif item.portable and not draft.thread:
+            # Two notes of one export can have the same title and time.
+            repeats[key] += 1
+            key = f"{key}/{repeats[key]}" if repeats[key] > 1 else key
         if item.portable or item.key is None:
             likeness = digest(namespace, key)
             origin = Origin(likeness + digest(name), likeness, content_digest)

@@ -101,6 +101,9 @@ def parse_time(value: object) -> datetime | None:
     if not text:
         return None
     try:
+        # As milliseconds these would be in 1976, or centuries ahead.
+        if re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d[0-2]\d([0-5]\d){1,2}", text):
+            return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S").replace(tzinfo=UTC)
         if re.fullmatch(r"\d{9,}(\.\d+)?", text) or value == 0 or isinstance(value, float):
             seconds = float(text)
             return datetime.fromtimestamp(seconds / 1000 if seconds >= _MILLISECONDS_FROM else seconds, UTC)

@@ -22,6 +22,7 @@ class Moves:
         self._missing: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._taken: set[int] = set()
         wanted = {trait for traits in self._traits.values() for trait in traits}
+        gone: dict[str, set[str]] = {}
         for location in store.locations(source, forgotten_too=True) if wanted else ():
             # A location may be inside an archive or a message.
             above = [location, *map(str, PurePosixPath(location).parents)]
@@ -29,9 +30,10 @@ class Moves:
                 continue
             file = next((name for name in above if name in before), location)
             if traits := wanted.intersection(_traits_of(file, before.get(file, ""))):
-                for number, content in store.read_location(source, location):
-                    for trait in traits:
-                        self._missing[trait, digest(content)].append(number)
+                gone[location] = traits
+        for location, number, content in store.read_locations(source, gone) if gone else ():
+            for trait in gone[location]:
+                self._missing[trait, digest(content)].append(number)
 
     def claim(self, file: str, content: str) -> int | None:
         """Returns the number of the memory that this item of a new file was before, at most once."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
 from banyan_desktop.memory.knowledge.sources import Passage, Voice, plain
 from banyan_desktop.memory.words import STOP_WORDS, words_of
+from banyan_desktop.text import capitalised
 
 LASTING = re.compile(r"(?i)\b(?:always|never|prefer|from now on|in (?:the )?future|going forward)\b")
 
@@ -39,7 +40,7 @@ def find_own_words(text: str, said: Iterable[Passage]) -> str:
 def without_request(said: str) -> str:
     """Leaves out an opening such as “Please remember that”."""
     rest = _ASKING.sub("", said.strip()).strip()
-    return rest[:1].upper() + rest[1:] if rest.partition(" ")[0].isalpha() else rest
+    return capitalised(rest) if rest.partition(" ")[0].isalpha() else rest
 
 
 def choose_namespace(rule: str, project: Path) -> str:

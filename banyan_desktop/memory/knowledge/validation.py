@@ -17,6 +17,7 @@ from banyan_desktop.memory.records import Draft, Origin
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.formats.documents import explain
 from banyan_desktop.settings.redaction import MASK, redacted
+from banyan_desktop.text import capitalised
 
 MAX_TEXT = 600
 _SHORTEST = 8
@@ -60,7 +61,7 @@ def find_remember_requests(source: Source) -> Iterator[dict[str, object]]:
                 said = text.removeprefix("to ").strip()
                 terms = {"kind": "preference", "scope": "user"} if _PERSONAL.search(text) else {"kind": "fact"}
                 subject = " ".join(said.split()[:6]).rstrip(".,;:")[:100]
-                yield {"quote": text, "text": said[:1].upper() + said[1:], "subject": subject, **terms}
+                yield {"quote": text, "text": capitalised(said), "subject": subject, **terms}
 
 
 def admit(proposed: object, source: Source, doubt: str, known_secrets: Sequence[str]) -> Draft:

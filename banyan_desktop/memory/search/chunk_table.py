@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from banyan_desktop.memory.access.gate import Reach, marks
+from banyan_desktop.memory.access.gate import Reach, placeholders
 from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.records import Filters, folded, to_micros
@@ -127,7 +127,8 @@ class ChunkTable:
             mask &= self._has("standing", filters.standings)
         for tag in filters.tags:
             forms = self._database.seals.labels(folded(tag).lstrip("#"))
-            sql = f"SELECT group_concat(memory) FROM memory_labels WHERE type = 'tag' AND label IN ({marks(forms)})"
+            tagged = f"type = 'tag' AND label IN ({placeholders(forms)})"
+            sql = f"SELECT group_concat(memory) FROM memory_labels WHERE {tagged}"
             mask &= _is_in(self["memory"], integers(self._database.value(sql, *forms)))
         if filters.since:
             mask &= self["created_at"] >= to_micros(filters.since)

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.settings.connections import IDLE_SECONDS, PRESETS, Connection, find_service
 from banyan_desktop.settings.headers import list_secret_values
+from banyan_desktop.settings.node import is_loopback
 from banyan_desktop.settings.redaction import mask
 
 MAX_QUOTED_CHARACTERS = 1000
@@ -77,10 +78,7 @@ class Endpoint:
 
     @property
     def is_loopback(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     @property
     def is_local(self) -> bool:

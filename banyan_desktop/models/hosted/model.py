@@ -162,7 +162,11 @@ def _create_client(endpoint: Endpoint, model_name: str, listed: ListedModel | No
 
     client = ProviderClient(endpoint, model_name)
     if listed and (listed.is_recent or not client.tariff.is_known):
-        client.tariff = replace(client.tariff, rates=listed.price)
+        rates = listed.price
+        # The library adds what writing to a cache costs. Without it, all input has that rate, so that a cap holds.
+        if rates and listed.cache_write and not client.tariff.is_known:
+            rates = rates.model_copy(update={"input": listed.cache_write})
+        client.tariff = replace(client.tariff, rates=rates)
     return client
 
 

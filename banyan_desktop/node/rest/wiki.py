@@ -32,8 +32,8 @@ class Move(CamelBody):
 def _get_readable_page(principal: Principal, path: str) -> Memory:
     """Returns a page that the caller may read. Naming one that it may not asks the user for access."""
     page, asked = principal.memory.wiki.find(path), Filters(namespaces=(WIKI + page_path(path),))
-    for shown in principal.memory.disclosed([page] if page else [], Filters() if page else asked):
-        return shown
+    if shown := principal.memory.disclosed([page] if page else [], Filters() if page else asked):
+        return shown[0]
     raise UnknownPageError(page_path(path))
 
 

@@ -21,6 +21,10 @@ _MAX_MARKS = 200
 _PDFIUM = threading.Lock()
 
 
+class NoTextError(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Pdf:
     title: str
@@ -62,7 +66,7 @@ def parse_pdf(data: bytes, max_characters: int, recognize: Callable[[bytes], str
             if (size := size + len(text)) > max_characters:
                 raise InputError(f"It holds more than {max_characters:,} characters.")
     if not any(pages):
-        raise InputError("It holds no text." + ("" if recognize else " A scan needs text recognition (OCR)."))
+        raise NoTextError("It holds no text." + ("" if recognize else " A scan needs text recognition (OCR)."))
     return Pdf(title, pages, scans)
 
 

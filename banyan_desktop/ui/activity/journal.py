@@ -8,12 +8,13 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.journal import TOPICS, JournalEntry
 from banyan_desktop.kernel.state.records import Goal
+from banyan_desktop.text import capitalised
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import CHECKS, StateIcon
 from banyan_desktop.ui.widgets.controls import Button, Dropdown, Pills
 from banyan_desktop.ui.widgets.layout import Panes, Sheet, arrange, card, column, placeholder, row
 from banyan_desktop.ui.widgets.lists import Row, RowList
-from banyan_desktop.ui.widgets.text import Text, capitalised
+from banyan_desktop.ui.widgets.text import Text
 
 _PAGE = 200
 _STATE_ICONS: dict[str, StateIcon] = {

@@ -266,7 +266,12 @@ class Composer(QFrame):
 
     def _do_without_model(self, text: str) -> None:
         session = self._session
-        offer = ("Choose a model", lambda: session.go("settings", "models"))
+        # A conversation's own choice is not changed in Settings.
+        choose = self._actions["choose_model"].trigger
+        offer = (
+            "Choose a model",
+            choose if self._current.choice.connection else partial(session.go, "settings", "models"),
+        )
         if session.project:
             session.noticed.emit(Notice("No model is ready to answer.", is_error=True, offer=offer))
         else:

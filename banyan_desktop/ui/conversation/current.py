@@ -34,8 +34,9 @@ class CurrentConversation(QObject):
         self.subject: tuple[Path | None, str] | None = None
         self.pages = 1
         self._mode, self._choice = Mode.BUILD, ModelChoice()
-        self._pages_read = 0
-        self.refresh = Refresh(session, page, self._load, session.focus_changed, session.work_changed)
+        self._pages_read = self._purges_read = 0
+        changes = (session.focus_changed, session.work_changed, session.memory_changed)
+        self.refresh = Refresh(session, page, self._load, *changes)
 
     @property
     def id(self) -> str:
@@ -122,7 +123,9 @@ class CurrentConversation(QObject):
                 if not conversation_id:
                     return None, tree
                 same = earlier and earlier.goal.id == conversation_id
-                known = earlier if same and pages == self._pages_read else None
+                # A purge erases words from steps that have been read.
+                purges, self._purges_read = self._purges_read, banyan.memory.count_purges()
+                known = earlier if same and (pages, purges) == (self._pages_read, self._purges_read) else None
                 steps = STEPS_A_PAGE * pages if same else STEPS_A_PAGE
                 return banyan.views.thread(conversation_id, steps, known), tree
 

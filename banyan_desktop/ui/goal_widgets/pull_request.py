@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.goals.publishing import Publication
@@ -80,5 +79,4 @@ class PullRequestCard(Slot):
 
     async def _copy_text(self) -> None:
         drafts = await self._session.call(self._session.banyan.publishing.drafts, self._goal.id)
-        QGuiApplication.clipboard().setText(drafts.pull_request)
-        self._session.notify("Copied.")
+        self._session.copy(drafts.pull_request)

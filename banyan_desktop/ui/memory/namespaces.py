@@ -8,8 +8,8 @@ from banyan_desktop.memory.access.callers import AGENTS, Caller
 from banyan_desktop.memory.access.grants import subject_label
 from banyan_desktop.memory.access.namespaces import PACK, PRIVATE_NAMESPACE, USER_NAMESPACE, WIKI, project_namespace
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE
+from banyan_desktop.text import capitalised
 from banyan_desktop.ui.widgets.controls import Suggestions
-from banyan_desktop.ui.widgets.text import capitalised
 
 _MAX_FOLDERS = 200
 

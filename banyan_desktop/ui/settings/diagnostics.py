@@ -33,7 +33,6 @@ _IN_DEPTH = (
 
 class Diagnostics(QFrame):
     _found = Signal(object, int)
-    _noticed = Signal(str)
 
     def __init__(self, session: WindowSession) -> None:
         super().__init__()
@@ -54,7 +53,6 @@ class Diagnostics(QFrame):
         self._busy.hide()
         self._copy.hide()
         self._found.connect(self._add)
-        self._noticed.connect(self._show_notice)
 
     def _begin(self, *, in_depth: bool) -> None:
         self._running = self._session.spawn(self._run(in_depth=in_depth))
@@ -84,12 +82,9 @@ class Diagnostics(QFrame):
         banyan = self._session.banyan
         doctor = Doctor(banyan.home, self._session.kernel.login_path, lambda: banyan)
         async for finding in (
-            doctor.examine_connection(None, None, self._noticed.emit) if in_depth else doctor.examine()
+            doctor.examine_connection(None, None, self._session.notify) if in_depth else doctor.examine()
         ):
             self._found.emit(finding, 0 if in_depth else len(doctor.names))
-
-    def _show_notice(self, text: str) -> None:
-        self._session.notify(text)
 
     def _add(self, finding: "Diagnosis", total: int) -> None:
         self._findings.append(finding)

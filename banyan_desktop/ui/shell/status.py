@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
 
@@ -26,7 +26,7 @@ _ASKS = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: WindowSession, actions: Actions) -> None:
+    def __init__(self, session: WindowSession, actions: Actions, model_changed: SignalInstance) -> None:
         super().__init__()
         self._session = session
         self._settings: Settings | None = None
@@ -47,9 +47,8 @@ class StatusBar(QStatusBar):
         Refresh(session, self, self._load_work, session.settings_changed, session.focus_changed)
         Refresh(session, self, self._load_today, session.work_changed, session.settings_changed)
         session.streamed.connect(self._show_workers)
-        Refresh(
-            session, self, self._load_memory, session.settings_changed, session.memory_changed, self._embedding.timeout
-        )
+        changes = (session.settings_changed, session.memory_changed, model_changed, self._embedding.timeout)
+        Refresh(session, self, self._load_memory, *changes)
 
     async def _load_work(self) -> None:
         banyan = self._session.banyan

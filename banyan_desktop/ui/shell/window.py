@@ -74,7 +74,7 @@ class Window(QObject):
         content = column(self._stack, NoticeBar(session, actions), gap=0)
         frame.setCentralWidget(SidebarPage(session, Sidebar(session, actions), content))
         LayoutBeforePaint(frame)
-        frame.setStatusBar(StatusBar(session, actions))
+        frame.setStatusBar(StatusBar(session, actions, self.transfers.changed))
         frame.close_requested.connect(lambda: session.spawn(self._close()))
         frame.session_ending.connect(self.quitting)
         frame.dropped.connect(lambda paths: handle_drop(session, self.transfers, self._page, paths))

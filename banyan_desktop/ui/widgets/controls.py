@@ -287,7 +287,7 @@ def secret_field(name: str, hint: str = "") -> Field:
 
 
 class Area(QPlainTextEdit):
-    """Grows with what is typed, from `lines` up to `most_lines`."""
+    """Grows with what is typed, from `lines` up to `max_lines`."""
 
     def __init__(
         self, name: str, text: str = "", hint: str = "", face: Face = "plain", *, lines: int = 2, max_lines: int = 10

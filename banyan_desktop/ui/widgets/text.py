@@ -31,11 +31,6 @@ def shorten(text: str) -> str:
     return whole if len(whole) <= _LONGEST_HEADING else re.sub(r" \S{0,16}$", "", whole[:_LONGEST_HEADING]) + "…"
 
 
-def capitalised(text: str) -> str:
-    """Raises the first letter and, unlike `str.capitalize`, leaves the rest."""
-    return text[:1].upper() + text[1:]
-
-
 def caption(text: str) -> str:
     """Escapes text for buttons, tabs and menus, where & marks a shortcut."""
     return one_line(text).replace("&", "&&")
@@ -74,7 +69,7 @@ class Line(QLabel):
 
 
 class Text(QTextBrowser):
-    """Selectable text that wraps anywhere and is as tall as it needs, or scrolls beyond `most_lines`."""
+    """Selectable text that wraps anywhere and is as tall as it needs, or scrolls beyond `max_lines`."""
 
     def __init__(self, text: str = "", face: Face = "plain", tone: Tone = "text", *, max_lines: int = 1000) -> None:
         super().__init__()

@@ -26,7 +26,7 @@ class Notebook:
         try:
             self._data: dict[str, Any] = json.loads(text) if text.strip() else empty
             self._cells: list[dict[str, Any]] = self._data["cells"]
-            self.sources = [_join(cell["source"]) for cell in self._cells]
+            self.sources = ["".join(cell["source"]) for cell in self._cells]
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(f"It is not a notebook of format 4: {error}.") from error
         indented = re.match(r'\{\n([ \t]+)"', text)
@@ -73,10 +73,6 @@ class Notebook:
         if number > len(self._cells):
             raise InputError(f"It has no cell {number}, only {len(self._cells)}.")
         return number - 1
-
-
-def _join(text: str | list[str]) -> str:
-    return "".join(text)
 
 
 def _describe_output(output: Any) -> str:

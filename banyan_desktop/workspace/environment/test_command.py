@@ -18,7 +18,11 @@ _BY_FILE = {
     "deno.json": "deno test",
 }
 _CMAKE = "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure"
-_RUNNER = re.compile(r"test|\b(jest|mocha|tape?|ava|prove|rspec|tox|nox)\b|\b(make|gradlew?) check\b|mvnw? .*verify")
+# Not the end of any word, such as “latest”.
+_TEST = r"(?<![a-z])(py|vi|c|g|go|unit|nose|nex|doc|run|self|smoke|mini|all|integration)?test"
+_RUNNER = re.compile(
+    rf"{_TEST}|\b(jest|mocha|tape?|ava|prove|rspec|tox|nox)\b|\b(make|gradlew?) check\b|mvnw? .*verify"
+)
 _PYTEST_CONFIGS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
 
 

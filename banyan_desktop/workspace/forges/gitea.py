@@ -1,7 +1,6 @@
 """Gitea and Forgejo, through `tea`."""
 
 import json
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +17,7 @@ _PAGE, _MOST_PAGES = 50, 10
 def find_login(host: str) -> str | None:
     """Returns the name under which `tea` is signed in to a host."""
     with suppress(ForgeError, ValueError):
-        logins = ask_tool("tea", "login", "list", "--output", "json") if shutil.which("tea") else []
+        logins = ask_tool("tea", "login", "list", "--output", "json")
         return next((one["name"] for one in logins if host in (urlsplit(one["url"]).netloc, one["ssh_host"])), None)
     return None
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -39,15 +38,16 @@ def run_tool(*command: str, stdin: str = "") -> str:
     return done.stdout.decode(errors="replace")
 
 
-def ask_tool(*command: str, stdin: str = "") -> Any:
-    return json.loads(run_tool(*command, stdin=stdin))
+def ask_tool(*command: str) -> Any:
+    return json.loads(run_tool(*command))
 
 
 def is_signed_in(tool: str, host: str) -> bool:
     try:
-        return bool(shutil.which(tool)) and run_tool(tool, "auth", "status", "--hostname", host) is not None
+        run_tool(tool, "auth", "status", "--hostname", host)
     except ForgeError:
         return False
+    return True
 
 
 def find_address(text: str) -> str:

@@ -105,10 +105,17 @@ class ObjectStore:
         return self.write("tree", content)
 
     def _list_tree(self, tree: str) -> Mapping[str, TreeEntry]:
-        content, entries, start = b"" if tree == EMPTY_TREE else self.read(tree, "tree"), {}, 0
-        while start < len(content):
-            end = content.index(b"\0", start)
-            mode, _, name = content[start:end].partition(b" ")
-            entries[os.fsdecode(name)] = TreeEntry(mode.decode().zfill(6), content[end + 1 : end + 21].hex())
-            start = end + 21
+        entries = {}
+        for label, child in parse_tree(b"" if tree == EMPTY_TREE else self.read(tree, "tree"), EMPTY_TREE):
+            mode, _, name = label[:-1].partition(b" ")
+            entries[os.fsdecode(name)] = TreeEntry(mode.decode().zfill(6), child)
         return entries
+
+
+def parse_tree(tree: bytes, name: str) -> Iterator[tuple[bytes, str]]:
+    """Yields each entry's mode and file name as they are stored, with its object, whose hash is as long as `name`."""
+    start, size = 0, len(name) // 2
+    while start < len(tree):
+        end = tree.index(b"\0", start) + 1
+        yield tree[start:end], tree[end : end + size].hex()
+        start = end + size

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from banyan_desktop.workspace.git.command import SUBMODULE, Git, GitError
+from banyan_desktop.workspace.git.objects import parse_tree
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Rewriter:
                     head, text = _split_header(found)
                     if found.kind == "tree":
                         content = b"".join(
-                            label + bytes.fromhex(renamed.get(child, child)) for label, child in _parse_tree(text, name)
+                            label + bytes.fromhex(renamed.get(child, child)) for label, child in parse_tree(text, name)
                         )
                     else:
                         for child in found.children:
@@ -150,7 +151,7 @@ class Rewriter:
             raise GitError(f"git cannot read the object {name} in {self._path}.")
         kind, content = header[1], stream.read(int(header[2]) + 1)[:-1]
         if kind == "tree":
-            named = [child for label, child in _parse_tree(content, name) if not label.startswith(SUBMODULE.encode())]
+            named = [child for label, child in parse_tree(content, name) if not label.startswith(SUBMODULE.encode())]
         elif kind == "commit":
             fields = (
                 line.decode(errors="replace").partition(" ") for line in content.partition(b"\n\n")[0].split(b"\n")
@@ -168,15 +169,6 @@ def _split_header(found: GitObject) -> tuple[bytes, bytes]:
         return b"", found.content
     head, gap, message = found.content.partition(b"\n\n")
     return head + gap, message
-
-
-def _parse_tree(tree: bytes, name: str) -> Iterator[tuple[bytes, str]]:
-    """Yields each entry's mode and file name as they are stored, with its object."""
-    start, size = 0, len(name) // 2
-    while start < len(tree):
-        end = tree.index(b"\0", start) + 1
-        yield tree[start:end], tree[end : end + size].hex()
-        start = end + size
 
 
 def _unlink(file: Path) -> None:

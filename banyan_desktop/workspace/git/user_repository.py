@@ -1,5 +1,6 @@
 """Reads the user's folder. Nothing here changes it, its index or its configuration."""
 
+import json
 import os
 import stat
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ class SnapshotOrigin:
     is_repository: bool = False
     head: str | None = None
     uncommitted: tuple[str, ...] = ()
+
+    def stored(self) -> str:
+        return json.dumps(vars(self))
 
 
 def require_folder(folder: Path) -> None:

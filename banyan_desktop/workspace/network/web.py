@@ -104,6 +104,6 @@ async def _connect(client: httpx2.AsyncClient, url: httpx2.URL, addresses: list[
     try:
         return await client.send(request, stream=True)
     except httpx2.ConnectError:
-        if not addresses[1:]:
+        if len(addresses) < 2:
             raise
     return await _connect(client, url, addresses[1:])

@@ -192,7 +192,11 @@ def _mount_arguments(mount: Mount, scratch: Path, *, may_keep: bool) -> list[str
         return [*lower, "--overlay", mount.upper, str(work), mount.target]
     if mount.writes != Writes.REFUSED:
         return [*lower, *(["--overlay-src", mount.upper] if mount.upper else []), "--tmp-overlay", mount.target]
-    return [*lower, "--ro-overlay", mount.target] if mount.sources[1:] else ["--ro-bind", *mount.sources, mount.target]
+    return (
+        [*lower, "--ro-overlay", mount.target]
+        if len(mount.sources) > 1
+        else ["--ro-bind", *mount.sources, mount.target]
+    )
 
 
 def _seatbelt_arguments(layout: Layout, *, network: bool, writes: bool) -> list[str]:

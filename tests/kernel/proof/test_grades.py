@@ -262,3 +262,23 @@ def test_weak_checks_are_named_before_approval(cli):
     text = shown.out + shown.err
     assert f"“{SUITE}” already passes" in text and "“test -s report.md” looks only at whether a file exists" in text
     assert "round paging.py” already" not in text
+
+
+def test_leave_to_change_tests_does_not_pass_from_one_task_to_another(cli):
+    make_project(cli)
+    put(cli.folder, {"test_other.py": "import unittest\n"})
+    breaking = FAULTY.replace("per_page\n", "per_page + 1\n")
+    without_old = TESTS[: TESTS.index("    def ")] + NEW_TEST
+    cli.script("work", [write("paging.py", breaking), write("test_paging.py", without_old)])
+    cli.script("tidy", write("test_other.py", "import unittest  # To come.\n"))
+    cli.server.always("", FINISH)
+    cli.start(task("work", checks=[SUITE]), task("tidy", objective="Do tidy. Update the tests.", after=["work"]))
+    cli("run")
+    assert grade_of(cli)[0] == "checked" and "removed or loosened" in cli("status").out
+
+
+def test_with_no_time_for_a_mutant_a_test_of_existence_proves_nothing(cli):
+    put(cli.home, {"settings.toml": "[limits]\nproof_seconds = 0"})
+    check = "import os, paging\nassert callable(paging.page_count)\n"
+    hand_in(cli, {"paging.py": FIXED, "test_paging.py": check}, checks=["python3 -B test_paging.py"])
+    assert grade_of(cli)[0] == "checked"

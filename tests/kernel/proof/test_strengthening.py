@@ -147,3 +147,10 @@ def test_a_wrong_total_that_stays_is_never_proven(cli):
     turns = (write("report.md", REPORT.format("1,250")), FINISH, FINISH)
     cli.act(*turns, objective="Do work. Report on sales.csv.", checks=["grep -q 'total is' report.md"])
     assert grade_of(cli) == ("checked", [("report.md", 1), ("report.md", 5)])
+
+
+def test_a_right_total_does_not_prove_a_document_that_is_named_like_a_test(cli):
+    put(cli.folder, {"sales.csv": SALES})
+    turns = (write("report.md", REPORT.format("1,270")), write("expected_sales.md", "We sold 9,999.\n"), FINISH, FINISH)
+    cli.act(*turns, objective="Do work. Report on sales.csv.", checks=["test -s report.md"])
+    assert grade_of(cli)[0] == "checked"

@@ -19,6 +19,7 @@ from banyan_desktop.models.messages import Prompt, Reply, ToolCall, ToolResult
 from banyan_desktop.settings.connections import Connection, ModelFacts, Price
 from tests.models import hosted
 from tests.models.hosted import REQUEST, Heard, after
+from tests.support.harness import put
 from tests.support.scripted_server import call, chunk, raw, say
 from tests.support.vendors.server import KEY
 
@@ -169,6 +170,18 @@ def test_a_refreshed_listing_comes_first_while_it_is_recent_and_keeps_the_rates_
     assert look() == (50_000, pytest.approx(2.5))
     os.utime(home / "models.json", (0, 0))
     assert look() == (200_000, pytest.approx(7.5))
+
+
+@pytest.mark.parametrize("name", ["claude-haiku-4-5", "next-year"])
+def test_a_listed_rate_for_writing_to_a_cache_counts_once(home, name):
+    model = {
+        "limit": {"context": 9000},
+        "modalities": {"input": []},
+        "cost": {"input": 1, "output": 5, "cache_write": 1.25},
+    }
+    put(home, {"models.json": json.dumps({"providers": listing.condense({"anthropic": {"models": {name: model}}})})})
+    address = "https://api.anthropic.com"
+    assert known(address, name, "anthropic", listing.look_up(home, address, name))[1].input == pytest.approx(1.25)
 
 
 @pytest.mark.parametrize("preset", ["anthropic", "gemini", "openrouter"])

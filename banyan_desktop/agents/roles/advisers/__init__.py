@@ -5,7 +5,6 @@ import re
 from banyan_desktop.agents.context.framing import framed
 from banyan_desktop.agents.core.briefs import executor_brief, planner_brief, sections, system_prompt
 from banyan_desktop.agents.core.excerpts import without_base64
-from banyan_desktop.agents.core.lead_review import truncate
 from banyan_desktop.agents.core.model_calls import Models
 from banyan_desktop.agents.core.recall import ProjectMemory
 from banyan_desktop.agents.core.tool import Tool
@@ -23,7 +22,7 @@ from banyan_desktop.kernel.review import panel
 from banyan_desktop.kernel.state.records import StageKind
 from banyan_desktop.kernel.state.step_records import CaveatStep
 from banyan_desktop.kernel.worker.protocols import GaveUp, Handle
-from banyan_desktop.text import list_some
+from banyan_desktop.text import list_some, truncate
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.git.repository import ChangeSize, Repository
 
@@ -101,7 +100,7 @@ async def _brief(handle: Handle, stage_kind: StageKind, room: int) -> str:
 def _join_prompts(folder: str, perspective: str) -> str:
     names = panel.split_perspective(perspective)
     texts = {name: system_prompt(f"{folder}/{name}") for name in names}
-    return "".join(f"- {name}: {text}" for name, text in texts.items()) if names[1:] else texts[perspective]
+    return "".join(f"- {name}: {text}" for name, text in texts.items()) if len(names) > 1 else texts[perspective]
 
 
 def _shorten_patch(

@@ -35,8 +35,7 @@ class _ReportTool(Tool):
     essential = True
 
     async def run(self, context: ToolContext) -> Finished:
-        if not context.intent and context.handle.mail():
-            raise ToolError("The user has written to you. Read that first.")
+        context.require_mail_read()
         context.begin("handing in its report")
         refused = sum(step.failed and step.tool == self.name for step in context.handle.steps.all(ResultStep))
         try:

@@ -1,11 +1,11 @@
 """What happened to a conversation that its assistant has not been told. Of a goal, that is only the summary."""
 
 from banyan_desktop.agents.context.framing import framed
-from banyan_desktop.agents.core.lead_review import truncate
 from banyan_desktop.kernel.results.steering import can_be_told
 from banyan_desktop.kernel.state.records import GoalState, ResultState
 from banyan_desktop.kernel.state.step_records import ChecksStep, OverwriteStep, PartialReplyStep, ReplyStep
 from banyan_desktop.kernel.worker.protocols import EndedGoal, Turn
+from banyan_desktop.text import truncate
 
 _SUMMARY = 700
 _RESULT_WORDS = {

@@ -138,7 +138,7 @@ class AcpProcess:
         """Queues a request for permission. It is never answered “always”: Banyan's rules decide each time."""
         self._enqueue(asking := PermissionAsked(tool_call, asyncio.get_running_loop().create_future()))
         wanted = {True: "allow_once", False: "reject_once", None: ""}[await asking.allowed]
-        for option in (one for one in options if one.kind == wanted):
+        if option := next((one for one in options if one.kind == wanted), None):
             chosen = schema.AllowedOutcome(option_id=option.option_id, outcome="selected")
             return schema.RequestPermissionResponse(outcome=chosen)
         return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))

@@ -10,7 +10,6 @@ from typing import Any
 from acp import schema
 
 from banyan_desktop.agents.core.briefs import executor_brief, system_prompt
-from banyan_desktop.agents.core.lead_review import truncate
 from banyan_desktop.agents.core.model_calls import Models, estimate_outside_turn
 from banyan_desktop.agents.core.news import news
 from banyan_desktop.agents.core.recall import ProjectMemory
@@ -44,6 +43,7 @@ from banyan_desktop.models.messages import Usage
 from banyan_desktop.settings.connections import Price
 from banyan_desktop.settings.extensions import OutsideAgent
 from banyan_desktop.store.leases import LeaseLostError
+from banyan_desktop.text import truncate
 from banyan_desktop.workspace.commands.policy import Effect
 
 # The tool of Banyan's that each kind of call is like, for hooks, and its effect.

@@ -175,10 +175,9 @@ def branch_kept(goal: Goal) -> str:
 
 
 def overlap(peer: Goal, paths: list[str]) -> str:
-    named = ", ".join(paths[:5])
-    if len(paths) > 5:
-        named += f" and {len(paths) - 5:,} more"
-    return f"The {'conversation' if peer.is_conversation else 'goal'} “{peer.title}” also works on {named}"
+    return (
+        f"The {'conversation' if peer.is_conversation else 'goal'} “{peer.title}” also works on {list_some(paths, 5)}"
+    )
 
 
 def abridged(reason: str) -> str:

@@ -11,6 +11,7 @@ from banyan_desktop.memory.records import MAX_CONTENT, Draft
 from banyan_desktop.settings.formats.html import html_to_text
 from banyan_desktop.settings.formats.office import document_to_text
 from banyan_desktop.settings.formats.pdf import parse_pdf
+from banyan_desktop.text import list_some
 
 # What programs write when nobody gave a title.
 _NO_TITLE = re.compile(
@@ -29,10 +30,9 @@ def read_html(file: File) -> Items:
 def read_pdf(file: File) -> Items:
     pdf = parse_pdf(file.read(), MAX_CONTENT, file.recognize)
     if pdf.scans:
-        numbers = ", ".join(map(str, pdf.scans[:_MOST_NAMED_PAGES]))
-        more = f" and {len(pdf.scans) - _MOST_NAMED_PAGES:,} more" if pdf.scans[_MOST_NAMED_PAGES:] else ""
+        numbers = list_some(list(map(str, pdf.scans)), _MOST_NAMED_PAGES)
         reason = "Text recognition found no text in the picture." if file.recognize else NEEDS_OCR
-        yield Omission(f"{'pages' if pdf.scans[1:] else 'page'} {numbers}{more}", reason)
+        yield Omission(f"{'pages' if len(pdf.scans) > 1 else 'page'} {numbers}", reason)
     yield _make_item(file, f"\n{PAGE_BREAK}\n".join(pdf.pages), pdf.title)
 
 

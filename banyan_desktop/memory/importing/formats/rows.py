@@ -145,6 +145,7 @@ def read_csv(file: File) -> Items:
     try:
         delimiter, header_line, header = _detect_layout(text)
         order = _detect_date_order(text, delimiter, header)
+        column = _choose_text_column(text, delimiter, header_line, header)
         reader = _reader(text, delimiter, strict=True)
         lines = text.count("\n") + 1
         for cells in reader:
@@ -153,7 +154,7 @@ def read_csv(file: File) -> Items:
             if reader.line_num <= header_line or not any(cells) or cells == header:
                 continue
             try:
-                yield parse_row(_map_cells(header, cells, delimiter, order), f"line {reader.line_num}")
+                yield parse_row(_map_cells(header, cells, delimiter, order, column), f"line {reader.line_num}")
             except InputError as error:
                 yield Problem(f"line {reader.line_num}", str(error))
     except csv.Error as error:
@@ -180,7 +181,11 @@ def _detect_layout(text: str) -> tuple[str, int, list[str]]:
         named = [(line, cells) for line, cells in rows[:10] if "content" in map(_normalize_column, cells)]
         width, agreeing = max(Counter(len(cells) for _, cells in rows).items(), key=lambda seen: (seen[1], seen[0]))
         full = [(line, cells) for line, cells in rows if len(cells) >= width and sum(map(bool, cells)) > width // 2]
-        if full[1:] and not all(full[0][1][1:]) and all(cell and not re.search(r"\d", cell) for cell in full[1][1]):
+        if (
+            len(full) > 1
+            and not all(full[0][1][1:])
+            and all(cell and not re.search(r"\d", cell) for cell in full[1][1])
+        ):
             # The row above the header only groups its columns.
             del full[0]
         line, header = (named or full or rows)[0]
@@ -199,7 +204,19 @@ def _detect_date_order(text: str, delimiter: str, header: list[str]) -> str:
     return r"\3/\1/\2" if days == {2} else r"\g<0>"
 
 
-def _map_cells(header: list[str], cells: list[str], delimiter: str, date_order: str) -> dict[str, Any]:
+def _choose_text_column(text: str, delimiter: str, header_line: int, header: list[str]) -> str | None:
+    """Returns the column that holds each row's text. One that most rows leave empty is only a remark on the others."""
+    names, reader = list(map(_normalize_column, header)), _reader(text[:200_000], delimiter)
+    if (column := next((name for name in _CONTENT_COLUMNS if name in names), None)) in (None, "content"):
+        return column
+    rows = list(islice((cells for cells in reader if reader.line_num > header_line and any(cells)), _SAMPLE_ROWS))
+    filled = sum(bool(dict(zip(names, cells, strict=False)).get(column or "", "").strip()) for cells in rows)
+    return column if 2 * filled > len(rows) else None
+
+
+def _map_cells(
+    header: list[str], cells: list[str], delimiter: str, date_order: str, column: str | None
+) -> dict[str, Any]:
     if len(header) == 1:
         cells = [f"{delimiter} ".join(filter(None, cells))]
     if any(cells[len(header) :]):
@@ -208,7 +225,7 @@ def _map_cells(header: list[str], cells: list[str], delimiter: str, date_order: 
         )
     filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]
     row: dict[str, Any] = {_normalize_column(name): cell for name, cell in filled if name}
-    if column := next((name for name in _CONTENT_COLUMNS if name in map(_normalize_column, header)), None):
+    if column == "content" or (column and column in row):
         row["content"] = row.pop(column, "")
     else:
         row = {name: row[name] for name in ("title", "tags", "author", "created_at") if name in row}

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.memory.access.callers import EVERYONE
 from banyan_desktop.memory.access.grants import parse_expiry, subject_label
+from banyan_desktop.text import capitalised
 from banyan_desktop.ui.memory.namespaces import LabelledChoice, callers
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Field, labelled
 from banyan_desktop.ui.widgets.dialogs import Form
 from banyan_desktop.ui.widgets.layout import row
-from banyan_desktop.ui.widgets.text import Text, capitalised
+from banyan_desktop.ui.widgets.text import Text
 
 _SENT = "What they read is sent to their models. You can take it back under Settings › Access."
 

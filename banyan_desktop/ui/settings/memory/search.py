@@ -43,7 +43,7 @@ class SearchSettings(QFrame):
         arrange(QVBoxLayout(self), parts)
         self._download.hide()
         self._model.activated.connect(lambda: transfers.use_embedder(self._model.value))
-        self._rerank.clicked.connect(self._save)
+        self._rerank.clicked.connect(lambda on: session.set_setting("memory.rerank", on))
         Refresh(session, self, self._load, session.settings_changed, session.memory_changed, transfers.changed)
 
     async def _load(self) -> None:
@@ -116,7 +116,3 @@ class SearchSettings(QFrame):
         about = Text("Its files stay as they are. Its memories are then served to you alone.")
         await Form(self, f"Unlink {path.name}?", "Unlink", about, forget).run(unlink)
         self._transfers.changed.emit()
-
-    def _save(self) -> None:
-        change = self._session.banyan.memory.models.change_settings
-        self._session.perform(partial(change, rerank=self._rerank.isChecked()))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.banyan import Banyan
@@ -20,13 +19,10 @@ from banyan_desktop.ui.widgets.text import Line, Text
 
 
 class ModelSettings(QFrame):
-    _noticed = Signal(str)
-
     def __init__(self, session: WindowSession, download: Download) -> None:
         super().__init__()
         self._session = session
         self._connections = Slot()
-        self._noticed.connect(self._show_notice)
         add = row(Button("Add a connection…", partial(self._edit, None), "plus"), None)
         about = Text("A change applies when a goal is next planned, started or resumed.", tone="dim")
         embedded = card(EmbeddedPanel(session, download), surface="outline")
@@ -66,11 +62,8 @@ class ModelSettings(QFrame):
 
     async def _test(self, chosen: Chosen) -> None:
         self._session.notify(f"Asking {chosen.models[0]} to call a tool…")
-        testing = self._session.banyan.connections.test(chosen, notify=self._noticed.emit)
+        testing = self._session.banyan.connections.test(chosen, notify=self._session.notify)
         self._session.notify(await self._session.on_kernel(testing))
-
-    def _show_notice(self, text: str) -> None:
-        self._session.notify(text)
 
     async def _remove(self, chosen: Chosen) -> None:
         remove = partial(self._session.banyan.connections.remove, chosen.name)

@@ -19,9 +19,9 @@ from banyan_desktop.kernel.state.step_records import (
     StepKind,
     TestsWrittenStep,
 )
+from banyan_desktop.text import capitalised
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import CODE, SMALL, Tone, colour, scaled
-from banyan_desktop.ui.widgets.text import capitalised
 
 _TESTER = "tester"
 _FOLDED_LINES = 4
