@@ -147,7 +147,8 @@ def add_agent(found: Discovery, path: Path, agent: CustomAgent, *, only_new: boo
         found.leave_out(path, f"the agent “{agent.name}”", "Another of that name is used")
         return
     if agent.readonly:
-        agent = agent.model_copy(update={"denied": [*agent.denied, *translate_whole_tools(["Write", "Edit", "Bash"])]})
+        writing = translate_whole_tools(["Write", "Edit", "NotebookEdit", "Bash"])
+        agent = agent.model_copy(update={"denied": [*agent.denied, *writing]})
     powers = _describe_powers(agent)
     mark = fingerprint(f"{agent.name} {powers}") if found.within else ""
     found.parts.append(ExtensionPart("agent", agent.name, path, agent, f"{shorten(agent.description)}\n{powers}", mark))

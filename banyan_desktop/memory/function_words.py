@@ -21,7 +21,11 @@ _LISTS = (
     waarom wanneer wat welke wie wordt zijn""",
 )
 _LANGUAGES = [frozenset(listed.split()) for listed in _LISTS]
-# One alone may be a name or an English word, such as “die” or “Los”.
+# English has these too, as words, names or abbreviations, so they show no language.
+_ALSO_ENGLISH = {
+    *("ai", "al", "bin", "chi", "ci", "con", "da", "die", "dos", "em", "est", "eu", "hat", "hay", "man", "mit", "mon"),
+    *("non", "op", "os", "par", "per", "pour", "sa", "son", "un", "van", "war", "den", "las", "los", "ma", "ne", "se"),
+}
 _ENOUGH = 2
 
 
@@ -29,5 +33,5 @@ def pick_function_words(words: Collection[str], english: frozenset[str]) -> froz
     """Returns the function words of the language that a query is in. `english` holds English ones."""
     given = set(words)
     best = max(_LANGUAGES, key=lambda language: len(given & language))
-    is_other = len((given & best) - english) >= _ENOUGH and len(given & best) > len(given & english)
+    is_other = len((given & best) - english - _ALSO_ENGLISH) >= _ENOUGH and len(given & best) > len(given & english)
     return english | best if is_other else english

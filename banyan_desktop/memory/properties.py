@@ -1,4 +1,4 @@
-"""The front matter of a Markdown note, as text that is searched and shown."""
+"""The front matter of a Markdown note, or the other cells of a table's row, as text that is searched and shown."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _SETTINGS = re.compile(r"(?i)css-?class(es)?|layout|publish|draft|permalink|u?u?
 
 def properties_of(draft: Draft) -> str:
     """Returns a line for each property, unless the note has no other text and so consists of those lines."""
-    lines = describe_properties(draft.metadata) if draft.location.lower().endswith(MARKDOWN) else ""
+    lines = describe_properties(draft.metadata) if draft.location.lower().endswith((*MARKDOWN, ".csv", ".tsv")) else ""
     return "" if all(line in draft.content for line in lines.split("\n")) else lines
 
 

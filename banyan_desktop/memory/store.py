@@ -34,6 +34,7 @@ from banyan_desktop.memory.wiki.paths import as_page, path_of
 
 BATCH_SECONDS = 0.1
 IMPORT_CACHE_KB = 64_000
+ARCHIVED = "Archived by a retention rule."
 _SOURCE_GONE = "It is no longer in its linked folder."
 # Of a row in `memories`: the next scan of a linked folder brings it in line with its file.
 FOLLOWS_A_FILE = "place IS NOT NULL AND source IN (SELECT path FROM memory_folders)"
@@ -233,9 +234,11 @@ class MemoryStore(MemoryReader):
                 return "skipped"
             self._update(writer, row, draft, max(item.updated_at or now, stored.updated_at), item.chunks)
             return "updated"
-        # What the person forgot stays forgotten; what only went missing from its folder may return.
+        # What the person forgot stays forgotten. What only went missing returns, as does an archived file once edited.
         has_moved = row["number"] == item.moved_from
-        if row["forgotten"] and (reason := self.history(stored.id)[-1].reason) != _SOURCE_GONE:
+        is_edited = origin and stored.origin and stored.origin.digest != origin.digest
+        returning = (_SOURCE_GONE, ARCHIVED) if is_edited else (_SOURCE_GONE,)
+        if row["forgotten"] and (reason := self.history(stored.id)[-1].reason) not in returning:
             if has_moved:
                 # The log has to hold its new place, or its next edit there would bring it back.
                 self._update(writer, row, replace(stored, location=draft.location, origin=origin), stored.updated_at)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 MASK = "[secret]"
 _NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION)S?(?![A-Z])", re.IGNORECASE)
 _SHAPE = re.compile(
-    r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|pypi-|xox[abprs]-|AIza)[\w-]{8,}
+    r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|gsk_|pypi-|xox[abprs]-|AIza)[\w-]{8,}
     | \b(?:hf|npm)_(?![a-z]+(?:_[a-z]+)+\b|[a-z]{,16}\b)[\w-]{8,}
+    | (?<=_KEY=)[0-9a-f]{32,}\b | (?<=Authorization:[ ]Basic[ ])[\w+/=]{8,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
     | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     | -----BEGIN[A-Z ]{0,30}PRIVATE[ ]KEY(?s:.*?)(?:-----END[A-Z ]{0,30}KEY-----|\Z)
@@ -17,8 +18,10 @@ _SHAPE = re.compile(
     re.VERBOSE,
 )
 _STATED = re.compile(
-    r"""((pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[ _-]?key)["']?
-    (?:[ ]*[:=][ ]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))(["'`]?)([^\s"'`]{4,})""",
+    r"""((pass(?:word|wd|phrase)|(?-i:_PASS)|secret|token
+    |(?:api|access|private|secret)[ _-]?key(?:_base)?)["']?
+    (?:\*{0,2}[ \t]*[:=](?:\*\*(?=[ ]))?[ \t]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))
+    (["'`]?)([^\s"'`]{4,})""",
     re.VERBOSE | re.IGNORECASE,
 )
 # The passwords of development set-ups, which are also ordinary words of a project.

@@ -194,7 +194,7 @@ def test_every_export_is_private_whatever_the_umask(cli, memory, note, tmp_path,
 
 
 def test_a_purge_leaves_the_common_lines_of_a_notes_code_in_work_that_also_has_them(cli):
-    common, particular = 'if __name__ == "__main__":', 'door_key = "qzxsecret-of-the-shed"'
+    common, particular = 'if __name__ == "__main__":', "SHED = BlueGiraffe or Lantern"
     note = cli.json("memory", "add", f"How to start:\n```python\n{particular}\n{common}\n    main()\n```")["memoryId"]
     cli.act(write("tool.py", f"{common}\n    {particular}\n"), FINISH)
     cli("memory", "purge", note, "--yes")
@@ -203,5 +203,6 @@ def test_a_purge_leaves_the_common_lines_of_a_notes_code_in_work_that_also_has_t
 
 @pytest.mark.parametrize("sentence", ["Ключ от сарая лежит под камнем {}", "仓库的钥匙放在门口第{}块石头下面"])
 def test_many_sentences_in_other_scripts_are_found_by_their_own_words(sentence):
-    quotations = Quotations.of(sentence.format(number) for number in range(100))
+    quotations = Quotations.of(f"- [ ] {sentence.format(number)}" for number in range(100))
+    assert quotations.redact_text(f"Hi,\\n{sentence.format(7)}") == "Hi,\\n[erased]"
     assert quotations.redact_text(f"他说 {sentence.format(7)} 了") == "他说 [erased] 了"

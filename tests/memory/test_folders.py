@@ -8,8 +8,9 @@ from banyan_desktop.api import Memories
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.report import ImportReport
 from banyan_desktop.memory.records import Draft
+from banyan_desktop.memory.store import ARCHIVED
 from banyan_desktop.models.activity import replying
-from tests.support.documents import zipped
+from tests.support.documents import pdf, zipped
 
 
 @pytest.fixture
@@ -158,3 +159,26 @@ def test_an_archive_with_one_unreadable_file_is_still_followed(memory, write):
     write("notes/a.zip", zipped({"bad.docx": "No", "a.md": "Apples"}))
     memory.files.link_folder(folder)
     assert contents(memory) == ["Apples"]
+
+
+def test_a_folder_that_is_suddenly_empty_is_taken_for_a_drive_that_is_away(memory, notes):
+    memory.files.link_folder(notes)
+    notes.rename(notes.with_name("away"))
+    notes.mkdir()
+    assert memory.files.link_folder(notes).removed == 0 and len(contents(memory)) == 4
+
+
+def test_a_file_that_no_longer_gives_text_keeps_its_memory(memory, write):
+    folder = write("notes/lease.pdf", pdf("The rent is due.")).parent
+    memory.files.link_folder(folder)
+    write("notes/lease.pdf", pdf(""))
+    assert memory.files.link_folder(folder).removed == 0
+
+
+def test_an_archived_file_returns_once_it_is_edited(memory, notes, write):
+    memory.files.link_folder(notes)
+    (apples,) = (one for one in memory.browse() if one.content == "Apples")
+    memory.forget(apples.id, ARCHIVED)
+    write("notes/a.md", "Apricots")
+    memory.files.link_folder(notes)
+    assert "Apricots" in contents(memory)

@@ -294,3 +294,28 @@ def test_two_notes_with_one_title_and_time_are_both_kept(imported):
     note = "<note><title>Untitled</title><content>{}</content><created>20250314T090000Z</created></note>"
     notes = imported("a.enex", f"<en-export>{note.format('Tea')}{note.format('Jam')}</en-export>")
     assert sorted(one.content for one in notes) == ["Jam", "Tea"]
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "last"),
+    [
+        ("a.csv", "Name,Team\nAnn,Design\nCy,Content\n", "Name: Cy\nTeam: Content"),
+        ("a.csv", "Name,City,\nAnn,Paris,moved\nBob,Rome,\n", "Name: Bob\nCity: Rome"),
+        ("a.tsv", 'Song\tYear\nLow\t1977\n"Heroes" (single)\t1977\n', 'Song: "Heroes" (single)\nYear: 1977'),
+    ],
+)
+def test_no_row_is_lost_to_a_wrong_guess_at_the_header_or_the_quoting(imported, name, table, last):
+    rows = [row.content for row in imported(name, table)]
+    assert len(rows) == 2 and last in rows
+
+
+def test_a_row_is_found_by_its_other_cells(imported, memory):
+    imported("people.csv", "Name,Note\nZebediah,Met at the fair\n")
+    assert memory.search("Zebediah", mode="lexical").hits[0].memory.content == "Met at the fair"
+
+
+def test_a_message_that_a_mailbox_holds_twice_is_one_memory(imported):
+    message = (
+        "From a@example.com Fri Mar 14 09:00:00 2025\nFrom: a@example.com\nMessage-ID: <1@example.com>\n\nHello\n\n"
+    )
+    assert len(imported("a.mbox", message * 2)) == 1

@@ -37,6 +37,7 @@ def marked(hit):
         ("What did we decide about the invoices?", "Invoice numbers never repeat", "What did we do about the cat?"),
         ("Wann ist die Miete für das Haus fällig?", "Miete: 900", "Wann ist die Feier für das Team?"),
         ("Où est la clé de la cave ?", "Cave: top shelf", "Où est le chat de la voisine ?"),
+        ("CI cost per month", "CI cost", "Gym cost"),
         ("Why did the war in Los Angeles die down?", "Los Angeles", "Angeles"),
         ('"red wine', "A red wine stain", "White wine"),
         ('"wine red"', "The wine red curtain", "Red wine"),

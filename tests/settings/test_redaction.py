@@ -17,6 +17,15 @@ def test_ordinary_words_are_not_secrets(text, monkeypatch):
     assert redacted(text) == text
 
 
-@pytest.mark.parametrize("text", ["Bearer SESAME", "hf_aBSESAMEcdefgh12", "https://me:SESAME@example.com"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bearer SESAME",
+        "hf_aBSESAMEcdefgh12",
+        "https://me:SESAME@example.com",
+        "**Password:** SESAME4&3x",
+        "DB_PASS=SESAME4x",
+    ],
+)
 def test_their_secret_look_alikes_are(text):
     assert "SESAME" not in redacted(text)

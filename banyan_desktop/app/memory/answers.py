@@ -91,7 +91,8 @@ class FoundPassages:
         cited: dict[int, int] = {}
 
         def renumber(match: re.Match[str]) -> str:
-            if not match["numbers"]:
+            # Nor is an index or a year, as in rows[0] and “Smith v Jones [2019]”, a citation.
+            if not match["numbers"] or re.fullmatch(r"0|\d{4}", match["numbers"]):
                 return match[0]
             numbers = [number for number in map(int, match["numbers"].split(",")) if 1 <= number <= len(self._found)]
             marks = "".join(f"[{cited.setdefault(number, len(cited) + 1)}]" for number in numbers)

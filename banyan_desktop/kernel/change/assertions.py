@@ -14,7 +14,8 @@ TEST_DEFINITION = re.compile(
 _SIGNATURE = re.compile(r"^\s*(?:async )?(?:def|func|fn|class) .*?(?:\)[^:{]*[:{]|$)")
 ASSERTION = re.compile(
     r"(?i)\s*(?!#|//)(?:.*[^a-z])?"
-    r"(?:assert|expect|should|require\.|raises?\b|warns\(|throw|fail\(|t\.(?!test|end|plan|run)\w+\()"
+    r"(?:assert|(?:and)?expect|should|verify\(|must_|refute|(?:deep)?(?:strict)?equal\("
+    r"|require\.|raises?\b|warns\(|throw|fail\(|t\.(?!test|end|plan|run)\w+\()"
 )
 EMPTY_ASSERTION = re.compile(r"assert\w*!?[ (]+(?:True|true|1)\s*\)?;?\s*$|\bor True\b|\|\| true\b|expect\(true\)")
 IMPORT = re.compile(r"\s*(import|from|use|#include)\b|.*\brequire\(")
@@ -25,7 +26,7 @@ _ARGUMENT = r"(?:[^(),\[\]]|\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])+"
 _EXPECTED = [
     re.compile(pattern.replace("VALUE", rf"[\[({{ ]*b?({_LITERAL})").replace("ARGUMENT", _ARGUMENT))
     for pattern in (
-        r"\bassert\b(?! *\(? *not\b)(?!.*\bor\b).*?(?:===?| is) VALUE",
+        r"\bassert\b(?! *\(? *not\b)(?!.*(?:\b(?:or|for)\b|\|\||=>)).*?(?:===?| is) VALUE",
         r"(?<!\.not)\.(?:toBe|toEqual|toStrictEqual|to\.(?:deep\.)?(?:equal|eql))\(VALUE",
         r"(?<!\w)(?:assert\w*(?<!Not)(?<!Less)(?<!Greater)Equals?|assert_eq!|"
         r"(?:deep|strict|deepStrict)?[Ee]quals?|same)\(ARGUMENT, *VALUE",

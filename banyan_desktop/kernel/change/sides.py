@@ -12,9 +12,11 @@ from pathspec import GitIgnoreSpec
 TEST_FILES = [
     *("test/", "tests/", "__tests__/", "spec/", "e2e/", "test_*", "*_test.*", "*_tests.*", "*_spec.*", "*.test.*"),
     *("*.spec.*", "*.test-d.ts", "test.*", "tests.*", "*Test.java", "*Test.kt", "*Tests.cs", "*.t", "conftest.py"),
+    *("Tests/", "*.Tests/", "*.Test/", "*.UnitTests/", "*Test.cs", "*_unittest.*", "*.cy.*"),
 ]
 _SUPPORT_FILES = [
     *("testdata/", "fixtures/", "__snapshots__/", "__mocks__/", "*.snap", "*.golden", "*.expected", "expected*"),
+    *("!expected*.py", "!expected*.[jt]s", "!expected*.rb"),
     *("pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", ".coveragerc", "phpunit.xml*", ".rspec"),
     *("jest.*", "vitest.*", "playwright.config.*", "karma.conf.*", ".mocharc*", ".nycrc*", ".c8rc*", ".taprc"),
 ]
@@ -27,7 +29,9 @@ _TESTS, _SUPPORT, _MIXED = map(GitIgnoreSpec.from_lines, (TEST_FILES, _SUPPORT_F
 _ABOUT_CHECKS = re.compile(
     r'(?i)(?<![a-z])(py|vi|c|unit)?test|check|"scripts"|jest|mocha|\btox\b|coverage|surefire|lint'
 )
-_CHECK_NAME = re.compile(r"(?i)(?<![a-z])(test|check|verif|valid|assert|smoke|accept|lint|(ci|qa)(?![a-z]))")
+_CHECK_NAME = re.compile(
+    r"(?i)(?<![a-z])(test|check(?!out|sum|point|box)|verif|valid|assert|smoke|accept|lint|(ci|qa)(?![a-z]))"
+)
 _SCRIPT = re.compile(
     r"""(?mx) (?: ^ | [;&|("] ) \s* @? (?: \w+=\S* \s+ )*
     (?: (?: \S*/ )? (?: python[\d.]* | node | tsx | (?:ba|z|da)?sh | ruby | perl | php ) \s+ (?: -\S+ \s+ )*
@@ -37,16 +41,21 @@ _SCRIPT = re.compile(
 _VERDICT = re.compile(r"\bassert|\bexit[ (]+1|\bset -\w*e|\bgrep -\w*q|\bdiff |\bcmp ")
 _CHANGES_CHECKS = re.compile(
     r"""(?ix) (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )(?<!without\ )
-    \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up)
-    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ )[^\s,;]*[^\s.,;]){0,3}?
+    \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up
+    |adjust|adapt|modify|convert|regenerate)
+    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |with\ tests)[^\s,;]*[^\s.,;]){0,3}?
     \ ((\S*[/_.])?(tests?|snapshots?|fixtures?|conftest)(\b|_)|\S*[_.]spec\.|specs?/)(?!\ pass)
     # A check or a spec is as often a part of the work: “remove the null check”, “update the API spec”.
     | (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )\b(update|edit|change|rewrite|correct)
     (\ (the|its|old|failing|existing))*\ (checks|specs)\b(?!\ pass)
+    | \b(update|rewrite|remove|delete)\ the\ (failing|flaky|obsolete|outdated)\ specs?\b
     | \b(wrong|outdated|obsolete|stale|flaky|incorrect)\ (tests?|snapshots?|fixtures?|expectations?)\b
     | \b(test\w*|snapshot|fixture|expectation)s?\ (itself\ )?(is|are)\ (wrong|outdated|out\ of\ date|obsolete|flaky)
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
+
+# As in “do not remove, skip or change”, where the denial reaches to the last verb.
+_DENIED_VERBS = re.compile(r"(?i)(\bnot|n['’]t|\bnever) \w+(?:, \w+)*,? n?or \w+")
 
 
 def is_test(path: str) -> bool:
@@ -106,7 +115,7 @@ def asks_to_change_checks(request: str, writes: Sequence[str]) -> bool:
     """Tells whether changing the existing checks is the task, by its words or by a write scope of nothing else."""
     samples = [re.sub(r"\*+", "_", pattern).strip("/") for pattern in writes]
     is_scope = bool(samples) and all(is_check_file(one) or is_check_file(f"{one}/_") for one in samples)
-    return is_scope or bool(_CHANGES_CHECKS.search(request))
+    return is_scope or bool(_CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"\1", request)))
 
 
 def _indent(line: str) -> int:

@@ -85,7 +85,9 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
 
         def read_log(done: Completed) -> tuple[str, TestReport | None]:
             whole = _whole_output(done)
-            tests = read_test_report(_whole_suite(spec.command), mask(whole))
+            # Masked afterwards, since a password such as “test” would take the runner's own words away.
+            tests = read_test_report(_whole_suite(spec.command), whole)
+            tests = tests and replace(tests, failed=tuple(map(mask, tests.failed)))
             # A failure may be among what was left out.
             is_cut = done.log and done.log.exists() and done.log.stat().st_size >= MAX_LOG_BYTES
             return whole, replace(tests, is_complete=False) if tests and is_cut else tests

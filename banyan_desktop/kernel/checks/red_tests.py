@@ -14,6 +14,10 @@ from banyan_desktop.workspace.git.repository import Repository
 
 _ASKS = re.compile(r"\b(fix|repair|mend|make|get)\b", re.IGNORECASE)
 _DECLINES = re.compile(r"\b(not|n't|ignore|leave|unrelated|already|except|known|still|other)\b|n't\b", re.IGNORECASE)
+# The end of a sentence that qualifies its wish, and does not take it back.
+_PROVISO = re.compile(
+    r"(?i),? (?:without|(?:but|and) (?:do not|don.t|never|leave|ignore)|(?:which|that) (?:is )?(?:still|already))\b.*"
+)
 _ABOUT_RED_TESTS = re.compile(r"\b(failing|broken|red) tests?\b|\b(tests?|suite) (to )?(pass|green)", re.IGNORECASE)
 _PASSES = re.compile(r"\b(pass(es)?|green)\b", re.IGNORECASE)
 _ABOUT_A_FIX = re.compile(
@@ -122,7 +126,8 @@ def _may_be_the_aim(tests: Sequence[str], aim: str) -> bool:
 
 def _wishes(text: str) -> list[str]:
     """Lists the sentences of a text, without those that tell the agent to leave something alone."""
-    return [one for one in re.split(r"[.!?]\s|\n", text) if not _DECLINES.search(one)]
+    sentences = (_PROVISO.sub("", one) for one in re.split(r"[.!?]\s|\n", text))
+    return [one for one in sentences if not _DECLINES.search(one)]
 
 
 def _words(text: str) -> set[str]:

@@ -33,7 +33,11 @@ from banyan_desktop.workspace.commands.shell import in_thread
 MAX_COMPARED = 20
 MAX_GAPS = 1000
 _MOST_SINGLE_MUTANTS, _MOST_NAMED_TESTS = 10, 8
-_DEFINITION = re.compile(r"\s*(export |pub |(async )?(def|class|function|func|fn|struct|interface) )")
+_DEFINITION = re.compile(
+    r"\s*(export|pub|public|protected|internal|static|(async )?(def|class|function|func?|fn|struct|interface)) "
+    # A function of C, at the start of its line.
+    r"|(void|int|char|bool|long|double|float|unsigned|const|\w+_t)\b[\w ]*[ *]\w+$"
+)
 _FEW_EXAMPLES = "The examples hold, but they would also hold for other versions of every changed part."
 _PASS_ANYWAY = "The checks pass without this change too."
 
@@ -263,14 +267,16 @@ class _Grader:
             edits: dict[str, dict[int, str]] = defaultdict(dict)
             for mutant in chosen:
                 edits[mutant.path].setdefault(mutant.index, mutant.text)
-            done = await self._experiments.run_if_time(command, await in_thread(partial(change.tree_edited, edits)))
+            # However slow the check, the first is run: nothing else shows that it looks at the work.
+            attempt = self._experiments.run if chosen is mutants else self._experiments.run_if_time
+            done = await attempt(command, await in_thread(partial(change.tree_edited, edits)))
             if done is None:
                 break
             if not is_noticed(result, done):
                 has_survived |= chosen is mutants
             elif not result.tests or not all(map(is_load_error, new_failures(result, done))):
                 return True
-        # If no mutant could be loaded, or there was no time for one, the tests' own text has to show it.
+        # If none that there was time for could be loaded, the tests' own text has to show it.
         return not has_survived and bool(self._expectations and await in_thread(self._expectations.falsify))
 
     def _object(self, doubt: str) -> None:

@@ -11,7 +11,7 @@ from banyan_desktop.kernel.goals.plan import MAX_TEXT, PlanTask
 from banyan_desktop.kernel.proof.strengthening import ASKED_TEST
 from banyan_desktop.kernel.review import review_rounds
 from banyan_desktop.kernel.state import mail
-from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, ResultState
+from banyan_desktop.kernel.state.records import Contract, Goal, GoalState, ResultState, Role
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.text import list_some
 
@@ -108,6 +108,7 @@ def answer_pull_request(store: TaskStore, goal_id: str, wish: str, quoted: str) 
         # These are other people's words, so the task gets no file that the user has not approved for the goal.
         contract = store.build_repair_contract(root, objective, review_rounds.final_checks(store, root))
         added = tree.add_task(store, goal_id, goal_id, planned, contract)
+        store.database.update("tasks", added, role=Role.REPAIR)
         store.journal.record("goal.revised", goal_id, added=[added])
         lifecycle.reopen(store, [root], goal_id)
 

@@ -54,7 +54,11 @@ _KEPT_KEYS = {"writes", "protect", "after", "id", "key", "kind", "name", "tool",
 # A word, or in a script without spaces each two neighbouring characters.
 _KEYS = re.compile(rf"([^\W_{UNSPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
 _CODE_BLOCK = re.compile(r"(?ms)^ *(?:```|~~~)[^\n]*\n(.*?)\n *(?:```|~~~)")
-_STOCK_LINE = re.compile(r"(?m)^ *(?:(?:from \S+ )?import \S.*|#include .*|.*\b__\w+__\b.*)$")
+# An import, or a line that opens a block and has no text in it.
+_COMMON_CODE = re.compile(
+    r"""(?mx) ^[ \t]* (?: (?:from\ [\w.]+\ )?import\ [\w.]+(?:(?:,|\ as)\ \w+)* | \#include\ \S+ | if\ __name__.*
+    | (?:if|for|while|def|class|except|with|async|public|func|fn|function)\ [^"'\n]*[:{] ) \r?$"""
+)
 _PARTICULAR = re.compile(r"\d.*\d.*\d|@|://|(?i:key|token|secret|passw)")
 # Up to this many, looking for each fragment is quicker than splitting a text into words.
 _FEW_FRAGMENTS = 64
@@ -76,7 +80,9 @@ class Quotations:
         # By their longest word, so that a long journal is read once however many there are.
         self._by_word: dict[str, set[str]] = defaultdict(set)
         for fragment in self._fragments:
-            self._by_word[max(_list_keys(fragment), key=len, default="")].add(fragment)
+            # Not by the first, which may be joined to what stands before it, such as the n of an escaped newline.
+            keys = _list_keys(fragment)
+            self._by_word[max(keys[1:] or keys, key=len, default="")].add(fragment)
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Quotations":
@@ -85,7 +91,7 @@ class Quotations:
         for text in texts:
             blocks = [block.strip() for block in _CODE_BLOCK.findall(text)]
             fragments.update(piece for piece in (*_split_sentences(text), *blocks) if not is_short(piece))
-            code |= _split_sentences("\n".join([*blocks, *_STOCK_LINE.findall(text)]))
+            code |= _split_sentences("\n".join(_COMMON_CODE.findall(text)))
             if len(text.strip().encode()) >= MIN_WHOLE:
                 fragments.add(text.strip())
         return cls(fragments, (line for line in code if not _PARTICULAR.search(line)))
@@ -186,7 +192,7 @@ class Quotations:
 
 
 def _split_sentences(text: str) -> set[str]:
-    return {piece.strip(" \t#>*-.!?") for piece in re.split(r"[\r\n。！？]+|(?<=[.!?])\s+", text)}
+    return {piece.strip(" \t#>*-.!?") for piece in re.split(r"[\r\n。！？]+|(?<=[.!?])\s+|\[[ xX]\] ", text)}
 
 
 def _list_keys(text: str) -> list[str]:

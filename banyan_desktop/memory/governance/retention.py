@@ -14,7 +14,7 @@ from banyan_desktop.memory.access.grants import Grants
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.erasure import Eraser, refuse_pack
 from banyan_desktop.memory.records import now_micros
-from banyan_desktop.memory.store import MemoryStore
+from banyan_desktop.memory.store import ARCHIVED, MemoryStore
 from banyan_desktop.store import scratch
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import new_id
@@ -128,7 +128,7 @@ class Retention:
             if not (numbers := choose()):
                 database.update("retention_jobs", job.id, state="done" if self._find_rule(job.rule) else "dropped")
             elif rule and rule.action == "archive":
-                self._store.forget_all(numbers, "Archived by a retention rule.")
+                self._store.forget_all(numbers, ARCHIVED)
                 count(len(numbers))
         return bool(numbers)
 

@@ -62,6 +62,8 @@ class Importer:
         self.counts: Counter[_Count] = Counter()
         self.pools: list[Pool] = []
         self.moves: Moves | None = None
+        # The locations that could not be read. What they gave before is kept.
+        self.failed: set[str] = set()
         self._unread: list[Unread] = []
         self._recognizer = ocr.Recognizer() if ocr.is_downloaded() else None
 
@@ -175,6 +177,7 @@ class Importer:
                 is_inner = isinstance(error, InputError) and name != str(reading.path)
                 kind = Omission if is_inner or isinstance(error, NoTextError) else Problem
                 reason = note(kind("", _describe_error(error)))
+                self.failed.add(storable(location))
         return "" if has_given else reason or "It holds no text."
 
     def _report_file_progress(self, within: Progress) -> None:
@@ -227,7 +230,7 @@ class Importer:
             if draft.thread:
                 repeats[content_digest] += 1
             key = f"{content_digest}/{repeats[content_digest]}"
-        elif item.portable and not draft.thread:
+        elif item.portable and not draft.thread and draft.kind != "email":
             # Two notes of one export can have the same title and time.
             repeats[key] += 1
             key = f"{key}/{repeats[key]}" if repeats[key] > 1 else key

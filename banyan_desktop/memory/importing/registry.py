@@ -48,5 +48,8 @@ _BY_PLACE = {
 def find_format(path: str) -> ImportFormat | None:
     if note_apps.is_bundled_note(path):
         return _BUNDLED_NOTE
+    # A Maildir file is named after its host, whose ending may be that of an Org file.
+    if re.search(r"(^|/)(cur|new)/\d{9,}\.\w+\.[^/]+\.org$", path):
+        return FORMAT_BY_SUFFIX[".eml"]
     by_place = (FORMAT_BY_SUFFIX[suffix] for suffix, place in _BY_PLACE.items() if place.search(path))
     return FORMAT_BY_SUFFIX.get(PurePosixPath(path).suffix.lower()) or next(by_place, None)

@@ -53,6 +53,9 @@ def _apply_changes(
         name: f"{info.st_size}/{info.st_mtime_ns}/{info.st_ctime_ns}{reader}" for name, info in listing.files.items()
     }
     away = set(map(storable, listing.unreadable | listing.away))
+    if len(seen) > 1 and not away and not any(folder.path.iterdir()):
+        # The place of a drive that is not mounted is an empty folder.
+        away.add(".")
     importer.moves = Moves(store, source, seen, {storable(name): one for name, one in signatures.items()}, away)
     changed = [name for name, signature in signatures.items() if every_file or seen.get(storable(name)) != signature]
     read, places = {}, set[str]()
@@ -66,7 +69,7 @@ def _apply_changes(
             places |= found
     importer.flush()
     present = set(map(storable, signatures))
-    untouched = (present - read.keys()) | away
+    untouched = (present - read.keys()) | away | importer.failed | set(map(storable, listing.ignored))
     # A location's parents are the folders above it, and the archive that it may be in.
     revised = {
         location

@@ -24,7 +24,8 @@ from banyan_desktop.workspace.task_workspace import TaskWorkspace, WorkspacePool
 
 LOWEST_PORT = 1024
 _MISSING_PROGRAM = re.compile(
-    r"(?m)(?:^|: )([\w.+-]+): (?:command )?not found$|[Cc]ommand not found: ([\w.+-]+)$"
+    r"(?m)(?:^|: )([\w.+-]+): command not found$|[Cc]ommand not found: ([\w.+-]+)$"
+    r"|(?:sh|exec|eval|: \d+|line \d+): ([\w.+-]+): not found$"
     r"|^(?:make(?:\[\d+\])?|(?:/usr/bin/)?env): ['‘]?([\w.+-]+)['’]?: No such file"
 )
 _MISSING_PACKAGE = re.compile(r"""No module named '?([\w]+)|Cannot find (?:module|package) '(@?[\w][\w./-]*)'""")

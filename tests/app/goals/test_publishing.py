@@ -113,7 +113,7 @@ def test_a_failed_check_and_a_comment_are_followed_up_as_data_on_the_same_branch
 
 def test_what_others_ask_on_a_pull_request_stays_within_the_approved_scope(cli, forge):
     forge.answer(gh=GITHUB)
-    cli.act(write("a.txt", "new\n"), FINISH, checks=[CHECK], writes=["a.txt"])
+    cli.act(write("a.txt", "new\n"), FINISH, checks=[CHECK], writes=["*.txt", "!keep.txt"])
     cli("recovery", "publish")
     cli.server.script("is in a pull request", write("keep.txt", ""), write("a.txt", "new\nmore\n"), FINISH)
     cli("recovery", "follow-up")

@@ -2,8 +2,11 @@
 
 import pytest
 
-from banyan_desktop.kernel.change.sides import asks_to_change_checks
+from banyan_desktop.kernel.change.assertions import ASSERTION
+from banyan_desktop.kernel.change.sides import asks_to_change_checks, is_check_file
+from banyan_desktop.kernel.checks import red_tests
 from banyan_desktop.kernel.checks.check_kinds import CheckKind, classify, is_suite
+from banyan_desktop.workspace.environment import test_reports
 
 
 @pytest.mark.parametrize(
@@ -14,6 +17,10 @@ from banyan_desktop.kernel.checks.check_kinds import CheckKind, classify, is_sui
         ("ruff check src tests", CheckKind.SYNTAX),
         (".venv/bin/python -m mypy src tests", CheckKind.SYNTAX),
         ("npx eslint . && npm run lint", CheckKind.SYNTAX),
+        ("uv run --frozen python -m mypy src tests", CheckKind.SYNTAX),
+        ("npm run typecheck && dotnet build && bundle exec rubocop", CheckKind.SYNTAX),
+        ("make lint test", CheckKind.COMPARISON),
+        ("cmake --build build --target test", CheckKind.COMPARISON),
         ("ruff check && pytest", CheckKind.COMPARISON),
         ("cargo nextest run", CheckKind.COMPARISON),
         ("python3 runtests.py", CheckKind.COMPARISON),
@@ -29,6 +36,11 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("Remove the redundant null check in parse()", False),
         ("Skip the size checks when streaming", False),
         ("Update the OpenAPI spec and add the endpoint", False),
+        ("Fix f. Do not remove or skip tests.", False),
+        ("Never weaken, skip or delete a test", False),
+        ("Rename foo without editing tests", False),
+        ("Adjust the tests for the new API", True),
+        ("Delete the flaky spec", True),
         ("Update the failing specs", True),
         ("Rewrite src/cart.spec.ts", True),
         ("Remove the old paging tests", True),
@@ -36,3 +48,22 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
 )
 def test_only_words_about_tests_give_leave_to_change_them(words, is_asked):
     assert asks_to_change_checks(words, ["**"]) == is_asked
+
+
+def test_files_are_put_on_the_check_side_by_their_names():
+    assert all(map(is_check_file, ["Calc.Tests/UnitTest1.cs", "a_unittest.cc", "expected_output.txt"]))
+    assert not is_check_file("src/expected_value.py")
+
+
+@pytest.mark.parametrize("line", ["strictEqual(x, 2)", "mvc.perform(get).andExpect(ok)", "verify(mail).send()"])
+def test_assertions_of_other_libraries_are_known(line):
+    assert ASSERTION.match(line)
+
+
+@pytest.mark.parametrize(
+    "ending", [" without breaking other tests", ", which still fails", " and do not change the API"]
+)
+def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
+    before, now = (test_reports.TestReport(("tests/a.py::test_login",), passed, True) for passed in (1, 2))
+    aim = f"Make test_login pass{ending}"
+    assert red_tests.compare("pytest", aim, aim, now, before, []).excuse in (None, red_tests.RedTestOutcome.UNCHANGED)

@@ -277,8 +277,15 @@ def test_leave_to_change_tests_does_not_pass_from_one_task_to_another(cli):
     assert grade_of(cli)[0] == "checked" and "removed or loosened" in cli("status").out
 
 
-def test_with_no_time_for_a_mutant_a_test_of_existence_proves_nothing(cli):
+def test_with_no_time_for_experiments_a_test_of_existence_proves_nothing(cli):
     put(cli.home, {"settings.toml": "[limits]\nproof_seconds = 0"})
     check = "import os, paging\nassert callable(paging.page_count)\n"
     hand_in(cli, {"paging.py": FIXED, "test_paging.py": check}, checks=["python3 -B test_paging.py"])
     assert grade_of(cli)[0] == "checked"
+
+
+def test_a_program_that_is_named_like_a_check_is_work_if_the_task_is_about_it(cli):
+    put(cli.folder, {"validator.py": "print(9)\n"})
+    checks = ["python3 -B validator.py | grep -x 10"]
+    hand_in(cli, {"validator.py": "print(10)\n"}, checks=checks, objective="Do work. Fix validator.py.")
+    assert grade_of(cli) == ("proven", [])

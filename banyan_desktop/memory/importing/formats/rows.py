@@ -162,7 +162,16 @@ def read_csv(file: File) -> Items:
 
 
 def _reader(text: str, delimiter: str, *, strict: bool = False) -> Any:
-    return csv.reader(_split_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    # Many programs write tabs with no quoting at all, so a cell may begin with a quotation of its own.
+    is_bare = delimiter == "\t" and re.search(r'(?m)(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text)
+    lines = _split_lines(text)
+    return csv.reader(
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=strict,
+        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+    )
 
 
 def _normalize_column(name: str) -> str:
@@ -179,11 +188,17 @@ def _detect_layout(text: str) -> tuple[str, int, list[str]]:
         if not rows:
             return delimiter, len(text), []
         named = [(line, cells) for line, cells in rows[:10] if "content" in map(_normalize_column, cells)]
+        # Below a full row of its own width, “Content” is a value and no heading.
+        named = [
+            one
+            for one in named
+            if not any(at < one[0] and 1 < len(row) == len(one[1]) and all(row) for at, row in rows)
+        ]
         width, agreeing = max(Counter(len(cells) for _, cells in rows).items(), key=lambda seen: (seen[1], seen[0]))
         full = [(line, cells) for line, cells in rows if len(cells) >= width and sum(map(bool, cells)) > width // 2]
         if (
             len(full) > 1
-            and not all(full[0][1][1:])
+            and not all(full[0][1][1:-1])
             and all(cell and not re.search(r"\d", cell) for cell in full[1][1])
         ):
             # The row above the header only groups its columns.
