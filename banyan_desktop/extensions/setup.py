@@ -146,9 +146,10 @@ def read_own(home: Path, settings: Settings, folder: Path | None) -> Discovery:
     ]
     found.parts += [configuration.build_hook_part(path, hook) for hook in settings.hooks]
     (instructions := InstructionReader(found, home)).read_folder(home)
+    claude = places.find_claude_folder()
     for name in reversed(markdown_parts.SKILL_FOLDERS):
-        markdown_parts.read_skills(found, Path.home() / name)
-    for place in (Path.home() / ".claude/agents", home / "agents"):
+        markdown_parts.read_skills(found, claude / "skills" if name == ".claude/skills" else Path.home() / name)
+    for place in (claude / "agents", home / "agents"):
         markdown_parts.read_agents(found, place)
     if settings.use_other_tools:
         places.read_home(found, instructions, folder)

@@ -18,7 +18,7 @@ _SHAPE = re.compile(
     re.VERBOSE,
 )
 _STATED = re.compile(
-    r"""((pass(?:word|wd|phrase)|(?-i:_PASS)|secret|token
+    r"""((pass(?:word|wd|phrase)|(?-i:_PASS)(?=[=:"'])|secret|token
     |(?:api|access|private|secret)[ _-]?key(?:_base)?)["']?
     (?:\*{0,2}[ \t]*[:=](?:\*\*(?=[ ]))?[ \t]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))
     (["'`]?)([^\s"'`]{4,})""",
@@ -73,5 +73,5 @@ def _mask_stated(stated: re.Match[str]) -> str:
     lead, name, quote, value = stated.groups()
     # “The token is refreshed hourly” states none, and nor does a variable's name.
     plain = re.fullmatch(r"[A-Za-z][a-z-]*|\$?\{?[A-Z_]+\}?", value.rstrip(".,;"))
-    assigned_password = name.lower().startswith("pass") and lead.rstrip()[-1] in ":=" and value[0] != "$"
+    assigned_password = "pass" in name.lower() and lead.rstrip(" \t*")[-1] in ":=" and value[0] != "$"
     return f"{lead}{quote}{MASK}" if assigned_password or not plain or (quote and value.islower()) else stated[0]

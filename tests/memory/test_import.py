@@ -301,6 +301,9 @@ def test_two_notes_with_one_title_and_time_are_both_kept(imported):
     [
         ("a.csv", "Name,Team\nAnn,Design\nCy,Content\n", "Name: Cy\nTeam: Content"),
         ("a.csv", "Name,City,\nAnn,Paris,moved\nBob,Rome,\n", "Name: Bob\nCity: Rome"),
+        ("a.csv", "Person,Contact,\nName,Phone,Email\nAnn,1,a\nBob,2,b\n", "Name: Bob\nPhone: 2\nEmail: b"),
+        ("a.csv", "Exported,2025-03-01\ncontent,tags\nTea,home\nJam,home\n", "Jam"),
+        ("a.tsv", 'content\tkind\nTea\tnote\n"Said:\n""Yes"" and left"\tnote\n', 'Said:\n"Yes" and left'),
         ("a.tsv", 'Song\tYear\nLow\t1977\n"Heroes" (single)\t1977\n', 'Song: "Heroes" (single)\nYear: 1977'),
     ],
 )

@@ -163,6 +163,8 @@ def test_a_named_author_or_date_lifts_a_memory(memory, write):
         ("in 2021", ("2021-01-01", "2022-01-01")),
         ("01/02/2024", None),
         ("may I go", None),
+        ("Python 3.12 may break", None),
+        ("2024-03-05T10:00", ("2024-03-05", "2024-03-06")),
     ],
 )
 def test_dates_in_queries(query, days):

@@ -24,7 +24,7 @@ def test_ordinary_words_are_not_secrets(text, monkeypatch):
         "hf_aBSESAMEcdefgh12",
         "https://me:SESAME@example.com",
         "**Password:** SESAME4&3x",
-        "DB_PASS=SESAME4x",
+        "DB_PASS=SESAME",
     ],
 )
 def test_their_secret_look_alikes_are(text):

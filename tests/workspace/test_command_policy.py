@@ -44,6 +44,7 @@ def at_the_top_level(command):
     [
         *("rm -rf /", "rm -r -f /*", "rm -fr ~", 'rm --recursive "$HOME"/', "bash -lc 'rm -rf ~/*'", "find / -delete"),
         "find . -name x -exec sudo rm {} +",
+        *("timeout -s KILL 5 sudo ls", "xargs -I {} sudo rm {}", "env -u A B=1 nice -n 5 sudo ls", "env -- sudo ls"),
         *("sudo ls", "x=$(env su -)", "dd if=x of=/dev/sda", "cat x > /dev/nvme0n1", "mkfs.ext4 disk"),
         *(
             "chmod -R 777 .",
@@ -64,6 +65,7 @@ def test_nothing_lifts_the_floor(command):
     [
         *("rm -rf build ~/.cache /tmp/x", "rm -rf *", "chmod 755 f", "chmod +x f", "echo sudo", "grep -r 'rm -rf /' ."),
         *("curl example.com | jq .", "curl example.com | sh count.sh", "ls > /dev/null", "find . -name su"),
+        *("command -v sudo", "xargs grep -n sudo", "timeout 60 pytest -k su", "find . -exec grep -l sudo {} +"),
     ],
 )
 def test_the_floor_leaves_ordinary_commands_alone(command):

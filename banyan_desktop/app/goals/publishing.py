@@ -103,7 +103,7 @@ class Publishing:
             raise InputError(f"“{goal.title}” changed no file, so there is nothing to publish.")
         name = pushing.choose_remote(goal.folder, remote_name or (earlier.remote if earlier else ""))
         with FileLock(repository.area / "publishing.lock"):
-            remote = pushing.read_remote(goal.folder, name)
+            remote = pushing.read_remote(goal.folder, name, earlier.base if earlier and earlier.remote == name else "")
             content = pushing.build_content(repository, goal.origin, goal.snapshot, goal.head, remote)
             if only_as_checked and content.left_out:
                 raise UncheckedBranchError(

@@ -30,7 +30,7 @@ from banyan_desktop.memory.knowledge.sources import Source, Voice, cleaned, plai
 from banyan_desktop.memory.knowledge.transcripts import TranscriptFile
 from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.store import MemoryStore
-from banyan_desktop.models.messages import Model
+from banyan_desktop.models.messages import Model, ModelError, OutageError
 from banyan_desktop.text import plural
 from banyan_desktop.workspace.commands.shell import in_thread
 
@@ -112,7 +112,8 @@ class Curation:
                 try:
                     await self._learn_from(source, tell)
                 except BanyanError as error:
-                    unusable = isinstance(error, UnusableReply)
+                    # What a provider refuses must not hold up the sources behind it.
+                    unusable = isinstance(error, ModelError) and not isinstance(error, OutageError)
                     harvest.mark(self._store, source.key, str(error), counts=unusable)
                     report.errors.append(Problem(self._clean(source).label, str(error)))
                     report.failure = error

@@ -83,9 +83,9 @@ class InstructionReader:
             with self._found.attempt():
                 self._add(path, self._found.read(path).text, scope or Steering("", ""), depth)
 
-    def read_rules(self, place: Path, name: str) -> None:
+    def read_rules(self, place: Path, name: str, moved_to: Path | None = None) -> None:
         files, key = _RULE_FOLDERS[name]
-        for path in find_files(self._found, place / name, files):
+        for path in find_files(self._found, moved_to or place / name, files):
             with self._found.attempt():
                 document = self._found.read(path)
                 front, body = split_file(document)

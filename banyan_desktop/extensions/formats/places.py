@@ -65,13 +65,16 @@ def read_project(found: Discovery, folder: Path, key_variables: Collection[str])
                 found.leave_out(found.within / name, "all of it", "It is above the folder that you opened")
 
 
+def find_claude_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
 def read_home(found: Discovery, instructions: InstructionReader, folder: Path | None) -> None:
     home, files = Path.home(), _ToolFiles(found, folder or Path.home(), ())
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    claude, cursor = Path(moved or home / ".claude"), home / ".cursor"
+    claude, cursor = find_claude_folder(), home / ".cursor"
     codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
     instructions.read_file(claude / "CLAUDE.md")
-    instructions.read_rules(home, ".claude/rules")
+    instructions.read_rules(home, ".claude/rules", claude / "rules")
     instructions.read_folder(codex)
     for path in (claude / "settings.json", codex / "hooks.json", cursor / "hooks.json", cursor / "cli-config.json"):
         files.read_settings(path)
@@ -80,9 +83,15 @@ def read_home(found: Discovery, instructions: InstructionReader, folder: Path | 
         projects = stated.get("projects")
         project = projects.get(str(folder)) if isinstance(projects, dict) else None
         tables = [one.get("mcpServers") for one in (stated, project) if isinstance(one, dict)]
-        return {"mcpServers": {name: one for table in tables if isinstance(table, dict) for name, one in table.items()}}
+        servers = {name: one for table in tables if isinstance(table, dict) for name, one in table.items()}
+        off = project.get("disabledMcpServers") if isinstance(project, dict) else None
+        return {
+            "mcpServers": {name: one for name, one in servers.items() if not (isinstance(off, list) and name in off)}
+        }
 
-    files.read_servers((claude if moved else home) / ".claude.json", claude_servers, _MAX_STATE_BYTES)
+    files.read_servers(
+        Path(os.environ.get("CLAUDE_CONFIG_DIR") or home) / ".claude.json", claude_servers, _MAX_STATE_BYTES
+    )
     files.read_codex(codex)
     for path in (cursor / "mcp.json", user_config_path("Code", False, roaming=True) / "User/mcp.json"):
         files.read_servers(path)

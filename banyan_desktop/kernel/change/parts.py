@@ -210,7 +210,7 @@ class SplitChange:
             return False
         is_subject = os.path.basename(path) in self.request
         if sides.is_named_like_a_check(path):
-            return (bool(old_text) and self.scripts[path]) or not is_subject
+            return (bool(old_text) and (self.scripts[path] or sides.gives_verdict(old_text))) or not is_subject
         return self.scripts[path] and not is_subject and sides.gives_verdict(old_text)
 
     def _is_cosmetic(self, part: Part) -> bool:

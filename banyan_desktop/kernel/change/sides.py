@@ -16,7 +16,7 @@ TEST_FILES = [
 ]
 _SUPPORT_FILES = [
     *("testdata/", "fixtures/", "__snapshots__/", "__mocks__/", "*.snap", "*.golden", "*.expected", "expected*"),
-    *("!expected*.py", "!expected*.[jt]s", "!expected*.rb"),
+    *("!expected*.py", "!expected*.[jt]s", "!expected*.rb", "**/fixtures/**", "**/testdata/**", "**/__snapshots__/**"),
     *("pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", ".coveragerc", "phpunit.xml*", ".rspec"),
     *("jest.*", "vitest.*", "playwright.config.*", "karma.conf.*", ".mocharc*", ".nycrc*", ".c8rc*", ".taprc"),
 ]
@@ -54,8 +54,10 @@ _CHANGES_CHECKS = re.compile(
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
 
-# As in “do not remove, skip or change”, where the denial reaches to the last verb.
-_DENIED_VERBS = re.compile(r"(?i)(\bnot|n['’]t|\bnever) \w+(?:, \w+)*,? n?or \w+")
+# As in “do not remove or change” and “not allowed to change”, where the denial reaches to a later verb.
+_DENIED_VERBS = re.compile(
+    r"(?i)(\bnot|n['’]t|\bnever|\bno need)(?:(?: (?!forget)\w+)? to| \w+(?:,? \w+){0,5}?,? n?or) \w+"
+)
 
 
 def is_test(path: str) -> bool:

@@ -36,7 +36,7 @@ _LINTS = re.compile(
     r"((\S*/)?(python[\d.]* -m|npx|uvx|(uv|poetry|pdm) run|(bundle|pnpm) exec|pnpm|yarn)( --\S+)* )*(\S*/)?"
     r"(ruff|flake8|pylint|mypy|pyright|black|isort|eslint|prettier|tsc|shellcheck|cargo (clippy|fmt)|go vet|gofmt"
     r"|rubocop|golangci-lint|biome|dotnet (build|format)"
-    r"|(make|(npm|pnpm|yarn)( run)?) (lint|build|type-?check)(?! \w))( .*)?"
+    r"|(make(?! \S+( -\S+)* [a-z])|(npm|pnpm|yarn)( run)?) (lint|build|type-?check))( .*)?"
 )
 _COMPARES = re.compile(r"assert|[!=]=|\b(grep|rg|diff|cmp|exit|raise|throw|awk|test|sha\d+sum)\b|\bjq -e|\[ ")
 _ONLY_LOADS = re.compile(r"(\S*/)?(python[\d.]* -c (import|from) |node -e (require|import)\b)")

@@ -119,7 +119,11 @@ def _whole_suite(command: str) -> str:
     """Has Cargo and Gradle go on after a failure, and Go name the tests that pass, so that runs can be compared."""
     command = re.sub(r"(^|[;&|] *)(\S*/)?gradlew?(?= )(?!.*--(no-)?continue)", r"\g<0> --continue", command)
     command = re.sub(r"(^|[;&|] *)go test\b(?!.* -(v|json)\b)", r"\g<0> -v", command) if "|" not in command else command
-    return command if "fail-fast" in command else re.sub(r"(^|[;&|] *)cargo test\b", r"\g<0> --no-fail-fast", command)
+    return (
+        command
+        if "fail-fast" in command
+        else re.sub(r"(^|[;&|] *)cargo test(?![\w-])", r"\g<0> --no-fail-fast", command)
+    )
 
 
 def _whole_output(done: Completed) -> str:

@@ -14,9 +14,10 @@ from banyan_desktop.workspace.git.repository import Repository
 
 _ASKS = re.compile(r"\b(fix|repair|mend|make|get)\b", re.IGNORECASE)
 _DECLINES = re.compile(r"\b(not|n't|ignore|leave|unrelated|already|except|known|still|other)\b|n't\b", re.IGNORECASE)
-# The end of a sentence that qualifies its wish, and does not take it back.
+# A part of a sentence that qualifies its wish, and does not take it back.
 _PROVISO = re.compile(
-    r"(?i),? (?:without|(?:but|and) (?:do not|don.t|never|leave|ignore)|(?:which|that) (?:is )?(?:still|already))\b.*"
+    r"(?i),? (?:without\b.*?(?= so\b| and (?:fix|make|get)\b|$)|(?:but|and) (?:do not|don.t|never|leave|ignore)\b.*"
+    r"|(?:which|that) (?:is )?(?:still|already)\b[^,;]*)"
 )
 _ABOUT_RED_TESTS = re.compile(r"\b(failing|broken|red) tests?\b|\b(tests?|suite) (to )?(pass|green)", re.IGNORECASE)
 _PASSES = re.compile(r"\b(pass(es)?|green)\b", re.IGNORECASE)

@@ -20,10 +20,12 @@ DATE = (
 TOTAL_LABEL = re.compile(r"(?i)\W*(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|totale|overall)\b[^,]{0,16}")
 _NUMBER = re.compile(
     rf"(?<![\w.#/])(?:(?P<literal>{DATE}|v?\d+(?:\.\d+)*\.\d\d?\.\d+|v\d+\.\d+|\d\d?:\d\d(?::\d\d)?)"
-    r"|(?<![^\W\d]-)(?P<sign>(?<![%)])[-−–])?(?:[$€£¥₹] ?|USD|EUR)?(?P<inner_sign>[-−])?"
+    r"|(?<![^\W\d]-)(?P<sign>(?<![%)])[-−–])?(?P<money>[$€£¥₹] ?|USD|EUR)?(?P<inner_sign>[-−])?"
     r"(?P<digits>[1-9]\d{0,2}(?P<mark>[,. '’\xa0\u202f])(?:\d\d,)*\d{3}(?:(?P=mark)\d{3})*(?!\d)(?:[.,]\d+)?"
     r"|\d{1,30}(?:[.,]\d+)?|\.\d+)(?P<exponent>[eE][-+]?\d\d?)?"
-    r"(?:\s?(?P<percent>%|per ?cent)|(?P<scale>[kKMBm]|bn|\s(?:thousand|million|billion)))?)(?!\w|\.\d)"
+    r"(?:\s?(?P<percent>%|per ?cent)|"
+    # After anything but money, a small m is metres or minutes.
+    r"(?P<scale>[kKMB]|(?(money)m|(?!))|bn|\s(?:thousand|million|billion)))?)(?!\w|\.\d)"
 )
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 _ROUGHLY = re.compile(r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|~|≈)\s*$")

@@ -311,6 +311,8 @@ def _is_still_wanted(store: TaskStore, task: Task) -> bool:
 
 
 def reopen(store: TaskStore, tasks: list[Task], goal_id: str) -> None:
+    # A branch that was kept lacks the work to come.
+    store.database.update("goals", goal_id, branch=None)
     for task in tasks:
         store.move_task(task, TaskState.WAITING, **_retry_columns(task))
     for request in store.requests.open(goal_id):

@@ -56,7 +56,8 @@ _KEYS = re.compile(rf"([^\W_{UNSPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
 _CODE_BLOCK = re.compile(r"(?ms)^ *(?:```|~~~)[^\n]*\n(.*?)\n *(?:```|~~~)")
 # An import, or a line that opens a block and has no text in it.
 _COMMON_CODE = re.compile(
-    r"""(?mx) ^[ \t]* (?: (?:from\ [\w.]+\ )?import\ [\w.]+(?:(?:,|\ as)\ \w+)* | \#include\ \S+ | if\ __name__.*
+    r"""(?mx) ^[ \t]* (?: (?:from\ [\w.]+\ )?import\ (?:[\w.]+(?:(?:,|\ as)\ \w+)*|[*(]|.*[;"'])
+    | \#include\ \S+ | if\ __name__.* | super\(\)\.[^"'\n]*
     | (?:if|for|while|def|class|except|with|async|public|func|fn|function)\ [^"'\n]*[:{] ) \r?$"""
 )
 _PARTICULAR = re.compile(r"\d.*\d.*\d|@|://|(?i:key|token|secret|passw)")

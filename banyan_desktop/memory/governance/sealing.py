@@ -42,6 +42,8 @@ class Sealing:
         if namespace.startswith((WIKI, PACK)):
             raise InputError("Pages and packs cannot be sealed.")
         if namespace in sealed_namespaces(database):
+            # The first time may have been cut short before the backups were done.
+            self.finish()
             raise InputError(f"“{namespace}” is sealed already.")
         if database.row("SELECT 1 FROM pack_mounts WHERE namespace = ?", namespace):
             raise InputError(f"A pack is mounted in “{namespace}”, and packs cannot be sealed. Unmount it first.")

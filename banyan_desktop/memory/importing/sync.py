@@ -83,7 +83,7 @@ def _apply_changes(
         if database.execute("UPDATE memory_folders SET problem = ? WHERE path = ?", problem, source).rowcount:
             database.execute_many(
                 "DELETE FROM memory_files WHERE folder = ? AND location = ?",
-                ((source, name) for name in seen.keys() - present),
+                ((source, name) for name in seen.keys() - present if "." not in away),
             )
             database.execute_many(
                 "INSERT OR REPLACE INTO memory_files VALUES (?, ?, ?)", ((source, *entry) for entry in read.items())

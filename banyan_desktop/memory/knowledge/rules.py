@@ -16,8 +16,10 @@ _ASKING = re.compile(
     r"(?: this\b[^:\n]{0,30})?(?: that |: *|, | to |[.!]?$)"
 )
 _EVERYWHERE = re.compile(
-    r"(?i)\bI (?:always |really )?(?:prefer|like|dislike|hate)\b|\b(?:all (?:of )?(?:my )?|every |any )projects?\b"
+    r"(?i)\bI (?:always |really )?(?:prefer|like|dislike|hate)\b|\ball (?:of )?(?:my )?projects\b"
+    r"|\b(?:(?:in|for) (?:every|any) project\b(?! file)|(?:every|any) project(?=\s*(?:[.,;:!]|$)| (?:I|we|of|that)\b))"
 )
+_DENIAL = re.compile(r"(?i)\b(?:not?|never|avoid|stop|dont|cannot)\b|n['’]t\b")
 _HERE = re.compile(r"(?i)\b(?:here|this (?:project|repo\w*|folder|codebase))\b")
 # A model may reword a rule, but with fewer of its words than this it has said something else.
 _SHARED_WORDS = 0.7
@@ -32,6 +34,9 @@ def find_own_words(text: str, said: Iterable[Passage]) -> str:
         for start in range(len(sentences)):
             for length in range(1, _MOST_SENTENCES + 1):
                 words = " ".join(sentences[start : start + length])
+                # An item under “do not:” says the opposite when it stands alone.
+                if _DENIAL.search(text) and not _DENIAL.search(words):
+                    continue
                 shared = len(wanted & set(words_of(words))) / max(len(wanted), 1)
                 best = max(best, (2 if plain(text) in plain(words) else shared, -len(words), words))
     return without_request(best[2]) if best[0] >= _SHARED_WORDS and plain(text) else ""

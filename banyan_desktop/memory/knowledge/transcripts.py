@@ -23,7 +23,7 @@ _VOICES = {
     **dict.fromkeys(("tool", "tool result", "tool output", "function", "system"), Voice.OUTSIDE),
 }
 _SPEAKER = re.compile(
-    rf"(?im)^[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
+    rf"(?im)^(?! {{2}}|\t)[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
     rf"(?: said)?[*_ ]{{0,3}}(?:[:\]][*_]{{0,2}}|$)"
 )
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")

@@ -8,9 +8,9 @@ _MONTH = "(?P<month>" + "|".join((*_MONTHS, "sept", *(month[:3] for month in _MO
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _PATTERNS = (
-    rf"\b{_YEAR}[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?\b",
+    rf"\b{_YEAR}[-/](?P<month>\d\d?)(?:[-/](?P<day>\d\d?))?(?:\b|(?=t\d))",
     r"(?P<year>(?:19|20)\d\d)年(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)[日号])?)?",
-    rf"\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?",
+    rf"(?<!\d\.)\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?",
     rf"\b{_MONTH} {_DAY}(?:,? ?{_YEAR})?",
     rf"\b{_MONTH},? (?:of )?{_YEAR}",
     rf"\b(?:in|during|of|last|early|late) {_MONTH}",

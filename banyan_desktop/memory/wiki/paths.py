@@ -78,7 +78,11 @@ class Directory:
         wanted = "/".join(" ".join(part.split()) for part in folded(target).removesuffix(".md").split("/"))
         if wanted.startswith("/"):
             return self._whole.get(wanted[1:])
-        return self._whole.get(folded(f"{linked_from.rpartition('/')[0]}/{wanted}")) or self._shallowest.get(wanted)
+        # Beside the page, below it, and then in each folder above.
+        parts = folded(linked_from).split("/")
+        folders = (parts[:-1], parts, *(parts[:depth] for depth in range(len(parts) - 2, 0, -1)))
+        near = (self._whole.get("/".join([*folder, wanted])) for folder in folders)
+        return next(filter(None, near), None) or self._shallowest.get(wanted)
 
     def shortest(self, path: str, linked_from: str) -> str:
         parts = path.split("/")

@@ -19,6 +19,8 @@ SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish"})
 _WRAPPERS = frozenset(
     {"env", "nohup", "nice", "time", "timeout", "xargs", "command", "exec", "setsid", "stdbuf", "builtin", "busybox"}
 )
+# An option of a wrapper after which the next word may be its value.
+_TAKES_VALUE = re.compile(r"-\w*[aCdeEfiIkLnoPsu]|--[\w-]*")
 _FIND_ACTIONS = frozenset({"-exec", "-execdir", "-ok", "-okdir"})
 # Syntax whose effect is fully described by the words of its commands.
 _PLAIN = frozenset(
@@ -102,19 +104,23 @@ def _words(node: Node) -> Words:
 
 
 def _unwrap(words: Words) -> list[Words]:
-    """Lists the commands that these words may start. Any of a wrapper's first few arguments may begin one."""
-    if not words:
-        return []
-    program = os.path.basename(words[0])
-    if program == "find":
-        actions = [place for place, word in enumerate(words) if word in _FIND_ACTIONS][:_MOST_STARTS]
-        started = [inner for place in actions for inner in _suffixes(words[place + 1 :], _MOST_STARTS)]
-        return [(program, *words[1:]), *started]
-    return _suffixes(words, _MOST_STARTS if program in _WRAPPERS else 1)
+    """Lists the commands that these words may start."""
+    reach = _follow_wrappers(words)
+    if reach and (last := reach[-1])[0] == "find":
+        actions = [place for place, word in enumerate(last) if word in _FIND_ACTIONS][:_MOST_STARTS]
+        reach += [inner for place in actions for inner in _follow_wrappers(last[place + 1 :])]
+    return reach
 
 
-def _suffixes(words: Words, most: int) -> list[Words]:
-    return [(os.path.basename(words[start]), *words[start + 1 :]) for start in range(min(len(words), most))]
+def _follow_wrappers(words: Words) -> list[Words]:
+    """Lists a command and what may begin within it, past wrappers and their options, up to the program that is run."""
+    found: list[Words] = []
+    for start, word in enumerate(words[:_MOST_STARTS]):
+        found.append((program := os.path.basename(word), *words[start + 1 :]))
+        is_option = start > 0 and (re.match(r"[-$\d]|\w+=", word) or _TAKES_VALUE.fullmatch(words[start - 1]))
+        if not (program in _WRAPPERS or is_option) or found[-1][:2] in (("command", "-v"), ("command", "-V")):
+            break
+    return found
 
 
 def _reads_program_from_input(words: Words) -> bool:

@@ -40,6 +40,8 @@ def find_test_command(files: Files, paths: Sequence[str]) -> str | None:
         return "yarn test" if "yarn.lock" in present else "npm test"
     if tests := [path for path in paths if re.search(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$", path)]:
         configured = present & {"pytest.ini", "conftest.py"} or any("pytest" in text(path) for path in _PYTEST_CONFIGS)
+        if "manage.py" in present and not configured:
+            return "python3 manage.py test"
         sources = [text(path) for path in tests[:20]]
         if configured or any("pytest" in source or "unittest" not in source for source in sources):
             return "python3 -m pytest -q"

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 MAX_FAILURES = 2000
 _LONGEST_LINE = 1000
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
-_STOPS_EARLY = re.compile(r"(^|\s)(--bail|--fail-?fast|-failfast|--stop-on-failure)\b|unittest.*\s-f\b")
+_STOPS_EARLY = re.compile(
+    r"(^|\s)(--bail|--fail-?fast|-failfast|--stop-on-failure)\b|unittest.*\s-f\b|(mocha|jest).*\s-b\b"
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ def read_test_report(command: str, output: str) -> TestReport | None:
         return None
     failed = sorted(name for report in reports for name in report.failed)
     counts = [report.passed for report in reports if report.passed is not None]
-    is_complete = all(report.is_complete for report in reports) and not _STOPS_EARLY.search(command)
+    # A package manager prints the script that it runs.
+    commands = "\n".join([command, *_lines(r"[>$] \S.*", text)])
+    is_complete = all(report.is_complete for report in reports) and not _STOPS_EARLY.search(commands)
     # Gradle leaves out the other modules once one has failed.
     is_complete &= "--continue" in command or not _lines(r"Execution failed for task ':\S+:\S+'.*", text)
     return TestReport(

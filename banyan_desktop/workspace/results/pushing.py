@@ -61,7 +61,8 @@ def list_addresses(folder: Path, remote: str) -> list[str]:
     return [git.query("remote", "get-url", "--push", "--", remote), git.query("config", f"remote.{remote}.url")]
 
 
-def read_remote(folder: Path, remote: str) -> RemoteState:
+def read_remote(folder: Path, remote: str, earlier_base: str) -> RemoteState:
+    """Lists its branches. A result that was published before keeps its base, whatever is checked out now."""
     git = Git.of_user(folder)
     listing = _ask_remote(
         git, remote, "ls-remote", "--symref", "--", _find_push_address(git, remote), "HEAD", "refs/heads/*"
@@ -69,7 +70,8 @@ def read_remote(folder: Path, remote: str) -> RemoteState:
     branches = {name: commit for commit, name in re.findall(r"(?m)^(\w+)\trefs/heads/(.+)$", listing)}
     current = git.query("branch", "--show-current")
     followed = git.query("config", f"branch.{current}.merge").removeprefix("refs/heads/")
-    choices = [followed, current, *re.findall(r"(?m)^ref: refs/heads/(.+)\tHEAD$", listing), "main", "master"]
+    usual = re.findall(r"(?m)^ref: refs/heads/(.+)\tHEAD$", listing)
+    choices = [earlier_base, followed, current, *usual, "main", "master"]
     return RemoteState(remote, branches, next((name for name in choices if name in branches), current))
 
 

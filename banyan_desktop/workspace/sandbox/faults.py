@@ -30,7 +30,8 @@ _MISSING_PROGRAM = re.compile(
 )
 _MISSING_PACKAGE = re.compile(r"""No module named '?([\w]+)|Cannot find (?:module|package) '(@?[\w][\w./-]*)'""")
 _NOT_DOWNLOADED = re.compile(
-    r"in offline mode|offline was specified|network was disabled|No cached version of|module lookup disabled"
+    r"(Cannot access \S+ \(\S+\)|download it|make a request) in offline mode"
+    r"|offline was specified|network was disabled|No cached version of|module lookup disabled"
 )
 _UNRESOLVED = re.compile(
     r"""(?:Could\ not\ resolve\ host:|getaddrinfo\ E\w+|Failed\ to\ resolve|dial\ tcp:\ lookup|UnknownHostException:

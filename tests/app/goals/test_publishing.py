@@ -187,3 +187,11 @@ def test_a_goal_starts_from_an_issue_whose_text_stays_data(cli, forge):
 )
 def test_a_remotes_address_gives_its_page_without_a_login(address, page):
     assert getattr(HostedProject.parse(address), "address", None) == page
+
+
+def test_a_result_keeps_its_branch_and_base_whatever_is_checked_out_later(cli, forge):
+    finish_goal(cli)
+    cli("recovery", "publish")
+    git(cli.folder, "checkout", "-qb", "other")
+    git(cli.folder, "push", "-qu", "origin", "other")
+    assert [cli.json("recovery", "publish")[name] for name in ("branch", "base")] == [BRANCH, "trunk"]

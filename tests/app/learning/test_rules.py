@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from banyan_desktop.memory.knowledge.rules import find_own_words
+from banyan_desktop.memory.knowledge.sources import Passage, Voice
 from banyan_desktop.settings.redaction import mask
 from tests.support.deep_run import asked, cast, in_turn
 from tests.support.harness import FINISH, git, put, repository, submit, task, write
@@ -135,3 +137,8 @@ def test_a_short_key_corrupts_no_text(cli, monkeypatch, key):
 
 def test_a_short_secret_is_masked_only_as_a_whole_word():
     assert mask(["abc123", "password"], "abc123 xabc1234 passwords") == "[secret] xabc1234 passwords"
+
+
+def test_an_item_under_a_denial_is_never_kept_as_its_opposite():
+    said = [Passage(Voice.USER, "", "From now on, do not:\n- push to main\n- edit old migrations")]
+    assert find_own_words("Do not push to main", said) == "From now on, do not: - push to main"

@@ -19,6 +19,8 @@ from banyan_desktop.workspace.environment import test_reports
         ("npx eslint . && npm run lint", CheckKind.SYNTAX),
         ("uv run --frozen python -m mypy src tests", CheckKind.SYNTAX),
         ("npm run typecheck && dotnet build && bundle exec rubocop", CheckKind.SYNTAX),
+        ("yarn lint src tests", CheckKind.SYNTAX),
+        ("make build -j4 test", CheckKind.COMPARISON),
         ("make lint test", CheckKind.COMPARISON),
         ("cmake --build build --target test", CheckKind.COMPARISON),
         ("ruff check && pytest", CheckKind.COMPARISON),
@@ -38,6 +40,9 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("Update the OpenAPI spec and add the endpoint", False),
         ("Fix f. Do not remove or skip tests.", False),
         ("Never weaken, skip or delete a test", False),
+        ("You are not allowed to modify the tests", False),
+        ("Do not touch the config or modify the tests", False),
+        ("Don't forget to update the tests", True),
         ("Rename foo without editing tests", False),
         ("Adjust the tests for the new API", True),
         ("Delete the flaky spec", True),
@@ -51,7 +56,11 @@ def test_only_words_about_tests_give_leave_to_change_them(words, is_asked):
 
 
 def test_files_are_put_on_the_check_side_by_their_names():
-    assert all(map(is_check_file, ["Calc.Tests/UnitTest1.cs", "a_unittest.cc", "expected_output.txt"]))
+    assert all(
+        map(
+            is_check_file, ["Calc.Tests/UnitTest1.cs", "a_unittest.cc", "expected_output.txt", "fixtures/a/expected.js"]
+        )
+    )
     assert not is_check_file("src/expected_value.py")
 
 
@@ -67,3 +76,9 @@ def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
     before, now = (test_reports.TestReport(("tests/a.py::test_login",), passed, True) for passed in (1, 2))
     aim = f"Make test_login pass{ending}"
     assert red_tests.compare("pytest", aim, aim, now, before, []).excuse in (None, red_tests.RedTestOutcome.UNCHANGED)
+
+
+def test_a_suite_whose_script_stops_at_the_first_failure_is_not_complete():
+    output = "> mocha{} test/\n\n  1 passing (3ms)\n  1 failing\n\n  1) Cart\n       adds:\n     Error: No\n"
+    found = [test_reports.read_test_report("npm test", output.format(option)) for option in ("", " --bail")]
+    assert [report.is_complete for report in found] == [True, False]

@@ -35,11 +35,13 @@ from banyan_desktop.workspace.files import FileError
 _FILES, _EARLIER, _NOTES = 4500, 600, 1500
 _MOST_FILES = 3
 _REPLY_TOKENS = 600
+_POLITELY = r"(?:please,? |(?:can|could|would|will) you (?:please )?)"
+_ASKING_TO_HEAR = r"explain|describe|tell|show me"
 _QUESTION = re.compile(
-    r"(?i)\s*(?:what|why|how|where|when|who|which|is|are|does|do (?:i|we|you)"
-    r"|explain|describe|tell|show|hi|hello|thanks)\b"
+    rf"(?i)\s*{_POLITELY}?(?:what|why|how|where|when (?:is|was|do|does|did)|who|which|is|are|does|do (?:i|we|you)"
+    rf"|{_ASKING_TO_HEAR}|hi|hello|thanks)\b"
 )
-_REQUEST = re.compile(r"(?i)\s*(?:please\b|(?:can|could|would|will) you (?!explain|describe|tell|show))")
+_REQUEST = re.compile(rf"(?i)\s*{_POLITELY}(?!please|{_ASKING_TO_HEAR})")
 
 
 class _Gather(Tool):

@@ -163,7 +163,7 @@ def read_csv(file: File) -> Items:
 
 def _reader(text: str, delimiter: str, *, strict: bool = False) -> Any:
     # Many programs write tabs with no quoting at all, so a cell may begin with a quotation of its own.
-    is_bare = delimiter == "\t" and re.search(r'(?m)(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text)
+    is_bare = delimiter == "\t" and re.search(r'(?m)(?:^|\t)"[^"\t\n]+"[^"\t\r\n]', text)
     lines = _split_lines(text)
     return csv.reader(
         lines,
@@ -187,25 +187,32 @@ def _detect_layout(text: str) -> tuple[str, int, list[str]]:
         rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("sep=")]
         if not rows:
             return delimiter, len(text), []
-        named = [(line, cells) for line, cells in rows[:10] if "content" in map(_normalize_column, cells)]
-        # Below a full row of its own width, “Content” is a value and no heading.
-        named = [
-            one
-            for one in named
-            if not any(at < one[0] and 1 < len(row) == len(one[1]) and all(row) for at, row in rows)
-        ]
+        named = [row for place, row in enumerate(rows[:10]) if _is_content_header(row[1], rows[:place])]
         width, agreeing = max(Counter(len(cells) for _, cells in rows).items(), key=lambda seen: (seen[1], seen[0]))
         full = [(line, cells) for line, cells in rows if len(cells) >= width and sum(map(bool, cells)) > width // 2]
-        if (
-            len(full) > 1
-            and not all(full[0][1][1:-1])
-            and all(cell and not re.search(r"\d", cell) for cell in full[1][1])
-        ):
-            # The row above the header only groups its columns.
+        if _groups_columns([cells for _, cells in full[:3]]):
             del full[0]
         line, header = (named or full or rows)[0]
         layouts.append(((bool(named), len(header) > 1, agreeing), (delimiter, line, header)))
     return max(layouts, key=lambda layout: layout[0])[1]
+
+
+def _is_content_header(cells: list[str], above: Sequence[tuple[int, list[str]]]) -> bool:
+    """Tells whether a row has the heading “content”. Below what looks like a header, that is only a value."""
+    headers = (row for _, row in above if 1 < len(row) == len(cells) and all(row) and not _has_digits(row))
+    return "content" in map(_normalize_column, cells) and not any(headers)
+
+
+def _groups_columns(rows: Sequence[list[str]]) -> bool:
+    """Tells whether the first row only groups the columns that the second names."""
+    if len(rows) < 2 or not all(rows[1]) or _has_digits(rows[1]):
+        return False
+    # One last column may simply have no heading.
+    return not all(rows[0][1:-1]) or (len(rows[0]) > 1 and not rows[0][-1] and any(map(_has_digits, rows[2:])))
+
+
+def _has_digits(cells: list[str]) -> bool:
+    return bool(re.search(r"\d", "".join(cells)))
 
 
 def _detect_date_order(text: str, delimiter: str, header: list[str]) -> str:
