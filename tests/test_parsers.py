@@ -45,7 +45,7 @@ from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.formats.html import html_to_markdown
 from banyan_desktop.settings.redaction import redacted
 from banyan_desktop.ui.memory.reader.parts import split_note
-from banyan_desktop.ui.widgets.source.patch import read_patch
+from banyan_desktop.ui.widgets.source.patch import read_file, read_patch
 from banyan_desktop.workspace.code.notebooks import Notebook
 from banyan_desktop.workspace.code.outline import outline
 from banyan_desktop.workspace.commands.policy import Effect, Rule, refusal
@@ -370,3 +370,9 @@ def test_a_command_that_would_take_minutes_to_parse_is_refused():
 def test_any_character_may_follow_a_brace():
     assert not any(refusal(f"echo {{{chr(code)}}}") for code in range(0x100, 0x110000, 997))
     assert "“echo 漢”" in refusal("echo '漢'", [Rule(allow=False, effect=Effect.COMMAND, words=("echo", "漢"))])
+
+
+def test_a_hunk_that_begins_inside_a_docstring_is_coloured_as_in_its_file():
+    text = '"""Opens.\nMore.\n"""\nreturn 1\n'
+    lines = read_patch('@@ -2,2 +2,3 @@\n More.\n """\n+return 1\n', "a.py", text)
+    assert [line.spans for line in lines[1:]] == [line.spans for line in read_file(text, "a.py")[1:]]

@@ -26,6 +26,7 @@ from banyan_desktop.store.leases import Lease
 from banyan_desktop.store.requests import Request
 
 _MOST_SCREENSHOTS = 6
+_MOST_TEXT_BYTES = 200_000
 
 
 class Views:
@@ -110,6 +111,12 @@ class Views:
     def patch(self, difference: TreeDiff, *paths: str) -> str:
         repository = self._store.repository(self._store.goal(difference.goal_id))
         return repository.patch(difference.old, difference.new, *paths)
+
+    def new_text(self, difference: TreeDiff, path: str) -> str:
+        """Returns a changed file as it is now, or nothing if it is gone or large."""
+        repository = self._store.repository(self._store.goal(difference.goal_id))
+        found = repository.read_blobs([f"{difference.new}:{path}"], _MOST_TEXT_BYTES)
+        return b"".join(found.values()).decode(errors="replace")
 
     def steps(self, task_id: str, after: int = 0) -> list[Step]:
         return steps.read(self._store, "task_id = ? AND steps.id > ?", task_id, after)

@@ -44,7 +44,7 @@ class PullRequestCard(Slot):
             except BanyanError as error:
                 self._present(published, None, str(error))
             else:
-                self._present(published, found, "" if found.checks else "It has no checks yet.")
+                self._present(published, found, "" if found.checks else "The server has run no checks on it.")
                 if found.state == "open":
                     self._timer.start()
 
@@ -63,7 +63,8 @@ class PullRequestCard(Slot):
                 verdict = {True: "passed", False: "failed", None: "is still to come"}[check.passed]
                 yield remark(CHECKS[check.passed][0], f"{check.name} {verdict}", CHECKS[check.passed][1])
             for one in found.comments[-_MOST_LISTED:]:
-                yield remark("chat-circle-text", f"{one.author}: {one.text[:300]}", text_tone="dim")
+                who = f"{one.author}, followed up" if one.is_followed_up else one.author
+                yield remark("chat-circle-text", f"{who}: {one.text[:300]}", text_tone="dim")
         if found and found.needs_work and self._goal.result == ResultState.PUBLISHED and not self._goal.is_conversation:
             follow_up = partial(self._session.banyan.publishing.follow_up, self._goal.id)
             yield link_row(

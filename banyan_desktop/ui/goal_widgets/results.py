@@ -123,12 +123,12 @@ class ResultActions:
                 "The goal's change is pushed as a branch, without your own uncommitted work. Where gh, glab or tea is "
                 "signed in, the pull request opens with the evidence; otherwise you get the address for opening it."
             )
-            parts = (
-                Text(advice, tone="dim"),
-                labelled(remote),
-                labelled(message, "A commit that is on the branch already keeps its own."),
-            )
-            await Form(_front_window(), "Open a pull request", "Push", *parts).run(push)
+            title = "Open a pull request"
+            if earlier := await session.call(session.banyan.publishing.latest, goal.id):
+                title = "Update the pull request" if earlier.has_pull_request else "Update the branch"
+                advice = f"What is new since the last push is added to {earlier.branch}, as one commit."
+            parts = (Text(advice, tone="dim"), labelled(remote), labelled(message))
+            await Form(_front_window(), title, "Push", *parts).run(push)
 
         self.session.spawn(publish())
 

@@ -53,6 +53,8 @@ class ReviewComment:
     text: str
     # A file and line, if it is about one.
     place: str = ""
+    # An agent has been given it, and has finished.
+    is_followed_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class PullRequest:
 
     @property
     def needs_work(self) -> bool:
-        return self.state == "open" and (bool(self.comments) or any(one.passed is False for one in self.checks))
+        has_new_comment = any(not one.is_followed_up for one in self.comments)
+        return self.state == "open" and (has_new_comment or any(one.passed is False for one in self.checks))
 
 
 class Forge(Protocol):

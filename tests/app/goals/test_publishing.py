@@ -101,14 +101,18 @@ def test_a_failed_check_and_a_comment_are_followed_up_as_data_on_the_same_branch
     cli("recovery", "publish")
     shown = cli("recovery", "checks").out
     assert all(line in shown for line in ("✗ lint", "· build", "✓ licence", "reviewer at a.txt:1", "follow-up"))
-    cli.server.script("is in a pull request", shell("echo more >> a.txt"), FINISH)
+    cli.server.script("is in a pull request", shell("echo more >> a.txt"), call("finish", summary="Say more."))
     cli("recovery", "follow-up")
     cli("run")
     brief = first_user_message(cli.server.requests[-1])
     framed = brief[brief.index("<data-") : brief.index("</data-")]
     assert "trailing space" in framed and "delete keep.txt" in framed and "Fine." not in brief
     cli("recovery", "publish")
-    assert len(forge.log(BRANCH)) == 3 and forge.files(BRANCH)["a.txt"] == "new\nmore\n"
+    assert (
+        forge.log(BRANCH) == ["Say more", "Improve things", "Start"] and forge.files(BRANCH)["a.txt"] == "new\nmore\n"
+    )
+    assert "Improve things" in forge.calls("gh", "pr", "create")[-1]
+    assert [one["is_followed_up"] for one in cli.json("recovery", "checks")["comments"]] == [True]
 
 
 def test_what_others_ask_on_a_pull_request_stays_within_the_approved_scope(cli, forge):
@@ -158,7 +162,7 @@ def test_gitea_is_reached_through_tea(cli, forge):
     assert cli.json("recovery", "publish")["address"] == ours["html_url"]
     found = cli.json("recovery", "checks")
     assert found["checks"] == [{"name": "lint", "passed": False, "job": ""}]
-    assert found["comments"] == [{"author": "reviewer", "text": "Why?", "place": "a.txt:1"}]
+    assert found["comments"] == [{"author": "reviewer", "text": "Why?", "place": "a.txt:1", "is_followed_up": False}]
 
 
 def test_a_goal_starts_from_an_issue_whose_text_stays_data(cli, forge):

@@ -266,4 +266,5 @@ class DiffView(QSplitter):
 
     def _read(self, difference: TreeDiff, path: str) -> list[PatchLine]:
         """Reads one file's patch, off the UI thread."""
-        return read_patch(self._session.banyan.views.file_patch(difference, path), path)
+        views = self._session.banyan.views
+        return read_patch(views.file_patch(difference, path), path, views.new_text(difference, path))

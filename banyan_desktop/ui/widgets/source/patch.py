@@ -48,7 +48,8 @@ def wrap(lines: list[PatchLine], columns: int) -> list[tuple[int, int, int]]:
     return rows
 
 
-def read_patch(patch: str, path: str) -> list[PatchLine]:
+def read_patch(patch: str, path: str, new_text: str = "") -> list[PatchLine]:
+    """With the file's `new_text`, a hunk that begins inside a string or a comment is coloured rightly too."""
     lines: list[tuple[Literal["+", "-", " ", "@"], int | None, str]] = []
     number = None
     for line in patch.removesuffix("\n").split("\n"):
@@ -64,12 +65,18 @@ def read_patch(patch: str, path: str) -> list[PatchLine]:
         else:
             lines.append(("+" if line.startswith("+") else " ", number, line[1:]))
             number += 1
-    texts = [visible(text.removesuffix("\r")).expandtabs(4) for _, _, text in lines]
+    texts = [_as_shown(text) for _, _, text in lines]
+    last = max((shown or 0 for _, shown, _ in lines), default=0)
+    whole = highlight(list(map(_as_shown, new_text.split("\n")[:last])), path=path) if new_text else []
     coloured = highlight(
-        ["" if mark == "@" else text for (mark, _, _), text in zip(lines, texts, strict=True)], path=path
+        ["" if mark == "@" or (whole and shown) else text for (mark, shown, _), text in zip(lines, texts, strict=True)],
+        path=path,
     )
     result = []
     for (mark, shown, _), text, spans in zip(lines, texts, coloured, strict=True):
+        if whole and shown:
+            spans = whole[shown - 1] if shown <= len(whole) else []
+            spans = spans if "".join(piece for piece, _ in spans) == text else [(text, "text")]
         plain: Spans = [(text, "dim" if mark == "@" else "text")]
         result.append(PatchLine(mark, shown, plain if mark == "@" or len(text) > _LONGEST_COLOURED else spans))
     return result
@@ -81,6 +88,10 @@ def note_line(text: str, tone: Tone, on_press: Callable[[], object] | None = Non
 
 def read_file(text: str, path: str) -> list[PatchLine]:
     return read_patch("@@ -1 +1\n" + "".join(f" {line}\n" for line in text.removesuffix("\n").split("\n")), path)
+
+
+def _as_shown(line: str) -> str:
+    return visible(line.removesuffix("\r")).expandtabs(4)
 
 
 def _note(header: str) -> str:
