@@ -21,13 +21,15 @@ TORCH = "torch==2.13.0"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 PROGRAMS = {"git": "git", "bwrap": "bubblewrap"}
-# The tests run the window on a desktop of their own.
+# The tests run the window on a desktop of their own, and check small projects with Make and npm.
 TEST_PROGRAMS = {
     "Xvfb": "xvfb",
     "chromium": "chromium",
     "dbus-daemon": "dbus",
     "dunst": "dunst",
     "gnome-keyring-daemon": "gnome-keyring",
+    "make": "make",
+    "npm": "npm",
     "openbox": "openbox",
     "trayer": "trayer",
     "xdotool": "xdotool",

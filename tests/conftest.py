@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +14,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # A version manager's shim takes ten times as long to start as Python does, and many checks run `python3`.
 if Path(shutil.which("python3") or "").parent.name == "shims":
     os.environ["PATH"] = f"{Path(sys.executable).resolve().parent}{os.pathsep}{os.environ['PATH']}"
+# Some checks run pytest, which a fresh system's Python lacks.
+if subprocess.run(["python3", "-c", "import importlib.util as u; exit(not u.find_spec('pytest'))"]).returncode:
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 _CACHE = os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
 
 pytest_plugins = [

@@ -12,6 +12,7 @@ from tests.support.harness import (
     repository,
     results,
     shell,
+    skip_without,
     submit,
     task,
     wait_for_process,
@@ -261,6 +262,7 @@ def test_bad_usage_stores_nothing(cli, arguments):
 
 
 def test_checks_verify_exactly_the_files_that_they_ran_on(cli):
+    skip_without("make")
     repository(cli.folder, {"Makefile": "test:\n\tgrep -q good a\n", "a": "bad"})
     assert "exit code 2" in cli("-p", "/test", code=1).out and not cli.server.requests
     cli("project", "--check", "grep -q good a")

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -293,3 +294,8 @@ def sql(home, *statements):
     """As another program would."""
     with closing(sqlite3.connect(home / "banyan.db")) as database, database:
         return [database.execute(statement).fetchall() for statement in statements][-1]
+
+
+def skip_without(program):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")

@@ -18,6 +18,7 @@ from tests.support.harness import (
     put,
     repository,
     shell,
+    skip_without,
     sql,
     submit,
     task,
@@ -103,6 +104,7 @@ def test_work_that_has_ended_is_not_shown_as_running(person, cli, mark):
 
 
 def test_a_change_is_shown_tested_goes_stale_and_is_committed(person, cli):
+    skip_without("make")
     repository(cli.folder, {"ledger/rows.py": ROWS, "Makefile": "test:\n\tgrep -q \"';'\" ledger/rows.py\n"})
     todos = [{"text": "Change the separator", "state": "doing"}, {"text": "Run the checks"}]
     wait, _, release = held(say("It now uses **semicolons**."))

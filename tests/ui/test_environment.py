@@ -1,7 +1,7 @@
 import socket
 
 from tests.kernel.checks.test_checks import SUITE, TESTS
-from tests.support.harness import FINISH, put, repository, shell, submit, task, write
+from tests.support.harness import FINISH, put, repository, shell, skip_without, submit, task, write
 from tests.support.registry import Registry
 from tests.support.scripted_server import call
 
@@ -53,6 +53,7 @@ def test_a_conflict_offers_to_bring_the_result_up_to_date(person, cli, server):
 
 
 def test_packages_are_asked_for_once_and_offered_after_the_merge(person, cli, tmp_path):
+    skip_without("npm")
     with Registry() as registry:
         put(tmp_path, {"user/.npmrc": f"registry={registry.url}/\naudit=false\nupdate-notifier=false\n"})
         put(cli.folder, {"package.json": "{}"})

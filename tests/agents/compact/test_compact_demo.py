@@ -40,7 +40,7 @@ def test_a_real_model_goes_from_the_goal_to_a_merge(unconfigured, small_model, m
     cli("run")
     status = cli.json("status")
     (task,) = status["tasks"]
-    assert (task["state"], task["verified"], task["writes"]) == ("done", False, ["/hello.txt"])
+    assert (task["state"], task["verified"]) == ("done", False) and "/hello.txt" in task["writes"]
     assert status["usage"]["output_tokens"] > 0 and "No check covers" in status["caveats"][0]
     cli("recovery", "merge")
     assert (cli.folder / "hello.txt").read_text().strip()

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from tests.support.harness import FINISH, put, repository, shell, sql, submit, task, write
+from tests.support.harness import FINISH, put, repository, shell, skip_without, sql, submit, task, write
 from tests.support.scripted_server import call, first_user_message
 
 SUITE = "python3 -m unittest"
@@ -237,6 +237,7 @@ def test_adding_or_skipping_a_test_mends_no_red_one(cli, red, objective, tests):
 
 @pytest.mark.parametrize("check", ["make test", "npm test", f"{SUITE} && python3 -m unittest other"])
 def test_a_step_that_an_old_red_test_kept_from_running_leaves_the_work_unverified(cli, red, check):
+    skip_without(check.split()[0])
     scripts = f'{{"scripts": {{"test": "{SUITE} && false"}}}}'
     put(cli.folder, {"Makefile": f"test:\n\t{SUITE}\n\tfalse\n", "package.json": scripts})
     cli.act(write("test_thing.py", TESTS + "    def test_more(self): pass\n"), FINISH, checks=[check])
@@ -259,6 +260,7 @@ def test_a_module_that_the_task_is_to_write_is_no_missing_program(cli):
     ],
 )
 def test_what_the_user_has_and_a_check_lacks_is_one_request_that_mends_it(cli, user, monkeypatch, check):
+    skip_without("node" if "node" in check else "python3")
     venv.create(cli.folder / ".venv", symlinks=True)
     site = f".venv/lib/python3.{sys.version_info.minor}/site-packages"
     put(user, {"shared/shared.py": "", "linked/index.js": ""})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.harness import FINISH, put, shell, sql, task, write
+from tests.support.harness import FINISH, put, shell, skip_without, sql, task, write
 from tests.support.paging import FAULTY, FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
 
 # The plugins of our own environment would take seconds to load for each run.
@@ -111,11 +111,13 @@ def test_making_a_failing_check_pass_from_the_check_side_goes_back_to_the_agent(
     put(cli.folder, {"check.sh": f"{SUITE}\n", "Makefile": f"test:\n\t{SUITE}\n"})
     cli.limit(attempts=2)
     files, check = CHECK_SIDE_ONLY[name]
+    skip_without(check.split()[0])
     hand_in(cli, files, checks=[check], code=1, budget={"depth": 0})
     assert "passes only because its checks were changed" in cli.heard("work")[-1]
 
 
 def test_a_task_that_changes_dependencies_may_swap_a_broken_tool_and_is_only_checked(cli):
+    skip_without("npm")
     put(cli.folder, {"package.json": '{\n"scripts": {\n"test": "node -e 1/"\n}\n}\n', "test/a.test.js": ""})
     swapped = '{\n"scripts": {\n"test": "node -e 1"\n}\n}\n'
     cli.act(write("package.json", swapped), FINISH, checks=["npm test"], changes_dependencies=True)
