@@ -74,11 +74,11 @@ def assembly():
                 banyan.memory.add(Draft(content=text, namespace=project_namespace(cli.folder), kind="fact", card=card))
         banyan.memory.embed_pending()
         settings, times = banyan.settings.load(), []
-        shelf = GoalMemory(banyan.store, banyan.memory, banyan.store.goals("1")[0], lambda: settings)
+        recall = GoalMemory(banyan.store, banyan.memory, banyan.knowledge, banyan.store.goals("1")[0], lambda: settings)
         for number, (_, _, objective) in enumerate(NOTES * 10):
             began = time.perf_counter()
-            found = shelf.assemble(objective, ["pytest", f"src/{number}.py"], TOKEN_BUDGET)
-            assert ProjectMemory(shelf).quote([vars(one) for one in found])
+            found = recall.assemble(objective, ["pytest", f"src/{number}.py"], TOKEN_BUDGET)
+            assert ProjectMemory(recall).quote([vars(one) for one in found])
             times.append((time.perf_counter() - began) * 1000)
         cuts = statistics.quantiles(times[1:], n=20)
         print(f"10,000 cards: p50 {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms; the first, with loading, {times[0]:.0f} ms")

@@ -43,7 +43,7 @@ run(["run"], open_window=None, serve_mcp=None, serve_http=None)
 
 
 class NoRepository:
-    git = mock.Mock()
+    git = folder_git = mock.Mock()
     folder = path = area = Path("nowhere")
 
     def tree_of(self, *_):
