@@ -30,8 +30,13 @@ _LIBRARIES = (
     *("dask", "distributed", "msgpack", "psutil", "filelock", "pathspec", "chardet", "cryptography"),
     *("tree-sitter", "tree-sitter-bash"),
 )
-_OTHER_VERSION = 65
+_OTHER_VERSION, _NOT_REMOVED = 65, 67
 _INSTALL_SECONDS, _ANSWER_SECONDS = 900, 30
+# Each worker holds a shared lock on the folder, and ends when the file `python` is gone.
+_WAIT_FOR_WORKERS = (
+    f"import fcntl, os, signal, sys; signal.alarm({_ANSWER_SECONDS}); "
+    "fcntl.flock(os.open(sys.argv[1], os.O_RDONLY), fcntl.LOCK_EX)"
+)
 
 
 class MachineError(ConfigurationError):
@@ -93,8 +98,17 @@ def examine(name: str, machine: Machine, launch: Launch) -> MachineFacts:
 
 
 def uninstall(name: str, machine: Machine, launch: Launch) -> None:
-    script = 'chmod -R u+rwX "$home" 2>/dev/null; rm -rf "$home" || exit; rmdir "${home%/*}" 2>/dev/null; exit 0'
-    if (done := _run(name, machine, script, launch, _INSTALL_SECONDS)).returncode:
+    """Deletes the worker's folder, once the workers that write in it have ended."""
+    script = f"""python=$(cat "$home/python" 2>/dev/null)
+rm -f "$home/version" "$home/python"
+"$python" -I -c '{_WAIT_FOR_WORKERS}' "$home" </dev/null 2>/dev/null
+chmod -R u+rwX "$home" 2>/dev/null
+rm -rf "$home" || exit {_NOT_REMOVED}
+rmdir "${{home%/*}}" 2>/dev/null; exit 0"""
+    done = _run(name, machine, script, launch, _INSTALL_SECONDS)
+    if done.returncode == _NOT_REMOVED:
+        raise MachineError(f"The worker cannot be removed from {name}. {_last_words(done.returncode, done.stderr)}")
+    if done.returncode:
         raise explain_failure(name, done.returncode, done.stderr)
 
 

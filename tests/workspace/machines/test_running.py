@@ -170,6 +170,20 @@ def test_removing_a_machine_ends_its_worker_while_another_process_is_connected(c
     assert not (box.folder / "banyan-worker").exists()
 
 
+def test_a_machine_is_removed_while_a_job_there_keeps_writing_files(cli, add_box):
+    box = add_box()
+    writing = "mkdir out; echo Started; n=0; while :; do n=$(((n + 1) % 3000)); : > out/$n; done"
+    steps = call("start_job", command=writing), call("wait_for", work="job-1", until="Started")
+    cli.script("work", *steps, hold := Hold())
+    cli.start(task("work"))
+    with cli.process("run", "--on", "box") as process:
+        assert hold.reached.wait(90)
+        cli("machine", "remove", "box")
+        assert not (box.folder / "banyan-worker").exists()
+        process.kill()
+    hold.release.set()
+
+
 def test_a_machine_that_is_away_or_outdated_pauses_a_pinned_goal_with_the_remedy(cli, add_box):
     box = add_box()
     (box.home / "version").write_text("0.0.1+abc")

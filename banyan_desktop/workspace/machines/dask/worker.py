@@ -1,4 +1,4 @@
-"""The Dask worker on another machine. It ends, with all that it started, when its connection or its folder does."""
+"""The Dask worker on another machine. It ends, with all that it started, when it is cut off or removed."""
 
 import asyncio
 import os
@@ -50,5 +50,5 @@ async def serve(
 
 async def _wait_for_removal(home: str) -> None:
     """Returns once the machine has been removed, which may be by another process than the one that is connected."""
-    while os.path.isdir(home):
+    while os.path.exists(os.path.join(home, "python")):
         await asyncio.sleep(_LOOK_SECONDS)

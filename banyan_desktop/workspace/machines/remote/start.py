@@ -1,6 +1,7 @@
 """The program that is started on a machine: `start.py describe`, or `start.py serve NAME SLOTS SILENCE`."""
 
 import asyncio
+import fcntl
 import json
 import os
 import platform
@@ -41,6 +42,10 @@ async def serve(home: Path, name: str, slots: int, silence: float) -> None:
 
 def main() -> None:
     home = Path(__file__).resolve().parent
+    # Held until this process ends, so that the folder is not deleted while it is written in.
+    fcntl.flock(os.open(home, os.O_RDONLY), fcntl.LOCK_SH)
+    if not (home / "python").exists():
+        sys.exit("The worker has been removed.")
     sys.path[:0] = [str(home / "code"), str(home / "libraries")]
     from banyan_desktop.settings.login_path import LoginPath
 
