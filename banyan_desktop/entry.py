@@ -12,6 +12,7 @@ from banyan_desktop import __version__
 
 
 def main() -> None:
+    _complete_socks_addresses()
     arguments = sys.argv[1:]
     if not arguments:
         sys.exit(_open_window(os.environ.get("BANYAN_WORKSPACE")))
@@ -35,6 +36,7 @@ def window() -> None:
     if len(arguments) > 1 or any(argument.startswith("-") for argument in arguments):
         main()
     else:
+        _complete_socks_addresses()
         path = arguments[0] if arguments else os.environ.get("BANYAN_WORKSPACE")
         sys.exit(_open_window(path, hidden="--hidden" in sys.argv))
 
@@ -42,6 +44,13 @@ def window() -> None:
 def mcp() -> None:
     sys.argv.insert(1, "mcp")
     main()
+
+
+def _complete_socks_addresses() -> None:
+    """Adds the version to a proxy's address as GNOME exports it, without which the HTTP library refuses to start."""
+    for name, value in os.environ.items():
+        if name.lower().endswith("_proxy") and value.startswith("socks://"):
+            os.environ[name] = value.replace("socks", "socks5", 1)
 
 
 def _print_settings_problems() -> None:

@@ -242,3 +242,9 @@ print(sorted({"pydantic_ai", "openai", "anthropic"} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", program, server.url], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n['openai', 'pydantic_ai']\n", "")
+
+
+def test_thinking_that_is_counted_only_in_the_total_is_charged(server):
+    used = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 9050}
+    server.script("", raw(chunk("stop", used, content="a")))
+    assert ask(server).usage == Usage(1000, 8050)

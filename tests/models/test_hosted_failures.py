@@ -169,6 +169,8 @@ def test_an_endless_response_is_cut_off(server, monkeypatch):
         (status(401, {"error": {"message": f"Incorrect API key {KEY}"}}), "refused the key"),
         (status(403, "no"), "refused the key"),
         (status(400, [{"error": {"message": "API key not valid."}}]), "refused the key"),
+        (status(400, {"error": {"message": "API key expired. Please renew the API key."}}), "refused the key"),
+        (status(400, {"error": {"message": "scripted is not a valid model ID"}}), "no model “scripted”"),
         (status(402, "pay"), "no credit"),
         (status(429, {"error": {"code": "insufficient_quota", "message": "Check your plan"}}), "no credit"),
         (status(400, {"error": {"message": "Your credit balance is too low"}}), "no credit"),

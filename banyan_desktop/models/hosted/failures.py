@@ -13,8 +13,9 @@ from banyan_desktop.models.hosted.retries import MAX_RETRY_AFTER_SECONDS, Loadin
 from banyan_desktop.models.messages import ContextOverflowError, ImageRefusedError, ModelError
 
 _NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance|credits)|credit balance is too low", re.I)
-# Gemini reports a wrong key as 400.
-_WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid|pass a valid API key")
+# Some vendors report a wrong key or model as 400.
+_WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid|pass a valid API key|API key expired|Incorrect API key")
+_WRONG_MODEL = re.compile(r"not a valid model|model not exist|unknown model|invalid model name", re.I)
 _OVERFLOW = re.compile(
     r"context[_ ](length|size|window|limit)|prompt is too long|input token count.*exceeds|prompt exceeds max length"
     r"|maximum (model|prompt) length|exceeded model token limit|reduce the length of the messages"
@@ -153,7 +154,7 @@ def _explain_answer(error: exceptions.ModelAPIError, endpoint: Endpoint, model_n
     if status == 401 or isinstance(error, exceptions.ModelAuthenticationError) or _WRONG_KEY.search(body):
         problem = "refused the key: check it" if endpoint.key else "needs a key: add one"
         return ConfigurationError(f"{address} {problem} in Settings. {said}")
-    if status in (404, 405, 501) or isinstance(error, exceptions.ModelNotFoundError):
+    if status in (404, 405, 501) or isinstance(error, exceptions.ModelNotFoundError) or _WRONG_MODEL.search(body):
         problem = f"model “{model_name}”: check the model name and" if model_name else "list of models: check"
         return NoRouteError(f"{address} has no {problem} the server address in Settings. {said}")
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):

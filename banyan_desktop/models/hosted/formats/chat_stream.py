@@ -39,6 +39,9 @@ class _RepairedStream(OpenAIStreamedResponse):
                     calls.renumber(fragment)
                 for detail in getattr(choice.delta, "reasoning_details", None) or []:
                     _join_detail(details, detail)
+            if (used := chunk.usage) and used.total_tokens and used.prompt_tokens:
+                # Gemini and xAI charge for thinking, and count it only in the total.
+                used.completion_tokens = max(used.completion_tokens or 0, used.total_tokens - used.prompt_tokens)
             if (billed := _find_billed(chunk)) is not None:
                 self.provider_details = {**(self.provider_details or {}), "billed": billed}
             yield chunk
