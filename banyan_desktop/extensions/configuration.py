@@ -56,6 +56,9 @@ def compute_mark(folder: Path, name: str, value: Hook | McpServer) -> str:
 
 
 def _find_watched_scripts(folder: Path, value: Hook | McpServer) -> list[Path]:
+    if isinstance(value, Hook) and runs_in_sandbox(value):
+        # It runs on files that the agent edits anyway, so what it loads cannot do more than the agent can.
+        return [path for path in scripts_of(folder, value.command) if path.name not in ("package.json", "Makefile")]
     if isinstance(value, Hook):
         # A change to what a guard loads can switch it off as well as one to the guard itself.
         return add_loaded_scripts(folder, scripts_of(folder, value.command))

@@ -67,6 +67,8 @@ def applies_to(hook: Hook, tool: str) -> bool:
     if isinstance(hook, ForeignHook):
         return True
     patterns = translate_whole_tools([name for listed in hook.tools for name in listed.split("|")])
+    # A patch can also write a whole file.
+    patterns += ["patch"] if "write_file" in patterns else []
     return not tool or not patterns or any(fnmatchcase(tool, one) or tool.startswith(f"{one}__") for one in patterns)
 
 
@@ -78,7 +80,9 @@ def runs_in_sandbox(hook: Hook) -> bool:
 def list_inputs(hook: Hook, facts: Mapping[str, Any], root: Path, objections: int) -> list[dict[str, object]]:
     """Returns the input for each run of the hook. `objections` counts its earlier ones to this task's end."""
     if not isinstance(hook, ForeignHook):
-        return [{**facts, **_to_claude_code_input(facts)}]
+        given = {**facts, **_to_claude_code_input(facts)}
+        uses = list_uses("patch", facts["arguments"], facts["project"]) if facts.get("tool") == "patch" else []
+        return [given | {"tool_name": use.name, "tool_input": use.input} for use in uses] or [given]
     session = facts.get("goal", {}).get("id", "")
     common = {"hook_event_name": hook.event, "cwd": str(root), "workspace_roots": [str(root)]}
     common |= {"session_id": session, "conversation_id": session}

@@ -45,6 +45,9 @@ _EDITOR_TOOLS = {
     **dict.fromkeys(("search", "codebase", "usages"), ("Read", "Grep", "Glob")),
     **dict.fromkeys(("edit", "editFiles", "createFile", "create"), ("Edit", "Write")),
     **dict.fromkeys(("execute", "bash", "shell", "runCommands", "runInTerminal"), ("Bash",)),
+    "textSearch": ("Grep",),
+    "fileSearch": ("Glob",),
+    "listDirectory": ("LS",),
     "web": ("WebFetch", "WebSearch"),
     "fetch": ("WebFetch",),
 }
@@ -194,7 +197,13 @@ def _parse(found: Discovery, path: Path, shape: type[SkillT], name: str) -> Skil
     front, body = split_file(document := found.read(path))
     if not front:
         raise document.problem(1, "it must begin with front matter between two lines of ---, with a “description”")
-    fields: dict[str, Any] = {"name": name, **front, "body": body.strip()}
+    fields: dict[str, Any] = {
+        "name": name,
+        **front,
+        "body": body.strip().replace("${CLAUDE_SKILL_DIR}", str(path.parent)),
+    }
+    if front.get("tools") == []:
+        fields["disallowedTools"] = ["*"]
     found.leave_out_keys(path, [key for key in _UNSUPPORTED_KEYS if key in front])
     return document.checked(shape.model_validate, fields)
 

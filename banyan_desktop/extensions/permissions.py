@@ -15,6 +15,9 @@ from banyan_desktop.workspace.commands.parsing import parse
 from banyan_desktop.workspace.commands.policy import Effect
 
 # The programs whose arguments are taken for files that they read, or change.
+# Their first operand is a pattern or a script, unless an option gives that.
+_SEARCHERS = frozenset({"grep", "rg", "sed", "awk", "jq"})
+_NAMES_PATTERN = re.compile(r"-[a-zA-Z]*[ef]|--(regexp|file|expression|from-file)")
 _READERS = frozenset(
     {"cat", "head", "tail", "less", "more", "sed", "awk", "grep", "rg", "cut", "sort", "uniq", "nl", "tac", "diff"}
     | {"cp", "mv", "jq", "xxd", "od", "strings", "base64", "source", "."}
@@ -116,4 +119,5 @@ def _find_touched(line: str) -> Iterator[tuple[Effect, str]]:
         if program in _WRITERS or is_in_place or program == "cp":
             yield from ((Effect.EDIT, path) for path in (operands[-1:] if program == "cp" else operands))
         if program in _READERS:
-            yield from ((Effect.READ, path) for path in operands)
+            has_pattern = program in _SEARCHERS and not any(map(_NAMES_PATTERN.match, arguments))
+            yield from ((Effect.READ, path) for path in (operands[1:] if has_pattern else operands))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
-NAME = r"^\w[\w .@/-]{0,99}$"
+NAME = r"^[\w@][\w .@/:#+&()-]{0,99}$"
 Name = Annotated[str, StringConstraints(pattern=NAME)]
 Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
 Event = Literal[

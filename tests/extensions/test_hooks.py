@@ -85,3 +85,10 @@ def test_a_hook_that_leaves_a_child_behind_has_ended(cli, mark):
     own_settings(cli, hook("task_start", f"sleep {mark} &"))
     cli.act(FINISH)
     assert not left_running(mark)
+
+
+def test_a_guard_of_writing_sees_each_file_of_a_patch(cli):
+    own_settings(cli, hook("before_tool", """! grep -q '"file_path": "[^"]*/kept"'""", tools=["Write"]))
+    changes = [{"action": "write", "path": path, "new": ""} for path in ("free", "kept")]
+    blocked, passed = cli.act(call("patch", changes=changes), call("patch", changes=changes[:1]), FINISH)
+    assert "A hook blocked this" in blocked and passed == "Patched free."

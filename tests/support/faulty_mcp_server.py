@@ -49,7 +49,13 @@ def result(method, params):
 
 for line in sys.stdin:
     if "id" in (asked := json.loads(line)):
-        found = result(asked["method"], asked.get("params") or {})
-        answer = {"result": found} if found else {"error": {"code": -32601, "message": "No such method"}}
+        if asked["method"] == "server/discover" and "STRICT" in os.environ:
+            sys.exit("expect initialized request")
+        found = None if "throws" in line else result(asked["method"], asked.get("params") or {})
+        answer = (
+            {"result": found}
+            if found
+            else {"error": {"code": -32603 if "throws" in line else -32601, "message": "No such method"}}
+        )
         sys.stdout.buffer.write(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **answer}).encode() + b"\n")
         sys.stdout.buffer.flush()

@@ -142,7 +142,7 @@ class _ToolFiles:
         found = self._found
         if stated.get("permissions"):
             rule_files.read_permissions(found, document, stated["permissions"], self._folder)
-        if stated.get("hooks") and not stated.get("disableAllHooks"):
+        if stated.get("hooks") and not _are_hooks_off(found, Path(document.name), stated):
             hook_files.read_hooks(found, document, stated["hooks"], self._folder)
         if isinstance(names := stated.get("disabledMcpjsonServers"), list):
             self._switched_off.update(map(str, names))
@@ -172,6 +172,13 @@ def _read_table(document: Document) -> dict[str, Any]:
     if not isinstance(stated := document.json(with_comments=True) if document.text.strip() else {}, dict):
         raise document.problem(1, "this must be a JSON object")
     return stated
+
+
+def _are_hooks_off(found: Discovery, path: Path, stated: dict[str, Any]) -> bool:
+    """Tells whether a file's hooks are switched off, by itself or by the user's local file beside it."""
+    if path.name == "settings.json" and os.path.lexists(local := path.with_name("settings.local.json")):
+        stated = stated | _read_table(found.read(local))
+    return bool(stated.get("disableAllHooks"))
 
 
 def _mentions(found: Discovery, path: Path, text: str) -> bool:

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 import httpx2
@@ -31,10 +31,12 @@ from banyan_desktop.extensions.servers.oauth import ServerAuthorization, uses_oa
 from banyan_desktop.extensions.servers.sign_ins import SignIns
 from banyan_desktop.settings.extensions import McpServer
 from banyan_desktop.store.request_payloads import ServerQuestion
+from banyan_desktop.workspace.network.proxy import is_loopback
 
 MAX_TOOLS = 2000
 _GRACE_SECONDS = 1
-_GONE = (types.CONNECTION_CLOSED, types.INTERNAL_ERROR)
+# Programs such as npx need these to reach their registry.
+_NETWORK_VARIABLE = re.compile(r"(?i)(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE")
 _MAX_RETRIES, _MAX_ADDRESS = 3, 8000
 T = TypeVar("T")
 # In the newer protocol a question comes as a call's result, and so in that call's context.
@@ -67,6 +69,7 @@ class Link:
         self._ended = asyncio.Event()
         self._errors: Tail | None = None
         self._failure: BaseException | None = None
+        self._refusal = ""
         self._tools: dict[str, ServerTool] = {}
         # The library's contexts have to be left by the task that entered them.
         self._task = asyncio.create_task(self._run())
@@ -107,6 +110,14 @@ class Link:
         await asyncio.wait([self._task])
 
     async def _run(self) -> None:
+        await self._connect("auto")
+        # Some servers exit when the first message is not the older protocol's handshake.
+        if self._server.command and not self._client.done() and isinstance(_unwrap(self._failure), MCPError):
+            self._ended.clear()
+            self._failure = None
+            await self._connect("legacy")
+
+    async def _connect(self, mode: Literal["auto", "legacy"]) -> None:
         server = self._server
         try:
             async with AsyncExitStack() as stack:
@@ -115,11 +126,19 @@ class Link:
                     auth = self._authorization.http_auth() if self._authorization else None
                     # A stream is silent while the server waits for the user. `_request` has the limit.
                     limits = httpx2.Timeout(server.seconds, read=None)
-                    http = httpx2.AsyncClient(headers=server.headers, auth=auth, timeout=limits)
+                    http = httpx2.AsyncClient(
+                        headers=server.headers,
+                        auth=auth,
+                        timeout=limits,
+                        event_hooks={"response": [self._note_status]},
+                        # A proxy from the environment cannot reach this machine's loopback.
+                        trust_env=not is_loopback(urlsplit(server.url).hostname or ""),
+                    )
                     transport = streamable_http_client(server.url, http_client=await stack.enter_async_context(http))
                 else:
                     command = [os.path.expanduser(word) for word in (server.command, *server.args)]
-                    environment = get_default_environment() | server.env
+                    network = {name: value for name, value in os.environ.items() if _NETWORK_VARIABLE.fullmatch(name)}
+                    environment = get_default_environment() | network | server.env
                     process = await stack.enter_async_context(run_process(command, self._folder, environment))
                     assert process.stdout and process.stdin
                     self._errors, transport = Tail(process.stderr), messages(process.stdout, process.stdin, self._ended)
@@ -127,6 +146,7 @@ class Link:
                 about = types.Implementation(name="banyan", version=__version__)
                 client = Client(
                     transport,
+                    mode=mode,
                     client_info=about,
                     validate_tool_results=False,
                     cache=None,
@@ -136,6 +156,11 @@ class Link:
                 await self._ended.wait()
         except Exception as error:
             self._failure = error
+
+    async def _note_status(self, response: httpx2.Response) -> None:
+        """Keeps the status of a refused request, which the library's error leaves out."""
+        if response.request.method == "POST":
+            self._refusal = f"HTTP {response.status_code} {response.reason_phrase}" if response.is_error else ""
 
     async def _elicit(self, context: object, params: types.ElicitRequestParams) -> types.ElicitResult | types.ErrorData:
         """Has the user answer. The older protocol does not say which call asks, so that is taken to be the latest."""
@@ -188,13 +213,16 @@ class Link:
         if asking in done and not error:
             return asking.result()
         is_declined = isinstance(error, MCPError) and error.code == types.URL_ELICITATION_REQUIRED
-        if is_declined or (isinstance(error, MCPError) and error.code not in _GONE and not self._server.url):
+        is_answer = isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED and self.is_open
+        if is_declined or (is_answer and not self._server.url):
             raise ServerError(f"The server “{self._name}” refused: {error}")
+        refusal = self._refusal
         await self.close()
         failure = _unwrap(error or self._failure)
         if isinstance(failure, OAuthError) and self._authorization:
             raise await self._authorization.explain(failure)
         cause = (str(failure)[:500] or type(failure).__name__) if failure else "it ended"
+        cause = f"{cause.rstrip('.')} ({refusal})" if refusal else cause
         printed = f"\nIt printed: {self._errors.text[-1000:]}" if self._errors and self._errors.text else ""
         what = f"failed: {cause.rstrip('.')}" if done else f"did not answer within {seconds:g} s, and was stopped"
         raise ServerError(f"The server “{self._name}” {what}.{printed}")

@@ -5,6 +5,7 @@ A note in the data folder says that an entry exists, so that a server without on
 
 import hashlib
 import json
+import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,7 +36,7 @@ class SignInNote(BaseModel):
 
 
 def sign_in_command(name: str) -> str:
-    return f"banyan extensions sign-in {repr(name) if ' ' in name else name}"
+    return f"banyan extensions sign-in {shlex.quote(name)}"
 
 
 def list_inputs(server: McpServer) -> dict[str, ServerInput]:

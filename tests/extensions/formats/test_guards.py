@@ -36,6 +36,7 @@ def group(command, matcher="", **fields):
         ("Shell(rm)", "command", ["rm", "find . -exec rm {} +"], ["rmdir a"]),
         ("Read(./.env.*)", "read", [".env.local", "a/../.env.b", "/p/.env.c"], [".envoy"]),
         ("Read(secrets/**)", "command", ["head -1 secrets/a", "echo > secrets/b"], ["ls secrets/a", "cat b"]),
+        ("Read(*.log)", "command", ["grep x a.log", "grep -e x a.log"], ["grep -rn console.log src"]),
         ("Read(//p/key)", "edit", ["key"], ["a/key"]),
         ("Edit(/docs)", "edit", ["docs/a.md"], ["src/docs/a.md"]),
         ("Edit(*.lock)", "command", ["sed -i s/a/b/ x.lock", "cp a x.lock"], ["sed 1p x.lock", "cp x.lock a"]),
@@ -138,3 +139,11 @@ def test_cursors_hooks_get_its_input_and_your_own_only_guard(cli):
     dated, echoed, edited = cli.talk(shell("date"), shell("echo hi"), call("edit_file", path="a", old="a", new="b"))
     assert dated.endswith("blocked this: No") and "hi" in echoed and "exit code 1" in edited
     assert "not on the task's copy" in unsupported(cli)["the afterFileEdit hook “format”"]
+
+
+def test_a_local_file_switches_off_the_hooks_of_the_shared_one(cli):
+    put(cli.folder, {".claude/settings.local.json": '{"disableAllHooks": true}'})
+    claude_settings(cli, hooks={"Stop": [group("make tidy")]})
+    assert "make tidy" not in cli("extensions", "list").out
+    put(cli.folder, {".claude/settings.local.json": "{}"})
+    assert "make tidy" in cli("extensions", "list").out

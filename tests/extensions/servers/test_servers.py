@@ -129,3 +129,9 @@ def test_bad_json_names_its_cause_and_changes_nothing(cli, tmp_path, pasted, cau
     put(tmp_path, {"pasted.json": pasted})
     assert cause in cli("extensions", "import", tmp_path / "pasted.json", code=2).err
     assert (cli.home / "settings.toml").read_text() == kept
+
+
+def test_a_server_that_wants_the_older_handshake_first_is_used_and_outlives_an_error_in_a_tool(cli, mark):
+    add_faulty(cli, mark, env={"STRICT": "1"})
+    before, error, after = cli.act(use("faulty", "pid"), use("faulty", "pid", throws=1), use("faulty", "pid"), FINISH)
+    assert before == after and before.startswith("pid ") and "refused" in error
