@@ -1,5 +1,6 @@
 """The gate: grants, pools, sources, the simulator and grounding."""
 
+import re
 from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 
@@ -193,3 +194,39 @@ def test_grounding_marks_or_drops_claims_without_support_and_keeps_its_time_limi
     assert marks() == {}
     monkeypatch.setenv("BANYAN_DISCLOSURE_QUALITY_MODE", "advisory")
     assert set(marks().values()) == {"unchecked"}
+
+
+def test_approving_a_read_keeps_leave_to_write_and_a_pool_is_asked_for_once(memory, cli):
+    memory.add(Draft(content="tide of mine", namespace="user"))
+    cli("pool", "create", "crew")
+    client = memory.as_caller(Caller.client("one"))
+    for namespace in ("user", "pool:crew"):
+        with pytest.raises(InputError, match="has been asked"):
+            client.add(Draft(content="x", namespace=namespace))
+    assert not found(client, namespaces=("user",))
+    for request in sorted(cli.json("inbox"), key=lambda one: "write" not in one["summary"]):
+        cli("approve", request["id"])
+    client.add(Draft(content="tide of its own", namespace="user"))
+    found(client, namespaces=("pool:crew",))
+    assert cli.json("inbox") == []
+
+
+def test_a_client_asks_for_what_others_wrote_in_a_namespace_that_it_began(memory, cli):
+    client = memory.as_caller(Caller.client("one"))
+    own = client.add(Draft(content="tide at five", namespace="shop"))
+    assert found(client, namespaces=("shop",)) and cli.json("inbox") == []
+    memory.edit(own.id, content="tide at six")
+    assert not found(client, namespaces=("shop",))
+    cli("approve", cli.request()["id"])
+    client.add(Draft(content="tide again", namespace="shop"))
+    assert found(client) == {"tide at six", "tide again"}
+
+
+def test_a_namespace_may_go_by_its_label_and_an_identity_by_its_name(memory, cli):
+    memory.add(Draft(content="tide of mine", namespace="user"))
+    memory.add(Draft(content="tide for all"))
+    nid = re.search(r"urn:[\w:.-]+editor", cli("agent", "issue", "--id", "editor").out)[0]
+    cli("access", "grant", "editor", "About me")
+    assert cli("access", "revoke", "editor", "General").out == "Revoked.\n"
+    assert found(memory.as_caller(Caller.client(nid))) == {"tide of mine"}
+    assert "has never connected" in cli("access", "revoke", "editorr", "default").out

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from banyan_desktop.memory.access.callers import Caller
+from banyan_desktop.memory.access.callers import ANONYMOUS, Caller
 
 KEPT, GONE = (str(uuid.UUID(int=number, version=4)) for number in (1, 2))
 POOL, MEMBER = "ab" * 16, "urn:nps:agent:local.banyan:reader"
@@ -31,9 +31,9 @@ def lite(tmp_path):
         yield database
 
 
-def happen(lite, day, memory_id, kind, content, metadata=None, namespace="default"):
+def happen(lite, day, memory_id, kind, content, metadata=None, namespace="default", agent=MEMBER):
     event_id = str(uuid.UUID(int=100 + day))
-    row = (event_id, memory_id, kind, content, metadata, MEMBER, namespace, f"2026-07-{day:02}T01:02:03.1234567+00:00")
+    row = (event_id, memory_id, kind, content, metadata, agent, namespace, f"2026-07-{day:02}T01:02:03.1234567+00:00")
     lite.execute("INSERT INTO memory_events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
     return event_id
 
@@ -80,3 +80,10 @@ def test_a_damaged_row_or_table_is_reported_and_the_rest_is_imported(lite, cli, 
     report = cli.json("memory", "import", tmp_path / "memory.db")
     said = " ".join(error["message"] for error in report["errors"])
     assert report["added"] == 1 and all(part in said for part in ("not text", "colour", "pools were not"))
+
+
+@pytest.mark.parametrize("agent", [None, "claude", "urn:nps:node:local:banyan-lite-local"])
+def test_an_anonymous_client_can_still_change_what_it_wrote(lite, cli, memory, tmp_path, agent):
+    happen(lite, 1, KEPT, 0, "Tides turn", agent=agent)
+    cli("memory", "import", tmp_path / "memory.db")
+    assert memory.as_caller(ANONYMOUS).edit(KEPT, content="Tides turn twice").version == 2

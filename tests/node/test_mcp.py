@@ -122,3 +122,15 @@ def test_stdout_is_protocol_only_while_loading_and_importing_and_the_server_ends
     assert (rest, server.returncode) == ("", 0)
     offered = json.loads(log[log.index("{") :])["mcpServers"]["banyan"]
     assert offered["env"]["BANYAN_HOME"] == os.environ["BANYAN_HOME"]
+
+
+def test_a_long_memory_is_recalled_whole_by_its_id_if_the_client_may_read_it(memory):
+    text = " ".join(f"Tide {number} turns." for number in range(500))
+    own, private = (memory.add(Draft(content=text, namespace=name)).id for name in ("default", "private"))
+
+    async def talk(client, call):
+        assert "Recall its id" in await call("recall", query="tide")
+        assert await call("recall", query=own) == f"[1] score=1.000 id={own} ns=default\n{text}"
+        assert private not in await call("recall", query=private)
+
+    converse(memory, talk)

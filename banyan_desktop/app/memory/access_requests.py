@@ -1,9 +1,12 @@
 """A client that names a namespace beyond its grants asks for it thereby. Its answer never shows that it did."""
 
+from contextlib import suppress
+
+from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access import grants
 from banyan_desktop.memory.access.gate import Access, Reach, holds
 from banyan_desktop.memory.access.grants import Grants, subject_label
-from banyan_desktop.memory.access.namespaces import LIBRARY, PACK
+from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, POOL, WIKI
 from banyan_desktop.memory.records import MAX_NAME, storable
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.journal import Journal
@@ -16,15 +19,18 @@ MAX_OPEN, MAX_OPEN_IN_ALL = 10, 100
 def ask(database: Database, access: Access, namespace: str, *, write: bool) -> bool:
     """Asks the user, unless they have denied this before. Returns whether a request now waits."""
     caller, scope = access.caller, storable(namespace[:MAX_NAME]).strip()
-    granted = any(holds(one.scope, scope) and (one.writes or not write) for one in access.grants)
-    if not caller.is_client or not scope or granted or (write and scope.startswith(PACK)):
+    if not caller.is_client or not scope or scope.startswith(LIBRARY) or (write and scope.startswith(PACK)):
         return False
-    if scope.startswith(LIBRARY):
+    if scope.startswith((POOL, WIKI)):
+        # An approval is stored under the name as it resolves.
+        with suppress(InputError):
+            scope = Grants(database).read_scope(scope)
+    if any(holds(one.scope, scope) and (one.writes if write else not one.own_only) for one in access.grants):
         return False
     queue, key = RequestQueue(database, Journal(database)), f"access/{write}/{caller.subject}\n{scope}"
     if earlier := queue.with_key(key):
         return earlier.state == RequestState.OPEN
-    if not write and not _holds_anything(database, scope):
+    if not write and not _holds_anything(database, scope, caller.subject):
         return False
     with database.transaction():
         waiting = [one.subject for one in queue.open_payloads(NamespaceAccess)]
@@ -38,7 +44,9 @@ def ask(database: Database, access: Access, namespace: str, *, write: bool) -> b
     return True
 
 
-def _holds_anything(database: Database, scope: str) -> bool:
+def _holds_anything(database: Database, scope: str, client: str) -> bool:
+    """Tells whether a scope has something that the client did not write."""
     inside, values = Reach(frozenset([scope])).clause("namespace")
-    sql = f"SELECT 1 FROM memories WHERE NOT forgotten AND {inside} UNION ALL SELECT 1 FROM pack_mounts WHERE {inside}"
-    return database.row(f"{sql} LIMIT 1", *values, *values) is not None
+    sql = f"""SELECT 1 FROM memories WHERE NOT forgotten AND client != ? AND {inside}
+        UNION ALL SELECT 1 FROM pack_mounts WHERE {inside} LIMIT 1"""
+    return database.row(sql, client, *values, *values) is not None

@@ -11,6 +11,7 @@ from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.options import AsJson, Namespace, NamespaceArgument, Until, resolve_caller
 from banyan_desktop.cli.output import show, show_json, show_result
 from banyan_desktop.cli.session import CliSession
+from banyan_desktop.memory.access.grants import subject_label
 from banyan_desktop.settings.memory import GroundingMode
 
 commands = Commands("access", "What agents and outside clients may read and write.")
@@ -59,8 +60,10 @@ def grant(
 @commands.command()
 def revoke(session: CliSession, who: Who, namespace: NamespaceArgument) -> None:
     """Take a grant away, from the next operation on."""
-    session.banyan.governance.grants.revoke(who, namespace)
-    show("Revoked.")
+    grants = session.banyan.governance.grants
+    is_known = grants.is_known(grants.read_subject(who))
+    revoked = grants.revoke(who, namespace)
+    show("Revoked." if is_known else f"Revoked in advance: {subject_label(revoked.subject)} has never connected.")
 
 
 @commands.command()

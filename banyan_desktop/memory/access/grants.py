@@ -25,11 +25,13 @@ from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE, MAX_NAME, from_micros, storable, to_micros
 from banyan_desktop.memory.wiki.paths import match_case, page_path, path_of
 from banyan_desktop.store.database import Database
+from banyan_desktop.text import capitalised
 
 MAX_CLIENTS = 1000
 # For one caller.
 MAX_GRANTS = 500
 POOL_SCOPES = {"personal": "personal", "workspace": "local_workspace", "agent": "agent_session"}
+_BY_LABEL = {namespace_label(one): one for one in (DEFAULT_NAMESPACE, USER_NAMESPACE)}
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -147,7 +149,7 @@ class Grants:
         return load_grants(self._database)
 
     def grant(self, who: str, scope: str, *, writes: bool = False, expires_at: datetime | None = None) -> Grant:
-        grant = Grant(parse_subject(who), self.read_scope(scope), writes, expires_at)
+        grant = Grant(self.read_subject(who), self.read_scope(scope), writes, expires_at)
         if writes and grant.scope.startswith(PACK):
             raise InputError("A pack can only be read.")
         if writes and grant.scope.startswith(LIBRARY):
@@ -156,6 +158,13 @@ class Grants:
             raise InputError("Only the library can be shared with everyone. Name a client, or agents.")
         _save_grant(self._database, USER, grant)
         return grant
+
+    def widen(self, who: str, scope: str, *, writes: bool, expires_at: datetime | None) -> None:
+        """Grants what was asked for, and takes away no leave to write."""
+        held = load_grants(self._database, "subject = ? AND scope = ? AND writes", who, scope)
+        in_force = [one for one in held if not one.expires_at or one.expires_at > datetime.now(UTC)]
+        if all(one.own_only for one in in_force):
+            self.grant(who, scope, writes=writes or bool(in_force), expires_at=expires_at)
 
     def reinstate(self, grant: Grant) -> None:
         """Gives a revoked grant again, on the same terms."""
@@ -171,19 +180,26 @@ class Grants:
 
     def unshare(self, who: str, path: Path | None) -> None:
         """Takes back the imports at or below the path. With none, it is all that was shared with the caller."""
-        subject = parse_subject(who)
+        subject = self.read_subject(who)
         with self._database.transaction(durable=True):
-            shares = load_grants(self._database, "subject = ? AND scope GLOB 'library:*'", subject)
-            chosen = [one for one in shares if path is None or library.is_under(one.scope.removeprefix(LIBRARY), path)]
-            if path and LIBRARY in [one.scope for one in shares]:
-                raise InputError(f"Your whole library is shared with {subject_label(subject)}. Take that back first.")
+            holders = (subject, EVERYONE, AGENTS if subject.startswith(AGENTS) else subject)
+            shares = load_grants(self._database, "subject IN (?, ?, ?) AND scope GLOB 'library:*'", *holders)
+            chosen = []
+            for one in shares:
+                source = one.scope.removeprefix(LIBRARY)
+                is_inside = path is None or library.is_under(source, path)
+                if is_inside and one.subject == subject:
+                    chosen.append(one)
+                elif is_inside or not source or library.is_under(str(path), Path(source)):
+                    what = capitalised(namespace_label(one.scope))
+                    raise InputError(f"{what} is shared with {subject_label(one.subject)}. Take that back first.")
             if not chosen:
                 raise InputError(f"Nothing {'there ' if path else ''}is shared with {subject_label(subject)}.")
             for grant in chosen:
                 self.revoke(subject, grant.scope)
 
     def revoke(self, who: str, scope: str) -> Grant:
-        database, subject, scope = self._database, parse_subject(who), self.read_scope(scope)
+        database, subject, scope = self._database, self.read_subject(who), self.read_scope(scope)
         with database.transaction(durable=True):
             if subject.startswith(CLIENT):
                 admit(database, Caller.client(subject.removeprefix(CLIENT)))
@@ -194,14 +210,31 @@ class Grants:
             audit.record_change(database, USER, "grant.revoked", scope, audit.fingerprint(subject))
         return found[0]
 
+    def read_subject(self, text: str) -> str:
+        """Parses a caller as a person types it. An identity may go by its name, unless a client has that."""
+        subject = parse_subject(text)
+        if not subject.startswith(CLIENT) or self.is_known(subject):
+            return subject
+        issued = self._database.rows("SELECT DISTINCT nid FROM certificates WHERE revoked_at IS NULL")
+        named = [nid for (nid,) in issued if nid.rpartition(":")[2] == subject.removeprefix(CLIENT)]
+        return Caller.client(named[0]).subject if len(named) == 1 else subject
+
+    def is_known(self, subject: str) -> bool:
+        """Tells whether a caller is no client, or one that has connected or been given something."""
+        return not subject.startswith(CLIENT) or bool(
+            self._database.row("SELECT 1 FROM clients WHERE subject = ?", subject)
+        )
+
     def read_scope(self, text: str) -> str:
-        """Parses a scope as a person types it. A pool may go by its name."""
+        """Parses a scope as a person types it. A pool may go by its name, and a namespace by its label."""
         scope = storable(text).strip()
         if not scope or len(scope) > MAX_NAME:
             raise InputError("Name a namespace, or wiki:, wiki:PATH, pack:ID or pool:NAME.")
         if scope.startswith(LIBRARY):
             # A file's name may end in a space.
             return storable(text).lstrip()
+        if (named := _BY_LABEL.get(scope)) and not is_in_use(self._database, scope):
+            return named
         if scope.startswith(POOL):
             return self.pool(scope).namespace
         if scope.startswith(WIKI):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.callers import AGENTS, CLIENT, EVERYONE, RETENTION, USER, Caller
 from banyan_desktop.memory.access.gate import Access, Grant, access_of, holds, is_in_library
-from banyan_desktop.memory.access.grants import Grants, is_in_use, parse_subject, subject_label
+from banyan_desktop.memory.access.grants import Grants, is_in_use, subject_label
 from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, WIKI, project_of
 from banyan_desktop.memory.card import SHOWN
 from banyan_desktop.memory.governance import audit
@@ -59,7 +59,7 @@ class Policy:
         """Decides whether a caller may read or write, and returns only once the audit record is on disk."""
         if bool(memory_id) == bool(namespace):
             raise InputError("Ask about either one memory or one namespace.")
-        caller = USER if who.strip() == USER.subject else _caller(parse_subject(who))
+        caller = USER if who.strip() == USER.subject else _caller(self._grants.read_subject(who))
         client: str | None = None
         if memory_id:
             namespace, source, client = self._locate(memory_id)

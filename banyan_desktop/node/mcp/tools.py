@@ -1,7 +1,7 @@
 """Memory as MCP tools. Names, arguments and result texts are what existing clients expect, and must not change."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -10,7 +10,7 @@ from mcp.types import ToolAnnotations
 from banyan_desktop import __version__
 from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import BanyanError
-from banyan_desktop.memory.records import Draft, Filters, Memory, Span
+from banyan_desktop.memory.records import Draft, Filters, Memory, Span, UnknownMemoryError
 from banyan_desktop.memory.search.results import MAX_HITS, parse_mode
 from banyan_desktop.node.ids import parse_id
 
@@ -45,9 +45,8 @@ def _format_content(memory: Memory, span: Span) -> str:
     content, note = memory.content, _GROUNDING_NOTES.get(memory.grounding, "")
     if len(content) <= MAX_FULL_LENGTH:
         return content + note
-    return (
-        f"{content[slice(*span)]}{note}\n(Excerpt of {memory.title or 'a memory'}, {len(content):,} characters in all.)"
-    )
+    size = f"{len(content):,} characters in all. Recall its id for all of it"
+    return f"{content[slice(*span)]}{note}\n(Excerpt of {memory.title or 'a memory'}, {size}.)"
 
 
 def build_server(admit: Admit) -> MCPServer:
@@ -63,7 +62,12 @@ def build_server(admit: Admit) -> MCPServer:
         """Search memory. With no namespace, all open to you are searched. The mode is hybrid, lexical or vector."""
         filters = Filters(namespaces=(namespace or "",))
         with _as_tool_errors():
-            found = admit(context, False)[0].search(query, filters, k=min(k, MAX_HITS), mode=parse_mode(mode))
+            memory = admit(context, False)[0]
+            if memory_id := parse_id(query.strip()):
+                with suppress(UnknownMemoryError):
+                    whole = memory.get(memory_id)
+                    return f"[1] score=1.000 id={whole.id} ns={whole.namespace}\n{whole.content}"
+            found = memory.search(query, filters, k=min(k, MAX_HITS), mode=parse_mode(mode))
         items = [
             f"[{n}] score={hit.score:.3f} id={hit.memory.id} ns={hit.memory.namespace}\n"
             + _format_content(hit.memory, hit.passage)

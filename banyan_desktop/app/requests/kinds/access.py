@@ -30,7 +30,7 @@ class NamespaceHandler(RequestHandler[NamespaceAccess]):
     def on_decided(self, services: Services) -> None:
         if self.request.state in _ALLOWED:
             asked, until = self.payload, parse_expiry(self.request.answer or "")
-            Grants(services.store.database).grant(asked.subject, asked.namespace, writes=asked.write, expires_at=until)
+            Grants(services.store.database).widen(asked.subject, asked.namespace, writes=asked.write, expires_at=until)
             services.store.requests.allow_again(self.request.id)
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from banyan_desktop.errors import InputError
-from banyan_desktop.memory.access.callers import CLIENT
+from banyan_desktop.memory.access.callers import ANONYMOUS, CLIENT
 from banyan_desktop.memory.access.grants import Pool
 from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import Item, Items, parse_time
@@ -135,7 +135,10 @@ def _parse_event(memory_id: str, event: sqlite3.Row) -> Item | Forgetting:
     if not isinstance(event["content"], str) or any(isinstance(value, bytes) for value in event):
         raise InputError("Part of it is not text. It may be damaged or encrypted.")
     namespace, agent = str(event["namespace"] or ""), str(event["agent_nid"] or "")
-    draft = Draft(content=event["content"], namespace=namespace, agent=agent, client=CLIENT + agent, metadata=metadata)
+    # Lite signs an anonymous client's memory with nothing, with its own NID, or with a label that the client chose.
+    is_identity = agent.startswith("urn:") and not agent.endswith(":banyan-lite-local")
+    client = CLIENT + agent if is_identity else ANONYMOUS.subject
+    draft = Draft(content=event["content"], namespace=namespace, agent=agent, client=client, metadata=metadata)
     return Item(draft, f"memory {memory_id}", updated_at=occurred_at, id=memory_id, stamp=stamp)
 
 
