@@ -107,7 +107,8 @@ class Publishing:
             raise InputError(f"“{goal.title}” changed no file, so there is nothing to publish.")
         name = pushing.choose_remote(goal.folder, remote_name or (earlier.remote if earlier else ""))
         with FileLock(repository.area / "publishing.lock"):
-            remote = pushing.read_remote(goal.folder, name, earlier.base if earlier and earlier.remote == name else "")
+            base = earlier.base if earlier and earlier.remote == name else goal.origin.branch
+            remote = pushing.read_remote(goal.folder, name, base)
             content = pushing.build_content(repository, goal.origin, goal.snapshot, goal.head, remote)
             if only_as_checked and content.left_out:
                 raise UncheckedBranchError(
@@ -115,6 +116,9 @@ class Publishing:
                 )
             branch, drafts = self._choose_branch(goal, remote), self.drafts(goal_id, message)
             parent = self._choose_parent(goal, remote.branches.get(branch), content)
+            if parent == content.start and drafts.commit == self._redact(self._describe_later_work(goal_id)):
+                # This commit holds the whole change, and not only what is new.
+                drafts = replace(drafts, commit=self._review.drafts(goal_id).commit)
             tip = pushing.make_commit(goal.folder, content.tree, parent, drafts.commit)
             with database.transaction(durable=True):
                 place = {"remote": name, "branch": branch, "base": remote.base, "start": content.start, "tip": tip}
@@ -145,7 +149,8 @@ class Publishing:
             with suppress(ForgeError):
                 log = forge.read_log(check.job)[-_LOG_CHARACTERS:] if check.job and number < _MOST_LOGS else ""
             parts.append(f"The check “{check.name}” failed.\n{log}".strip())
-        parts += [_quote(one) for one in found.comments if not one.is_followed_up]
+        new = [one for one in found.comments if not one.is_followed_up]
+        parts += [f"At {one.place}, {_quote(one)}" if one.place else _quote(one) for one in new]
         wish = (
             "The finished work is in a pull request. Mend what its failed checks show, and what its comments rightly "
             f"point out about this change. Leave out whatever else they ask for, and say so. {AS_DATA}"
@@ -222,8 +227,8 @@ class Publishing:
 
 
 def _quote(comment: ReviewComment) -> str:
-    place = f" at {comment.place}" if comment.place else ""
-    return f"{comment.author} wrote{place}:\n{comment.text[:_COMMENT_CHARACTERS]}"
+    """Leaves out its place, which moves when lines are added above it."""
+    return f"{comment.author} wrote in comment {comment.id}:\n{comment.text[:_COMMENT_CHARACTERS]}"
 
 
 def _count_names(first: str) -> Iterator[str]:

@@ -39,7 +39,10 @@ class Gitea:
         number = int(found["number"])
         statuses = self._ask(f"commits/{quote(found['head']['sha'])}/status")["statuses"] or []
         checks = [ForgeCheck(one["context"], _VERDICTS.get(one["status"])) for one in statuses]
-        comments = [ReviewComment(one["user"]["login"], one["body"]) for one in self._ask(f"issues/{number}/comments")]
+        comments = [
+            ReviewComment(str(one["id"]), one["user"]["login"], one["body"])
+            for one in self._ask(f"issues/{number}/comments")
+        ]
         for review in self._ask(f"pulls/{number}/reviews"):
             comments += self._read_review(number, review)
         state = "merged" if found["merged"] else found["state"]
@@ -58,9 +61,11 @@ class Gitea:
         author = review["user"]["login"]
         notes = self._ask(f"pulls/{number}/reviews/{int(review['id'])}/comments") if review["comments_count"] else []
         return [
-            *([] if review["state"] == "APPROVED" else [ReviewComment(author, review["body"])]),
+            *([] if review["state"] == "APPROVED" else [ReviewComment(f"r{review['id']}", author, review["body"])]),
             *(
-                ReviewComment(author, one["body"], f"{one['path']}:{one['position'] or one['original_position']}")
+                ReviewComment(
+                    str(one["id"]), author, one["body"], f"{one['path']}:{one['position'] or one['original_position']}"
+                )
                 for one in notes
                 if not one["resolver"]
             ),

@@ -28,13 +28,15 @@ class GitHub:
         fields = "url,number,state,statusCheckRollup,reviews,comments"
         found = ask_tool("gh", "pr", "view", branch, *self._repo, "--json", fields)
         general = [one for one in (*found["reviews"], *found["comments"]) if one.get("state") != "APPROVED"]
-        comments = [ReviewComment((one["author"] or {}).get("login", ""), one["body"]) for one in general]
+        comments = [
+            ReviewComment(str(one["id"]), (one["author"] or {}).get("login", ""), one["body"]) for one in general
+        ]
         path = f"repos/{self._project.path}/pulls/{int(found['number'])}/comments?per_page=100"
         for one in ask_tool("gh", "api", "--hostname", self._project.host, path):
             # One with no line is about code that has changed since.
             if one.get("line"):
                 author = (one["user"] or {}).get("login", "")
-                comments.append(ReviewComment(author, one["body"], f"{one['path']}:{one['line']}"))
+                comments.append(ReviewComment(str(one["id"]), author, one["body"], f"{one['path']}:{one['line']}"))
         checks = [_read_check(one) for one in found["statusCheckRollup"] or ()]
         return PullRequest(found["url"], found["state"].lower(), checks, [one for one in comments if one.text.strip()])
 

@@ -52,4 +52,4 @@ class GitLab:
 def _read_note(note: dict[str, Any]) -> ReviewComment:
     at = note.get("position") or {}
     place = f"{at['new_path']}:{at['new_line']}" if at.get("new_line") else ""
-    return ReviewComment(note["author"]["username"], note["body"], place)
+    return ReviewComment(str(note["id"]), note["author"]["username"], note["body"], place)

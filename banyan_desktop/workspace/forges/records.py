@@ -49,6 +49,7 @@ class ForgeCheck:
 
 @dataclass(frozen=True)
 class ReviewComment:
+    id: str
     author: str
     text: str
     # A file and line, if it is about one.

@@ -23,6 +23,8 @@ class SnapshotOrigin:
     is_repository: bool = False
     head: str | None = None
     uncommitted: tuple[str, ...] = ()
+    # The one that was checked out, under its name at the remote that it follows.
+    branch: str = ""
 
     def stored(self) -> str:
         return json.dumps(vars(self))
@@ -71,7 +73,13 @@ def origin_of(folder: Path) -> SnapshotOrigin:
     head = git.query("rev-parse", "-q", "--verify", "HEAD")
     changed = {line[3:].removeprefix(prefix) for line in status}
     new = _without_output_or_secrets(folder, _list_untracked(git))
-    return SnapshotOrigin(True, head or None, tuple(sorted({*changed, *new})))
+    return SnapshotOrigin(True, head or None, tuple(sorted({*changed, *new})), find_followed_branch(git))
+
+
+def find_followed_branch(git: Git) -> str:
+    """Returns the remote's name for the branch that is checked out, or its own if it follows none."""
+    current = git.query("branch", "--show-current")
+    return git.query("config", f"branch.{current}.merge").removeprefix("refs/heads/") or current
 
 
 def list_files(folder: Path, private: Git, *, is_tracked: bool, without: Path) -> list[str]:

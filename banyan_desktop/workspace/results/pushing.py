@@ -9,7 +9,7 @@ from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.text import list_some
 from banyan_desktop.workspace.git.command import Git, GitError
 from banyan_desktop.workspace.git.repository import Repository
-from banyan_desktop.workspace.git.user_repository import SnapshotOrigin
+from banyan_desktop.workspace.git.user_repository import SnapshotOrigin, find_followed_branch
 from banyan_desktop.workspace.results.delivery import (
     commit_tree,
     list_branch_changes,
@@ -61,17 +61,16 @@ def list_addresses(folder: Path, remote: str) -> list[str]:
     return [git.query("remote", "get-url", "--push", "--", remote), git.query("config", f"remote.{remote}.url")]
 
 
-def read_remote(folder: Path, remote: str, earlier_base: str) -> RemoteState:
-    """Lists its branches. A result that was published before keeps its base, whatever is checked out now."""
+def read_remote(folder: Path, remote: str, base: str) -> RemoteState:
+    """Lists its branches. If it has `base`, that is the base, whatever is checked out now."""
     git = Git.of_user(folder)
     listing = _ask_remote(
         git, remote, "ls-remote", "--symref", "--", _find_push_address(git, remote), "HEAD", "refs/heads/*"
     )
     branches = {name: commit for commit, name in re.findall(r"(?m)^(\w+)\trefs/heads/(.+)$", listing)}
     current = git.query("branch", "--show-current")
-    followed = git.query("config", f"branch.{current}.merge").removeprefix("refs/heads/")
     usual = re.findall(r"(?m)^ref: refs/heads/(.+)\tHEAD$", listing)
-    choices = [earlier_base, followed, current, *usual, "main", "master"]
+    choices = [base, find_followed_branch(git), current, *usual, "main", "master"]
     return RemoteState(remote, branches, next((name for name in choices if name in branches), current))
 
 

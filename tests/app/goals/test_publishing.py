@@ -127,7 +127,7 @@ def test_what_others_ask_on_a_pull_request_stays_within_the_approved_scope(cli, 
 
 def test_gitlab_is_reached_through_glab(cli, forge):
     request = {"iid": 3, "web_url": f"{ADDRESS}/-/merge_requests/3", "state": "opened", "head_pipeline": {"id": 9}}
-    notes = [{"system": False, "author": {"username": "reviewer"}, "body": "Why?"}, {"system": True}]
+    notes = [{"id": 5, "system": False, "author": {"username": "reviewer"}, "body": "Why?"}, {"system": True}]
     answers = {"auth status": "", "state=opened": [], "POST": request, "?source_branch": [request], "/notes": notes}
     forge.answer(glab=answers | {"/jobs": [{"id": 4, "name": "test", "status": "failed"}], "requests/3": request})
     finish_goal(cli)
@@ -144,7 +144,7 @@ def test_gitea_is_reached_through_tea(cli, forge):
     ours = {"number": 3, "html_url": f"{ADDRESS}/pulls/3", "state": "open", "merged": False, "base": {"repo_id": 1}}
     ours["head"] = {"label": BRANCH, "repo_id": 1, "sha": "abc"}
     forked = ours | {"number": 4, "head": ours["head"] | {"repo_id": 2}}
-    said = {"user": {"login": "reviewer"}, "path": "a.txt", "position": 1, "resolver": None}
+    said = {"id": 5, "user": {"login": "reviewer"}, "path": "a.txt", "position": 1, "resolver": None}
     answers = {
         "login list": [{"name": "work", "url": "https://forge.invalid", "ssh_host": ""}],
         "state=open": [forked],
@@ -162,7 +162,9 @@ def test_gitea_is_reached_through_tea(cli, forge):
     assert cli.json("recovery", "publish")["address"] == ours["html_url"]
     found = cli.json("recovery", "checks")
     assert found["checks"] == [{"name": "lint", "passed": False, "job": ""}]
-    assert found["comments"] == [{"author": "reviewer", "text": "Why?", "place": "a.txt:1", "is_followed_up": False}]
+    assert found["comments"] == [
+        {"id": "5", "author": "reviewer", "text": "Why?", "place": "a.txt:1", "is_followed_up": False}
+    ]
 
 
 def test_a_goal_starts_from_an_issue_whose_text_stays_data(cli, forge):
@@ -195,7 +197,7 @@ def test_a_remotes_address_gives_its_page_without_a_login(address, page):
 
 def test_a_result_keeps_its_branch_and_base_whatever_is_checked_out_later(cli, forge):
     finish_goal(cli)
-    cli("recovery", "publish")
     git(cli.folder, "checkout", "-qb", "other")
     git(cli.folder, "push", "-qu", "origin", "other")
-    assert [cli.json("recovery", "publish")[name] for name in ("branch", "base")] == [BRANCH, "trunk"]
+    for _ in range(2):
+        assert [cli.json("recovery", "publish")[name] for name in ("branch", "base")] == [BRANCH, "trunk"]
