@@ -100,6 +100,8 @@ class WindowSession(QObject):
         self.kernel = KernelThread(banyan, lambda error: self._loop.call_soon_threadsafe(self.show_error, error))
         self.node = NodeProcess(banyan.home, self._on_node_changed)
         self._threads = ThreadPoolExecutor(8, "window")
+        # One at a time, so that the last change of a setting is the one that stays.
+        self._saving = ThreadPoolExecutor(1, "settings")
         self._tasks: set[asyncio.Task[None]] = set()
         self._wake_follower = threading.Event()
         self._follower = threading.Thread(target=self._follow, name="follow", daemon=True)
@@ -151,7 +153,8 @@ class WindowSession(QObject):
         self.spawn(run())
 
     def configure(self, edit: Callable[[Settings], object]) -> None:
-        self.perform(lambda: self.banyan.settings.change(edit))
+        if not self._closed:
+            self.perform(self._saving.submit(self.banyan.settings.change, edit).result)
 
     def set_setting(self, name: str, value: object) -> None:
         """Saves one setting. `name` is its dotted path, such as "node.port"."""
@@ -241,6 +244,7 @@ class WindowSession(QObject):
         if self._follower.is_alive():
             await self.call(self._follower.join)
         await asyncio.gather(self.call(self.kernel.stop), self.call(self.node.close))
+        await self.call(self._saving.shutdown)
         await self.call(self.banyan.drafts.close)
         await self.call(lambda: self.banyan.memory.close())
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -94,6 +94,7 @@ def test_a_changed_guard_pauses_the_goal_until_it_is_trusted(person, cli):
     person.go("Approvals")
     person.sees("No agent works in this project", "Removes autonomy = ask", "Not now")
     person.click("Trust")
+    person.sees("Nothing needs you")
     person.go("Work")
     person.click("Resume")
     person.until(lambda: cli.states() == {"work": "done"})

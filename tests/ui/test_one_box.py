@@ -221,6 +221,7 @@ def test_editing_a_message_replaces_what_followed_and_takes_its_changes_back(per
     person.click("Try again")
     person.closes_dialog()
     person.sees("Fourth.")
+    person.until(lambda: cli.json("status")["state"] == "done")
     assert cli.server.requests[-1]["model"] == "other" and sent(cli).count("What I meant.") == 1
     person.stops_seeing("Third.")
     assert "Third." not in sent(cli) + cli("conversation", "export").out

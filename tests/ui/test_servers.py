@@ -15,11 +15,6 @@ from tests.support.scripted_server import first_user_message, say
 pytestmark = pytest.mark.slow
 
 
-def SHOT(person, name):
-    person.qtbot.wait(400)
-    person.front.grab().save(f"/tmp/shots/{name}.png")
-
-
 def test_a_sign_in_is_begun_from_its_request_and_ended_in_settings(person, cli, hosted, keyring, monkeypatch):
     pages = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda address: pages.append(address.toString()))
@@ -28,21 +23,18 @@ def test_a_sign_in_is_begun_from_its_request_and_ended_in_settings(person, cli, 
     person.open(cli.folder).click("Approve")
     person.go("Approvals")
     person.sees("The server “hosted” needs you to sign in", "You have not signed in yet.")
-    SHOT(person, "request")
     for attempt in (1, 2):
         person.click("Sign in…")
         assert len(pages) == attempt - 1
         person.click("Sign in")
         person.sees(f"Waiting for you to sign in at {hosted.issuer}")
         if attempt == 1:
-            SHOT(person, "waiting")
             person.click("Cancel")
             person.closes_dialog()
     threading.Thread(target=visit, args=(pages[-1],)).start()
     person.until(lambda: cli.states() == {"work": "done"})
     person.go("Settings", "Extensions")
     person.sees("hosted · signed in")
-    SHOT(person, "settings")
     person.click("Sign out of hosted")
     person.stops_seeing("signed in")
     person.click("Test hosted")
@@ -61,16 +53,13 @@ def test_an_agent_and_a_servers_inputs_are_signed_in_to(person, cli, keyring):
     person.select("Way to sign in", "By typing")
     person.click("Sign in")
     person.sees("--method typed", "it is still not signed in")
-    SHOT(person, "agent")
     person.select("Way to sign in", "With a code")
     person.click("Sign in")
     person.control("Sign out of guest")
     person.click("Sign in to code")
     person.type("key", "0123456789")
-    SHOT(person, "inputs")
     person.click("Sign in")
     person.sees("code · from .vscode/mcp.json · signed in")
-    SHOT(person, "settings2")
     assert "0123456789" in "".join(keyring.values())
 
 
@@ -87,7 +76,6 @@ def test_a_servers_form_page_and_image(person, cli, monkeypatch):
     person.open(cli.folder).control("Message")
     person.enter("Message", "Do work.")
     person.sees("Needs you")
-    SHOT(person, "card")
     person.go("Approvals")
     person.type("String (required)", "Ada")
     person.type("Integer", "101")
@@ -97,10 +85,8 @@ def test_a_servers_form_page_and_image(person, cli, monkeypatch):
     person.select("Boolean", "No")
     person.click("Salmon")
     person.window.resize(1024, 640)
-    SHOT(person, "form")
     person.click("Send the answer")
     person.sees("The page is on 127.0.0.1.")
-    SHOT(person, "page")
     assert not pages
     person.click("Open the page")
     person.click("I have done it")
@@ -109,10 +95,8 @@ def test_a_servers_form_page_and_image(person, cli, monkeypatch):
     answered, visited, _ = cli.heard("work")
     assert all(text in answered for text in ("Name: Ada", "Integer: 5", "terms: false", "fish-2"))
     assert pages == ["http://127.0.0.1:9/a"] and "User completed" in visited
-    person.click(next(line for line in person.screen().split("\n") if line.endswith("1 image")))
+    person.click(person.until(lambda: [line for line in person.screen().split("\n") if line.endswith("1 image")])[0])
     assert person.control("Image", QLabel).pixmap().width() == 20
-    person.window.resize(1440, 1100)
-    SHOT(person, "image")
 
 
 def test_another_tools_set_up_is_shown_with_what_it_loses_and_its_commands_are_offered(person, cli):
@@ -122,16 +106,13 @@ def test_another_tools_set_up_is_shown_with_what_it_loses_and_its_commands_are_o
     shown = "deny Bash(git push *)", "/fix-issue: Mends an issue", ".claude/settings.json: enabledPlugins"
     person.open(cli.folder).go("Approvals")
     person.sees(*shown)
-    SHOT(person, "trust")
     person.click("Trust")
     person.go("Settings", "This project")
     person.sees("is trusted", *shown)
-    SHOT(person, "project")
     person.go("Work")
     person.control("Message")
     person.type("Message", "/fix")
     person.row("Completions", "/fix-issue")
-    SHOT(person, "command")
     cli.server.script("Mend issue 12.", say("Mended."))
     person.enter("Message", "/fix-issue 12")
     person.sees("Mended.")
