@@ -1,12 +1,13 @@
-"""File access for agents, with the sandbox's bounds: nothing outside the worktree, and no byte changed by accident."""
+"""File access for agents: nothing that their commands cannot see, and no byte changed by accident."""
 
 import hashlib
+import math
 import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,9 +20,13 @@ from banyan_desktop.workspace.code.lines import describe_nearest
 from banyan_desktop.workspace.code.notebooks import Notebook, is_notebook
 from banyan_desktop.workspace.code.search import FoundLine, search_lines
 from banyan_desktop.workspace.git.worktree import Worktree
+from banyan_desktop.workspace.sandbox.secrets import is_secret
 
 MAX_FILE_BYTES = 20 * 1024**2
 _BOM = "\ufeff"
+_MOST_GLOBS = 1000
+# A folder, and a path in it.
+_Place = tuple[Path, str]
 
 
 class FileError(BanyanError):
@@ -29,8 +34,8 @@ class FileError(BanyanError):
 
 
 class Files:
-    def __init__(self, worktree: Worktree) -> None:
-        self._worktree = worktree
+    def __init__(self, worktree: Worktree, locate_ignored: Callable[[str], list[tuple[Path, str]]]) -> None:
+        self._worktree, self._locate_ignored = worktree, locate_ignored
         self._root = worktree.path
         # Tells whether a rule keeps a file's content from agents.
         self.is_denied: Callable[[str], bool] = lambda path: False
@@ -57,7 +62,7 @@ class Files:
     def read_bytes(self, path: str) -> bytes:
         if self.is_denied(self.resolve(path)):
             raise FileError(f"A rule denies reading {path}.")
-        return self._read_bytes(path)
+        return self._read_bytes(path, next(self._find_mounted(path), None))
 
     def read(self, path: str) -> str:
         with suppress(UnicodeDecodeError):
@@ -130,6 +135,8 @@ class Files:
         self._save(path, content.encode())
 
     def edit(self, path: str, old: str, new: str, *, everywhere: bool = False) -> None:
+        if any(self._find_mounted(path)):
+            raise FileError(f"Git ignores {path}, so it is no part of the work. Only a command can change it.")
         data = self._read_bytes(path)
         if is_office_or_pdf(path) and not path.lower().endswith(".rtf"):
             raise FileError(f"{path} can be read, but only a program can change it without damage.")
@@ -159,17 +166,21 @@ class Files:
         self._save(path, edited.encode(errors="surrogateescape"))
 
     def entries(self, path: str) -> list[str]:
-        folder = self._root / self.resolve(path)
-        if not folder.is_dir():
+        places = [self._root / self.resolve(path), *(root / rest for root, rest in self._find_mounted(path))]
+        if not (folders := [place for place in places if place.is_dir()]):
             raise FileError(f"{path} is not a folder.")
-        entries = [entry for entry in folder.iterdir() if entry.name != ".git"]
-        return sorted(f"{entry.name}/" if entry.is_dir() else entry.name for entry in entries)
+        entries = [entry for folder in folders for entry in folder.iterdir() if entry.name != ".git"]
+        return sorted({f"{entry.name}/" if entry.is_dir() else entry.name for entry in entries})
 
     def glob(self, pattern: str) -> list[str]:
         paths = self._worktree.repository.files(self._worktree.snapshot())
         return sorted(_compile_glob(pattern).match_files(paths))
 
     def grep(self, pattern: str, path: str, glob: str, *, around: int, ignore_case: bool) -> list[FoundLine]:
+        if any(self._find_mounted(path)):
+            raise FileError(f"Git ignores {path}, so search it with a command.")
+        if not (self._root / self.resolve(path)).exists() and not re.search(r"[*?]", path):
+            raise FileError(f"There is no {path}.")
         options = [f"-C{around}", *(["-i"] if ignore_case else [])]
         try:
             found = search_lines(self._worktree, pattern, self.resolve(path), options)
@@ -194,8 +205,19 @@ class Files:
                         notebook.replace(number, source.replace(old, new))
         return bool(found)
 
-    def _read_bytes(self, path: str) -> bytes:
-        with self._open(path, os.O_RDONLY) as file:
+    def _find_mounted(self, path: str) -> Iterator[_Place]:
+        """Yields what commands see at a path in an ignored folder, such as that of the packages, topmost first."""
+        if (self._root / (path := self.resolve(path))).is_file() or is_secret(self._root, path):
+            return
+        for folder, rest in self._locate_ignored(path):
+            target = Path(os.path.realpath(folder / rest))
+            if target.is_relative_to(root := folder.resolve()) and target.exists():
+                inner = target.relative_to(root)
+                if ".git" not in inner.parts and not is_secret(root.parent, f"{root.name}/{inner.as_posix()}"):
+                    yield root, inner.as_posix()
+
+    def _read_bytes(self, path: str, place: _Place | None = None) -> bytes:
+        with self._open(path, os.O_RDONLY, place) as file:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise FileError(f"{path} is larger than {MAX_FILE_BYTES // 1024**2} MB. Use a command on it.")
@@ -212,9 +234,9 @@ class Files:
                 os.fchmod(file.fileno(), mode)
 
     @contextmanager
-    def _open(self, path: str, flags: int) -> Iterator[BinaryIO]:
+    def _open(self, path: str, flags: int, place: _Place | None = None) -> Iterator[BinaryIO]:
         creating = bool(flags & os.O_CREAT)
-        with self._open_parent(path, creating=creating) as (folder, name):
+        with self._open_parent(path, place, creating=creating) as (folder, name):
             descriptor = os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666, dir_fd=folder)
             if not stat.S_ISREG(os.fstat(descriptor).st_mode):
                 os.close(descriptor)
@@ -223,10 +245,13 @@ class Files:
                 yield file
 
     @contextmanager
-    def _open_parent(self, path: str, *, creating: bool = False) -> Iterator[tuple[int, str]]:
+    def _open_parent(
+        self, path: str, place: _Place | None = None, *, creating: bool = False
+    ) -> Iterator[tuple[int, str]]:
         # One folder at a time and refusing links: a background command may swap one in after `resolve`.
-        *parents, name = self.resolve(path).split("/")
-        folder = os.open(self._root, os.O_RDONLY)
+        root, rest = place or (self._root, self.resolve(path))
+        *parents, name = rest.split("/")
+        folder = os.open(root, os.O_RDONLY)
         try:
             for parent in parents:
                 if creating:
@@ -251,10 +276,12 @@ def _naming(path: str) -> Iterator[None]:
 
 
 def _compile_glob(pattern: str) -> GitIgnoreSpec:
-    """Reads a pattern as in .gitignore, with one group of choices such as *.{js,ts}."""
-    pattern = pattern.removeprefix("./")
-    choices = re.fullmatch(r"(.*?)\{([^{}]*,[^{}]*)\}(.*)", pattern)
-    patterns = [f"{choices[1]}{one}{choices[3]}" for one in choices[2].split(",")] if choices else [pattern]
+    """Reads a pattern as in .gitignore, with groups of choices such as *.{js,ts}."""
+    pieces = re.split(r"\{([^{},]*,[^{}]*)\}", pattern.removeprefix("./"))
+    choices = [piece.split(",") if place % 2 else [piece] for place, piece in enumerate(pieces)]
+    if math.prod(map(len, choices)) > _MOST_GLOBS:
+        raise FileError(f"A pattern may stand for {_MOST_GLOBS:,} others.")
+    patterns = ["".join(chosen) for chosen in product(*choices)]
     try:
         return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:

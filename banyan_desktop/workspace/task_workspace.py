@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, Protocol
 
 from banyan_desktop.errors import ConfigurationError
@@ -27,11 +28,12 @@ from banyan_desktop.workspace.git.ignores import CACHES, list_left_out
 from banyan_desktop.workspace.git.repository import Change, Repository
 from banyan_desktop.workspace.git.worktree import Merge, Worktree, remove_folder
 from banyan_desktop.workspace.network.proxy import NetworkAllowance
-from banyan_desktop.workspace.sandbox import layers, warm
+from banyan_desktop.workspace.sandbox import copies, layers, warm
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
 from banyan_desktop.workspace.sandbox.git_view import write_view
 from banyan_desktop.workspace.sandbox.layers import HOME, Layer
 from banyan_desktop.workspace.sandbox.layout import LayoutBuilder, Stack
+from banyan_desktop.workspace.sandbox.paths import is_within
 from banyan_desktop.workspace.sandbox.secrets import SecretValues
 
 SETUP_SECONDS = 1800
@@ -129,7 +131,8 @@ class WorkspacePool:
             access = self.access()
             self.survey = survey_project(self.repository, snapshot, access.read)
             given = [self.repository.folder / path for path in self.survey.secrets if path in self.survey.included]
-            self.given_secrets = SecretValues.read(given)
+            # A password such as “postgres” is also a word of the sources, which a mask would make unreadable.
+            self.given_secrets = SecretValues.read(given, partial(self.repository.pick_occurring, snapshot))
             self._surveyed, self._host = (snapshot, access), None
 
     def survey_again(self) -> None:
@@ -210,7 +213,7 @@ class TaskWorkspace:
         """`outputs` are patterns of ignored files that count as work."""
         self._pool, self.dependencies, self.outputs = pool, dependencies, list(outputs)
         self.worktree = pool.spare.pop() if pool.spare else Worktree(pool.repository)
-        self.files = Files(self.worktree)
+        self.files = Files(self.worktree, self._locate_ignored)
         if machines := pool.machines():
             self.shell = machines.open_shell(self, self._build_setup)
         else:
@@ -241,6 +244,7 @@ class TaskWorkspace:
         def reset() -> None:
             self._pool.survey_again()
             is_new, started = not self.worktree.base, time.monotonic()
+            copies.set_copies_aside(self.worktree)
             self.worktree.reset(base, tree)
             if is_new:
                 self._pool.checkout_seconds = time.monotonic() - started
@@ -359,6 +363,19 @@ class TaskWorkspace:
             warm.date_sources(worktree, files, changed, built.index.started if built else time.time())
         allowance = NetworkAllowance(wanted.registries, access.domains, access.ports, wanted.watched_ports)
         return SandboxSetup(layout, pool.host(), allowance)
+
+    def _locate_ignored(self, path: str) -> list[tuple[Path, str]]:
+        """Lists where commands find an ignored path that the worktree lacks: folders, topmost first, and its rest."""
+        pool, wanted, survey = self._pool, self.dependencies, self.survey
+        stack = [pool.layer(name) for name in (*wanted.installed, wanted.own, wanted.warm) if name]
+        users = [*survey.dependencies, *survey.outputs]
+        places = [*users, *(place for layer in stack for place in layer.index.places if layers.is_in_project(place))]
+        place = next((one for one in places if is_within(path, one)), None)
+        if place is None or (self.is_in_use and place in self.worktree.copy_stamps):
+            return []
+        own = f"{pool.repository.folder}/{place}" if place in users else None
+        folders = [*map(Path, layers.list_sources(place, own, stack)), self.worktree.overlays.get(place)]
+        return [(folder, os.path.relpath(path, place)) for folder in reversed(folders) if folder]
 
     def _list_ignored(self) -> dict[str, float]:
         worktree = self.worktree

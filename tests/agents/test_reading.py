@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.harness import FINISH, put, write
-from tests.support.scripted_server import call
+from tests.support.scripted_server import call, chunk, raw
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -161,3 +161,29 @@ def test_a_notebook_is_read_and_edited_as_cells_and_no_base64_is_sent(cli):
     new = json.loads(result)["cells"][0]
     assert (new["source"], new["outputs"], len(new["id"])) == (["import os\n"], [], 8)
     assert result == saved(expected | {"cells": [new, *expected["cells"]]})
+
+
+def test_a_search_misses_nothing_in_silence(cli):
+    put(cli.folder, {"src/a.ts": "Привет, Café\n", "long.md": "word " * 200 + "needle\n"})
+    greps = [{"pattern": r"\bпривет\b", "ignore_case": True}, {"pattern": "Caf[eé]$"}, {"pattern": "needle"}]
+    *letters, far, globbed, missing = cli.talk(
+        [
+            *(call("grep", **one) for one in greps),
+            call("glob", pattern="{src,test}/*.{ts,tsx}"),
+            call("grep", pattern="a", path="lib"),
+        ]
+    )
+    assert letters == ["src/a.ts:1:Привет, Café"] * 2 and far.endswith("word needle")
+    assert (globbed, missing) == ("src/a.ts", "Error: There is no lib.")
+
+
+def test_a_file_that_was_reverted_by_its_whole_path_can_be_edited_again(cli):
+    put(cli.folder, {"a.py": "one\n"})
+    revert = call("revert_file", path=str(cli.folder / "a.py"))
+    cli.act(call("read_file", path="a.py"), edit("a.py", "one", "two"), revert, edit("a.py", "one", "three"), FINISH)
+    assert cli.result() == {"a.py": "three\n"}
+
+
+def test_a_call_that_was_cut_off_is_told_so(cli):
+    begun = {"index": 0, "id": "a", "type": "function", "function": {"name": "write_file", "arguments": '{"path": "a'}}
+    assert "cut off at its length limit" in cli.act(raw(chunk("length", tool_calls=[begun])), FINISH)[0]

@@ -1,5 +1,6 @@
 """Commands see the user's toolchains, dependencies and history, and nothing else of theirs."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -8,6 +9,9 @@ import venv
 
 import pytest
 
+from banyan_desktop.workspace.git.repository import Repository
+from banyan_desktop.workspace.sandbox.confinement import Sandbox
+from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
 from tests.support.harness import FINISH, files_holding, git, put, repository, shell, task, write
 from tests.support.scripted_server import call
 
@@ -348,3 +352,84 @@ def test_pnpm_is_given_a_store_outside_a_project_that_has_none_yet(cli, user, mo
     program(user, {"bin/pnpm": '#!/bin/sh\ncat "${XDG_CONFIG_HOME:-$HOME/.config}/pnpm/rc"'})
     on_path(monkeypatch, user / "bin")
     assert "store-dir=~/.local/share/pnpm/store" in cli.act(shell("pnpm"), FINISH)[0]
+
+
+def test_file_tools_read_ignored_folders_as_commands_do_but_no_secret_and_no_link_out(cli, tmp_path):
+    repository(cli.folder, {".gitignore": "node_modules\nlogs\n"})
+    put(cli.folder, {"node_modules/.pnpm/a/index.js": "Package", "logs/app.log": "Logged", "logs/.env": SECRET})
+    put(tmp_path, {"outside": SECRET})
+    (cli.folder / "node_modules/a").symlink_to(".pnpm/a")
+    (cli.folder / "logs/link").symlink_to(tmp_path / "outside")
+    reads = [
+        call("read_file", path=path) for path in ("node_modules/a/index.js", "logs/app.log", "logs/.env", "logs/link")
+    ]
+    gone = [shell("rm logs/app.log"), reads[1], reads[0]]
+    package, log, *refused, listed, _, removed, again = cli.talk(*reads, call("list_files", path="node_modules"), *gone)
+    assert (package, log, listed, again) == ("1\tPackage", "1\tLogged", ".pnpm/\na/", package)
+    assert all(one.startswith("Error") and SECRET not in one for one in (*refused, removed))
+
+
+def test_a_given_password_that_is_a_word_of_the_sources_leaves_them_readable(cli):
+    repository(cli.folder, {"app.py": "ENGINE = 'postgresql'\n"})
+    put(cli.folder, {".env": f"DB_PASSWORD=postgres\nTOKEN={SECRET}\n"})
+    cli("project", "--read", ".env")
+    source, secrets = cli.act(call("read_file", path="app.py"), shell("cat .env"), FINISH)
+    assert "'postgresql'" in source and "TOKEN=[secret]" in secrets
+
+
+def test_a_build_keeps_its_own_clones_and_its_copies_of_tracked_keys(cli):
+    repository(cli.folder, {".gitignore": "build\n", "test.p12": "Keystore"})
+    put(
+        cli.folder, {"build/_deps/a-src/.git/HEAD": "Cloned", "build/test.p12": "Keystore", "build/b/.git/HEAD": SECRET}
+    )
+    (heard,) = cli.act(shell("cat build/_deps/a-src/.git/HEAD build/test.p12 build/b/.git/HEAD"), FINISH)
+    assert heard.startswith("ClonedKeystore") and SECRET not in heard
+
+
+def test_only_the_files_of_an_ignored_folder_that_were_touched_are_copied_again(cli, tmp_path):
+    repository(cli.folder, {".gitignore": "data\n"})
+    put(cli.folder, dict.fromkeys(("data/kept", "data/forged", "data/sub/removed", "data/renewed"), "old"))
+    pool = WorkspacePool(Repository(cli.folder, tmp_path / "data folder", "project"), Sandbox.probe())
+    pool.survey_folder(snapshot := pool.repository.snapshot())
+    forging = "cp -p data/forged /tmp/was; echo -n new > data/forged; touch -r /tmp/was data/forged"
+
+    async def run(command):
+        async with pool.workspace(Dependencies()) as workspace:
+            await workspace.reset(snapshot)
+            return (await workspace.shell.run(command, 30, alone=True)).output
+
+    async def run_twice():
+        await run(f"{forging}; rm -r data/sub; touch data/added")
+        # While it is open, no other file can take its number.
+        with (pool.spare[0].path / "data/kept").open() as kept:
+            put(cli.folder, {"data/renewed": "new"})
+            *lines, number = (await run("cd data; grep -r '' * | sort; ls added 2>&-; stat -c %i kept")).split()
+            assert lines == ["forged:old", "kept:old", "renewed:new", "sub/removed:old"]
+            assert int(number) == os.fstat(kept.fileno()).st_ino
+
+    asyncio.run(run_twice())
+    pool.release_spare()
+
+
+def test_an_agents_sandbox_is_laid_out_while_the_model_writes_its_first_reply(cli):
+    repository(cli.folder, {".gitignore": "data\n"})
+    put(cli.folder, {"data/rows": "rows"})
+
+    def look(_):
+        (worktree,) = (path.parent for path in cli.home.glob("projects/*/worktrees/*/files/a.txt"))
+        seen.append((worktree / "data/rows").exists())
+        return FINISH
+
+    seen = []
+    cli.act(call("list_files"), write("a.txt", "new"), look, checks=["grep -q new a.txt"])
+    assert seen == [True]
+
+
+def test_homebrew_is_shown_with_the_formulas_that_a_program_loads(cli, user, monkeypatch):
+    put(user, {"brew/.git/config": SECRET, "brew/Cellar/zlib/1/lib/part": "runs\n"})
+    (user / "brew/opt").mkdir()
+    (user / "brew/opt/zlib").symlink_to("../Cellar/zlib/1")
+    program(user, {"brew/bin/brewed": f"#!/bin/sh\ncat {user}/brew/opt/zlib/lib/part {user}/brew/.git/config"})
+    on_path(monkeypatch, user / "brew/bin")
+    (heard,) = cli.act(shell("brewed"), FINISH)
+    assert heard.startswith("runs\n") and SECRET not in heard

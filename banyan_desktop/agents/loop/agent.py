@@ -93,9 +93,9 @@ class Agent:
             await record_message(handle, transcript, self.memory, model, one)
         try:
             system = role.instructions(setup, await transcript.window(model))
-            await transcript.ask(
-                model, system, role.offered, role.effort or await choose_effort(handle.assignment, model)
-            )
+            effort = role.effort or await choose_effort(handle.assignment, model)
+            async with handle.preparing_sandbox():
+                await transcript.ask(model, system, role.offered, effort)
         except ContextOverflowError as error:
             return GaveUp(str(error), too_big=True)
         return True

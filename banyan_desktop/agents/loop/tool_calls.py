@@ -21,6 +21,7 @@ from banyan_desktop.workspace.git.command import GitError
 
 MAX_TOGETHER = 8
 
+_CUT_OFF = "Your reply was cut off at its length limit, so this was not run. Send it in smaller parts."
 _INTERRUPTED = "Interrupted: the turn ended before this had a result. Any changes to files were rolled back."
 
 
@@ -70,7 +71,8 @@ def _prepare_calls(
         try:
             calls.append(PreparedCall(context(key), _parse_call(call, tools, allows), call.id))
         except ToolError as error:
-            log.record(replace(failure, text=f"Error: {error}", malformed=True))
+            is_cut = reply.truncated and number == len(reply.calls) - 1
+            log.record(replace(failure, text=f"Error: {_CUT_OFF if is_cut else error}", malformed=True))
     return calls
 
 

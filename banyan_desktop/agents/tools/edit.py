@@ -1,5 +1,6 @@
 """Tools that change files. None changes a file that is no longer as the agent last saw it."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
@@ -15,6 +16,7 @@ from banyan_desktop.workspace.code.notebooks import CellKind, is_notebook
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.files import FileError, Files
+from banyan_desktop.workspace.sandbox.paths import is_within
 from banyan_desktop.workspace.scope import OUTSIDE, pattern_for
 
 MAX_CHANGES = 200
@@ -155,8 +157,14 @@ class RevertFile(_Edit):
     async def run(self, context: ToolContext) -> ResultStep:
         context.require(Effect.EDIT, self.path, "Undo this task's changes to it.")
         context.begin(f"reverting {self.path}")
-        await in_thread(lambda: context.handle.workspace.worktree.restore(self.path))
-        return ResultStep(f"Reverted {self.path}.", changed=[self.path])
+        workspace = context.handle.workspace
+        path = os.path.normpath(self.path).removeprefix(f"{workspace.worktree.repository.folder}/")
+
+        def revert() -> dict[str, str]:
+            workspace.worktree.restore(path)
+            return {one: workspace.files.digest(one) for one in context.handle.steps.digests if is_within(one, path)}
+
+        return ResultStep(f"Reverted {path}.", changed=[path], digests=await in_thread(revert))
 
 
 def _within_scope(context: ToolContext, path: str) -> str:

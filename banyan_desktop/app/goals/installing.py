@@ -33,7 +33,7 @@ def offered_command(store: TaskStore, goal: Goal, settings: Settings) -> str:
         return command
     files = [path for path in repository.files(goal.head) if "/" not in path]
     local = [name for name in sorted(os.listdir(goal.folder)) if is_environment(str(goal.folder / name))]
-    return install_command(files, next(iter(local), os.environ.get("VIRTUAL_ENV")))
+    return install_command(goal.folder, files, next(iter(local), os.environ.get("VIRTUAL_ENV")))
 
 
 def install(store: TaskStore, goal_id: str, settings: Settings) -> str:

@@ -1,7 +1,8 @@
 """Puts a worker's handle together from its parts."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from banyan_desktop.kernel.budget.meter import Meter
@@ -9,7 +10,7 @@ from banyan_desktop.kernel.checks import trial
 from banyan_desktop.kernel.peers.client import PeerClient
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.context import GoalRun
-from banyan_desktop.kernel.state.records import Task
+from banyan_desktop.kernel.state.records import Role, Task
 from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import AsideStep
 from banyan_desktop.kernel.worker.active_task import ActiveTask
@@ -58,6 +59,26 @@ class TaskHandle(ActiveTask):
         elif not wanted.own:
             wanted = replace(wanted, warm=dependency_layers.latest_warm_layer(self.run, wanted))
         await self.workspace.update(wanted)
+
+    @asynccontextmanager
+    async def preparing_sandbox(self) -> AsyncIterator[None]:
+        preparing = asyncio.create_task(self._prepare_sandbox())
+        try:
+            yield
+            await asyncio.wait([preparing])
+        finally:
+            preparing.cancel()
+            # Whatever went wrong here is met again at the first command.
+            await asyncio.gather(preparing, return_exceptions=True)
+
+    async def _prepare_sandbox(self) -> None:
+        """Lays out the sandbox if that takes a while, and the task is likely to want it just as it is now."""
+        pool, contract, trying = self.run.pool, self.task.contract, self.run.running_trial
+        is_slow = (pool.survey.dependencies or pool.survey.outputs) and not self.workspace.is_in_use
+        is_settled = not (pool.access().setup or contract.changes_dependencies or (trying and not trying.done()))
+        if is_slow and is_settled and contract.checks and self.task.role == Role.EXECUTOR and not pool.machines():
+            await self.prepare_command()
+            await self.workspace.shell.prepare()
 
     async def sync_with_user_folder(self) -> None:
         """Does nothing, since a task's changes never go straight to the folder."""

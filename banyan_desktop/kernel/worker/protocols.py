@@ -6,6 +6,7 @@ again later, and goes on from its steps.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -135,6 +136,9 @@ class TaskEnvironment(Protocol):
 
     async def prepare_command(self, *, installs: bool = False) -> None:
         """Gives the workspace its dependencies. With `installs`, what the command adds to them is kept."""
+
+    def preparing_sandbox(self) -> AbstractAsyncContextManager[None]:
+        """Readies the sandbox for a first command while the block runs, which must leave the files alone."""
 
     async def sync_with_user_folder(self) -> None:
         """Exchanges changes with the user's folder, for work that is not isolated. Call it around each use of tools."""

@@ -106,9 +106,9 @@ def _words(node: Node) -> Words:
 def _unwrap(words: Words) -> list[Words]:
     """Lists the commands that these words may start."""
     reach = _follow_wrappers(words)
-    if reach and (last := reach[-1])[0] == "find":
-        actions = [place for place, word in enumerate(last) if word in _FIND_ACTIONS][:_MOST_STARTS]
-        reach += [inner for place in actions for inner in _follow_wrappers(last[place + 1 :])]
+    if finding := next((one for one in reach if one[0] == "find"), ()):
+        actions = [place for place, word in enumerate(finding) if word in _FIND_ACTIONS][:_MOST_STARTS]
+        reach += [inner for place in actions for inner in _follow_wrappers(finding[place + 1 :])]
     return reach
 
 
@@ -117,7 +117,7 @@ def _follow_wrappers(words: Words) -> list[Words]:
     found: list[Words] = []
     for start, word in enumerate(words[:_MOST_STARTS]):
         found.append((program := os.path.basename(word), *words[start + 1 :]))
-        is_option = start > 0 and (re.match(r"[-$\d]|\w+=", word) or _TAKES_VALUE.fullmatch(words[start - 1]))
+        is_option = start > 0 and (re.match(r"[-$\d]|\.\d|\w+=", word) or _TAKES_VALUE.fullmatch(words[start - 1]))
         if not (program in _WRAPPERS or is_option) or found[-1][:2] in (("command", "-v"), ("command", "-V")):
             break
     return found

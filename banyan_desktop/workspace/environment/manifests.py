@@ -4,8 +4,10 @@ import os
 import re
 import shlex
 from collections.abc import Collection
+from pathlib import Path
 
 from banyan_desktop.workspace.commands.parsing import parse
+from banyan_desktop.workspace.sandbox.paths import read_start
 
 DEFAULT_VENV = ".venv"
 # As patterns of a write scope.
@@ -71,25 +73,30 @@ def only_downloads(command: str) -> bool:
         return False
 
 
-def install_command(files: Collection[str], environment: str | None, *, with_pytest: bool = False) -> str:
+def install_command(folder: Path, files: Collection[str], environment: str | None, *, with_pytest: bool = False) -> str:
     """Returns the usual command that installs a project's dependencies, or nothing. `environment` is its Python's."""
     commands = []
     for ways in _INSTALLS:
         command = next((command for name, command in ways.items() if name in files), "")
         if not command and ways is _PYTHON_INSTALLS:
-            command = _pip_command(files, environment, with_pytest=with_pytest)
+            command = _pip_command(folder, files, environment, with_pytest=with_pytest)
         commands.append(command)
     return " && ".join(filter(None, commands))
 
 
-def _pip_command(files: Collection[str], environment: str | None, *, with_pytest: bool) -> str:
+def _pip_command(folder: Path, files: Collection[str], environment: str | None, *, with_pytest: bool) -> str:
     wanted = [f"-r {shlex.quote(name)}" for name in sorted(files) if re.fullmatch(r"requirements[\w-]*\.txt", name)]
-    if "pyproject.toml" in files or "setup.py" in files:
+    # Many applications have a pyproject.toml only for the settings of their tools, and cannot be installed.
+    settings = read_start(folder / "pyproject.toml")
+    is_package = not settings or re.search(r"(?m)^\[(project|build-system|tool\.poetry)\]", settings)
+    if "setup.py" in files or ("pyproject.toml" in files and is_package):
         wanted.append("-e .")
     if with_pytest:
         wanted.append("pytest")
     if not wanted:
         return ""
     python = shlex.quote(f"{environment or DEFAULT_VENV}/bin/python")
-    install = f"{python} -m pip install {' '.join(wanted)}"
+    # An environment that uv made has no pip.
+    is_of_uv = environment and re.search(r"(?m)^uv *=", read_start(folder / environment / "pyvenv.cfg"))
+    install = " ".join([f"uv pip install --python {python}" if is_of_uv else f"{python} -m pip install", *wanted])
     return install if environment else f"python3 -m venv {DEFAULT_VENV} && {install}"

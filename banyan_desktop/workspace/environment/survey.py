@@ -133,10 +133,12 @@ def survey_project(repository: Repository, snapshot: str, given: Sequence[str]) 
         else:
             found.outputs.append(path)
     found.included = [path for path in dict.fromkeys(found.included) if not is_within_any(path, found.dependencies)]
-    blobs = {blob_at(folder / path) for path in found.withheld if os.access(folder / path, os.R_OK)} - {None}
-    if blobs:
-        blobs -= {entry.blob for entry in repository.git.read_tree(snapshot).values()}
-    found.withheld_blobs = sorted(filter(None, blobs))
+    blobs = {path: blob_at(folder / path) for path in found.withheld if os.access(folder / path, os.R_OK)}
+    tracked = {entry.blob for entry in repository.git.read_tree(snapshot).values()} if any(blobs.values()) else set()
+    # A build's copy of a tracked file, such as a keystore for tests, is no secret, and the next build replaces it.
+    built = {path for path, blob in blobs.items() if blob in tracked and is_within_any(path, found.outputs)}
+    found.secrets = [path for path in found.secrets if path not in built]
+    found.withheld_blobs = sorted({blob for blob in blobs.values() if blob and blob not in tracked})
     return found
 
 

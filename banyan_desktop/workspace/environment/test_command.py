@@ -1,8 +1,10 @@
 """Finds the command with which a project tests itself, by rule."""
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from banyan_desktop.workspace.files import FileError, Files
 
@@ -23,6 +25,8 @@ _TEST = r"(?<![a-z])(py|vi|c|g|go|unit|nose|nex|doc|run|self|smoke|mini|all|inte
 _RUNNER = re.compile(
     rf"{_TEST}|\b(jest|mocha|tape?|ava|prove|rspec|tox|nox)\b|\b(make|gradlew?) check\b|mvnw? .*verify"
 )
+_PYTEST = "python3 -m pytest -q"
+_PYTHON_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "conftest.py", "tox.ini")
 _PYTEST_CONFIGS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
 
 
@@ -34,27 +38,37 @@ def find_test_command(files: Files, paths: Sequence[str]) -> str | None:
             return files.read(path) if path in present else ""
         return ""
 
-    if re.search(r'"test"\s*:\s*"(?!echo )', text("package.json")):
+    if re.search(r'"scripts"\s*:\s*\{(?:"(?:[^"\\]|\\.)*+"|[^"}])*?"test"\s*:\s*"(?!echo )', text("package.json")):
         if "pnpm-lock.yaml" in present:
             return "pnpm test"
         return "yarn test" if "yarn.lock" in present else "npm test"
-    if tests := [path for path in paths if re.search(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$", path)]:
-        configured = present & {"pytest.ini", "conftest.py"} or any("pytest" in text(path) for path in _PYTEST_CONFIGS)
-        if "manage.py" in present and not configured:
-            return "python3 manage.py test"
-        sources = [text(path) for path in tests[:20]]
-        if configured or any("pytest" in source or "unittest" not in source for source in sources):
-            return "python3 -m pytest -q"
-        folder = tests[0].rpartition("/")[0]
-        # Discovery only enters folders that are packages.
-        start = "" if not folder or f"{folder}/__init__.py" in present else f" discover -s {folder}"
-        if re.fullmatch(r"[\w/-]*", folder):
-            return f"python3 -m unittest{start}"
-    if known := next((command for name, command in _BY_FILE.items() if name in present), None):
+    known = next((command for name, command in _BY_FILE.items() if name in present), None)
+    tests = [path for path in paths if re.search(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$", path)]
+    # A project in another language may have a script that is named like a test.
+    if tests and (not known or not present.isdisjoint(_PYTHON_MARKS)):
+        return _choose_python_runner(tests, present, text)
+    if known:
         return known
     if target := re.search(r"^(test|check):", text("Makefile"), re.MULTILINE):
         return f"make {target[1]}"
     return _CMAKE if re.search(r"enable_testing|include\s*\(\s*CTest", text("CMakeLists.txt"), re.I) else None
+
+
+def _choose_python_runner(tests: list[str], present: set[str], text: Callable[[str], str]) -> str:
+    sources = [text(path) for path in tests[:20]]
+    is_configured = present & {"pytest.ini", "conftest.py"} or any("pytest" in text(path) for path in _PYTEST_CONFIGS)
+    if is_configured or any("pytest" in source for source in sources):
+        return _PYTEST
+    if "django" in text("manage.py").lower():
+        return "python3 manage.py test"
+    files = [PurePosixPath(path) for path in tests]
+    # Discovery finds only names that begin so, and only enters folders that are packages.
+    if all("unittest" in source for source in sources) and all(file.name.startswith("test") for file in files):
+        if all(f"{folder}/__init__.py" in present for file in files for folder in file.parents[:-1]):
+            return "python3 -m unittest"
+        if len({file.parent for file in files}) == 1:
+            return f"python3 -m unittest discover -s {shlex.quote(str(files[0].parent))}"
+    return _PYTEST
 
 
 def runs_tests(command: str) -> bool:

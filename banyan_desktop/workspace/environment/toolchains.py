@@ -29,6 +29,11 @@ _ASKING_SECONDS = 20
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _PARTS_OF_A_PREFIX = ("lib", "lib64", "libexec", "include")
 _PARTS_FOR_JAVA = ("conf", "boot", "jmods", "release", "init.d")
+# Homebrew and Flutter are clones of git, and need more of themselves.
+_PARTS_BY_MARK = {
+    "Cellar": ("share", "Cellar", "opt", "etc"),
+    "packages/flutter_tools": ("packages", "version", ".git"),
+}
 # Each names an installation, a cache or a search path.
 _INSTALLATIONS = (
     *("JAVA_HOME", "GOROOT", "MAVEN_HOME", "M2_HOME", "GRADLE_HOME", "ANDROID_HOME", "CUDA_HOME", "DOTNET_ROOT"),
@@ -54,7 +59,7 @@ class _PathQuery:
 _PATH_QUERIES = (
     _PathQuery(("rustup", "show", "home"), False, variable="RUSTUP_HOME"),
     _PathQuery(("go", "env", "GOROOT"), False),
-    _PathQuery(("go", "env", "GOMODCACHE"), True, variable="GOMODCACHE"),
+    _PathQuery(("go", "env", "GOMODCACHE"), True, ("go.mod", "go.work"), "GOMODCACHE"),
     _PathQuery(("uv", "python", "dir"), False, variable="UV_PYTHON_INSTALL_DIR"),
     _PathQuery(("uv", "cache", "dir"), True, ("uv.lock", "pyproject.toml"), "UV_CACHE_DIR"),
     _PathQuery(("conda", "info", "--base"), False),
@@ -147,6 +152,8 @@ class Toolchains:
 
 def _parts_of(prefix: str) -> list[str]:
     """Lists what a program in `bin` needs of the folder above. That may be a home or a project, with private files."""
+    if known := next((parts for mark, parts in _PARTS_BY_MARK.items() if os.path.exists(f"{prefix}/{mark}")), ()):
+        return [*_PARTS_OF_A_PREFIX, *(() if is_too_broad(prefix) else known)]
     if is_too_broad(prefix) or os.path.exists(f"{prefix}/.git"):
         return [*_PARTS_OF_A_PREFIX]
     return [*_PARTS_OF_A_PREFIX, "share", *(_PARTS_FOR_JAVA if glob(f"{escape(prefix)}/lib/*.jar") else ())]

@@ -182,6 +182,13 @@ class Repository:
         changes = [Change(path, was.mode, now.mode, was.blob, now.blob) for path, was, now in found]
         return sorted(changes, key=lambda change: os.fsencode(change.path))
 
+    def pick_occurring(self, tree: str, texts: set[str]) -> set[str]:
+        """Picks the single lines of text that some file of a tree holds."""
+        if not texts:
+            return set()
+        found = self.git.attempt("grep", "-ohIF", "-f", "-", tree, stdin=os.fsencode("\n".join(texts))).stdout
+        return {text for text in texts if os.fsencode(text) in found}
+
     def sizes(self, old: str, new: str) -> list[ChangeSize]:
         lines = [line.split("\t", 2) for line in self.git.fields(*_DIFF, "--numstat", "-z", old, new)]
         return [ChangeSize.parse(path, added, removed) for added, removed, path in lines]

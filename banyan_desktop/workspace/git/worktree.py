@@ -77,6 +77,8 @@ class Worktree:
         self.outputs: list[str] = []
         # The folders that take the writes to mounted folders, by the path of each.
         self.overlays: dict[str, Path] = {}
+        # For each ignored folder that was copied in, what tells its untouched files.
+        self.copy_stamps: dict[str, set[int]] = {}
         self.git = Git.private(self._admin).on(self.path, self._index)
         # What the kernel's index holds.
         self._tree = ""

@@ -201,7 +201,7 @@ def _offer_install(pool: WorkspacePool, name: str) -> Fault | None:
     if environment and is_within(environment, str(pool.repository.folder)):
         environment = os.path.relpath(environment, pool.repository.folder)
     top_level = [path for path in pool.files if "/" not in path]
-    command = install_command(top_level, environment, with_pytest=name == "pytest")
+    command = install_command(pool.repository.folder, top_level, environment, with_pytest=name == "pytest")
     if not command or pool.access().setup:
         return None
     cause = f"The dependency “{name}” is not installed." if name else "The project's dependencies are not downloaded."

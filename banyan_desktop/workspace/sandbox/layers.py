@@ -8,9 +8,7 @@ import filecmp
 import hashlib
 import json
 import os
-import shutil
-import stat
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -124,54 +122,3 @@ def is_large(folder: str | Path, most_files: int = _LARGE_FILES, most_bytes: int
         if size > most_bytes:
             return True
     return False
-
-
-def copy_missing(source: Path, target: Path, *, should_skip: Callable[[Path], bool], mtime: float | None) -> None:
-    """Copies what `target` lacks, and never through a link. With `mtime`, the copies get that time."""
-    # The user may be changing their folder, and what is gone or unreadable is simply not shown.
-    with suppress(FileNotFoundError, PermissionError):
-        mode = source.lstat().st_mode
-        if should_skip(target) or target.is_symlink():
-            return
-        if stat.S_ISDIR(mode):
-            if not target.is_file():
-                target.mkdir(parents=True, exist_ok=True)
-                for name in os.listdir(source):
-                    copy_missing(source / name, target / name, should_skip=should_skip, mtime=mtime)
-        elif (stat.S_ISREG(mode) or stat.S_ISLNK(mode)) and not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(source, target, follow_symlinks=False)
-            if mtime is not None:
-                os.utime(target, (mtime, mtime), follow_symlinks=False)
-
-
-def mirror(sources: Sequence[str], target: Path) -> None:
-    """Makes a folder the same as a stack of others, and copies only what differs. For systems without overlays."""
-    wanted: dict[str, list[os.DirEntry[str]]] = {}
-    for source in sources:
-        with suppress(OSError), os.scandir(source) as entries:
-            for entry in entries:
-                wanted.setdefault(entry.name, []).append(entry)
-    target.mkdir(parents=True, exist_ok=True)
-    target.chmod(0o755)
-    for name in set(os.listdir(target)) - wanted.keys():
-        remove_path(target / name)
-    for name, versions in wanted.items():
-        top, copy = versions[-1], target / name
-        if top.is_dir(follow_symlinks=False):
-            if copy.is_symlink() or not copy.is_dir():
-                copy.unlink(missing_ok=True)
-            mirror([entry.path for entry in versions if entry.is_dir(follow_symlinks=False)], copy)
-        elif not _is_same(top, copy):
-            remove_path(copy)
-            if top.is_symlink() or top.is_file():
-                with suppress(FileNotFoundError, PermissionError):
-                    shutil.copy2(top.path, copy, follow_symlinks=False)
-
-
-def _is_same(entry: os.DirEntry[str], copy: Path) -> bool:
-    try:
-        one, other = entry.stat(follow_symlinks=False), copy.lstat()
-    except OSError:
-        return False
-    return (one.st_mode, one.st_size, one.st_mtime_ns) == (other.st_mode, other.st_size, other.st_mtime_ns)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from banyan_desktop.workspace.environment.host import Host
 from banyan_desktop.workspace.environment.survey import Survey, holds_dependencies
-from banyan_desktop.workspace.git.moves import LONG_AGO
 from banyan_desktop.workspace.git.worktree import Worktree
-from banyan_desktop.workspace.sandbox import layers
+from banyan_desktop.workspace.sandbox import copies, layers
 from banyan_desktop.workspace.sandbox.confinement import MOUNTED_CHANNEL, Layout, Mount, Sandbox, Writes
 from banyan_desktop.workspace.sandbox.git_view import write_view
 from banyan_desktop.workspace.sandbox.layers import HOME, Layer, is_in_project, list_sources
 from banyan_desktop.workspace.sandbox.paths import home_folder, is_system, is_within, trace_links
+from banyan_desktop.workspace.sandbox.secrets import is_private_repository
 
 # Without overlays, a larger folder is not copied. It is read-only if it holds dependencies, and otherwise not shown.
 MAX_COPIED_FILES, MAX_COPIED_BYTES = 300_000, 4 * 1024**3
@@ -137,12 +137,9 @@ class LayoutBuilder:
 
         def should_skip(target: Path) -> bool:
             path = target.relative_to(worktree.path).as_posix()
-            return path in withheld or target.name == ".git" or worktree.is_declared(path)
+            return path in withheld or is_private_repository(path) or worktree.is_declared(path)
 
-        worktree.forget_known_edits()
-        for source in reversed(sources):
-            mtime = LONG_AGO if source == own else None
-            layers.copy_missing(Path(source), worktree.path / place, should_skip=should_skip, mtime=mtime)
+        copies.copy_into_worktree(worktree, place, sources, own, should_skip)
 
     def _place_writable(self, place: str, target: str, own: str | None) -> None:
         """Mounts dependencies or a cache. Changes go to the workspace's own layer, or are thrown away."""
@@ -159,7 +156,7 @@ class LayoutBuilder:
             self._add(Mount(target, tuple(sources[-1:])))
         else:
             copy = self._worktree.area / "copies" / layers.digest(place)
-            layers.mirror(sources, copy)
+            copies.mirror(sources, copy)
             if layer:
                 layer.take(place, copy, replaces=True)
             self._add(Mount(target, (), Writes.KEPT, str(layer.path_of(place) if layer else copy)))
@@ -171,7 +168,7 @@ class LayoutBuilder:
         sources = list_sources(HOME, None, [*self._stack.installed, *filter(None, [self._stack.warm])])
         upper = self.scratch_places[HOME] = self._worktree.scratch / "home"
         if sources and not self._sandbox.has_overlays:
-            layers.mirror(sources, upper)
+            copies.mirror(sources, upper)
             sources = []
         self._add(Mount(home, tuple(sources), Writes.KEPT, str(upper)))
 

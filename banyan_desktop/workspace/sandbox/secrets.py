@@ -4,7 +4,7 @@ import base64
 import os
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -34,12 +34,12 @@ _SECRET_CONTENT = re.compile(
 _KEY_BYTES = range(100, 8000)
 _KEY = re.compile(r"""(\A|"private_key":\s*")-----BEGIN [A-Z ]*PRIVATE KEY""")
 _SECRET_NAME = re.compile(r"key|token|secret|pass|pin|auth", re.IGNORECASE)
-_NOT_SEARCHED = {"node_modules", "site-packages"}
+_NOT_SEARCHED = {"node_modules", "site-packages", ".git"}
 _MOST_SEARCHED = 50_000
 _ASSIGNMENT = re.compile(r"""(?m)([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\r\n]*))""")
 _ORDINARY = re.compile(r"localhost|127\.0\.0\.1|development|production", re.IGNORECASE)
 _KEYWORDS = ("true", "false", "null", "none")
-_SHORTEST, _SHORTEST_PART, _LONGEST_PART = 4, 8, 200
+_SHORTEST, _SHORTEST_PART, _SHORTEST_KEY, _LONGEST_PART = 4, 8, 20, 200
 
 
 def is_secret(folder: str | os.PathLike[str], path: str) -> bool:
@@ -58,6 +58,11 @@ def is_secret(folder: str | os.PathLike[str], path: str) -> bool:
     return False
 
 
+def is_private_repository(path: str) -> bool:
+    """Tells whether a path is a repository's own folder. CMake cannot configure without those that it has cloned."""
+    return os.path.basename(path) == ".git" and not re.search(r"(^|/)_deps/[^/]+-src/\.git$", path)
+
+
 def find_secrets_below(folder: str | os.PathLike[str], start: str, *, deep: bool) -> list[str]:
     """Lists the files of secrets and the repositories in `start`, which is a folder that is shown whole."""
     found, pending, left = [], deque([os.path.join(start, "")]), _MOST_SEARCHED
@@ -67,7 +72,7 @@ def find_secrets_below(folder: str | os.PathLike[str], start: str, *, deep: bool
             for entry in entries:
                 left -= 1
                 path = below + entry.name
-                if entry.name == ".git" or (entry.is_file(follow_symlinks=False) and is_secret(folder, path)):
+                if is_private_repository(path) or (entry.is_file(follow_symlinks=False) and is_secret(folder, path)):
                     found.append(path)
                 elif deep and entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_SEARCHED:
                     pending.append(f"{path}/")
@@ -83,7 +88,10 @@ class SecretValues:
     values: tuple[str, ...]
 
     @classmethod
-    def read(cls, paths: Iterable[str | os.PathLike[str]]) -> "SecretValues":
+    def read(
+        cls, paths: Iterable[str | os.PathLike[str]], find_public: Callable[[set[str]], set[str]] = lambda _: set()
+    ) -> "SecretValues":
+        """`find_public` picks the short values that need no mask."""
         names, values = set[str](), set[str]()
         for text in map(read_start, paths):
             assignments = _ASSIGNMENT.findall(text)
@@ -98,6 +106,7 @@ class SecretValues:
             values.update(line for line in bare_lines if not line.endswith((":", "=")) or len(line) > 40)
             values.update(re.findall(r"\bpassword\s+(\S+)", text))
         kept = {value for value in values if len(value) >= _SHORTEST and value.lower() not in _KEYWORDS}
+        kept -= find_public({value for value in kept if len(value) < _SHORTEST_KEY and "\n" not in value})
         spelled = {spelling for value in kept for spelling in _list_encodings(value)}
         return cls(frozenset(names), tuple(sorted(spelled, key=len, reverse=True)))
 
