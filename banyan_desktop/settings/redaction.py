@@ -9,7 +9,7 @@ _NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|AUTHORIZATION)S?(?![A-Z])", re
 _SHAPE = re.compile(
     r"""\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|gsk_|pypi-|xox[abprs]-|AIza)[\w-]{8,}
     | \b(?:hf|npm)_(?![a-z]+(?:_[a-z]+)+\b|[a-z]{,16}\b)[\w-]{8,}
-    | (?<=_KEY=)[0-9a-f]{32,}\b | (?<=Authorization:[ ]Basic[ ])[\w+/=]{8,}
+    | (?:(?<=_KEY=)|(?<=_KEY=["']))[0-9a-f]{32,}\b | (?<=Authorization:[ ]Basic[ ])[\w+/=]{8,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
     | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     | -----BEGIN[A-Z ]{0,30}PRIVATE[ ]KEY(?s:.*?)(?:-----END[A-Z ]{0,30}KEY-----|\Z)
@@ -18,7 +18,7 @@ _SHAPE = re.compile(
     re.VERBOSE,
 )
 _STATED = re.compile(
-    r"""((pass(?:word|wd|phrase)|(?-i:_PASS)(?=[=:"'])|secret|token
+    r"""((pass(?:word|wd|phrase)|(?-i:_PASS)(?=[=:"']|[ ]+=[ ]*["'])|secret|token
     |(?:api|access|private|secret)[ _-]?key(?:_base)?)["']?
     (?:\*{0,2}[ \t]*[:=](?:\*\*(?=[ ]))?[ \t]*|(?:[ ]for(?:[ ][\w.-]+){1,4})?[ ](?:is|was)(?:[ ]now)?:?[ ]))
     (["'`]?)([^\s"'`]{4,})""",

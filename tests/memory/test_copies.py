@@ -206,3 +206,9 @@ def test_many_sentences_in_other_scripts_are_found_by_their_own_words(sentence):
     quotations = Quotations.of(f"- [ ] {sentence.format(number)}" for number in range(100))
     assert quotations.redact_text(f"Hi,\\n{sentence.format(7)}") == "Hi,\\n[erased]"
     assert quotations.redact_text(f"他说 {sentence.format(7)} 了") == "他说 [erased] 了"
+
+
+def test_prose_that_begins_like_code_is_not_taken_for_common_code():
+    prose = ["if Anna finds out about the letter, do this:", "for the hearing against Martin Blake bring:"]
+    code = ["for candidate in sorted(candidates):", "if remaining is not None and remaining:"]
+    assert Quotations.of(["\n".join([*prose, *code])]).common_code == set(code)

@@ -166,6 +166,7 @@ def test_a_folder_that_is_suddenly_empty_is_taken_for_a_drive_that_is_away(memor
     notes.rename(notes.with_name("away"))
     notes.mkdir()
     assert [memory.files.link_folder(notes).removed for _ in range(2)] == [0, 0] and len(contents(memory)) == 4
+    assert "It is empty" in memory.files.link_folder(notes).errors[0].message
 
 
 def test_a_file_that_no_longer_gives_text_keeps_its_memory(memory, write):

@@ -300,6 +300,13 @@ def test_two_notes_with_one_title_and_time_are_both_kept(imported):
     ("name", "table", "last"),
     [
         ("a.csv", "Name,Team\nAnn,Design\nCy,Content\n", "Name: Cy\nTeam: Content"),
+        ("a.csv", "Name,Q1,Team\nAnn,3,Design\nCy,4,Content\n", "Name: Cy\nQ1: 4\nTeam: Content"),
+        (
+            "a.csv",
+            "Name,Address 1,Team\nAnn,Hill,Design\nCy,Dale,Content\n",
+            "Name: Cy\nAddress 1: Dale\nTeam: Content",
+        ),
+        ("a.csv", "Name,City,\nBob,Rome,moved\nAnn,Paris,moved 2021\n", "Name: Bob\nCity: Rome\nmoved"),
         ("a.csv", "Name,City,\nAnn,Paris,moved\nBob,Rome,\n", "Name: Bob\nCity: Rome"),
         ("a.csv", "Person,Contact,\nName,Phone,Email\nAnn,1,a\nBob,2,b\n", "Name: Bob\nPhone: 2\nEmail: b"),
         ("a.csv", "Exported,2025-03-01\ncontent,tags\nTea,home\nJam,home\n", "Jam"),

@@ -25,6 +25,7 @@ def test_ordinary_words_are_not_secrets(text, monkeypatch):
         "https://me:SESAME@example.com",
         "**Password:** SESAME4&3x",
         "DB_PASS=SESAME",
+        'DB_PASS = "SESAME2x9"',
     ],
 )
 def test_their_secret_look_alikes_are(text):

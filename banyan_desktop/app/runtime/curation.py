@@ -107,13 +107,17 @@ class Curation:
         report.remaining = len(waiting)
         try:
             await self._learn_without_model(projects, finished)
+            was_refused = False
             for read in waiting:
                 source = await in_thread(read)
                 try:
                     await self._learn_from(source, tell)
+                    was_refused = False
                 except BanyanError as error:
-                    # What a provider refuses must not hold up the sources behind it.
-                    unusable = isinstance(error, ModelError) and not isinstance(error, OutageError)
+                    # One source that a provider refuses must not hold up the others. Two in a row point to the account.
+                    is_refused = isinstance(error, ModelError) and not isinstance(error, OutageError | UnusableReply)
+                    unusable = isinstance(error, UnusableReply) or (is_refused and not was_refused)
+                    was_refused = is_refused
                     harvest.mark(self._store, source.key, str(error), counts=unusable)
                     report.errors.append(Problem(self._clean(source).label, str(error)))
                     report.failure = error

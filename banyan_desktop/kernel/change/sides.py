@@ -12,7 +12,7 @@ from pathspec import GitIgnoreSpec
 TEST_FILES = [
     *("test/", "tests/", "__tests__/", "spec/", "e2e/", "test_*", "*_test.*", "*_tests.*", "*_spec.*", "*.test.*"),
     *("*.spec.*", "*.test-d.ts", "test.*", "tests.*", "*Test.java", "*Test.kt", "*Tests.cs", "*.t", "conftest.py"),
-    *("Tests/", "*.Tests/", "*.Test/", "*.UnitTests/", "*Test.cs", "*_unittest.*", "*.cy.*"),
+    *("Tests/", "*.Tests/", "*.Test/", "*.UnitTests/", "*Test.cs", "*_unittest.*", "*.cy.[jt]s", "*.cy.[jt]sx"),
 ]
 _SUPPORT_FILES = [
     *("testdata/", "fixtures/", "__snapshots__/", "__mocks__/", "*.snap", "*.golden", "*.expected", "expected*"),
@@ -43,7 +43,7 @@ _CHANGES_CHECKS = re.compile(
     r"""(?ix) (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )(?<!without\ )
     \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up
     |adjust|adapt|modify|convert|regenerate)
-    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |with\ tests)[^\s,;]*[^\s.,;]){0,3}?
+    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |under\ |with\ tests)[^\s,;]*[^\s.,;]){0,3}?
     \ ((\S*[/_.])?(tests?|snapshots?|fixtures?|conftest)(\b|_)|\S*[_.]spec\.|specs?/)(?!\ pass)
     # A check or a spec is as often a part of the work: “remove the null check”, “update the API spec”.
     | (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )\b(update|edit|change|rewrite|correct)
@@ -54,9 +54,10 @@ _CHANGES_CHECKS = re.compile(
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
 
-# As in “do not remove or change” and “not allowed to change”, where the denial reaches to a later verb.
+# A denial reaches to a later verb of a list, or of its clause: “do not remove or change”, “not ever to change”.
 _DENIED_VERBS = re.compile(
-    r"(?i)(\bnot|n['’]t|\bnever|\bno need)(?:(?: (?!forget)\w+)? to| \w+(?:,? \w+){0,5}?,? n?or) \w+"
+    r"""(?ix) (\bnot|n['’]t|\bnever|\bno\ need|\bavoid) (?!\ (?:forget|hesitate))
+    (?: \ \w+ (?:,?\ \w+){0,5}? ,?\ n?or\ \w+ | (?:[ /](?!(?:so|but|and|then)\b)\w+){1,4} )"""
 )
 
 
@@ -117,7 +118,9 @@ def asks_to_change_checks(request: str, writes: Sequence[str]) -> bool:
     """Tells whether changing the existing checks is the task, by its words or by a write scope of nothing else."""
     samples = [re.sub(r"\*+", "_", pattern).strip("/") for pattern in writes]
     is_scope = bool(samples) and all(is_check_file(one) or is_check_file(f"{one}/_") for one in samples)
-    return is_scope or bool(_CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"\1", request)))
+    return is_scope or bool(
+        _CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"\1", re.sub(r"\*+(?=\w)|(?<=\w)\*+", "", request)))
+    )
 
 
 def _indent(line: str) -> int:

@@ -30,13 +30,13 @@ _LOOKS_AT_FILE = re.compile(r"\b(test|cd|ls|stat|cat|wc|grep)\b|\[")
 _SYNTAX = re.compile(
     r"(\S*/)?(python[\d.]* -m (py_compile|compileall|json\.tool)|node (--check|-c)|(ba|z)?sh -n|ruby -c|php -l|perl -c"
     r"|jq (\.|empty)|xmllint|cargo (check|build)|go build|gcc|g\+\+|cc|clang|javac|rustc"
-    r"|cmake(?!.* (-t|--target) (test|check)))( .*)?"
+    r"|cmake(?!.* (-t|--target) (\w+ )*(test|check|RUN_TESTS)))( .*)?"
 )
 _LINTS = re.compile(
     r"((\S*/)?(python[\d.]* -m|npx|uvx|(uv|poetry|pdm) run|(bundle|pnpm) exec|pnpm|yarn)( --\S+)* )*(\S*/)?"
     r"(ruff|flake8|pylint|mypy|pyright|black|isort|eslint|prettier|tsc|shellcheck|cargo (clippy|fmt)|go vet|gofmt"
     r"|rubocop|golangci-lint|biome|dotnet (build|format)"
-    r"|(make(?! \S+( -\S+)* [a-z])|(npm|pnpm|yarn)( run)?) (lint|build|type-?check))( .*)?"
+    r"|(make(?! \S+( -\S+| \d+)* [a-z])|(npm|pnpm|yarn)( run)?) (lint|build|type-?check))( .*)?"
 )
 _COMPARES = re.compile(r"assert|[!=]=|\b(grep|rg|diff|cmp|exit|raise|throw|awk|test|sha\d+sum)\b|\bjq -e|\[ ")
 _ONLY_LOADS = re.compile(r"(\S*/)?(python[\d.]* -c (import|from) |node -e (require|import)\b)")

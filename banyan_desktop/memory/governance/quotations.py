@@ -54,11 +54,13 @@ _KEPT_KEYS = {"writes", "protect", "after", "id", "key", "kind", "name", "tool",
 # A word, or in a script without spaces each two neighbouring characters.
 _KEYS = re.compile(rf"([^\W_{UNSPACED}]{{4,}})|(?=([{UNSPACED}]{{2}}))")
 _CODE_BLOCK = re.compile(r"(?ms)^ *(?:```|~~~)[^\n]*\n(.*?)\n *(?:```|~~~)")
-# An import, or a line that opens a block and has no text in it.
+# An import, or a line that opens a block and has no text in it. Prose has three words in a row.
 _COMMON_CODE = re.compile(
-    r"""(?mx) ^[ \t]* (?: (?:from\ [\w.]+\ )?import\ (?:[\w.]+(?:(?:,|\ as)\ \w+)*|[*(]|.*[;"'])
+    r"""(?mx) ^[ \t]* (?: (?:from\ [\w.]+\ )?import\ (?:[\w.]+(?:(?:,|\ as)\ \w+)*;?|[*(]|.*\bfrom\ ["'][^ \n]+)
     | \#include\ \S+ | if\ __name__.* | super\(\)\.[^"'\n]*
-    | (?:if|for|while|def|class|except|with|async|public|func|fn|function)\ [^"'\n]*[:{] ) \r?$"""
+    | (?:if|for|while|def|class|except|with|async|public|func|fn|function)
+      (?![^\n]*(?:\ (?!(?:i[nsf]|not|and|or|as|def|for|with|static|void|class)\b)[^\W\d_]+\b){3})
+      \ [^"'\n]*[:{] ) \r?$"""
 )
 _PARTICULAR = re.compile(r"\d.*\d.*\d|@|://|(?i:key|token|secret|passw)")
 # Up to this many, looking for each fragment is quicker than splitting a text into words.

@@ -14,6 +14,8 @@ from banyan_desktop.memory.records import OnProgress, storable
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
 
+_EMPTY = "It is empty, like the place of a drive that is away. If you deleted its notes, unlink it and forget them."
+
 
 def sync(
     database: Database,
@@ -56,6 +58,7 @@ def _apply_changes(
     if len(seen) > 1 and not away and not any(folder.path.iterdir()):
         # The place of a drive that is not mounted is an empty folder.
         away.add(".")
+        importer.report_problem(source, _EMPTY)
     importer.moves = Moves(store, source, seen, {storable(name): one for name, one in signatures.items()}, away)
     changed = [name for name, signature in signatures.items() if every_file or seen.get(storable(name)) != signature]
     read, places = {}, set[str]()

@@ -21,6 +21,8 @@ from banyan_desktop.workspace.environment import test_reports
         ("npm run typecheck && dotnet build && bundle exec rubocop", CheckKind.SYNTAX),
         ("yarn lint src tests", CheckKind.SYNTAX),
         ("make build -j4 test", CheckKind.COMPARISON),
+        ("make lint -j 4 test", CheckKind.COMPARISON),
+        ("cmake --build build --target all test", CheckKind.COMPARISON),
         ("make lint test", CheckKind.COMPARISON),
         ("cmake --build build --target test", CheckKind.COMPARISON),
         ("ruff check && pytest", CheckKind.COMPARISON),
@@ -42,6 +44,14 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("Never weaken, skip or delete a test", False),
         ("You are not allowed to modify the tests", False),
         ("Do not touch the config or modify the tests", False),
+        ("Do **not** modify the tests", False),
+        ("Don't ever modify the tests", False),
+        ("You must not directly modify the tests", False),
+        ("Do not add/modify tests", False),
+        ("Don't just skip the test", False),
+        ("Adjust the code under test", False),
+        ("Don't hesitate to update the tests", True),
+        ("The API is not stable so update the tests", True),
         ("Don't forget to update the tests", True),
         ("Rename foo without editing tests", False),
         ("Adjust the tests for the new API", True),
@@ -61,7 +71,7 @@ def test_files_are_put_on_the_check_side_by_their_names():
             is_check_file, ["Calc.Tests/UnitTest1.cs", "a_unittest.cc", "expected_output.txt", "fixtures/a/expected.js"]
         )
     )
-    assert not is_check_file("src/expected_value.py")
+    assert not is_check_file("src/expected_value.py") and not is_check_file("messages.cy.json")
 
 
 @pytest.mark.parametrize("line", ["strictEqual(x, 2)", "mvc.perform(get).andExpect(ok)", "verify(mail).send()"])
@@ -76,6 +86,13 @@ def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
     before, now = (test_reports.TestReport(("tests/a.py::test_login",), passed, True) for passed in (1, 2))
     aim = f"Make test_login pass{ending}"
     assert red_tests.compare("pytest", aim, aim, now, before, []).excuse in (None, red_tests.RedTestOutcome.UNCHANGED)
+
+
+@pytest.mark.parametrize("words", ["Make the export work, apart from", "Fix the crash and skip"])
+def test_a_red_test_that_the_goal_leaves_out_need_not_pass(words):
+    before, now = (test_reports.TestReport(("tests/a.py::test_legacy",), passed, True) for passed in (1, 2))
+    aim = f"{words} test_legacy, which already fails"
+    assert red_tests.compare("pytest", aim, aim, now, before, []).excuse is not None
 
 
 def test_a_suite_whose_script_stops_at_the_first_failure_is_not_complete():

@@ -36,9 +36,10 @@ _FILES, _EARLIER, _NOTES = 4500, 600, 1500
 _MOST_FILES = 3
 _REPLY_TOKENS = 600
 _POLITELY = r"(?:please,? |(?:can|could|would|will) you (?:please )?)"
-_ASKING_TO_HEAR = r"explain|describe|tell|show me"
+_ASKING_TO_HEAR = r"explain|describe|tell|show (?:me|how|where|what|why|which)"
 _QUESTION = re.compile(
-    rf"(?i)\s*{_POLITELY}?(?:what|why|how|where|when (?:is|was|do|does|did)|who|which|is|are|does|do (?:i|we|you)"
+    rf"(?i)\s*{_POLITELY}?(?:what|why|how|where|when (?:is|are|was|were|do|does|did|will|should|can)"
+    r"|who|which|is|are|does|do (?:i|we|you)"
     rf"|{_ASKING_TO_HEAR}|hi|hello|thanks)\b"
 )
 _REQUEST = re.compile(rf"(?i)\s*{_POLITELY}(?!please|{_ASKING_TO_HEAR})")

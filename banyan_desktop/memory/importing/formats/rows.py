@@ -25,6 +25,8 @@ _FIELDS = {"content", "tags", "pinned", "metadata", *_TIMES, *_NAMES}
 _EXPORTED = {"id", "agent", "client", "source", "location", "links", "origin", "card", "history"}
 _CONTENT_COLUMNS = ("content", "text", "body", "note", "message")
 _DELIMITERS = ",;\t|"
+# An amount, a date, a time or a telephone number.
+_NUMBER = re.compile(r"\W*\d[\d\WT]*")
 _SLASHED = re.compile(r"^(\d\d?)[/-](\d\d?)[/-](\d{4})")
 _SAMPLE_ROWS = 50
 _REPORT_EVERY = 500
@@ -199,7 +201,8 @@ def _detect_layout(text: str) -> tuple[str, int, list[str]]:
 
 def _is_content_header(cells: list[str], above: Sequence[tuple[int, list[str]]]) -> bool:
     """Tells whether a row has the heading “content”. Below what looks like a header, that is only a value."""
-    headers = (row for _, row in above if 1 < len(row) == len(cells) and all(row) and not _has_digits(row))
+    alike = (row for _, row in above if 1 < len(row) == len(cells) and all(row[1:]))
+    headers = (row for row in alike if _has_digits(cells) or not any(map(_NUMBER.fullmatch, row)))
     return "content" in map(_normalize_column, cells) and not any(headers)
 
 
@@ -208,7 +211,8 @@ def _groups_columns(rows: Sequence[list[str]]) -> bool:
     if len(rows) < 2 or not all(rows[1]) or _has_digits(rows[1]):
         return False
     # One last column may simply have no heading.
-    return not all(rows[0][1:-1]) or (len(rows[0]) > 1 and not rows[0][-1] and any(map(_has_digits, rows[2:])))
+    has_figures = any(_NUMBER.fullmatch(cell) for row in rows[2:] for cell in row)
+    return not all(rows[0][1:-1]) or (len(rows[0]) > 1 and not rows[0][-1] and has_figures)
 
 
 def _has_digits(cells: list[str]) -> bool:

@@ -69,7 +69,7 @@ def read_patch(patch: str, path: str, new_text: str = "") -> list[PatchLine]:
     last = max((shown or 0 for _, shown, _ in lines), default=0)
     whole = highlight(list(map(_as_shown, new_text.split("\n")[:last])), path=path) if new_text else []
     coloured = highlight(
-        ["" if mark == "@" or (whole and shown) else text for (mark, shown, _), text in zip(lines, texts, strict=True)],
+        ["" if mark == "@" or (whole and mark == "+") else text for (mark, *_), text in zip(lines, texts, strict=True)],
         path=path,
     )
     result = []
