@@ -56,12 +56,15 @@ def write(home: Path, target: Path, *, database_only: bool = False, source: Path
         draft.replace(target)
 
 
-def write_automatic(home: Path, occasion: str, *, database_only: bool = False) -> Path:
+def write_automatic(home: Path, occasion: str, *, database_only: bool = False, spare: Path | None = None) -> Path:
+    """Writes a backup, and removes the oldest for the same kind of occasion, unless that is `spare`."""
     (home / "backups").mkdir(mode=0o700, exist_ok=True)
     target = home / "backups" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-before-{occasion}{SUFFIX}"
     write(home, target, database_only=database_only)
-    for old in automatic(home)[:-KEPT_AUTOMATIC]:
-        old.unlink()
+    alike = [one for one in automatic(home) if f"-before-{occasion.partition('-')[0]}" in one.name]
+    for old in alike[:-KEPT_AUTOMATIC]:
+        if not (spare and old.samefile(spare)):
+            old.unlink()
     return target
 
 

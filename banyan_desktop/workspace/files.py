@@ -177,15 +177,16 @@ class Files:
         return sorted(_compile_glob(pattern).match_files(paths))
 
     def grep(self, pattern: str, path: str, glob: str, *, around: int, ignore_case: bool) -> list[FoundLine]:
-        if any(self._find_mounted(path)):
-            raise FileError(f"Git ignores {path}, so search it with a command.")
-        if not (self._root / self.resolve(path)).exists() and not re.search(r"[*?]", path):
-            raise FileError(f"There is no {path}.")
         options = [f"-C{around}", *(["-i"] if ignore_case else [])]
         try:
             found = search_lines(self._worktree, pattern, self.resolve(path), options)
         except ValueError as error:
             raise FileError(str(error)) from error
+        if not found and self.resolve(path) != ".":
+            if any(self._find_mounted(path)) or self.is_ignored(path):
+                raise FileError(f"Git ignores {path}, so search it with a command.")
+            if not (self._root / self.resolve(path)).exists():
+                raise FileError(f"There is no {path}.")
         named = _compile_glob(glob or "*").match_files({line.path for line in found})
         shown = {name for name in named if not self.is_denied(name)}
         return [line for line in found if line.path in shown]
@@ -211,7 +212,12 @@ class Files:
             return
         for folder, rest in self._locate_ignored(path):
             target = Path(os.path.realpath(folder / rest))
-            if target.is_relative_to(root := folder.resolve()) and target.exists():
+            root, project = folder.resolve(), self._worktree.repository.folder
+            if not target.is_relative_to(root):
+                # In a workspace of pnpm, a package's links lead to the root's own packages.
+                if target.is_relative_to(project) and not self.is_denied(linked := str(target.relative_to(project))):
+                    yield from () if linked == path else self._find_mounted(linked)
+            elif target.exists():
                 inner = target.relative_to(root)
                 if ".git" not in inner.parts and not is_secret(root.parent, f"{root.name}/{inner.as_posix()}"):
                     yield root, inner.as_posix()

@@ -373,6 +373,9 @@ class TaskWorkspace:
         place = next((one for one in places if is_within(path, one)), None)
         if place is None or (self.is_in_use and place in self.worktree.copy_stamps):
             return []
+        # Commands see these only without their logins.
+        if os.path.realpath(pool.repository.folder / path) in map(os.path.realpath, pool.host().registries.files):
+            return []
         own = f"{pool.repository.folder}/{place}" if place in users else None
         folders = [*map(Path, layers.list_sources(place, own, stack)), self.worktree.overlays.get(place)]
         return [(folder, os.path.relpath(path, place)) for folder in reversed(folders) if folder]

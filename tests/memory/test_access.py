@@ -217,6 +217,7 @@ def test_a_client_asks_for_what_others_wrote_in_a_namespace_that_it_began(memory
     assert found(client, namespaces=("shop",)) and cli.json("inbox") == []
     memory.edit(own.id, content="tide at six")
     assert not found(client, namespaces=("shop",))
+    assert "lasting access" in cli("answer", cli.request()["id"], "7d", code=2).err
     cli("approve", cli.request()["id"])
     client.add(Draft(content="tide again", namespace="shop"))
     assert found(client) == {"tide at six", "tide again"}

@@ -3,10 +3,12 @@
 import json
 import zipfile
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
 from banyan_desktop.memory.records import Draft, Filters
+from banyan_desktop.store import backups
 from tests.memory.conftest import service_at
 from tests.support.forked import exit_code_of
 from tests.support.harness import files_holding, put, sql
@@ -219,3 +221,11 @@ def test_a_corrupt_backup_changes_nothing_and_a_sound_one_replaces_a_damaged_dat
     (home / "banyan.db").write_bytes(b"junk" * 5000)
     assert cli.json("restore", good, "--yes")["memories"] == len(cli.json("memory", "list")) == 1
     assert {(home / name).read_text() for name in own} == {"mine"}
+
+
+def test_restores_remove_neither_the_backup_that_is_restored_nor_that_of_an_upgrade(memory, cli, home):
+    memory.add(Draft(content="tide"))
+    upgrade = backups.write_automatic(home, "format-9")
+    oldest, *_ = [cli.json("restore", upgrade, "--yes")["earlier"] for _ in range(3)]
+    cli("restore", oldest, "--yes")
+    assert upgrade.exists() and Path(oldest).exists()

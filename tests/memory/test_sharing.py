@@ -82,7 +82,9 @@ def test_imports_are_shared_and_taken_back_by_path_or_all_at_once(memory, cli, l
     cli("memory", "unshare", "editor")
     cli("memory", "share", "everyone", diary)
     assert reads(memory, "editor") == reads(memory, "unheard of") == reads(memory, tmp_path) == general | {DIARY}
+    cli("memory", "share", "editor")
     assert "shared with all agents and clients" in cli("memory", "unshare", "editor", code=2).err
+    assert reads(memory, "editor") == general | {DIARY}
     assert "Take that back first" in cli("memory", "unshare", "everyone", diary / "inside", code=2).err
     assert "Nothing in your library" in cli("memory", "share", "editor", tmp_path / "other", code=2).err
     assert "Only the library" in cli("access", "grant", "everyone", "private", code=2).err

@@ -156,6 +156,7 @@ def test_a_graphics_card_that_fails_leaves_the_work_to_the_processor(model, run,
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     run(model.close())
     heard = Recorder()
+    run(model.count("Agents count first, which loads it."))
     assert "Paris" in run(model.reply(CAPITAL, heard)).text
     assert heard.notices[-1] == "The model did not load on Test card. Using the processor"
 

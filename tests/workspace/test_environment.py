@@ -433,3 +433,12 @@ def test_homebrew_is_shown_with_the_formulas_that_a_program_loads(cli, user, mon
     on_path(monkeypatch, user / "brew/bin")
     (heard,) = cli.act(shell("brewed"), FINISH)
     assert heard.startswith("runs\n") and SECRET not in heard
+
+
+def test_an_ignored_folder_shows_no_login_and_says_that_it_is_no_part_of_the_work(cli):
+    repository(cli.folder, {".gitignore": ".cargo\nmade\n"})
+    put(cli.folder, {".cargo/config.toml": f'[registry]\ntoken = "{SECRET}"\n', "made/client.ts": "old"})
+    settings = call("read_file", path=".cargo/config.toml")
+    assert SECRET not in "".join(cli.talk(settings, shell("cat .cargo/config.toml"), settings))
+    turns = write("made/client.ts", "new"), call("grep", pattern="new", path="made"), FINISH
+    assert all("Git ignores made" in one for one in cli.act(*turns, checks=["true"]))

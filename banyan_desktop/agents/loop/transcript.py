@@ -25,6 +25,7 @@ from banyan_desktop.kernel.state.step_records import (
 )
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.counting import digest
+from banyan_desktop.models.loading import LOADING, LateNotice
 from banyan_desktop.models.messages import ContextOverflowError, ImageRefusedError, Model, ModelRequest, ToolSpec
 from banyan_desktop.settings.connections import Effort
 
@@ -104,9 +105,11 @@ class Transcript:
     async def send_standalone(self, model: Model, request: ModelRequest) -> ReplyStep:
         """Sends a request that stands alone, and follows the prompt that was last told."""
         found = [PromptEntry(self._history[-1], PromptPart.MESSAGES, message) for message in request.messages]
-        measure = await self._counter_for(model).measure(
-            request.system, request.tools, found, self._history.last_measured_reply()
-        )
+        # The embedded model is loaded to count.
+        with LateNotice(self._handle.show_notice, LOADING):
+            measure = await self._counter_for(model).measure(
+                request.system, request.tools, found, self._history.last_measured_reply()
+            )
         return await self._send(model, request, found, measure)
 
     async def archive_all(self, model: Model) -> bool:

@@ -16,7 +16,7 @@ from banyan_desktop.workspace.code.notebooks import CellKind, is_notebook
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.files import FileError, Files
-from banyan_desktop.workspace.sandbox.paths import is_within
+from banyan_desktop.workspace.sandbox.paths import is_within, is_within_any
 from banyan_desktop.workspace.scope import OUTSIDE, pattern_for
 
 MAX_CHANGES = 200
@@ -187,7 +187,8 @@ async def _change(context: ToolContext, paths: Sequence[str], apply: Callable[[F
         if stale := [path for path, digest in seen.items() if files.digest(path) not in (digest, "")]:
             raise ToolError(f"{', '.join(stale)} changed since you read it, so nothing was changed. Read it again.")
         watched = context.handle.assignment.is_assistant
-        worktree, new = context.handle.workspace.worktree, [path for path in paths if watched or not files.exists(path)]
+        worktree = context.handle.workspace.worktree
+        new = [path for path in paths if watched or not files.exists(path) or is_within_any(path, worktree.copy_stamps)]
         apply(files)
         ignored = [path for path in new if files.is_ignored(path) and not worktree.is_declared(path)]
         if watched:

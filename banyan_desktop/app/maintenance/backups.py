@@ -105,7 +105,7 @@ def restore(home: Path, backup: Path) -> Restored:
             raise InputError(str(error).replace(str(staged / DATABASE), f"in {backup}")) from error
         with closing(incoming.connection):
             _require_no_run(home)
-            earlier, undone = _set_current_aside(home, incoming)
+            earlier, undone = _set_current_aside(home, incoming, backup.expanduser())
             audit.record(incoming, USER, "backup.restored")
             # They may have gone further since, so none starts again unasked.
             for goal in (store := TaskStore(incoming)).goals("state = 'running'"):
@@ -133,7 +133,7 @@ def _require_no_run(home: Path) -> None:
             raise InputError("A goal or another job is running. Pause it, and then restore.") from error
 
 
-def _set_current_aside(home: Path, incoming: Database) -> tuple[Path | None, _Undone]:
+def _set_current_aside(home: Path, incoming: Database, backup: Path) -> tuple[Path | None, _Undone]:
     if not has_data(home):
         return None, _Undone()
     try:
@@ -161,7 +161,7 @@ def _set_current_aside(home: Path, incoming: Database) -> tuple[Path | None, _Un
             "UPDATE memory_state SET revision = 1 + max(revision, ?), epoch = 1 + max(epoch, ?)", *counters
         )
         incoming.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'events'", event)
-    return backups.write_automatic(home, "restore"), undone
+    return backups.write_automatic(home, "restore", spare=backup), undone
 
 
 def _find_undone(current: Database, incoming: Database) -> _Undone:

@@ -54,9 +54,10 @@ _CHANGES_CHECKS = re.compile(
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
 
+_EMPHASIS = re.compile(r"\*+(?=\w)|(?<=\w)\*+|,? (under|in|for) any \w+,?")
 # A denial reaches to a later verb of a list, or of its clause: “do not remove or change”, “not ever to change”.
 _DENIED_VERBS = re.compile(
-    r"""(?ix) (\bnot|n['’]t|\bnever|\bno\ need|\bavoid) (?!\ (?:forget|hesitate))
+    r"""(?ix) ((?<!does\ )\bnot|(?<!does)n['’]t|\bnever|\bno\ need|\bavoid) (?!\ (?:forget|hesitate))
     (?: \ \w+ (?:,?\ \w+){0,5}? ,?\ n?or\ \w+ | (?:[ /](?!(?:so|but|and|then)\b)\w+){1,4} )"""
 )
 
@@ -118,9 +119,7 @@ def asks_to_change_checks(request: str, writes: Sequence[str]) -> bool:
     """Tells whether changing the existing checks is the task, by its words or by a write scope of nothing else."""
     samples = [re.sub(r"\*+", "_", pattern).strip("/") for pattern in writes]
     is_scope = bool(samples) and all(is_check_file(one) or is_check_file(f"{one}/_") for one in samples)
-    return is_scope or bool(
-        _CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"\1", re.sub(r"\*+(?=\w)|(?<=\w)\*+", "", request)))
-    )
+    return is_scope or bool(_CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"; \1", _EMPHASIS.sub("", request))))
 
 
 def _indent(line: str) -> int:

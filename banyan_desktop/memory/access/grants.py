@@ -160,11 +160,14 @@ class Grants:
         return grant
 
     def widen(self, who: str, scope: str, *, writes: bool, expires_at: datetime | None) -> None:
-        """Grants what was asked for, and takes away no leave to write."""
-        held = load_grants(self._database, "subject = ? AND scope = ? AND writes", who, scope)
-        in_force = [one for one in held if not one.expires_at or one.expires_at > datetime.now(UTC)]
-        if all(one.own_only for one in in_force):
-            self.grant(who, scope, writes=writes or bool(in_force), expires_at=expires_at)
+        """Grants what was asked for, and takes nothing away."""
+        found = load_grants(self._database, "subject = ? AND scope = ?", who, scope)
+        held = next((one for one in found if not one.expires_at or one.expires_at > datetime.now(UTC)), None)
+        if held and held.writes and not held.own_only:
+            return
+        if held and expires_at and not held.expires_at:
+            raise InputError("It has some lasting access there, which a time would end too. Approve or deny it.")
+        self.grant(who, scope, writes=writes or bool(held and held.writes), expires_at=expires_at)
 
     def reinstate(self, grant: Grant) -> None:
         """Gives a revoked grant again, on the same terms."""
@@ -179,24 +182,25 @@ class Grants:
             return [self.grant(who, LIBRARY + source, expires_at=expires_at) for source in sources]
 
     def unshare(self, who: str, path: Path | None) -> None:
-        """Takes back the imports at or below the path. With none, it is all that was shared with the caller."""
-        subject = self.read_subject(who)
+        """Takes back the imports at or below the path. With none, it is all that was shared with the caller.
+
+        If a wider share still lets the caller read some of that, it raises, after taking back the rest.
+        """
+        subject, chosen, wider = self.read_subject(who), [], []
+        holders = (subject, EVERYONE, AGENTS if subject.startswith(AGENTS) else subject)
         with self._database.transaction(durable=True):
-            holders = (subject, EVERYONE, AGENTS if subject.startswith(AGENTS) else subject)
-            shares = load_grants(self._database, "subject IN (?, ?, ?) AND scope GLOB 'library:*'", *holders)
-            chosen = []
-            for one in shares:
+            for one in load_grants(self._database, "subject IN (?, ?, ?) AND scope GLOB 'library:*'", *holders):
                 source = one.scope.removeprefix(LIBRARY)
                 is_inside = path is None or library.is_under(source, path)
                 if is_inside and one.subject == subject:
-                    chosen.append(one)
+                    chosen.append(self.revoke(subject, one.scope))
                 elif is_inside or not source or library.is_under(str(path), Path(source)):
-                    what = capitalised(namespace_label(one.scope))
-                    raise InputError(f"{what} is shared with {subject_label(one.subject)}. Take that back first.")
-            if not chosen:
-                raise InputError(f"Nothing {'there ' if path else ''}is shared with {subject_label(subject)}.")
-            for grant in chosen:
-                self.revoke(subject, grant.scope)
+                    wider.append(f"{namespace_label(one.scope)} is shared with {subject_label(one.subject)}")
+        if wider:
+            said = f"Taken back, but {wider[0]}" if chosen else capitalised(wider[0])
+            raise InputError(f"{said}. Take that back {'too' if chosen else 'first'}.")
+        if not chosen:
+            raise InputError(f"Nothing {'there ' if path else ''}is shared with {subject_label(subject)}.")
 
     def revoke(self, who: str, scope: str) -> Grant:
         database, subject, scope = self._database, self.read_subject(who), self.read_scope(scope)

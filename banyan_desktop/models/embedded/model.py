@@ -18,7 +18,7 @@ from banyan_desktop.models.embedded.server import PARALLEL_REPLIES, LlamaServer
 from banyan_desktop.models.messages import Listener, ModelError, ModelRequest, Reply, ToolCall, Usage
 from banyan_desktop.settings.connections import ModelFacts, Price
 
-_DEFAULT_MAX_TOKENS = 2048
+_USUAL_MAX_TOKENS = 2048
 # Far more than real text fits in the window, and still quick to count in tokens.
 _MAX_CHARACTERS = CONTEXT_TOKENS * 100
 _LONG_PROMPT_TOKENS = 256
@@ -34,6 +34,8 @@ class EmbeddedModel:
         self._loading = asyncio.Lock()
         self._server: LlamaServer | None = None
         self._users = 0
+        # The notices of a load that counting tokens brought about, which has no listener.
+        self._untold: list[str] = []
         self._unloading: asyncio.Task[None] | None = None
         # The tokens that each reply in progress may come to. They share one window's worth of memory.
         self._reserved: list[int] = []
@@ -43,13 +45,12 @@ class EmbeddedModel:
         return Price(input=0, output=0)
 
     async def facts(self) -> ModelFacts:
-        output = min(_DEFAULT_MAX_TOKENS, self._window // 2)
-        return ModelFacts(window=self._window, output=output, images=False, reasoning=False)
+        return ModelFacts(window=self._window, output=self._window // 2, images=False, reasoning=False)
 
     async def count(self, text: str) -> int | None:
         if len(text) > _MAX_CHARACTERS or not is_complete(self._folder) or has_onnx_files(self._folder):
             return None
-        async with self._using(lambda notice: None) as server:
+        async with self._using(self._untold.append) as server:
             return len(await server.tokenize(text))
 
     async def reply(self, request: ModelRequest, listener: Listener) -> Reply:
@@ -57,10 +58,17 @@ class EmbeddedModel:
             raise self._too_long(f"{size:,} characters")
         grammar = build_grammar(request)
         async with self._using(listener.notice) as server:
+            # The first says that it is loading, which is over.
+            for notice in self._untold[1:]:
+                listener.notice(notice)
+            self._untold.clear()
             prompt = await build_prompt(server, request)
             if len(prompt) >= self._window:
                 raise self._too_long(f"{len(prompt):,} tokens")
-            limit = min(request.max_tokens or _DEFAULT_MAX_TOKENS, self._window - len(prompt))
+            # A file that is written again is about as long as it was in the prompt.
+            limit = min(
+                request.max_tokens or self._window, max(_USUAL_MAX_TOKENS, len(prompt)), self._window - len(prompt)
+            )
             async with self._reserving(len(prompt) + limit, listener):
                 with replying():
                     reply = await _generate(server, prompt, limit, grammar, request, listener)

@@ -66,7 +66,8 @@ def build_server(admit: Admit) -> MCPServer:
             if memory_id := parse_id(query.strip()):
                 with suppress(UnknownMemoryError):
                     whole = memory.get(memory_id)
-                    return f"[1] score=1.000 id={whole.id} ns={whole.namespace}\n{whole.content}"
+                    note = _GROUNDING_NOTES.get(whole.grounding, "")
+                    return f"[1] score=1.000 id={whole.id} ns={whole.namespace}\n{whole.content}{note}"
             found = memory.search(query, filters, k=min(k, MAX_HITS), mode=parse_mode(mode))
         items = [
             f"[{n}] score={hit.score:.3f} id={hit.memory.id} ns={hit.memory.namespace}\n"

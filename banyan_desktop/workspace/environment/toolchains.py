@@ -31,7 +31,7 @@ _PARTS_OF_A_PREFIX = ("lib", "lib64", "libexec", "include")
 _PARTS_FOR_JAVA = ("conf", "boot", "jmods", "release", "init.d")
 # Homebrew and Flutter are clones of git, and need more of themselves.
 _PARTS_BY_MARK = {
-    "Cellar": ("share", "Cellar", "opt", "etc"),
+    "Cellar": ("share", "Cellar", "opt", "etc/ca-certificates", "etc/openssl@3/cert.pem", "etc/fonts"),
     "packages/flutter_tools": ("packages", "version", ".git"),
 }
 # Each names an installation, a cache or a search path.

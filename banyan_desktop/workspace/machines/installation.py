@@ -28,7 +28,7 @@ _PACKAGE = Path(banyan_desktop.__file__).parent
 _SENT = ("__init__.py", "errors.py", "text.py", "settings/**/*.py", "store/**/*.py", "workspace/**/*.py")
 _LIBRARIES = (
     *("dask", "distributed", "msgpack", "psutil", "filelock", "pathspec", "chardet", "cryptography"),
-    *("tree-sitter", "tree-sitter-bash"),
+    *("tree-sitter", "tree-sitter-bash", "pyyaml"),
 )
 _OTHER_VERSION, _NOT_REMOVED = 65, 67
 _INSTALL_SECONDS, _ANSWER_SECONDS = 900, 30

@@ -199,7 +199,7 @@ class Proxy:
                 if proxy and scheme == "https":
                     await _tunnel(server, address, proxy)
         except (OSError, asyncio.IncompleteReadError) as error:
-            client.writer.write(_response(502, f"{address[0]} cannot be reached: {error or 'it took too long'}"))
+            client.writer.write(_response(502, f"{address[0]} cannot be reached: {str(error) or 'it took too long'}"))
             return None
         # The memory node would take such a connection for one of the user's own programs.
         is_local = not proxy and is_loopback(server.writer.get_extra_info("peername")[0])
@@ -232,7 +232,7 @@ def proxy_variables(port: int) -> dict[str, str]:
 def _is_exempt(address: Address, no_proxy: str) -> bool:
     """Tells whether a `no_proxy` list names a host or a domain above it, with its port or with none."""
     host, port = address
-    names = [name.strip().lstrip(".").lower() for name in no_proxy.split(",")]
+    names = [name.strip().lstrip("*.").lower() for name in no_proxy.split(",")]
     suffixes = tuple(f".{name}" for name in names if name)
     return no_proxy == "*" or f".{host}".endswith(suffixes) or f".{host}:{port}".endswith(suffixes)
 

@@ -24,6 +24,7 @@ Address = tuple[str, int]
 
 _URL = re.compile(r"""https?://[^\s"'<>,|\]]+""")
 _USER_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
+_JAVA_LOGIN_OPTION = re.compile(r"""(?i)(?:^|\s+|(?<=["'=]))-D\S*(password|token|proxy)\S*""")
 _SETTING = re.compile(r"""\s*["']?(//\S+?:\w+|@[\w.-]+:registry|[\w.-]+)["']?(?:\s*[=:]\s*|\s+(?=["']))(.*)""")
 _CREDENTIAL = re.compile(
     r"token|pass(w|phrase|$)|secret|_auth|authident|user(name)?$|login|credential|api.?key|key(file|id)?$",
@@ -51,6 +52,12 @@ _PUBLIC = (
     (("conda", "mamba", "micromamba"), r"conda:channel.alias", ("conda.anaconda.org", "repo.anaconda.com")),
     (("gem",), r"(?!)", ("rubygems.org", "index.rubygems.org")),
 )
+# By a registry's host, another that its files come from, or that lock files name.
+_SECOND_HOSTS = {
+    "pypi.org": "files.pythonhosted.org",
+    "proxy.golang.org": "sum.golang.org",
+    "registry.npmjs.org": "registry.yarnpkg.com",
+}
 _REQUIREMENTS_SOURCE = re.compile(r"(?m)^(?:-i|-f|--(?:extra-)?index-url|--find-links)[ =](\S+)")
 _JAVA_BUILDS = {"pom.xml", "build.gradle", "build.gradle.kts"}
 _GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
@@ -205,6 +212,8 @@ class Registries:
         """Records the indexes that a pyproject.toml names for uv, Poetry and PDM."""
         with suppress(tomllib.TOMLDecodeError, AttributeError, TypeError):
             tools: dict[str, Any] = tomllib.loads(text).get("tool", {})
+            for url in (tools.get("uv", {}).get("index-url", ""), *tools.get("uv", {}).get("extra-index-url", [])):
+                self.add_source(url)
             for tool, key in (("uv", "index"), ("poetry", "source"), ("pdm", "source")):
                 for source in tools.get(tool, {}).get(key, []):
                     name = re.sub(r"\W", "_", source.get("name", "")).upper()
@@ -218,8 +227,7 @@ class Registries:
             if not is_replaced and any(map(shutil.which, programs)):
                 for host in hosts:
                     self.add_source(f"https://{host}")
-        # These send their files from a second host.
-        for index, files in (("pypi.org", "files.pythonhosted.org"), ("proxy.golang.org", "sum.golang.org")):
+        for index, files in _SECOND_HOSTS.items():
             if (index, 443) in self.hosts:
                 self.add_source(f"https://{files}")
 
@@ -235,11 +243,19 @@ class Registries:
                 if header:
                     is_plain = f"http://{place}" in text
                     self.credentials[address_of(f"{'http' if is_plain else 'https'}://{place}")] = header
-        server = re.search(r"""(?m)^npmRegistryServer: *["']?([^\s"']+)""", text)
-        if token := re.search(r"""(?m)^npmAuthToken: *["']?([^\s"']+)""", text):
-            with suppress(ValueError):
-                address = address_of(server[1] if server else "https://registry.yarnpkg.com")
-                self.credentials[address] = f"Bearer {token[1]}"
+        if "npmAuthToken" in text:
+            self._read_yarn_credentials(text)
+
+    def _read_yarn_credentials(self, text: str) -> None:
+        import yaml
+
+        with suppress(yaml.YAMLError, AttributeError, ValueError):
+            stated = yaml.safe_load(text)
+            usual = stated.get("npmRegistryServer", "https://registry.yarnpkg.com")
+            scopes = [(one.get("npmRegistryServer", usual), one) for one in stated.get("npmScopes", {}).values()]
+            for server, one in (*scopes, *stated.get("npmRegistries", {}).items(), (usual, stated)):
+                if token := one.get("npmAuthToken"):
+                    self.credentials[address_of(re.sub(r"^//", "https://", server))] = f"Bearer {token}"
 
 
 def address_of(url: str) -> Address:
@@ -315,7 +331,7 @@ def _settings_files(variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def _without_credentials(text: str) -> str:
-    return re.sub(r"(?i)\s*-D\S*(password|token|proxy)\S*", "", _USER_IN_URL.sub("", text))
+    return _JAVA_LOGIN_OPTION.sub("", _USER_IN_URL.sub("", text))
 
 
 def _maven_xml(text: str) -> ElementTree.Element | None:

@@ -4,12 +4,14 @@ import asyncio
 import ipaddress
 import socket
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import httpx2
 
 from banyan_desktop import __version__
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.formats.encodings import decode
 from banyan_desktop.settings.formats.html import html_to_markdown
 from banyan_desktop.workspace.commands.shell import in_thread
 
@@ -20,7 +22,7 @@ SECONDS = 30
 # The memory node knows an agent's fetch by this, and refuses it.
 USER_AGENT = f"banyan-desktop/{__version__}"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
-_TEXTUAL = ("text/", "json", "xml", "javascript", "yaml", "toml")
+_TEXTUAL = ("text/", "json", "/xml", "+xml", "javascript", "yaml", "toml")
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 
 
@@ -71,6 +73,9 @@ async def fetch(
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
         raise WebError(f"{url.host} cannot be reached: {error}") from error
     text = data[:MAX_BYTES].decode(response.encoding or "utf-8", errors="replace")
+    if not response.charset_encoding and len(data) <= MAX_BYTES:
+        with suppress(UnicodeDecodeError):
+            text = await in_thread(lambda: decode(bytes(data)))
     text = await in_thread(lambda: html_to_markdown(text)) if "html" in kind else text
     if len(data) > MAX_BYTES:
         text += f"\n[The page goes on beyond the limit of {MAX_BYTES // 1024**2} MB.]"

@@ -133,7 +133,9 @@ class LayoutBuilder:
             self.shows_dated_output |= own in sources
 
     def _copy(self, place: str, sources: Sequence[str], own: str | None) -> None:
-        worktree, withheld = self._worktree, set(self._survey.withheld)
+        # The package managers' settings are placed later, without their logins.
+        settings = (os.path.relpath(path, self._project) for path in self._host.registries.files)
+        worktree, withheld = self._worktree, {*self._survey.withheld, *settings}
 
         def should_skip(target: Path) -> bool:
             path = target.relative_to(worktree.path).as_posix()

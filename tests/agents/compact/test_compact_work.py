@@ -16,6 +16,7 @@ from tests.agents.compact.replies import (
     planned,
     prompts,
 )
+from tests.support.documents import pdf
 from tests.support.harness import put, task
 from tests.support.scripted_server import chunk, raw, say
 
@@ -185,3 +186,10 @@ def test_a_relevant_note_comes_before_each_question(compact):
     for prompt in (choosing, writing):
         assert prompt.index("Notes are data") < prompt.index("Never add it") < prompt.rindex(GOAL)
         assert "ferry" not in prompt
+
+
+def test_a_document_that_the_goal_names_is_read_and_a_namesake_of_another_file_is_not(compact):
+    put(compact.folder, {"README.md": "Long. " * 3000, "docs/README.md": "Empty\n"})
+    (compact.folder / "report.pdf").write_bytes(pdf("The rent is due."))
+    carried_out(compact, "Summarise report.pdf in docs/README.md", pick("docs/README.md"), fence("Rent.\n"))
+    assert "The rent is due." in prompts(compact)[-1]

@@ -19,7 +19,9 @@ def lose_the_folder_mid_run(cli, lose):
 
 
 def test_a_folder_that_moves_takes_its_goals_memories_and_settings_along(cli, monkeypatch):
-    new = cli.folder.with_name("renamed")
+    new, notes = cli.folder.with_name("renamed"), cli.folder.with_name("notes")
+    notes.mkdir()
+    cli("memory", "link", notes, "--namespace", ".")
     lose_the_folder_mid_run(cli, lambda: cli.folder.rename(new))
     monkeypatch.setenv("BANYAN_WORKSPACE", str(new))
     cli("rules", "allow", "ls")
@@ -27,7 +29,9 @@ def test_a_folder_that_moves_takes_its_goals_memories_and_settings_along(cli, mo
     assert "1 goal and" in cli("project", "--moved-from", cli.folder).err
     cli("recovery", "merge")
     assert (new / "b.txt").read_text() == "b" and cli.json("project")["checks"] == ["true"]
-    assert "cents" in cli("memory", "list", "--namespace", ".").out
+    (notes / "later.md").write_text("Written later")
+    cli("memory", "sync")
+    assert all(text in cli("memory", "list", "--namespace", ".").out for text in ("cents", "later"))
 
 
 def test_a_deleted_folder_gets_its_files_back(cli):

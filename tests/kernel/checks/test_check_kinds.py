@@ -52,6 +52,9 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("Adjust the code under test", False),
         ("Don't hesitate to update the tests", True),
         ("The API is not stable so update the tests", True),
+        ("Do not, under any circumstances, modify the tests.", False),
+        ("Change pricing.py not breaking any of the existing tests", False),
+        ("If the output does not match update the snapshots", True),
         ("Don't forget to update the tests", True),
         ("Rename foo without editing tests", False),
         ("Adjust the tests for the new API", True),
@@ -86,6 +89,12 @@ def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
     before, now = (test_reports.TestReport(("tests/a.py::test_login",), passed, True) for passed in (1, 2))
     aim = f"Make test_login pass{ending}"
     assert red_tests.compare("pytest", aim, aim, now, before, []).excuse in (None, red_tests.RedTestOutcome.UNCHANGED)
+
+
+def test_a_word_of_the_feature_does_not_leave_a_red_test_out():
+    before, now = (test_reports.TestReport(("tests/a.py::test_blank",), passed, True) for passed in (1, 2))
+    aim = "Add a flag for excluding drafts and make test_blank pass"
+    assert red_tests.compare("pytest", aim, aim, now, before, []).excuse is None
 
 
 @pytest.mark.parametrize("words", ["Make the export work, apart from", "Fix the crash and skip"])

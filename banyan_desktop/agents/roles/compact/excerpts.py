@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from banyan_desktop.agents.core.tool import ToolContext, ToolError
 from banyan_desktop.agents.roles.compact.session import CannotGoOn, ReplayableSession, failure_of
 from banyan_desktop.agents.tools.read import ReadFile
+from banyan_desktop.settings.formats.office import is_office_or_pdf
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.files import FileError
@@ -28,10 +29,12 @@ class _ReadWhole(ReadFile):
     async def run(self, context: ToolContext) -> str:
         context.require(Effect.READ, self.path)
         context.begin(f"reading {self.path}")
+        files, is_document = context.handle.workspace.files, is_office_or_pdf(self.path)
+        read = files.read_for_model if is_document and not self.to_rewrite else files.read
         try:
-            text = await in_thread(lambda: context.handle.workspace.files.read(self.path))
+            text = await in_thread(lambda: read(self.path))
         except FileError as error:
-            if self.to_rewrite:
+            if self.to_rewrite or is_document:
                 raise
             # A task may well name a picture.
             return f"[{error}]"

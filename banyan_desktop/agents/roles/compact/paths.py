@@ -15,10 +15,17 @@ def mentioned(text: str, paths: Sequence[str]) -> list[str]:
     def occurs(name: str) -> bool:
         return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w/-]|\.\w)", text))
 
-    return [
+    found = [
         path
         for path in paths
         if (name := basename(path)) in text and (occurs(path) or (names[name] == 1 and "." in name and occurs(name)))
+    ]
+    # “docs/README.md” does not name “README.md”.
+    return [
+        path
+        for path in found
+        if path not in text
+        or text.count(path) > sum(text.count(other) for other in found if other.endswith(f"/{path}"))
     ]
 
 
