@@ -1,5 +1,6 @@
 """The embedded model as agents see it. It is loaded only while in use, and writes several replies in one batch."""
 
+from banyan_desktop.models.messages import FenceShape
 import asyncio
 import json
 import uuid
@@ -45,7 +46,8 @@ class EmbeddedModel:
         return Price(input=0, output=0)
 
     async def facts(self) -> ModelFacts:
-        return ModelFacts(window=self._window, output=self._window // 2, images=False, reasoning=False)
+        output = min(_USUAL_MAX_TOKENS, self._window // 2)
+        return ModelFacts(window=self._window, output=output, images=False, reasoning=False)
 
     async def count(self, text: str) -> int | None:
         if len(text) > _MAX_CHARACTERS or not is_complete(self._folder) or has_onnx_files(self._folder):
@@ -66,9 +68,8 @@ class EmbeddedModel:
             if len(prompt) >= self._window:
                 raise self._too_long(f"{len(prompt):,} tokens")
             # A file that is written again is about as long as it was in the prompt.
-            limit = min(
-                request.max_tokens or self._window, max(_USUAL_MAX_TOKENS, len(prompt)), self._window - len(prompt)
-            )
+            usual = max(_USUAL_MAX_TOKENS, len(prompt) if isinstance(request.shape, FenceShape) else 0)
+            limit = min(request.max_tokens or usual, self._window - len(prompt))
             async with self._reserving(len(prompt) + limit, listener):
                 with replying():
                     reply = await _generate(server, prompt, limit, grammar, request, listener)
