@@ -18,7 +18,7 @@ from banyan_desktop.workspace.scope import check_pattern
 
 SKILL_FOLDERS = (".agents/skills", ".claude/skills")
 AGENT_FOLDERS = (".banyan/agents", ".claude/agents")
-MAX_STEERING_CHARACTERS = 32_000
+MAX_INSTRUCTION_CHARACTERS = 32_000
 MAX_IN_A_FOLDER = 500
 # Other tools take these as they are typed, colons and all, which YAML does not.
 _PROSE = re.compile(r"(?m)^(description|argument-hint):[ \t]+([^\"'|>\s].*)$(?!\n[ \t]+\S)")

@@ -10,7 +10,7 @@ from banyan_desktop.extensions import configuration, markdown_parts
 from banyan_desktop.extensions.discovery import Discovery
 from banyan_desktop.extensions.formats import places
 from banyan_desktop.extensions.formats.commands import CustomCommand, to_command_name
-from banyan_desktop.extensions.formats.instructions import InstructionReader, Steering
+from banyan_desktop.extensions.formats.instructions import InstructionReader, Instructions
 from banyan_desktop.extensions.markdown_parts import CustomAgent, Skill
 from banyan_desktop.extensions.parts import ExtensionPart, Kind
 from banyan_desktop.extensions.permissions import PermissionRules
@@ -71,13 +71,13 @@ class Setup:
         return self._active("hook", Hook)
 
     @cached_property
-    def steering(self) -> list[ExtensionPart[Steering]]:
+    def instructions(self) -> list[ExtensionPart[Instructions]]:
         """Returns the instructions for the whole project, and for its folders."""
-        return [part for part in self._active("steering", Steering) if not part.value.patterns]
+        return [part for part in self._active("steering", Instructions) if not part.value.patterns]
 
     @cached_property
-    def path_steering(self) -> list[ExtensionPart[Steering]]:
-        return [part for part in self._active("steering", Steering) if part.value.patterns]
+    def path_instructions(self) -> list[ExtensionPart[Instructions]]:
+        return [part for part in self._active("steering", Instructions) if part.value.patterns]
 
     @cached_property
     def permissions(self) -> PermissionRules:

@@ -89,7 +89,7 @@ class MemoryStore(MemoryReader):
             raise ClosedError(namespace, "A pack's records cannot be changed. To be rid of them, unmount the pack.")
         if namespace.startswith(LIBRARY):
             raise InputError(f"“{namespace}” is no namespace. The library holds what you import or link.")
-        if self.caller.is_user and namespace in access.shut:
+        if self.caller.is_user and namespace in access.closed:
             raise ClosedError(namespace, f"“{namespace}” is sealed and locked. Unlock it with its recovery key.")
         raise ClosedError(namespace, f"The namespace “{namespace}” is closed to this caller.")
 

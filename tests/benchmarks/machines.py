@@ -82,7 +82,7 @@ async def open_pool(banyan, folder, names, pinned=""):
     from banyan_desktop.workspace.git.repository import Repository
     from banyan_desktop.workspace.machines.cluster import Cluster
     from banyan_desktop.workspace.machines.placement import MachineChoice, Placement
-    from banyan_desktop.workspace.task_workspace import WorkspacePool
+    from banyan_desktop.workspace.pool import WorkspacePool
 
     pool = WorkspacePool(Repository(folder, banyan.home, folder.name), banyan.sandbox)
     pool.survey_folder(pool.repository.snapshot())

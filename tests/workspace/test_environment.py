@@ -10,8 +10,9 @@ import venv
 import pytest
 
 from banyan_desktop.workspace.git.repository import Repository
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
-from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
+from banyan_desktop.workspace.task_workspace import Dependencies
 from tests.support.harness import FINISH, files_holding, git, put, repository, shell, task, write
 from tests.support.scripted_server import call
 

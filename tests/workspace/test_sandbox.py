@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.confinement import Layout, Mount, Sandbox, Writes
-from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
+from banyan_desktop.workspace.task_workspace import Dependencies
 from tests.support.extensions import FAULTY, use
 from tests.support.harness import FINISH, left_running, processes_named, put, repository, shell, task
 

@@ -3,7 +3,7 @@
 import re
 
 from banyan_desktop.agents.context.framing import framed
-from banyan_desktop.extensions.markdown_parts import MAX_STEERING_CHARACTERS
+from banyan_desktop.extensions.markdown_parts import MAX_INSTRUCTION_CHARACTERS
 from banyan_desktop.kernel.state.decisions import Decision
 from banyan_desktop.kernel.state.step_records import ReplyStep
 from banyan_desktop.kernel.worker.protocols import Handle
@@ -38,7 +38,7 @@ async def news(handle: Handle, *, wait: bool = False, is_opening: bool = False) 
     for name, (heading, text) in handle.peers.news().items():
         if name not in told:
             found[name] = f"# {heading}\n{framed(text)}"
-    found |= {name: text for name, text in _steering_reached(handle).items() if name not in told}
+    found |= {name: text for name, text in _instructions_reached(handle).items() if name not in told}
     for decision in handle.questions.decisions().values():
         if name_of(decision) not in told:
             heading = "A decision that binds you" + (", in place of an earlier one" if decision.version > 1 else "")
@@ -46,19 +46,19 @@ async def news(handle: Handle, *, wait: bool = False, is_opening: bool = False) 
     return found
 
 
-def _steering_reached(handle: Handle) -> dict[str, str]:
+def _instructions_reached(handle: Handle) -> dict[str, str]:
     """Returns the instructions for each folder and pattern of paths that the agent has named a path in."""
     setup = handle.extensions.setup
-    nested = [part for part in setup.steering if part.value.below]
-    if not nested and not setup.path_steering:
+    nested = [part for part in setup.instructions if part.value.below]
+    if not nested and not setup.path_instructions:
         return {}
     reply, writes = handle.steps.latest(ReplyStep), handle.assignment.scope.writes
     named = " ".join([*writes, *(call.arguments for call in (reply.calls if reply else ()))])
     reached = [part for part in nested if re.search(rf"(?<![\w-]){re.escape(part.value.below)}(/|\"|$)", named)]
     root = f"{handle.workspace.shell.root}/"
     paths = [path.removeprefix(root).removeprefix("./") for path in (*writes, *_PATH_ARGUMENT.findall(named))]
-    reached += [part for part in setup.path_steering if part.value.covers(paths)]
+    reached += [part for part in setup.path_instructions if part.value.covers(paths)]
     return {
-        f"steering/{part.name}": f"# Instructions from {part.name}\n{part.value.text[:MAX_STEERING_CHARACTERS]}"
+        f"steering/{part.name}": f"# Instructions from {part.name}\n{part.value.text[:MAX_INSTRUCTION_CHARACTERS]}"
         for part in reached
     }

@@ -10,7 +10,7 @@ from banyan_desktop.agents.tools.commands import RunCommand
 from banyan_desktop.agents.tools.extensions import CallTool, FindTools, LookUp, ReadSkill
 from banyan_desktop.agents.tools.lookup import SearchSteps
 from banyan_desktop.agents.tools.web import Fetch
-from banyan_desktop.extensions.markdown_parts import MAX_STEERING_CHARACTERS, CustomAgent
+from banyan_desktop.extensions.markdown_parts import MAX_INSTRUCTION_CHARACTERS, CustomAgent
 from banyan_desktop.extensions.setup import Setup
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.messages import ToolSpec
@@ -58,7 +58,7 @@ class AgentRole:
     def instructions(self, setup: Setup, window: int) -> str:
         """Builds the system prompt.
 
-        Steering takes at most a character for each token of the window, and a listing half of that.
+        Instructions take at most a character for each token of the window, and a listing half of that.
         """
         room, is_roomy = min(window // 2, _LISTING_CHARACTERS), window >= ROOMY_WINDOW
         skills = {name: part.value.description for name, part in setup.skills.items() if is_roomy}
@@ -68,7 +68,7 @@ class AgentRole:
             agents |= dict.fromkeys(setup.outside_agents, "An outside agent. Use it only if the user names it.")
         added = sections(
             (f"You are “{self.custom.name}”", self.custom.body) if self.custom else ("", ""),
-            *steering(setup, "", window),
+            *quote_instructions(setup, "", window),
             ("Skills", _listed(skills, room)),
             ("MCP servers", _listed(servers, room) if FindTools in self.tools else ""),
             ("Agents that can be named as `agent`", _listed(agents, room) if self.delegates else ""),
@@ -76,10 +76,10 @@ class AgentRole:
         return f"{self.system}\n{added}" if added else self.system
 
 
-def steering(setup: Setup, below: str, room: int) -> list[tuple[str, str]]:
+def quote_instructions(setup: Setup, below: str, room: int) -> list[tuple[str, str]]:
     """Returns a folder's instruction files from the top down. If they do not all fit, the short ones stay whole."""
-    parts = [part for part in setup.steering if part.value.below == below]
-    room, kept = min(room, MAX_STEERING_CHARACTERS), dict[str, str]()
+    parts = [part for part in setup.instructions if part.value.below == below]
+    room, kept = min(room, MAX_INSTRUCTION_CHARACTERS), dict[str, str]()
     for part in sorted(parts, key=lambda one: len(one.value.text)):
         text, share = part.value.text, room // (len(parts) - len(kept))
         kept[str(part.path)] = text if len(text) <= share else f"{text[:share]}\n[The rest is left out.]"

@@ -22,8 +22,9 @@ from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.login_path import LoginPath
 from banyan_desktop.settings.secrets import check_keyring
 from banyan_desktop.workspace.git.repository import Repository
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
-from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
+from banyan_desktop.workspace.task_workspace import Dependencies
 
 _CHECK_CONNECTION = "Check the connection in Settings, or with “banyan connection list”."
 _IN_DEPTH = "“banyan doctor --live” also tests streaming, usage and caching."

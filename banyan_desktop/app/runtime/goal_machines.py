@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.kernel.state.records import Goal
 from banyan_desktop.settings.config import Settings
-from banyan_desktop.workspace.task_workspace import WorkspacePool
+from banyan_desktop.workspace.pool import WorkspacePool
 
 if TYPE_CHECKING:
     from banyan_desktop.workspace.machines.cluster import Cluster

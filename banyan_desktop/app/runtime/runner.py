@@ -41,7 +41,7 @@ from banyan_desktop.store.leases import Lease
 from banyan_desktop.store.request_payloads import (
     SetupTrust,
 )
-from banyan_desktop.workspace.task_workspace import WorkspacePool
+from banyan_desktop.workspace.pool import WorkspacePool
 
 if TYPE_CHECKING:
     from banyan_desktop.app.memory.answers import Answer

@@ -12,7 +12,13 @@ from pathspec import GitIgnoreSpec
 
 from banyan_desktop.extensions.discovery import Discovery
 from banyan_desktop.extensions.formats.commands import add_command
-from banyan_desktop.extensions.markdown_parts import MAX_STEERING_CHARACTERS, add_skill, find_files, shorten, split_file
+from banyan_desktop.extensions.markdown_parts import (
+    MAX_INSTRUCTION_CHARACTERS,
+    add_skill,
+    find_files,
+    shorten,
+    split_file,
+)
 from banyan_desktop.extensions.parts import ExtensionPart
 from banyan_desktop.workspace.sandbox.secrets import is_secret
 
@@ -35,7 +41,7 @@ _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
 @dataclass(frozen=True)
-class Steering:
+class Instructions:
     # The project's folder that it is about. Empty for all of it.
     below: str
     text: str
@@ -55,7 +61,7 @@ class InstructionReader:
     def __init__(self, found: Discovery, folder: Path) -> None:
         self._found, self._folder = found, folder
         self._seen: set[str] = set()
-        self._texts: set[Steering] = set()
+        self._texts: set[Instructions] = set()
         self._imports = 0
 
     def read_project(self) -> None:
@@ -73,15 +79,15 @@ class InstructionReader:
 
     def read_folder(self, place: Path, below: str = "") -> None:
         if present := [place / name for name in _ALTERNATIVES if os.path.isfile(os.path.join(place, name))]:
-            self.read_file(present[0], Steering(below, ""))
+            self.read_file(present[0], Instructions(below, ""))
             for other in present[1:]:
                 self._read_alternative(other, present[0], below)
-        self.read_file(place / "CLAUDE.local.md", Steering(below, ""))
+        self.read_file(place / "CLAUDE.local.md", Instructions(below, ""))
 
-    def read_file(self, path: Path, scope: Steering | None = None, depth: int = 0) -> None:
+    def read_file(self, path: Path, scope: Instructions | None = None, depth: int = 0) -> None:
         if os.path.isfile(path) and os.path.realpath(path) not in self._seen:
             with self._found.attempt():
-                self._add(path, self._found.read(path).text, scope or Steering("", ""), depth)
+                self._add(path, self._found.read(path).text, scope or Instructions("", ""), depth)
 
     def read_rules(self, place: Path, name: str, moved_to: Path | None = None) -> None:
         files, key = _RULE_FOLDERS[name]
@@ -95,10 +101,10 @@ class InstructionReader:
                     raise document.problem(document.line_of([key]), f"{key}: {error}") from error
                 is_default = key == "paths" and not patterns
                 if is_default or front.get("alwaysApply") == "true" or {"**", "**/*", "*"}.intersection(patterns):
-                    self._add(path, body, Steering("", ""))
+                    self._add(path, body, Instructions("", ""))
                 elif patterns:
                     prefix = os.path.relpath(self._folder, place) if self._found.within else "."
-                    self._add(path, body, Steering("", "", patterns, "" if prefix == "." else f"{prefix}/"))
+                    self._add(path, body, Instructions("", "", patterns, "" if prefix == "." else f"{prefix}/"))
                 elif front.get("description"):
                     # Its tool leaves it to the model whether to read it, which is what a skill is.
                     add_skill(self._found, path, str(front["description"]), body)
@@ -110,27 +116,27 @@ class InstructionReader:
         with self._found.attempt():
             text = self._found.read(path).text.strip()
             if any(os.path.normpath(name) == used.name for name in _find_imports(text)):
-                self.read_file(path, Steering(below, ""))
+                self.read_file(path, Instructions(below, ""))
             elif os.path.realpath(path) not in self._seen and text != self._found.read(used).text.strip():
                 advice = f"To use both, put @{used.name} in {path.name}"
                 self._found.leave_out(path, "all of it", f"{used.name} beside it is used instead. {advice}")
 
-    def _add(self, path: Path, text: str, scope: Steering, depth: int = 0) -> None:
-        found, steering = self._found, replace(scope, text=text.strip())
+    def _add(self, path: Path, text: str, scope: Instructions, depth: int = 0) -> None:
+        found, stated = self._found, replace(scope, text=text.strip())
         self._seen.add(os.path.realpath(path))
-        if steering in self._texts:
+        if stated in self._texts:
             return
-        self._texts.add(steering)
-        if len(steering.text) > MAX_STEERING_CHARACTERS:
-            found.problems.append(f"{path}: only its first {MAX_STEERING_CHARACTERS:,} characters are used.")
-        shown = (f"For {', '.join(scope.patterns)}: " if scope.patterns else "") + shorten(steering.text)
+        self._texts.add(stated)
+        if len(stated.text) > MAX_INSTRUCTION_CHARACTERS:
+            found.problems.append(f"{path}: only its first {MAX_INSTRUCTION_CHARACTERS:,} characters are used.")
+        shown = (f"For {', '.join(scope.patterns)}: " if scope.patterns else "") + shorten(stated.text)
         is_near = found.within or path.is_relative_to(self._folder)
         name = Path(os.path.relpath(path, self._folder)).as_posix() if is_near else found.name_of(path)
-        found.parts.append(ExtensionPart("steering", name, path, steering, shown))
-        for imported in _find_imports(steering.text[:MAX_STEERING_CHARACTERS]):
+        found.parts.append(ExtensionPart("steering", name, path, stated, shown))
+        for imported in _find_imports(stated.text[:MAX_INSTRUCTION_CHARACTERS]):
             self._import(path, imported, scope, depth + 1)
 
-    def _import(self, source: Path, name: str, scope: Steering, depth: int) -> None:
+    def _import(self, source: Path, name: str, scope: Instructions, depth: int) -> None:
         within = self._found.within
         # Cursor's paths start from the project, and Claude Code's from the file.
         places = [source.parent, *([self._folder] if within and source.suffix == ".mdc" else [])]
@@ -155,8 +161,10 @@ class InstructionReader:
 
     def _note_excess(self) -> None:
         sizes = [len(one.text) for one in self._texts if not (one.below or one.patterns)]
-        if len(sizes) > 1 and sum(sizes) > MAX_STEERING_CHARACTERS:
-            reason = f"Those for every prompt have {sum(sizes):,} characters, and {MAX_STEERING_CHARACTERS:,} are used"
+        if len(sizes) > 1 and sum(sizes) > MAX_INSTRUCTION_CHARACTERS:
+            reason = (
+                f"Those for every prompt have {sum(sizes):,} characters, and {MAX_INSTRUCTION_CHARACTERS:,} are used"
+            )
             self._found.leave_out(self._folder, "the ends of the longest instructions", reason)
 
 

@@ -22,7 +22,8 @@ from banyan_desktop.kernel.worker.turn_handle import TurnHandle
 from banyan_desktop.store.journal import FOLLOW_SECONDS
 from banyan_desktop.store.leases import LeaseLostError
 from banyan_desktop.workspace.commands.shell import in_thread
-from banyan_desktop.workspace.task_workspace import Dependencies, TaskWorkspace, WorkspacePool
+from banyan_desktop.workspace.pool import WorkspacePool
+from banyan_desktop.workspace.task_workspace import Dependencies, TaskWorkspace
 
 _log = logging.getLogger(__name__)
 

@@ -19,7 +19,8 @@ from banyan_desktop.settings.extensions import Event
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.commands.policy import Allowed, Effect, NeedsApproval, Refused, judge
 from banyan_desktop.workspace.commands.shell import Completed
-from banyan_desktop.workspace.task_workspace import TaskWorkspace, WorkspacePool
+from banyan_desktop.workspace.pool import WorkspacePool
+from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
 
 @dataclass(frozen=True)

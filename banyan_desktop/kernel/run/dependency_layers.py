@@ -6,8 +6,9 @@ from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state.records import Task
 from banyan_desktop.workspace.git.ignores import declared_files, declared_outputs
 from banyan_desktop.workspace.git.repository import Repository
+from banyan_desktop.workspace.pool import SetupError
 from banyan_desktop.workspace.sandbox.layers import digest
-from banyan_desktop.workspace.task_workspace import SETUP_LAYER, Dependencies, SetupError
+from banyan_desktop.workspace.task_workspace import SETUP_LAYER, Dependencies
 
 
 def own_layer(task: Task) -> str:

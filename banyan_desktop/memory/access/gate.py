@@ -55,7 +55,7 @@ class Reach:
 
     scopes: frozenset[str] | None
     """None is every namespace."""
-    shut: frozenset[str] = frozenset()
+    closed: frozenset[str] = frozenset()
     """Namespaces that are left out whatever the scopes say."""
     withheld: frozenset[str] = frozenset()
     """Sources that are left out."""
@@ -74,7 +74,7 @@ class Reach:
         inside = self.scopes is None or namespace in self.scopes or namespace.startswith(self._prefixes)
         private = self.shared is not None and is_in_library(namespace, source) and source not in self.shared
         foreign = client is not None and namespace in self.own_only and client != self.client
-        return inside and not (private or foreign or namespace in self.shut or source in self.withheld)
+        return inside and not (private or foreign or namespace in self.closed or source in self.withheld)
 
     def clause(self, namespace: str, source: str = "", client: str = "") -> tuple[str, list[object]]:
         """Returns an SQL condition over these columns, with its values."""
@@ -85,7 +85,7 @@ class Reach:
             named = self.scopes or [None]
             clauses.append(f"({namespace} IN ({placeholders(named)}){ranges})")
             values += [*named, *(end for start in self._prefixes for end in (start, start + _LAST_CHARACTER))]
-        for column, left_out in ((namespace, self.shut), (source, self.withheld)):
+        for column, left_out in ((namespace, self.closed), (source, self.withheld)):
             if column and left_out:
                 clauses.append(f"{column} NOT IN ({placeholders(left_out)})")
                 values += left_out
@@ -104,7 +104,7 @@ class Access:
     caller: Caller
     grants: tuple[Grant, ...]
     lapsed: tuple[Grant, ...]
-    shut: Mapping[str, str]
+    closed: Mapping[str, str]
     """Namespaces that are not served, each with why."""
     withheld: Mapping[str, str] = field(default_factory=dict)
     """Sources that are not served, each with why."""
@@ -113,7 +113,7 @@ class Access:
 
     @cached_property
     def reach(self) -> Reach:
-        whole = Reach(None, frozenset(self.shut), frozenset(self.withheld))
+        whole = Reach(None, frozenset(self.closed), frozenset(self.withheld))
         if not self.caller.is_user:
             scopes = {grant.scope for grant in self.grants}
             library = {scope for scope in scopes if scope.startswith(LIBRARY)}
@@ -166,24 +166,24 @@ class Access:
 def access_of(database: Database, caller: Caller) -> Access:
     now = now_micros()
     locked = "It is sealed, and its key is not at hand."
-    shut = {namespace: locked for namespace, seal in sealed_namespaces(database).items() if not seal}
+    closed = {namespace: locked for namespace, seal in sealed_namespaces(database).items() if not seal}
     mounts = []
     packs = [] if caller == MOUNTER else database.rows(_PACKS)
     for pack, valid_until, place, trusted in packs:
         if place is None:
-            shut[pack] = "This version of the pack is not in use."
+            closed[pack] = "This version of the pack is not in use."
         elif not caller.is_user and valid_until is not None and valid_until <= now:
-            shut[pack] = "The pack has expired."
+            closed[pack] = "The pack has expired."
         elif not caller.is_user and not trusted:
-            shut[pack] = "The pack's publisher is no longer trusted."
+            closed[pack] = "The pack's publisher is no longer trusted."
         else:
             mounts.append((place, pack))
     if caller.is_user:
-        return Access(caller, (), (), shut, mounts=tuple(mounts))
+        return Access(caller, (), (), closed, mounts=tuple(mounts))
     grants, moment = _grants_of(database, caller), from_micros(now)
     lapsed = tuple(grant for grant in grants if grant.expires_at and grant.expires_at <= moment)
     in_force = tuple(grant for grant in grants if grant not in lapsed)
-    return Access(caller, in_force, lapsed, shut, withheld_sources(database), tuple(mounts))
+    return Access(caller, in_force, lapsed, closed, withheld_sources(database), tuple(mounts))
 
 
 def withheld_sources(database: Database) -> dict[str, str]:

@@ -104,7 +104,7 @@ class Policy:
             provenance=database.value(label, memory_id) or "",
             sealed=bool(database.row("SELECT 1 FROM seals WHERE namespace = ?", namespace)),
             readers=tuple(one for one in readers if AGENTS not in readers or not one.startswith(f"{AGENTS}:")),
-            withheld=accesses[0].shut.get(namespace) or accesses[0].withheld.get(source, ""),
+            withheld=accesses[0].closed.get(namespace) or accesses[0].withheld.get(source, ""),
             in_library=is_in_library(namespace, source),
             linked=bool(database.row(f"SELECT 1 FROM memories WHERE id = ? AND {FOLLOWS_A_FILE}", memory_id)),
         )
@@ -119,7 +119,7 @@ class Policy:
         self, access: Access, namespace: str, source: str, client: str | None, write: bool
     ) -> tuple[bool, str]:
         caller = access.caller
-        if barred := access.shut.get(namespace) or access.withheld.get(source):
+        if barred := access.closed.get(namespace) or access.withheld.get(source):
             return False, barred
         if write and namespace.startswith(PACK):
             return False, "A pack can only be read."

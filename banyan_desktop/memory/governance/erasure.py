@@ -65,9 +65,9 @@ class Eraser:
 
     def purge(self, memory_ids: Sequence[str]) -> Receipt:
         wanted = list(map(normalize_id, memory_ids))
-        shut = access_of(self._database, USER).shut
+        closed = access_of(self._database, USER).closed
         rows = self._database.rows(f"SELECT id, namespace FROM memories WHERE id {IN_JSON}", json.dumps(wanted))
-        known = {memory_id: namespace for memory_id, namespace in rows if namespace not in shut}
+        known = {memory_id: namespace for memory_id, namespace in rows if namespace not in closed}
         for memory_id in wanted:
             if memory_id not in known:
                 raise UnknownMemoryError(memory_id)

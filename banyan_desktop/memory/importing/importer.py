@@ -54,7 +54,7 @@ class Importer:
     ) -> None:
         self._store, self._progress, self._cancel, self._linked = store, progress, cancel, linked
         self._namespace = importable(namespace)
-        self._closed = store.access().shut
+        self._closed = store.access().closed
         self._batch: list[PreparedItem] = []
         self._characters = 0
         self._problems: list[Problem] = []

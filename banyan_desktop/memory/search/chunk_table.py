@@ -152,7 +152,7 @@ class ChunkTable:
     def _mask_reach(self, reach: Reach) -> Mask:
         if reach not in self._masks:
             mask: Mask = self["memory"] != 0
-            if reach.scopes is not None or reach.shut:
+            if reach.scopes is not None or reach.closed:
                 covered = [code for name, code in self._codes["namespace"].items() if reach.covers(name)]
                 mask &= _is_in(self["namespace"], np.array(covered, np.intp))
             if reach.withheld:

@@ -1,6 +1,5 @@
 """The embedded model as agents see it. It is loaded only while in use, and writes several replies in one batch."""
 
-from banyan_desktop.models.messages import FenceShape
 import asyncio
 import json
 import uuid
@@ -16,7 +15,7 @@ from banyan_desktop.models.embedded.grammar import build_grammar
 from banyan_desktop.models.embedded.installation import InstallProgress, get_info, install, locate
 from banyan_desktop.models.embedded.location import MODEL_FILE, has_onnx_files, is_complete, read_window
 from banyan_desktop.models.embedded.server import PARALLEL_REPLIES, LlamaServer
-from banyan_desktop.models.messages import Listener, ModelError, ModelRequest, Reply, ToolCall, Usage
+from banyan_desktop.models.messages import FenceShape, Listener, ModelError, ModelRequest, Reply, ToolCall, Usage
 from banyan_desktop.settings.connections import ModelFacts, Price
 
 _USUAL_MAX_TOKENS = 2048

@@ -5,7 +5,8 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from banyan_desktop.workspace.task_workspace import Dependencies, WorkspacePool
+from banyan_desktop.workspace.pool import WorkspacePool
+from banyan_desktop.workspace.task_workspace import Dependencies
 
 _SECONDS = 30
 # By name: the files that show that a project uses it, and the command that prints its version.

@@ -21,8 +21,9 @@ from banyan_desktop.workspace.machines.cluster import Cluster, MachineLink
 from banyan_desktop.workspace.machines.installation import MachineError
 from banyan_desktop.workspace.machines.messages import Introduction, Preparation, ProjectVersion
 from banyan_desktop.workspace.machines.transfer import Delta, make_delta
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.paths import is_within
-from banyan_desktop.workspace.task_workspace import TaskWorkspace, WorkspacePool
+from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
 # A first command waits this long for a machine, and otherwise runs here while the machine gets ready.
 _FIRST_WAIT_SECONDS = 10

@@ -18,9 +18,10 @@ from banyan_desktop.workspace.commands.shell import Completed, in_thread
 from banyan_desktop.workspace.environment.manifests import install_command, is_manifest, uses_package_manager
 from banyan_desktop.workspace.network.connection import MAX_PORTS
 from banyan_desktop.workspace.network.proxy import Traffic, is_loopback
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.paths import home_folder, is_system, is_too_broad, is_within, is_within_any
 from banyan_desktop.workspace.sandbox.secrets import is_secret
-from banyan_desktop.workspace.task_workspace import TaskWorkspace, WorkspacePool
+from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
 LOWEST_PORT = 1024
 _MISSING_PROGRAM = re.compile(

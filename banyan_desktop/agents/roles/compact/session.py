@@ -10,7 +10,7 @@ from banyan_desktop.agents.context.entries import reply_of
 from banyan_desktop.agents.core.briefs import system_prompt
 from banyan_desktop.agents.core.recall import ProjectMemory
 from banyan_desktop.agents.core.tool import Tool, ToolContext
-from banyan_desktop.agents.loop.role import steering
+from banyan_desktop.agents.loop.role import quote_instructions
 from banyan_desktop.agents.loop.tool_calls import PreparedCall, perform
 from banyan_desktop.agents.loop.transcript import Transcript
 from banyan_desktop.agents.tools.commands import RunCommand
@@ -22,7 +22,7 @@ from banyan_desktop.models.messages import FenceShape, JsonShape, Model, ModelRe
 MAX_TRIES = 3
 # Every token of a prompt costs a small model time and attention.
 MEMORY_TOKENS = 300
-_STEERING_CHARACTERS = 1000
+_INSTRUCTION_CHARACTERS = 1000
 # A weak model that decodes greedily gives the same wrong answer again, unless it is held to another shape.
 _TEMPERATURE_AFTER_FAILURE = 0.7
 _TRIAL_SECONDS = 60
@@ -102,8 +102,10 @@ class ReplayableSession:
         complaint = ""
         # The notes come first, as a weak model does what it read last.
         notes = self.handle.redact(self._memory.quote(self._transcript.steps[0].memories).strip())
-        steered = [text for _, text in steering(self.handle.extensions.setup, "", _STEERING_CHARACTERS)]
-        notes = "\n\n".join(filter(None, [*steered, notes]))
+        instructions = [
+            text for _, text in quote_instructions(self.handle.extensions.setup, "", _INSTRUCTION_CHARACTERS)
+        ]
+        notes = "\n\n".join(filter(None, [*instructions, notes]))
         for mail in self.handle.mail():
             self._transcript.add_prompt(MessageStep(mail.text, mail_kind=mail.kind, mail_id=mail.id, is_note=True))
         # What the user wrote to it, or said on going back to a step.

@@ -17,9 +17,10 @@ from banyan_desktop.workspace.git.repository import Repository
 from banyan_desktop.workspace.git.worktree import remove_folder
 from banyan_desktop.workspace.machines.messages import Preparation, ProjectVersion
 from banyan_desktop.workspace.machines.transfer import store_delta
+from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
 from banyan_desktop.workspace.sandbox.layers import digest
-from banyan_desktop.workspace.task_workspace import SETUP_LAYER, WorkspacePool
+from banyan_desktop.workspace.task_workspace import SETUP_LAYER
 
 # What no run has used for this long is removed.
 KEPT_DAYS = 30
