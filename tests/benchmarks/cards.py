@@ -78,7 +78,7 @@ def assembly():
         for number, (_, _, objective) in enumerate(NOTES * 10):
             began = time.perf_counter()
             found = recall.assemble(objective, ["pytest", f"src/{number}.py"], TOKEN_BUDGET)
-            assert ProjectMemory(recall).quote([vars(one) for one in found])
+            assert ProjectMemory(recall).quote(found)
             times.append((time.perf_counter() - began) * 1000)
         cuts = statistics.quantiles(times[1:], n=20)
         print(f"10,000 cards: p50 {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms; the first, with loading, {times[0]:.0f} ms")
