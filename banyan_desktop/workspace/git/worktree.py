@@ -247,14 +247,17 @@ class Worktree:
         self.reset(ours)
         self._tree, self._written = "", None
         commit = self.repository.commit(self.repository.tree_of(theirs), base, "this task")
-        picked = self.git.attempt("cherry-pick", "--no-commit", commit)
+        # A file that one side added stays where it is, even if the other moved its folder.
+        picked = self.git.attempt("-c", "merge.directoryRenames=false", "cherry-pick", "--no-commit", commit)
         conflicts = sorted({line.split("\t", 1)[1] for line in self.git.fields("ls-files", "-z", "--unmerged")})
         if picked.returncode and not conflicts:
             raise GitError(f"The merge failed: {picked.stderr.decode(errors='replace').strip()}")
         if conflicts:
             self.git("add", "--update")
             if yielding:
-                self.git("reset", "-q", *_PATHS_FROM_STDIN, stdin=nul_separated(conflicts))
+                # A conflict in a renamed file is reported under its new name alone.
+                moved = {one.path for one in self.repository.changes(base, ours)} - {*self.git.fields("ls-files", "-z")}
+                self.git("reset", "-q", *_PATHS_FROM_STDIN, stdin=nul_separated([*conflicts, *moved]))
         self.git("cherry-pick", "--quit")
         return Merge(self.git("write-tree"), conflicts)
 

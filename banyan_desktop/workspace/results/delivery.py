@@ -158,7 +158,14 @@ def commit_merged(folder: Path, paths: Sequence[str], message: str) -> str:
     """Commits these working files as the user would, hooks included. A refusal leaves the index as it was."""
     require_repository(folder)
     git = with_identity(Git.of_user(folder))
-    tracked = set(git.fields("ls-files", "-z"))
+    if nested := [path for path in paths if _in_nested_repository(folder, path)]:
+        raise BanyanError(f"{nested[0]} is inside a submodule. Commit it there with git, and then the rest.")
+    # A removal that the user has staged is no longer in the index.
+    removed = git.query("diff", "--cached", "--name-only", "--relative", "--no-renames", "--diff-filter=D", "-z")
+    tracked = {
+        *git.fields("ls-files", "-z"),
+        *(one for one in removed.split("\0") if not os.path.lexists(folder / one)),
+    }
     new = [path for path in paths if path not in tracked and os.path.lexists(folder / path)]
     new = sorted(set(new) - filter_ignored(new, git))
     chosen = [*new, *(path for path in paths if path in tracked)]
@@ -188,12 +195,19 @@ def stage_files(repository: Repository, writer: Git, source: str, paths: Sequenc
             if keeps_modes and mode != LINK:
                 mode = EXECUTABLE if path in executable else REGULAR
             # With a path, the user's own line-ending rules and filters apply.
-            filters = "--no-filters" if mode == LINK else f"--path={path}"
-            stored = writer("hash-object", "-w", "--stdin", filters, stdin=repository.blob(blob))
+            filters, content = "--no-filters" if mode == LINK else f"--path={path}", repository.blob(blob)
+            if b"\r\n" in content and _is_stored_with_crlf(writer, path):
+                filters = "--no-filters"
+            stored = writer("hash-object", "-w", "--stdin", filters, stdin=content)
             lines.append(f"{mode} {stored}\t{prefix}{path}")
     writer.stage(add=[], remove=[path for path in paths if path not in present and not path.endswith("/")])
     writer("update-index", "--replace", "-z", "--index-info", stdin=nul_separated(lines))
     return writer("write-tree")
+
+
+def _is_stored_with_crlf(git: Git, path: str) -> bool:
+    """Tells whether `git add` would leave a file's line endings alone, which `hash-object` does not find out."""
+    return git("ls-files", "--eol", "--", f":(literal){path}").startswith(("i/crlf", "i/mixed"))
 
 
 def commit_tree(git: Git, tree: str, parent: str | None, message: str) -> str:

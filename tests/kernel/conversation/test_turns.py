@@ -171,3 +171,17 @@ def test_a_deleted_conversation_is_in_no_file_of_the_database(cli):
     cli.server.always("", say("Done."))
     cli("conversation", "delete", cli.say("My diagnosis is xanthopsia.")["conversation"], "--yes")
     assert not [name for name in files_holding(still_open.home, "xanthopsia") if name.startswith("banyan.db")]
+
+
+def test_a_file_that_the_user_edits_while_a_command_renames_and_edits_it_is_kept(cli):
+    text = "".join(f"line {number}\n" for number in range(12))
+    put(cli.folder, {"a": text})
+    waiting = "touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done"
+    cli.script("work", shell(f"sed s/5/theirs/ a > b; rm a; {waiting}"), say("Done."))
+    running = cli.process("-p", "Do work.", *OFF)
+    while not (begun := list(cli.home.glob("projects/*/worktrees/*/scratch/**/begun"))):
+        assert running.poll() is None
+    put(cli.folder, {"a": text.replace("5", "mine")})
+    begun[0].with_name("go").touch()
+    running.communicate()
+    assert files(cli) == {"a": text.replace("5", "mine")}

@@ -117,6 +117,8 @@ def test_a_submodule_is_populated_from_the_local_clone(cli, with_submodule):
     assert "submodule" in cli("recovery", "keep", code=1).err
     cli("recovery", "merge")
     assert (cli.folder / "libs/library/code").read_text() == "fixed"
+    assert "inside a submodule" in cli("recovery", "commit", code=1).err
+    assert git(cli.folder, "ls-files", "--stage", "libs").startswith("160000")
 
 
 @pytest.mark.parametrize("is_listed", [True, False])
@@ -129,3 +131,22 @@ def test_a_submodule_that_is_not_checked_out_stays_an_empty_folder(cli, with_sub
     assert "submodule that is not checked out" in heard[0]
     cli("recovery", "keep")
     assert git(cli.folder, "ls-tree", "banyan/improve-things", "libs/").startswith("160000")
+
+
+def test_a_moved_folder_leaves_the_users_new_file_alone_and_a_staged_removal_is_committed(cli):
+    repository(cli.folder, {"src/a": LINES})
+    cli.act(shell("mv src lib"), FINISH)
+    put(cli.folder, {"src/notes": "mine"})
+    cli("recovery", "merge")
+    git(cli.folder, "add", "src/a", "lib")
+    cli("recovery", "commit")
+    assert git(cli.folder, "status", "--short", "-uall") == "?? src/notes\n"
+
+
+def test_a_branch_keeps_the_line_endings_of_a_file_that_was_committed_with_crlf(cli):
+    (cli.folder / "a").write_bytes(LINES.replace("\n", "\r\n").encode())
+    repository(cli.folder, {})
+    git(cli.folder, "config", "core.autocrlf", "input")
+    cli.act(call("edit_file", path="a", old="line 5", new="five"), FINISH)
+    cli("recovery", "keep")
+    assert git(cli.folder, "diff", "--numstat", "trunk", "banyan/improve-things") == "1\t1\ta\n"

@@ -165,7 +165,10 @@ def findings_besides_weak(trial: Trial) -> list[str]:
 
 
 def markers_written(paths: Sequence[str]) -> str:
-    return f"Resolve the conflict markers in {list_some(paths)}. No check has run on the files as they are now."
+    return (
+        f"Resolve the conflict markers in {list_some(paths)}. A file that is not text, or that one side removed, has "
+        "none, and only one side's version. No check has run on the files as they are now."
+    )
 
 
 def branch_kept(goal: Goal) -> str:
