@@ -10,12 +10,17 @@ from banyan_desktop.settings.connections import Price
 # The running cost is stored each time this many bytes have arrived. A reply that never ends is charged as many tokens
 # again, for what was on its way.
 _UNRECORDED_BYTES = 256
+# Many models reason without streaming it, so a call that is cut off does not show what it has cost.
+_UNSEEN_REASONING_TOKENS = 4096
 
 
 class BilledCall(ABC):
     """Sends a request, and is its listener. A subclass says where its cost is reserved and recorded."""
 
-    def __init__(self, model: Model, request: ModelRequest, size: Size, price: Price | None) -> None:
+    def __init__(
+        self, model: Model, request: ModelRequest, size: Size, price: Price | None, *, reasons: bool = False
+    ) -> None:
+        self._unseen_tokens = _UNRECORDED_BYTES + (_UNSEEN_REASONING_TOKENS if reasons else 0)
         self.model, self._request, self._size, self._price = model, request, size, price
         self._limit: int | None = None
         self._received_tokens, self._uncounted = 0, ""
@@ -79,7 +84,7 @@ class BilledCall(ABC):
         return self._received_tokens + estimate(self._uncounted)
 
     def _estimate_unfinished(self, reported: Usage) -> Usage:
-        return self._complete_usage(reported, self._count_received() + _UNRECORDED_BYTES)
+        return self._complete_usage(reported, self._count_received() + self._unseen_tokens)
 
     def _complete_usage(self, reported: Usage, written: int) -> Usage:
         """Returns the reported usage, with estimates for the tokens that the provider left out."""

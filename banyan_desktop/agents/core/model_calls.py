@@ -10,7 +10,7 @@ from banyan_desktop.models.billing import BilledCall
 from banyan_desktop.models.counting import Counted, estimate, size_of
 from banyan_desktop.models.loading import load_model
 from banyan_desktop.models.messages import Model, ModelRequest, OutageError, Reply, Usage
-from banyan_desktop.settings.connections import Price, Tier
+from banyan_desktop.settings.connections import ModelFacts, Price, Tier
 
 # Opens the model of this name, or with no name that of the tier.
 Models = Callable[[Tier, str | None], Awaitable[Model]]
@@ -19,7 +19,7 @@ Models = Callable[[Tier, str | None], Awaitable[Model]]
 async def call_model(handle: Handle, model: Model, request: ModelRequest) -> Reply:
     """Asks the model, within the budget. The caller records the reply, in a step that names the model."""
     facts = await load_model(model, handle.show_notice)
-    call = _TaskCall(handle, model, request, await model.price(), facts.output)
+    call = _TaskCall(handle, model, request, await model.price(), facts)
     outages = 0
     while True:
         try:
@@ -29,7 +29,10 @@ async def call_model(handle: Handle, model: Model, request: ModelRequest) -> Rep
                 raise
             outages += 1
             continue
-        if not (reply.truncated and call.cap and reply.usage.output_tokens >= 0.9 * call.cap):
+        if (
+            not (reply.truncated and call.cap and reply.usage.output_tokens >= 0.9 * call.cap)
+            or call.cap == facts.output
+        ):
             return reply
         cut = f"A reply was cut short at {call.cap:,} tokens by the budget, and is asked for again."
         handle.record(CappedReplyStep(cut, cut_at=call.cap, usage=reply.usage, model=model.name))
@@ -37,11 +40,11 @@ async def call_model(handle: Handle, model: Model, request: ModelRequest) -> Rep
 
 class _TaskCall(BilledCall):
     def __init__(
-        self, handle: Handle, model: Model, request: ModelRequest, price: Price | None, longest_reply: int | None
+        self, handle: Handle, model: Model, request: ModelRequest, price: Price | None, facts: ModelFacts
     ) -> None:
         size = size_of(request, _last_counted(handle, model))
-        super().__init__(model, request, size, price)
-        self._handle, self._call = handle, ModelCall(model.name, price, size.at_most, longest_reply or 0)
+        super().__init__(model, request, size, price, reasons=bool(facts.reasoning))
+        self._handle, self._call = handle, ModelCall(model.name, price, size.at_most, facts.output or 0)
         self.cap: int | None = None
 
     async def reserve(self) -> int | None:

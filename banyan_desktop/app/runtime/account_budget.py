@@ -1,5 +1,7 @@
 """Model calls outside any goal. Each must fit the daily caps, and the curator's also its own daily tokens."""
 
+from dataclasses import replace
+
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.budget import budgets, holds
 from banyan_desktop.kernel.budget.budgets import LEARNING, ModelCall
@@ -25,6 +27,10 @@ class AccountBudget:
 
     async def ask(self, request: ModelRequest) -> Reply:
         price = self._settings.prices.get(self._model.name) or await self._model.price()
+        facts = await self._model.facts()
+        # A server refuses a limit that its model cannot reach.
+        longest = min(filter(None, (request.max_tokens, facts.output, (facts.window or 0) // 4)), default=None)
+        request = replace(request, max_tokens=longest)
         call = _AccountCall(self._store, self._settings, self._model, request, price, self._account)
         try:
             reply = await call.ask()

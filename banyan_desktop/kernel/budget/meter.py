@@ -69,7 +69,7 @@ class Meter:
                 if least <= wanted <= room:
                     holds.add(self._store, task.goal_id, [one.id for one in lineage], call, wanted)
                     self._held = call
-                    return None if wanted == longest else wanted
+                    return None if wanted == longest else min(wanted, call.longest_reply or wanted)
                 short = next((cap for cap in caps if cap.room(call) < least), None)
                 # Calls in flight are waited for, so that the request states what was really spent.
                 if short and not may_ask:
