@@ -371,11 +371,11 @@ def test_file_tools_read_ignored_folders_as_commands_do_but_no_secret_and_no_lin
 
 
 def test_a_given_password_that_is_a_word_of_the_sources_leaves_them_readable(cli):
-    repository(cli.folder, {"app.py": "ENGINE = 'postgresql'\n"})
-    put(cli.folder, {".env": f"DB_PASSWORD=postgres\nTOKEN={SECRET}\n"})
+    repository(cli.folder, {"app.py": "ENGINE = 'postgresql'\nread(4096)\nHASH = 'ab4821cd'\n"})
+    put(cli.folder, {".env": f"DB_PASSWORD=postgres\nMAX_TOKENS=4096\nPIN=4821\nTOKEN={SECRET}\n"})
     cli("project", "--read", ".env")
     source, secrets = cli.act(call("read_file", path="app.py"), shell("cat .env"), FINISH)
-    assert "'postgresql'" in source and "TOKEN=[secret]" in secrets
+    assert "'postgresql'" in source and "read(4096)" in source and "PIN=[secret]\nTOKEN=[secret]" in secrets
 
 
 def test_a_build_keeps_its_own_clones_and_its_copies_of_tracked_keys(cli):

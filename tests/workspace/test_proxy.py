@@ -29,7 +29,9 @@ def test_an_address_is_kept_whole_and_javas_proxy_options_are_not():
 
 def test_the_logins_of_yarns_scopes_and_the_indexes_of_uv_are_read():
     found = Registries()
-    scoped = "npmScopes:\n  shop:\n    npmRegistryServer: https://npm.example\n    npmAuthToken: SESAME\n"
+    scoped = (
+        "npmScopes:\n  shop:\n    npmRegistryServer: https://npm.example\n    npmAuthToken: ${UNSET_TOKEN:-SESAME}\n"
+    )
     assert "SESAME" not in found.read_settings_file("npm", scoped)
     found.read_python_sources('[tool.uv]\nextra-index-url = ["https://py.example/simple"]')
     assert (found.credentials, found.names) == ({("npm.example", 443): "Bearer SESAME"}, ["npm.example", "py.example"])

@@ -49,7 +49,8 @@ class ListFiles(Tool):
     async def run(self, context: ToolContext) -> str:
         context.require(Effect.READ, f"the list of files in {self.path}")
         context.begin(f"listing {self.path}")
-        return listing(context.handle.workspace.files.entries(self.path), otherwise="[The folder is empty.]")
+        entries = await in_thread(partial(context.handle.workspace.files.entries, self.path))
+        return listing(entries, otherwise="[The folder is empty.]")
 
 
 class Glob(Tool):

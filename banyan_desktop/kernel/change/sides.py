@@ -40,13 +40,14 @@ _SCRIPT = re.compile(
 )
 _VERDICT = re.compile(r"\bassert|\bexit[ (]+1|\bset -\w*e|\bgrep -\w*q|\bdiff |\bcmp ")
 _CHANGES_CHECKS = re.compile(
-    r"""(?ix) (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )(?<!without\ )
+    r"""(?ix)
     \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up
     |adjust|adapt|modify|convert|regenerate)
-    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |under\ |with\ tests)[^\s,;]*[^\s.,;]){0,3}?
+    (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |with\ tests
+    |under\ |except\ |outside\ )[^\s,;]*[^\s.,;]){0,3}?
     \ ((\S*[/_.])?(tests?|snapshots?|fixtures?|conftest)(\b|_)|\S*[_.]spec\.|specs?/)(?!\ pass)
     # A check or a spec is as often a part of the work: “remove the null check”, “update the API spec”.
-    | (?<!not\ )(?<!n't\ )(?<!n’t\ )(?<!never\ )\b(update|edit|change|rewrite|correct)
+    | \b(update|edit|change|rewrite|correct)
     (\ (the|its|old|failing|existing))*\ (checks|specs)\b(?!\ pass)
     | \b(update|rewrite|remove|delete)\ the\ (failing|flaky|obsolete|outdated)\ specs?\b
     | \b(wrong|outdated|obsolete|stale|flaky|incorrect)\ (tests?|snapshots?|fixtures?|expectations?)\b
@@ -54,12 +55,12 @@ _CHANGES_CHECKS = re.compile(
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
 
-_EMPHASIS = re.compile(r"\*+(?=\w)|(?<=\w)\*+|,? (under|in|for) any \w+,?")
-# A denial reaches to a later verb of a list, or of its clause: “do not remove or change”, “not ever to change”.
-_DENIED_VERBS = re.compile(
-    r"""(?ix) ((?<!does\ )\bnot|(?<!does)n['’]t|\bnever|\bno\ need|\bavoid) (?!\ (?:forget|hesitate))
-    (?: \ \w+ (?:,?\ \w+){0,5}? ,?\ n?or\ \w+ | (?:[ /](?!(?:so|but|and|then)\b)\w+){1,4} )"""
+_DENIAL = re.compile(r"(?i)(\b(not|never|no(?! longer)|nor|cannot|without|avoid)\b|n['’]t)(?! (forget|hesitate))")
+# Where a denial stops reaching: at the end of a sentence or of its condition, and at a word that begins another clause.
+_CLAUSE_END = re.compile(
+    r"[.!?;]\s|\n(?=[A-Z\n])|, and\b|\b(?:so|but|then|instead)\b|\b(?:[Ii]f|[Ww]hen|[Ss]ince|[Bb]ecause) [^,.]{1,200},"
 )
+_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 
 
 def is_test(path: str) -> bool:
@@ -119,7 +120,26 @@ def asks_to_change_checks(request: str, writes: Sequence[str]) -> bool:
     """Tells whether changing the existing checks is the task, by its words or by a write scope of nothing else."""
     samples = [re.sub(r"\*+", "_", pattern).strip("/") for pattern in writes]
     is_scope = bool(samples) and all(is_check_file(one) or is_check_file(f"{one}/_") for one in samples)
-    return is_scope or bool(_CHANGES_CHECKS.search(_DENIED_VERBS.sub(r"; \1", _EMPHASIS.sub("", request))))
+    return is_scope or any(map(_gives_leave, _split_clauses(request)))
+
+
+def _split_clauses(request: str) -> list[str]:
+    """Splits a request into clauses. The line that opens a list, such as “Do not:”, is put before each item."""
+    lines, opening = [], ""
+    for line in request.splitlines():
+        if item := _LIST_ITEM.match(line):
+            lines.append(f"\n{opening} {line[item.end() :]}")
+        else:
+            opening = line.strip()[-200:] if line.rstrip("* ").endswith(":") else opening if not line.strip() else ""
+            lines.append(line)
+    text = re.sub(r"\*+(?=\w)|(?<=\w)\*+", "", "\n".join(lines))
+    return [" ".join(clause.split()) for clause in _CLAUSE_END.split(text)]
+
+
+def _gives_leave(clause: str) -> bool:
+    """Errs towards no: leave that was not given could verify work that only weakens its tests."""
+    found = _CHANGES_CHECKS.search(clause)
+    return bool(found and not _DENIAL.search(clause, 0, found.end()))
 
 
 def _indent(line: str) -> int:

@@ -183,11 +183,15 @@ class Repository:
         return sorted(changes, key=lambda change: os.fsencode(change.path))
 
     def pick_occurring(self, tree: str, texts: set[str]) -> set[str]:
-        """Picks the single lines of text that some file of a tree holds."""
-        if not texts:
-            return set()
-        found = self.git.attempt("grep", "-ohIF", "-f", "-", tree, stdin=os.fsencode("\n".join(texts))).stdout
-        return {text for text in texts if os.fsencode(text) in found}
+        """Picks the single lines of text that some file of a tree holds. A number counts only as a whole word."""
+        # Some hash in a lock file holds nearly any short number.
+        words = {text for text in texts if re.search(r"(?i)[g-z]", text)}
+        picked = set[str]()
+        for group, options in ((words, "-ohIF"), (texts - words, "-ohIFw")):
+            if group:
+                found = self.git.attempt("grep", options, "-f", "-", tree, stdin=os.fsencode("\n".join(group))).stdout
+                picked.update(text for text in group if os.fsencode(text) in found)
+        return picked
 
     def sizes(self, old: str, new: str) -> list[ChangeSize]:
         lines = [line.split("\t", 2) for line in self.git.fields(*_DIFF, "--numstat", "-z", old, new)]

@@ -347,7 +347,7 @@ def _maven_value(element: ElementTree.Element, name: str) -> str:
 
 
 def _expand_variables(text: str) -> str:
-    return re.sub(r"\$\{(\w+)\??\}", lambda name: os.environ.get(name[1], ""), text)
+    return re.sub(r"\$\{(\w+)(?:\?|:?-([^}]*))?\}", lambda name: os.environ.get(name[1]) or name[2] or "", text)
 
 
 def _read(path: str) -> str:

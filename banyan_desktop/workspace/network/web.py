@@ -73,7 +73,8 @@ async def fetch(
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
         raise WebError(f"{url.host} cannot be reached: {error}") from error
     text = data[:MAX_BYTES].decode(response.encoding or "utf-8", errors="replace")
-    if not response.charset_encoding and len(data) <= MAX_BYTES:
+    # A stray byte, or a cut inside the last character, does not make it another encoding.
+    if not response.charset_encoding and 2 * text.count("\ufffd") > len(text) - len(text.encode("ascii", "ignore")):
         with suppress(UnicodeDecodeError):
             text = await in_thread(lambda: decode(bytes(data)))
     text = await in_thread(lambda: html_to_markdown(text)) if "html" in kind else text

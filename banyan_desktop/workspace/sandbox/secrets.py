@@ -106,9 +106,7 @@ class SecretValues:
             values.update(line for line in bare_lines if not line.endswith((":", "=")) or len(line) > 40)
             values.update(re.findall(r"\bpassword\s+(\S+)", text))
         kept = {value for value in values if len(value) >= _SHORTEST and value.lower() not in _KEYWORDS}
-        # Some hash in a lock file holds nearly any short number.
-        words = (value for value in kept if value.isprintable() and re.search(r"(?i)[g-z]", value))
-        kept -= find_public({value for value in words if len(value) < _SHORTEST_KEY})
+        kept -= find_public({value for value in kept if value.isprintable() and len(value) < _SHORTEST_KEY})
         spelled = {spelling for value in kept for spelling in _list_encodings(value)}
         return cls(frozenset(names), tuple(sorted(spelled, key=len, reverse=True)))
 

@@ -54,7 +54,18 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("The API is not stable so update the tests", True),
         ("Do not, under any circumstances, modify the tests.", False),
         ("Change pricing.py not breaking any of the existing tests", False),
-        ("If the output does not match update the snapshots", True),
+        ("If the output does not match, update the snapshots", True),
+        ("Make sure your patch doesn't delete or skip existing tests", False),
+        ("This task does not require you to modify the tests.", False),
+        ("It doesn't mean the tests are wrong; fix the code.", False),
+        ("Under no circumstances modify the tests.", False),
+        ("Do not, however,\nmodify the tests.", False),
+        ("**Do not:**\n\n- add a package\n- Modify the tests", False),
+        ("Remove print calls in any file except tests/", False),
+        ("Remove prints in tests/", True),
+        ("Steps:\n- do not add a package\n- update the tests", True),
+        ("Do not change the API. Update the tests.", True),
+        ("It no longer returns None, update the tests", True),
         ("Don't forget to update the tests", True),
         ("Rename foo without editing tests", False),
         ("Adjust the tests for the new API", True),
@@ -83,7 +94,13 @@ def test_assertions_of_other_libraries_are_known(line):
 
 
 @pytest.mark.parametrize(
-    "ending", [" without breaking other tests", ", which still fails", " and do not change the API"]
+    "ending",
+    [
+        " without breaking other tests",
+        ", but test_slow does not need to pass",
+        ", which still fails",
+        " and do not change the API",
+    ],
 )
 def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
     before, now = (test_reports.TestReport(("tests/a.py::test_login",), passed, True) for passed in (1, 2))

@@ -94,7 +94,7 @@ async def _choose_files(session: ReplayableSession, attempt: int, task: _Task, f
     files = _Files(
         write=choice.write,
         old=[path for path in choice.write if path in paths],
-        needed=sources_of(task.request, paths),
+        needed=sources_of(task.request, paths, choice.write),
         helpful=[path for path in dict.fromkeys(helpful) if path not in choice.write][:_MAX_HELPFUL],
     )
     session.record(name, ResultStep(f"To write: {', '.join(files.write)}.", tool="choose_files", files=asdict(files)))

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from posixpath import basename
 
 from banyan_desktop.kernel.change.sides import is_test
+from banyan_desktop.kernel.documents.inputs import is_document
+from banyan_desktop.settings.formats.office import is_office_or_pdf
 
 
 def mentioned(text: str, paths: Sequence[str]) -> list[str]:
@@ -29,9 +31,14 @@ def mentioned(text: str, paths: Sequence[str]) -> list[str]:
     ]
 
 
-def sources_of(request: str, paths: Sequence[str]) -> list[str]:
-    """Returns the files without which a model could only guess. A test is not one, since its failure speaks for it."""
-    return [path for path in mentioned(request, paths) if not is_test(path)]
+def sources_of(request: str, paths: Sequence[str], written: Sequence[str]) -> list[str]:
+    """Returns the files without which a model could only guess.
+
+    A test is not one, since its failure speaks for it. Nor is a document that only code is written about.
+    """
+    writes_prose = any(map(is_document, written))
+    named = (path for path in mentioned(request, paths) if not is_test(path))
+    return [path for path in named if writes_prose or not is_office_or_pdf(path)]
 
 
 def path_in(pattern: str) -> str | None:

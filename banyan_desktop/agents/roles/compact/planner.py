@@ -39,7 +39,9 @@ async def plan(session: ReplayableSession) -> None:
 
     old = [path for path in choice.write if path in paths]
     # Read now, so that files that are too large are refused before anyone is asked to approve.
-    texts = await read_files(session, "read", written=old, needed=sources_of(request, paths), helpful=choice.read)
+    texts = await read_files(
+        session, "read", written=old, needed=sources_of(request, paths, choice.write), helpful=choice.read
+    )
     reads = [path for path in texts if path not in old]
     proof = await checks.derive(session, PlannedWork(request, paths, choice.write, texts, test_command))
 
