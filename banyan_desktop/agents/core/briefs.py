@@ -86,7 +86,10 @@ def _contract(assignment: Assignment) -> list[tuple[str, str | None]]:
     scope = assignment.scope
     return [
         ("What to hand back", assignment.artifact),
-        ("It is one part of", _bullets([assignment.goal, *assignment.ancestors])),
+        (
+            "It is one part of",
+            _bullets([one.replace("\n", "\n  ") for one in (assignment.goal, *assignment.ancestors)]),
+        ),
         ("Already done", _bullets([f"{title}: {summary}" for title, summary in assignment.dependencies])),
         ("You may change", _bullets(scope.writes) or "Any file."),
         ("You may not change", _bullets(scope.protect)),

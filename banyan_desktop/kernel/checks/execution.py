@@ -8,7 +8,7 @@ from functools import partial
 
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.context import GoalRun
-from banyan_desktop.workspace.commands.output import KEPT_BYTES, MAX_LOG_BYTES
+from banyan_desktop.workspace.commands.output import KEPT_BYTES, MAX_LOG_BYTES, to_text
 from banyan_desktop.workspace.commands.shell import Completed, in_thread
 from banyan_desktop.workspace.environment.test_reports import TestReport, read_test_report
 from banyan_desktop.workspace.sandbox import warm
@@ -128,7 +128,7 @@ def _whole_suite(command: str) -> str:
 
 def _whole_output(done: Completed) -> str:
     """Gives the log, and the output's end if the log was cut off before it."""
-    whole = done.log.read_bytes().decode(errors="replace") if done.log and done.log.exists() else ""
+    whole = to_text(done.log.read_bytes()) if done.log and done.log.exists() else ""
     return whole if whole.endswith(done.output[-200:]) else f"{whole}\n{done.output[-8000:]}"
 
 

@@ -36,12 +36,12 @@ class Output:
         with self._lock:
             left_out = self._size - len(self._head) - len(self._tail)
             if not left_out:
-                return _to_text(self._head + self._tail)
+                return to_text(self._head + self._tail)
             pointer = f"; the first {MAX_LOG_BYTES // 1024**2} MB are in {log_name}" if log_name else ""
             if self._logged < min(self._size, MAX_LOG_BYTES):
                 pointer = ""
             gap = f"\n[… {left_out:,} of {self._size:,} bytes left out{pointer} …]\n"
-            return _to_text(self._head) + gap + _to_text(self._tail)
+            return to_text(self._head) + gap + to_text(self._tail)
 
     def _read(self, descriptor: int) -> None:
         try:
@@ -61,5 +61,6 @@ class Output:
                 self._log.close()
 
 
-def _to_text(printed: bytes) -> str:
+def to_text(printed: bytes) -> str:
+    """Returns what a command printed, without its colours."""
     return _COLOURS.sub(b"", printed).decode(errors="replace")

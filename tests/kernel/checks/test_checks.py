@@ -271,3 +271,8 @@ def test_what_the_user_has_and_a_check_lacks_is_one_request_that_mends_it(cli, u
     cli.act(FINISH, checks=[check], code=4)
     cli("approve", cli.request()["id"])
     assert cli.json("run")["state"] == "done"
+
+
+def test_the_tests_of_a_runner_that_prints_in_colour_are_counted_once(cli):
+    cli.act(write("a", ""), FINISH, checks=[r"printf '\033[32m62 passed\033[0m in 0.12s\n' # pytest"])
+    assert sql(cli.home, "SELECT DISTINCT tests ->> 'passed' FROM check_runs") == [(62,)]
