@@ -25,7 +25,7 @@ from banyan_desktop.kernel.state.step_records import (
 )
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.counting import digest
-from banyan_desktop.models.loading import LOADING, LateNotice
+from banyan_desktop.models.loading import LateNotice
 from banyan_desktop.models.messages import ContextOverflowError, ImageRefusedError, Model, ModelRequest, ToolSpec
 from banyan_desktop.settings.connections import Effort
 
@@ -106,7 +106,7 @@ class Transcript:
         """Sends a request that stands alone, and follows the prompt that was last told."""
         found = [PromptEntry(self._history[-1], PromptPart.MESSAGES, message) for message in request.messages]
         # The embedded model is loaded to count.
-        with LateNotice(self._handle.show_notice, LOADING):
+        with LateNotice(self._handle.show_notice, "Loading the model…"):
             measure = await self._counter_for(model).measure(
                 request.system, request.tools, found, self._history.last_measured_reply()
             )

@@ -33,8 +33,18 @@ EXIT_CODES = {
 }
 
 
-def prepare_model(session: CliSession, yes: bool, chosen: Chosen | None = None, *, wants_leads: bool = False) -> Chosen:
-    """Chooses the model, downloads it if need be, and prints what the user should know before it runs."""
+def prepare_model(
+    session: CliSession,
+    yes: bool,
+    chosen: Chosen | None = None,
+    *,
+    wants_leads: bool = False,
+    is_elsewhere: bool = False,
+) -> Chosen:
+    """Chooses the model, downloads it if need be, and prints what the user should know before it runs.
+
+    With `is_elsewhere`, the work is not in the current folder, whose set-up is then not read.
+    """
     connections = session.banyan.connections
     chosen = chosen or connections.choose(session.connection, session.model)
     install_missing(chosen, yes=yes)
@@ -44,7 +54,7 @@ def prepare_model(session: CliSession, yes: bool, chosen: Chosen | None = None, 
             f"WARNING: no sandbox. Commands and checks can touch anything you can. {session.banyan.sandbox.problem}"
         )
     if session.folder.is_dir():
-        setup = session.banyan.extensions.read(session.folder)
+        setup = session.banyan.extensions.read(None if is_elsewhere else session.folder)
         kinds = ", ".join(dict.fromkeys(wording.PARTS[part.kind] for part in setup.waiting))
         for problem in (*setup.own.problems, *setup.project.problems):
             show_notice(problem)

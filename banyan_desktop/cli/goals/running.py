@@ -124,7 +124,7 @@ def demo(
 ) -> None:
     """Take the sample project from its goal to a verified result, on the configured model."""
     banyan = session.banyan
-    prepare_model(session, yes)
+    prepare_model(session, yes, is_elsewhere=True)
     folder, goal = banyan.work.copy_sample(directory)
     show_notice(f"The sample is in {folder}.\nGoal: {goal}")
     goal_id = banyan.work.create_goal(folder, goal)

@@ -17,7 +17,10 @@ def test_the_demo_shows_the_evidence_and_the_difference(compact):
     source = resource("sample/project/spending/report.py").read_text()
     fixed = source.replace("= expense.amount", "= totals.get(expense.category, 0) + expense.amount")
     compact.server.script("", pick("spending/report.py"), fence(fixed))
-    shown = compact("demo").out
+    (compact.folder / "AGENTS.md").write_text("These are for another project.")
+    done = compact("demo")
+    shown = done.out
+    assert "banyan trust" not in done.err
     assert "1 of 1 verified" in shown and "failed before the work" in shown and "Ran 2 tests" in shown
     assert "+        totals[expense.category] = totals.get(" in shown
 
