@@ -9,6 +9,7 @@ import pytest
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.models.hosted import list_models
+from banyan_desktop.models.hosted.prices import Tariff
 from banyan_desktop.models.messages import ModelError, Prompt, Reply, ToolCall, ToolResult, Usage
 from tests.models.hosted import KEY, REQUEST, SCHEMA, Heard, after, ask, both_kinds, connection, using
 from tests.support.scripted_server import ScriptedServer, broken_call, call, chunk, raw, say, stall, status
@@ -248,3 +249,8 @@ def test_thinking_that_is_counted_only_in_the_total_is_charged(server):
     used = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 9050}
     server.script("", raw(chunk("stop", used, content="a")))
     assert ask(server).usage == Usage(1000, 8050)
+
+
+def test_the_price_that_sizes_a_hold_is_that_of_the_peak_hours():
+    tariff = Tariff("deepseek-v4-pro", "https://api.deepseek.com")
+    assert (tariff.highest.input, tariff.highest.output) == pytest.approx((1.32, 3.96))

@@ -10,7 +10,7 @@ from banyan_desktop.models.billing import BilledCall
 from banyan_desktop.models.counting import size_of
 from banyan_desktop.models.messages import Model, ModelRequest, Reply, Usage
 from banyan_desktop.settings.config import Settings
-from banyan_desktop.settings.connections import Price
+from banyan_desktop.settings.connections import ModelFacts, Price
 
 _SHORTEST_REPLY, _LONGEST_REPLY = 500, 8192
 
@@ -29,9 +29,10 @@ class AccountBudget:
         price = self._settings.prices.get(self._model.name) or await self._model.price()
         facts = await self._model.facts()
         # A server refuses a limit that its model cannot reach.
-        longest = min(filter(None, (request.max_tokens, facts.output, (facts.window or 0) // 4)), default=None)
+        room = facts.window and max(facts.window - size_of(request).at_most, facts.window // 4)
+        longest = min(filter(None, (request.max_tokens, facts.output, room)), default=None)
         request = replace(request, max_tokens=longest)
-        call = _AccountCall(self._store, self._settings, self._model, request, price, self._account)
+        call = _AccountCall(self._store, self._settings, self._model, request, price, self._account, facts)
         try:
             reply = await call.ask()
             call.charge(reply.usage)
@@ -50,9 +51,10 @@ class _AccountCall(BilledCall):
         request: ModelRequest,
         price: Price | None,
         account: str,
+        facts: ModelFacts,
     ) -> None:
         size, self._account = size_of(request), account
-        super().__init__(model, request, size, price)
+        super().__init__(model, request, size, price, reasons=bool(facts.reasoning))
         self._store, self._settings, self._call = store, settings, ModelCall(model.name, price, size.at_most)
 
     async def reserve(self) -> int:

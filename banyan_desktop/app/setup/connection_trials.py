@@ -117,7 +117,7 @@ def _judge_caching(usage: Usage) -> Diagnosis:
 
 class _TrialCall(BilledCall):
     def __init__(self, trial: ModelTrial, request: ModelRequest, price: Price | None) -> None:
-        super().__init__(trial.model, request, size_of(request), price)
+        super().__init__(trial.model, request, size_of(request), price, reasons=bool(request.effort))
         self._trial = trial
         self._running_cost: Usage | None = None
         self.pieces = 0

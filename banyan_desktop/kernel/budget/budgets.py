@@ -89,13 +89,13 @@ def caps_of(task: Task) -> list[Cap]:
 def daily_caps(store: TaskStore, limits: LimitSettings) -> list[Cap]:
     day, rows = today(), store.database.rows
     ((tokens, usd, estimated),) = rows(f"SELECT {_TOTALS} FROM spend WHERE day = ?", day)
-    raised = {row[0]: row[1] for row in rows("SELECT unit, raised_to FROM daily_raises WHERE day = ? ORDER BY 2", day)}
-    standing = (("tokens", limits.daily_tokens, tokens), ("usd", limits.daily_usd, usd))
-    return [
-        Cap(None, unit, max(limit, raised.get(unit, 0)), spent, estimated > 0)
-        for unit, limit, spent in standing
-        if limit
-    ]
+    spent, caps = {"tokens": tokens, "usd": usd}, {"tokens": limits.daily_tokens, "usd": limits.daily_usd}
+    raises = rows("SELECT unit, raised_from, raised_to FROM daily_raises WHERE day = ? ORDER BY rowid", day)
+    for unit, raised_from, raised_to in raises:
+        # A cap that was lowered or removed in the settings since then is the user's later word.
+        if caps[unit] and caps[unit] >= raised_from:
+            caps[unit] = max(caps[unit], raised_to)
+    return [Cap(None, unit, limit, spent[unit], estimated > 0) for unit, limit in caps.items() if limit]
 
 
 def learning_cap(store: TaskStore, tokens: int) -> Cap:
@@ -199,7 +199,9 @@ def on_decided(store: TaskStore, request: Request) -> None:
     if request.state in (RequestState.APPROVED, RequestState.ANSWERED) and isinstance(asked, BudgetIncrease):
         limit = float(request.answer or asked.offer)
         if asked.day:
-            store.database.insert("daily_raises", day=asked.day, unit=asked.unit, raised_to=limit)
+            store.database.insert(
+                "daily_raises", day=asked.day, unit=asked.unit, raised_from=asked.limit, raised_to=limit
+            )
         else:
             holder = store.task(request.task_id)
             wanted = Limits().changed({asked.unit: round(limit) if asked.unit == "tokens" else limit})

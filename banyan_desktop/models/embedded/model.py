@@ -45,8 +45,7 @@ class EmbeddedModel:
         return Price(input=0, output=0)
 
     async def facts(self) -> ModelFacts:
-        output = min(_USUAL_MAX_TOKENS, self._window // 2)
-        return ModelFacts(window=self._window, output=output, images=False, reasoning=False)
+        return ModelFacts(window=self._window, output=self._window // 2, images=False, reasoning=False)
 
     async def count(self, text: str) -> int | None:
         if len(text) > _MAX_CHARACTERS or not is_complete(self._folder) or has_onnx_files(self._folder):

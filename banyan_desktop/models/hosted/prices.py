@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
 
@@ -44,10 +45,10 @@ class Tariff:
 
     @cached_property
     def highest(self) -> Price | None:
-        """Returns the price at the rates for very long prompts and for writing to a cache, where those are higher."""
+        """Returns the price at the highest rates: for very long prompts, for writing to a cache, and at peak hours."""
         reading = RequestUsage(input_tokens=_MILLION, cache_write_tokens=_MILLION)
         both = RequestUsage(input_tokens=_MILLION, cache_write_tokens=_MILLION, output_tokens=_MILLION)
-        read, total, basic = self._cost(reading), self._cost(both), self._library_rates
+        read, total, basic = self._peak_cost(reading), self._peak_cost(both), self._library_rates
         if read is None or total is None or basic is None:
             return self.rates
         if self.rates is None:
@@ -85,6 +86,15 @@ class Tariff:
     def _cost(self, usage: RequestUsage) -> float | None:
         found = self._calculate(usage)
         return float(found.total_price) if found else None
+
+    def _peak_cost(self, usage: RequestUsage) -> float | None:
+        if not (found := self._calculate(usage)):
+            return None
+        now = datetime.now(UTC)
+        # The library gives a list of prices where they depend on the time.
+        hours = range(24 if isinstance(found.model.prices, list) else 1)
+        prices = (found.model.get_prices(now + timedelta(hours=hour)) for hour in hours)
+        return float(max(price.calc_price(usage)["total_price"] for price in prices))
 
     def _calculate(self, usage: RequestUsage) -> PriceCalculation | None:
         with suppress(LookupError, ValueError):

@@ -24,6 +24,7 @@ from banyan_desktop.store.schema.m017_languages import STATEMENTS as LANGUAGES
 from banyan_desktop.store.schema.m018_named_turns import STATEMENTS as NAMED_TURNS
 from banyan_desktop.store.schema.m019_standing_work import STATEMENTS as STANDING_WORK
 from banyan_desktop.store.schema.m020_machines import STATEMENTS as MACHINES
+from banyan_desktop.store.schema.m021_daily_raises import STATEMENTS as DAILY_RAISES
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -50,6 +51,7 @@ _MIGRATIONS: dict[str, Sequence[_Statement]] = {
     "m018_named_turns": NAMED_TURNS,
     "m019_standing_work": STANDING_WORK,
     "m020_machines": MACHINES,
+    "m021_daily_raises": DAILY_RAISES,
 }
 VERSION = len(_MIGRATIONS)
 

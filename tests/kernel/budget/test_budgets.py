@@ -139,6 +139,18 @@ def test_the_daily_cap_covers_all_goals_and_lifts_the_next_day(cli, server, monk
     assert [day["calls"] for day in cli.json("spend")] == [2, 1]
 
 
+def test_lowering_the_daily_cap_ends_the_raise_of_that_day(cli, server):
+    cli.limit(daily_tokens=24_000)
+    server.output_tokens = 8000
+    cli.act(*(write(name, "") for name in "abcd"), call("ask", question="More?"), FINISH, code=4)
+    cli("answer", cli.request()["id"], "500000")
+    cli("run", code=4)
+    cli("answer", cli.request()["id"], "Yes")
+    cli.limit(daily_tokens=20_000)
+    cli("run", code=4)
+    assert cli.request()["summary"].startswith("Today has too little left of its 20,000 tokens")
+
+
 def test_a_time_cap_stops_the_command_and_asks(cli):
     cli.act(shell("sleep 600"), FINISH, budget={"seconds": 2}, code=4)
     assert "2 seconds of work" in cli.request()["summary"]
