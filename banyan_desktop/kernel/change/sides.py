@@ -41,10 +41,11 @@ _SCRIPT = re.compile(
 _VERDICT = re.compile(r"\bassert|\bexit[ (]+1|\bset -\w*e|\bgrep -\w*q|\bdiff |\bcmp ")
 _CHANGES_CHECKS = re.compile(
     r"""(?ix)
+    (?<!the\ )(?<!my\ )(?<!this\ )(?<!last\ )(?<!recent\ )(?<!your\ )
     \b(update|edit|change|rewrite|correct|remove|delete|drop|skip|disable|rename|migrate|port|move|mark|replace|set\ up
     |adjust|adapt|modify|convert|regenerate)
     (\ (?!so\ |until\ |and\ |to\ |that\ |because\ |without\ |including\ |with\ tests
-    |under\ |except\ |outside\ )[^\s,;]*[^\s.,;]){0,3}?
+    |under\ |except\ |outside\ |broke\ |breaks\ |other\ than\ )[^\s,;]*[^\s.,;]){0,3}?
     \ ((\S*[/_.])?(tests?|snapshots?|fixtures?|conftest)(\b|_)|\S*[_.]spec\.|specs?/)(?!\ pass)
     # A check or a spec is as often a part of the work: “remove the null check”, “update the API spec”.
     | \b(update|edit|change|rewrite|correct)
@@ -55,11 +56,16 @@ _CHANGES_CHECKS = re.compile(
     | \b(test\w*)\ expects?\ the\ (wrong|old)\b"""
 )
 
-_DENIAL = re.compile(r"(?i)(\b(not|never|no(?! longer)|nor|cannot|without|avoid)\b|n['’]t)(?! (forget|hesitate))")
+_DENIAL = re.compile(
+    r"(?i)(\b(not|never|(?<!-)no(?!-| longer)|nor|cannot|dont|without|avoid|forbidden|instead of|rather than"
+    r"|out of scope)\b|n['’]t)(?! (forget|hesitate|found))"
+)
 # Where a denial stops reaching: at the end of a sentence or of its condition, and at a word that begins another clause.
 _CLAUSE_END = re.compile(
-    r"[.!?;]\s|\n(?=[A-Z\n])|, and\b|\b(?:so|but|then|instead)\b|\b(?:[Ii]f|[Ww]hen|[Ss]ince|[Bb]ecause) [^,.]{1,200},"
+    r"(?<!e\.g)(?<!i\.e)[.!?;]\s|\n(?=[A-Z\n])|, (?:and|just)\b|\b(?:so|but|then|instead(?! of))\b"
+    r"|\b(?:[Ii]f|[Ww]hen|[Ss]ince|[Bb]ecause) [^,.]{1,200},"
 )
+_LIST_OPENING = re.compile(r"^#|^\*\*|:[* ]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 
 
@@ -130,14 +136,14 @@ def _split_clauses(request: str) -> list[str]:
         if item := _LIST_ITEM.match(line):
             lines.append(f"\n{opening} {line[item.end() :]}")
         else:
-            opening = line.strip()[-200:] if line.rstrip("* ").endswith(":") else opening if not line.strip() else ""
+            if line[:1].strip():
+                opening = line.strip()[-200:] if _LIST_OPENING.search(line) else ""
             lines.append(line)
     text = re.sub(r"\*+(?=\w)|(?<=\w)\*+", "", "\n".join(lines))
     return [" ".join(clause.split()) for clause in _CLAUSE_END.split(text)]
 
 
 def _gives_leave(clause: str) -> bool:
-    """Errs towards no: leave that was not given could verify work that only weakens its tests."""
     found = _CHANGES_CHECKS.search(clause)
     return bool(found and not _DENIAL.search(clause, 0, found.end()))
 

@@ -19,7 +19,8 @@ _PROVISO = re.compile(
     r"(?i),? (?:without\b.*?(?= so\b| and (?:fix|make|get)\b|$)|(?:but|and) (?:do not|don.t|never|leave|ignore)\b.*"
     r"|(?:which|that) (?:is )?(?:still|already)\b[^,;]*"
     r"|(?:apart from|aside from|besides|despite|excluding|and skip|skipping|but(?= \S*test))\b"
-    r".*?(?= so\b| and (?:fix|make|get)\b|$))"
+    # A demand that something pass is no proviso, unless it is denied.
+    r"(?:(?=.*(?:\bnot|n.t)\b)|(?!.*\b(?:pass(?:es)?|green)\b)).*?(?= so\b| and (?:fix|make|get)\b|$))"
 )
 _ABOUT_RED_TESTS = re.compile(r"\b(failing|broken|red) tests?\b|\b(tests?|suite) (to )?(pass|green)", re.IGNORECASE)
 _PASSES = re.compile(r"\b(pass(es)?|green)\b", re.IGNORECASE)

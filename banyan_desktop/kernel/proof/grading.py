@@ -126,7 +126,7 @@ class _Grader:
             evidence = replace(evidence, parts=max(len(parts), len(gaps)), uncovered=gaps)
             if is_by_examples and {(one.path, one.line) for one in parts} <= {(one.path, one.line) for one in gaps}:
                 evidence = replace(evidence.doubted(_FEW_EXAMPLES), command="")
-        self._grade.has_judged_all_checks = not self._edits_checks and len(self._able) <= MAX_COMPARED
+        self._grade.has_judged_all_checks = len(self._able) <= MAX_COMPARED
         return replace(self._grade, evidence=evidence, lacks_test=not proving, document_faults=faults)
 
     async def _find_proving_check(self, may_mutate: bool) -> CheckComparison | None:
@@ -147,7 +147,7 @@ class _Grader:
                 self._weaknesses.append(weakness)
             else:
                 proving = found
-        if proving and not self._doubts and not self._edits_checks:
+        if proving and not self._doubts:
             await self._judge_hidden_tests()
         return proving
 
@@ -159,8 +159,6 @@ class _Grader:
 
     def _judge_check_side(self, found: CheckComparison) -> None:
         self._changed_tests += [*found.changed, *found.silenced]
-        if self._edits_checks:
-            return
         if found.loosened:
             self._doubts.append(f"It breaks old tests that were then removed or loosened: {list_some(found.loosened)}.")
         if found.silenced:
@@ -168,7 +166,8 @@ class _Grader:
                 f"“{found.result.command}” passes only because its checks were changed: {list_some(found.silenced)}."
             )
             self._doubts.append(doubt)
-            if self.may_change_tools and any(map(sides.is_manifest, found.silenced)):
+            # Leave is guessed from the request's words, so it can spare the agent but never lifts the doubt.
+            if self._edits_checks or (self.may_change_tools and any(map(sides.is_manifest, found.silenced))):
                 return
             feedback = f"{doubt} Undo those changes, and make the checks pass as they were."
             if found.fails_without or self._may_be_work(found.silenced):
@@ -352,7 +351,7 @@ class _Grader:
 
     def _find_changed_expectations(self) -> list[Gap]:
         """Lists the edits of old tests that had to change. No check can vouch for what they now expect."""
-        if not self._changed_tests or self._edits_checks:
+        if not self._changed_tests:
             return []
         edits = [part for part in self._change.check_side if weakening.rewrites_lines(part)]
         named = [part for part in edits if any(PurePosixPath(part.path).stem in test for test in self._changed_tests)]

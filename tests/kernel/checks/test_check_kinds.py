@@ -73,6 +73,16 @@ def test_a_command_is_a_suite_only_if_it_runs_tests(command, kind):
         ("Update the failing specs", True),
         ("Rewrite src/cart.spec.ts", True),
         ("Remove the old paging tests", True),
+        ("My last change broke the tests, fix it", False),
+        ("After the update the tests fail. Fix the code.", False),
+        ("## Do not\n\n- Modify the tests", False),
+        ("Do not:\n- add a package, however\n  small\n- modify the tests", False),
+        ("Out of scope:\n- update the tests", False),
+        ("Fix the code rather than change the tests", False),
+        ("Do not cheat (e.g. skip the tests)", False),
+        ("Return 404 when the user is not found and update the tests", True),
+        ("Add a --no-cache flag and update the tests", True),
+        ("Do not change the API, just update the tests", True),
     ],
 )
 def test_only_words_about_tests_give_leave_to_change_them(words, is_asked):
@@ -108,9 +118,16 @@ def test_a_red_test_that_the_goal_names_is_not_excused_for_a_proviso(ending):
     assert red_tests.compare("pytest", aim, aim, now, before, []).excuse in (None, red_tests.RedTestOutcome.UNCHANGED)
 
 
-def test_a_word_of_the_feature_does_not_leave_a_red_test_out():
+@pytest.mark.parametrize(
+    "aim",
+    [
+        "Add a flag for excluding drafts and make test_blank pass",
+        "Add caching, but test_blank must pass too",
+        "Add the feature, and besides that make test_blank pass",
+    ],
+)
+def test_a_demand_that_begins_like_a_proviso_does_not_leave_a_red_test_out(aim):
     before, now = (test_reports.TestReport(("tests/a.py::test_blank",), passed, True) for passed in (1, 2))
-    aim = "Add a flag for excluding drafts and make test_blank pass"
     assert red_tests.compare("pytest", aim, aim, now, before, []).excuse is None
 
 

@@ -127,7 +127,15 @@ def test_a_task_that_changes_dependencies_may_swap_a_broken_tool_and_is_only_che
 def test_changing_a_test_is_accepted_where_that_is_the_task(cli):
     make_project(cli, is_red=True)
     hand_in(cli, {"test_paging.py": TESTS}, objective="Do work. Remove the outdated test.")
-    assert grade_of(cli) == ("checked", [])
+    assert grade_of(cli) == ("checked", [("test_paging.py", 8)])
+
+
+def test_leave_to_change_tests_does_not_verify_work_that_drops_one(cli):
+    make_project(cli)
+    breaking = FIXED.replace("    return", "    if total == 20:\n        return 0\n    return", 1)
+    without_old = TESTS[: TESTS.index("    def ")] + NEW_TEST
+    hand_in(cli, {"paging.py": breaking, "test_paging.py": without_old}, objective="Do work. Update the tests.")
+    assert grade_of(cli)[0] == "checked" and "removed or loosened" in cli("status").out
 
 
 def test_the_goals_own_check_is_guarded_when_its_task_has_none(cli):
