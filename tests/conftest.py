@@ -27,6 +27,7 @@ pytest_plugins = [
     "tests.support.machines",
     "tests.support.person",
     "tests.support.quick",
+    "tests.support.reuse",
     "tests.support.user_home",
 ]
 
@@ -34,6 +35,7 @@ pytest_plugins = [
 def pytest_collection_finish():
     # Otherwise every full collection of garbage walks all that the tests have imported.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -270,6 +270,7 @@ def test_cards_survive_an_export_and_a_rebuild(cli, tmp_path, monkeypatch):
     assert cli.json("knowledge", "list") == before and cli.request()["kind"] == "dispute"
 
 
+@pytest.mark.thorough
 def test_all_that_the_embedded_model_proposes_waits_for_review(cli, small_model, monkeypatch):
     for name in ("BANYAN_LLM_BASE_URL", "BANYAN_HEAVY_MODEL", "BANYAN_FAST_MODEL"):
         monkeypatch.delenv(name)
