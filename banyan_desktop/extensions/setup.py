@@ -135,10 +135,6 @@ class Setup:
         return [cast(ExtensionPart[T], part) for part in parts if part.kind == kind]
 
 
-def key_variables(settings: Settings) -> set[str]:
-    return {one.key_variable for one in settings.connections.values() if one.key_variable}
-
-
 def read_own(home: Path, settings: Settings, folder: Path | None) -> Discovery:
     found, path = Discovery(), home / "settings.toml"
     found.parts += [
@@ -158,13 +154,13 @@ def read_own(home: Path, settings: Settings, folder: Path | None) -> Discovery:
 
 def read_configuration(folder: Path, settings: Settings) -> Discovery:
     found = Discovery(markdown_parts.find_repository_root(folder))
-    configuration.read_project(found, folder, key_variables(settings))
+    configuration.read_project(found, folder, settings.key_variables)
     return found
 
 
 def read_project(folder: Path, settings: Settings, own: Discovery) -> Discovery:
     found = read_configuration(folder, settings)
-    places.read_project(found, folder, key_variables(settings))
+    places.read_project(found, folder, settings.key_variables)
     values = [part.value for part in own.parts]
     has_hook = any(isinstance(value, Hook) and value.on not in ALERTS for value in values)
     if settings.outside_agents or has_hook or any(isinstance(value, McpServer) and value.command for value in values):

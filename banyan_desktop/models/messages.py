@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from banyan_desktop.errors import BanyanError
+from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.images import Image
 from banyan_desktop.settings.connections import Effort, ModelFacts, Price
 
@@ -20,6 +20,10 @@ class ModelError(BanyanError):
 
 class OutageError(ModelError):
     """The provider is in trouble. The same request may work in some minutes."""
+
+
+class UnreachableError(ConfigurationError):
+    """No connection to the server could be made."""
 
 
 class ContextOverflowError(ModelError):

@@ -128,6 +128,11 @@ class Settings(BaseModel, extra="forbid"):
     # The instructions, rules, hooks, servers and commands of Claude Code, Codex, Cursor and VS Code in your home.
     use_other_tools: bool = True
 
+    @property
+    def key_variables(self) -> set[str]:
+        """Returns the names of the environment's variables that hold the keys of connections."""
+        return {one.key_variable for one in self.connections.values() if one.key_variable}
+
     def of_project(self, folder: Path) -> ProjectSettings:
         return self.projects.get(str(folder)) or ProjectSettings()
 

@@ -1,4 +1,4 @@
-"""Takes the PATH and the toolchains' variables from the user's shell. A program started from an icon has neither."""
+"""Takes the PATH, and the variables of toolchains and keys, from the user's shell. An icon or a timer gives none."""
 
 import os
 import re
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Collection
 from contextlib import suppress
 
 from banyan_desktop.settings.variables import toolchain_variables
@@ -19,16 +20,23 @@ class LoginPath:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._problem: str | None = None
+        self._variables: dict[str, str] = {}
 
-    def adopt(self) -> str:
-        """Adds the login shell's environment to this process's, the first time. Blocks. Returns any problem."""
+    def adopt(self, keys: Collection[str] = ()) -> str:
+        """Adds the login shell's environment to this process's, with the variables named in `keys`.
+
+        The shell is run only the first time. Blocks. Returns any problem.
+        """
         with self._lock:
             if self._problem is None:
-                self._problem = _adopt() if sys.platform != "win32" else ""
+                self._problem = _adopt(self._variables) if sys.platform != "win32" else ""
+            for name in self._variables.keys() & keys:
+                os.environ.setdefault(name, self._variables[name])
             return self._problem
 
 
-def _adopt() -> str:
+def _adopt(variables: dict[str, str]) -> str:
+    """Puts all of the shell's variables into `variables`, and adopts those of toolchains. Returns any problem."""
     shell = os.environ.get("SHELL") or "/bin/sh"
     # A file, because whatever the start-up files leave running would hold a pipe open.
     with tempfile.TemporaryFile() as output:
@@ -58,7 +66,7 @@ def _adopt() -> str:
     # In a terminal, the PATH at hand is the user's choice, such as an activated environment.
     ordered = [*own, *login] if os.isatty(0) else [*login, *own]
     os.environ["PATH"] = os.pathsep.join(dict.fromkeys(folder for folder in ordered if os.path.isabs(folder)))
-    variables = dict(entry.split("=", 1) for entry in found[2].split("\0")[:-1] if "=" in entry)
+    variables |= dict(entry.split("=", 1) for entry in found[2].split("\0")[:-1] if "=" in entry)
     for name, value in toolchain_variables(variables).items():
         # Banyan has already found its own folders by the XDG variables.
         if not name.startswith("XDG_"):

@@ -9,7 +9,7 @@ from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.billing import BilledCall
 from banyan_desktop.models.counting import Counted, estimate, size_of
 from banyan_desktop.models.loading import load_model
-from banyan_desktop.models.messages import Model, ModelRequest, OutageError, Reply, Usage
+from banyan_desktop.models.messages import Model, ModelRequest, OutageError, Reply, UnreachableError, Usage
 from banyan_desktop.settings.connections import ModelFacts, Price, Tier
 
 # Opens the model of this name, or with no name that of the tier.
@@ -20,22 +20,25 @@ async def call_model(handle: Handle, model: Model, request: ModelRequest) -> Rep
     """Asks the model, within the budget. The caller records the reply, in a step that names the model."""
     facts = await load_model(model, handle.show_notice)
     call = _TaskCall(handle, model, request, await model.price(), facts)
-    outages = 0
     while True:
-        try:
-            reply = await call.ask()
-        except OutageError as outage:
-            if not await handle.budget.wait_out_outage(str(outage), outages):
-                raise
-            outages += 1
-            continue
-        if (
-            not (reply.truncated and call.cap and reply.usage.output_tokens >= 0.9 * call.cap)
-            or call.cap == facts.output
-        ):
+        reply = await _ask_through_outage(handle, call)
+        is_cut_by_cap = reply.truncated and call.cap and reply.usage.output_tokens >= 0.9 * call.cap
+        if not is_cut_by_cap or call.cap == facts.output:
             return reply
+        assert call.cap
         cut = f"A reply was cut short at {call.cap:,} tokens by the budget, and is asked for again."
         handle.record(CappedReplyStep(cut, cut_at=call.cap, usage=reply.usage, model=model.name))
+
+
+async def _ask_through_outage(handle: Handle, call: BilledCall) -> Reply:
+    earlier = 0
+    while True:
+        try:
+            return await call.ask()
+        except (OutageError, UnreachableError) as outage:
+            if not await handle.budget.wait_out_outage(outage, earlier):
+                raise
+            earlier += 1
 
 
 class _TaskCall(BilledCall):

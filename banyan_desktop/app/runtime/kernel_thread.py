@@ -87,6 +87,7 @@ class KernelThread:
         runner = self._loaded_runner()
         self.learning += 1
         try:
+            await self._adopt_login()
             projects = await asyncio.to_thread(self._banyan.work.recent_projects)
             return await runner.consolidate(projects, transcripts, insist=insist)
         finally:
@@ -98,6 +99,7 @@ class KernelThread:
         runner = self._loaded_runner()
         self._asking += 1
         try:
+            await self._adopt_login()
             return await runner.ask(question)
         finally:
             self._asking -= 1
@@ -113,6 +115,9 @@ class KernelThread:
         self._thread.join()
         self._loop.close()
 
+    async def _adopt_login(self) -> None:
+        await asyncio.to_thread(lambda: self.login_path.adopt(self._banyan.settings.load().key_variables))
+
     def _start(self, goal_id: str) -> None:
         self._asked_again.add(goal_id)
         if goal_id not in self._driving:
@@ -121,7 +126,7 @@ class KernelThread:
     async def _drive(self, goal_id: str) -> None:
         runner, store = self._loaded_runner(), self._banyan.store
         try:
-            await asyncio.to_thread(self.login_path.adopt)
+            await self._adopt_login()
             follow = partial(self._loop.call_soon_threadsafe, self._start_goals_of, goal_id)
             with store.journal.listening(follow) if store.goal(goal_id).is_conversation else nullcontext():
                 self._start_goals_of(goal_id)
@@ -194,7 +199,7 @@ class KernelThread:
             try:
                 if banyan.has_schedules():
                     # Publishing needs the tools on the shell's PATH.
-                    await asyncio.to_thread(self.login_path.adopt)
+                    await self._adopt_login()
                     for goal_id in set(await standing_work.tick(banyan, self._loaded_runner)) - self._driving.keys():
                         self._start(goal_id)
                     if summary := await standing_work.sum_up(banyan):

@@ -51,7 +51,7 @@ class ScheduleClock:
             if run and not run.goal:
                 tick.not_started.append((schedule, run))
             goals = (run.goal for run in runs.list_unfinished(store, schedule) if run.goal)
-            tick.running += [goal.id for goal in goals if self._can_move(schedule, goal)]
+            tick.running += [goal.id for goal in goals if self._can_move(goal)]
         return tick
 
     def start_now(self, schedule: Schedule, now: float) -> str:
@@ -139,11 +139,11 @@ class ScheduleClock:
             return f"{NOT_PUBLISHED} It has been followed up, so look at it first."
         return self._publishing.publish(run.goal.id, remote, only_as_checked=True).note
 
-    def _can_move(self, schedule: Schedule, goal: Goal) -> bool:
+    def _can_move(self, goal: Goal) -> bool:
         if goal.state == GoalState.BLOCKED:
             waits = (request.payload for request in self._store.requests.open(goal.id))
             return any(isinstance(one, BudgetIncrease) and one.day not in (None, budgets.today()) for one in waits)
-        is_approved = goal.state == GoalState.AWAITING_APPROVAL and schedule.terms.approves_plans
+        is_approved = goal.state == GoalState.AWAITING_APPROVAL and bool(goal.terms and goal.terms.approves_plans)
         return goal.state == GoalState.RUNNING or is_approved
 
     def _discard_earlier(self, run: ScheduleRun) -> None:

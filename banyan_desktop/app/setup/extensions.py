@@ -76,7 +76,7 @@ class Extensions:
         return self._settings.revision(), folder and (self.trust.marks(folder), self.trust.restrictions(folder))
 
     def environment_without_keys(self) -> dict[str, str]:
-        withheld = {"BANYAN_LLM_API_KEY", *setup.key_variables(self._settings.load())}
+        withheld = {"BANYAN_LLM_API_KEY", *self._settings.load().key_variables}
         return {name: value for name, value in os.environ.items() if name not in withheld}
 
     def empty_folder(self) -> Path:

@@ -152,8 +152,8 @@ def tick(session: CliSession) -> None:
             finally:
                 await runner.close()
 
-    # A timer does not have the shell's PATH.
-    LoginPath().adopt()
+    # A timer does not have the shell's PATH or keys.
+    LoginPath().adopt(session.banyan.settings.load().key_variables)
     asyncio.run(run_all())
 
 

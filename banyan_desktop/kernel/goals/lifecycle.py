@@ -241,7 +241,8 @@ def cancel(store: TaskStore, task_id: str) -> None:
     with store.database.transaction(durable=True):
         target = store.task(task_id)
         goal = store.goal(target.goal_id)
-        if target.state == TaskState.DONE:
+        # A hook can hold up a goal whose work is all done.
+        if target.state == TaskState.DONE and (goal.state.ended or not target.is_root):
             raise InputError(f"“{target.title}” is already done.")
         if goal.phase != GoalPhase.APPROVED and not target.is_root:
             raise InputError("The plan is not approved yet. Edit it, or cancel the whole goal.")
@@ -268,7 +269,7 @@ def cancel(store: TaskStore, task_id: str) -> None:
             is_member = task.contract.stage_kind and not task.is_stage
             if task.parent_id and not is_member and not store.has_task(work_left, task.parent_id):
                 pending.append(task.parent_id)
-        if store.task(goal.id).state == TaskState.CANCELLED:
+        if store.task(goal.id).state in (TaskState.CANCELLED, TaskState.DONE):
             store.move_goal(goal.id, GoalState.CANCELLED)
         else:
             reopen(store, [lead for lead in store.ancestors(target) if lead.state == TaskState.FAILED], goal.id)

@@ -9,7 +9,7 @@ from banyan_desktop.kernel.proof.attempts import was_asked_for_proof
 from banyan_desktop.kernel.run import failures
 from banyan_desktop.kernel.state.step_records import CappedReplyStep
 from banyan_desktop.kernel.worker.active_task import ActiveTask
-from banyan_desktop.models.messages import Usage
+from banyan_desktop.models.messages import OutageError, UnreachableError, Usage
 from banyan_desktop.settings.connections import Price
 
 
@@ -47,11 +47,16 @@ class TaskBudget:
             active.store.journal.record("provider.wait", task.goal_id, task.id, seconds=round(seconds, 1))
         active.show_notice(f"Trying again in {seconds:.1f} s. {why}")
 
-    async def wait_out_outage(self, why: str, earlier: int) -> bool:
-        if not self.active.run.keeps_waiting or earlier >= len(failures.OUTAGE_SECONDS):
+    async def wait_out_outage(self, outage: OutageError | UnreachableError, earlier: int) -> bool:
+        run, goal = self.active.run, self.active.run.goal()
+        # A server that was never reached more likely has a wrong address. But a scheduled run, or a goal that is
+        # resumed at login, may begin before the network is up.
+        may_return = isinstance(outage, OutageError) or (goal.calls > 0 and not goal.is_conversation)
+        is_patient = goal.terms is not None or (run.keeps_waiting and may_return)
+        if not is_patient or earlier >= len(failures.OUTAGE_SECONDS):
             return False
         self.active.meter.release()
-        self.note_wait(failures.OUTAGE_SECONDS[earlier], why)
+        self.note_wait(failures.OUTAGE_SECONDS[earlier], str(outage))
         await asyncio.sleep(failures.OUTAGE_SECONDS[earlier])
         return True
 

@@ -28,7 +28,7 @@ from banyan_desktop.kernel.state.records import Effort, Goal, StageKind, Task
 from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import Step
 from banyan_desktop.models.images import Image
-from banyan_desktop.models.messages import Usage
+from banyan_desktop.models.messages import OutageError, UnreachableError, Usage
 from banyan_desktop.settings.config import WebSearchSettings
 from banyan_desktop.settings.connections import Price, Tier
 from banyan_desktop.settings.extensions import Event
@@ -168,8 +168,8 @@ class CallBudget(Protocol):
     def note_wait(self, seconds: float, why: str) -> None:
         """Records that the provider is being left alone for this long."""
 
-    async def wait_out_outage(self, why: str, earlier: int) -> bool:
-        """Waits for a provider, unless `earlier` waits were enough or nobody asked for patience."""
+    async def wait_out_outage(self, outage: OutageError | UnreachableError, earlier: int) -> bool:
+        """Waits for a provider, unless `earlier` waits were enough or somebody is waiting for the answer."""
 
     def command_seconds(self) -> float:
         """Returns how long the next command may take."""

@@ -23,7 +23,15 @@ from banyan_desktop.models.hosted.retries import LostServerError, TransientError
 from banyan_desktop.models.hosted.served import ServerProbe
 from banyan_desktop.models.hosted.streaming import StreamReader
 from banyan_desktop.models.hosted.transport import create_http_client
-from banyan_desktop.models.messages import Listener, ModelError, ModelRequest, Reply, ToolResult, Usage
+from banyan_desktop.models.messages import (
+    Listener,
+    ModelError,
+    ModelRequest,
+    Reply,
+    ToolResult,
+    UnreachableError,
+    Usage,
+)
 from banyan_desktop.settings.connections import ModelFacts
 
 LISTING_SECONDS = 30
@@ -153,7 +161,7 @@ class ProviderClient:
                 return self._finish_reply(stream.get(), wire_format, request)
             except ModelError as unusable:
                 failure = unusable
-        if isinstance(failure, failures.UnreachableError) and self._has_answered:
+        if isinstance(failure, UnreachableError) and self._has_answered:
             # The address was right a moment ago, so the server may be restarting or the network changing.
             failure = TransientError(str(failure), final=LostServerError)
         if refused:

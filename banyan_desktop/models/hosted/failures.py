@@ -10,7 +10,7 @@ from pydantic_ai import exceptions
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.models.hosted.endpoint import Endpoint
 from banyan_desktop.models.hosted.retries import MAX_RETRY_AFTER_SECONDS, LoadingError, ThrottledError, TransientError
-from banyan_desktop.models.messages import ContextOverflowError, ImageRefusedError, ModelError
+from banyan_desktop.models.messages import ContextOverflowError, ImageRefusedError, ModelError, UnreachableError
 
 _NO_CREDIT = re.compile(r"insufficient[_ ](quota|balance|credits)|credit balance is too low", re.I)
 # Some vendors report a wrong key or model as 400.
@@ -39,10 +39,6 @@ _GATEWAY_TIMEOUTS = (504, 524)
 # GLM reports an empty balance or a used-up plan as 429, like throttling: https://docs.z.ai/api-reference/api-code
 _GLM_QUOTA_CODES = {str(code) for code in (1113, *range(1308, 1312), *range(1313, 1322))}
 _NOT_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
-
-
-class UnreachableError(ConfigurationError):
-    """No connection to the server could be made."""
 
 
 class NoRouteError(ConfigurationError):

@@ -30,14 +30,16 @@ class ServerProbe:
         self._text_field = ""
         # The basic rates, if `facts` has found any.
         self.price: Price | None = None
-        # The server will name its window only once a request has loaded the model.
+        # The server will name its window only after a request: it was down, or has not loaded the model.
         self.awaits_loading = False
 
     async def facts(self) -> ModelFacts:
+        self.awaits_loading = False
         for ask in self._choose_probes():
             try:
                 return await ask()
-            except (httpx2.TransportError, TimeoutError):
+            except (httpx2.TransportError, TimeoutError) as error:
+                self.awaits_loading = isinstance(error, httpx2.ConnectError)
                 break
             except _NO_ANSWER:
                 continue

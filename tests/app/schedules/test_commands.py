@@ -1,11 +1,15 @@
+import itertools
 import json
+import os
 import shutil
 import subprocess
 
+import httpx2
 import pytest
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.notifier import Notifier
+from banyan_desktop.kernel.run import failures
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.settings.extensions import Hook
 from tests.support.forge import ADDRESS, GITHUB
@@ -238,3 +242,44 @@ def test_the_timer_is_a_valid_unit_and_leaves_nothing_if_it_cannot_start(cli, tm
     cli("schedule", "timer", "off")
     assert [line.split()[1] for line in (tmp_path / "asked").read_text().splitlines()] == ["enable", "disable"]
     assert not list(units.iterdir())
+
+
+def test_a_run_that_a_hook_holds_up_at_its_end_takes_in_no_unchecked_edit_and_stops_no_later_run(cli):
+    cli.home.mkdir(exist_ok=True)
+    hook = Hook(on="goal_end", command="echo Not yet >&2; exit 2")
+    SettingsFile(cli.home).change(lambda settings: settings.hooks.append(hook))
+    add(cli, checks=[CHECK])
+    cli.script("work", *[write("a.txt", "new\n"), FINISH] * 2)
+    cli("schedule", "run", "nightly", code=None)
+    checked = sql(cli.home, "SELECT head FROM goals")
+    put(cli.folder, {"later.txt": "mine"})
+    cli("run", code=None)
+    assert sql(cli.home, "SELECT head FROM goals") == checked
+    make_due(cli)
+    cli("schedule", "tick")
+    assert len(outcomes(cli)) == 2
+
+
+def test_the_timer_finds_the_shells_key_and_waits_for_the_network(cli, server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OWN_KEY", "from-the-shell")
+    cli("connection", "add", "own", "--base-url", server.url, "--model", "fast", "--key-variable", "OWN_KEY")
+    for name in ("OWN_KEY", "BANYAN_LLM_BASE_URL"):
+        monkeypatch.delenv(name)
+    put(tmp_path, {"login": '#!/bin/sh\nOWN_KEY=from-the-shell exec /bin/sh -c "$4"\n'})
+    (tmp_path / "login").chmod(0o755)
+    monkeypatch.setenv("SHELL", str(tmp_path / "login"))
+    monkeypatch.setenv("PATH", os.environ["PATH"])
+    monkeypatch.setattr(failures, "OUTAGE_SECONDS", (0, 0))
+    send, posts = httpx2.AsyncHTTPTransport.handle_async_request, itertools.count()
+
+    async def offline_at_first(transport, request):
+        if request.method == "POST" and next(posts) == 0:
+            raise httpx2.ConnectError("Network is unreachable")
+        return await send(transport, request)
+
+    monkeypatch.setattr(httpx2.AsyncHTTPTransport, "handle_async_request", offline_at_first)
+    add(cli, checks=[CHECK])
+    cli.script("work", *[status(503, "down")] * 4, write("a.txt", "new\n"), FINISH)
+    make_due(cli)
+    cli("schedule", "tick")
+    assert outcomes(cli) == ["done"] and server.headers[-1]["authorization"] == "Bearer from-the-shell"
