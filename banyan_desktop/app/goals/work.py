@@ -1,6 +1,7 @@
 """Use cases for projects, goals and their results."""
 
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
@@ -25,6 +26,8 @@ from banyan_desktop.workspace.results.delivery import Delivery
 
 SHORTEST_PREFIX = 4
 # A worktree is kept this long for the project's next goal, which then need not check every file out again.
+# The packages that a published goal installed, for following up its pull request.
+KEEP_PUBLISHED_SECONDS = 14 * 24 * 3600
 KEEP_WORKTREES_SECONDS = 7 * 24 * 3600
 
 
@@ -227,8 +230,9 @@ class Work:
         def is_needed(task_id: str) -> bool:
             query = """SELECT 1 FROM tasks JOIN goals ON goals.id = goal_id
                 WHERE tasks.id = ?
-                AND (coalesce(result, 'merging') IN ('merging', 'undoing') OR phase = 'conversation')"""
-            return bool(self._store.database.value(query, task_id))
+                AND (coalesce(result, 'merging') IN ('merging', 'undoing') OR phase = 'conversation'
+                    OR (result = 'published' AND instr(dependencies, tasks.id) AND tasks.ended_at > ?))"""
+            return bool(self._store.database.value(query, task_id, time.time() - KEEP_PUBLISHED_SECONDS))
 
         storage.clean(self._home, unused_for=unused_for, is_needed=is_needed)
 

@@ -209,7 +209,8 @@ async def _against_baseline(run: GoalRun, task: Task, result: CheckRun) -> Check
         return result
     accepted = """(exit_code = 0 OR excuse NOT NULL) AND phase NOT IN ('trial', 'before')
         AND tree IN (SELECT tree FROM tasks WHERE goal_id = ?1 AND state = 'done')
-        AND at > (SELECT coalesce(max(at), 0) FROM events WHERE goal_id = ?1 AND kind = 'goal.updated')"""
+        AND at > (SELECT coalesce(max(at), 0) FROM events WHERE goal_id = ?1
+            AND (kind = 'goal.updated' OR (kind = 'goal.drift' AND json_extract(data, '$.taken_in'))))"""
     since = read(
         run.store, f"goal_id = ?1 AND command = ?2 AND {accepted}", run.goal_id, result.command, with_output=False
     )

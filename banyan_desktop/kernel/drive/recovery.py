@@ -8,13 +8,13 @@ from banyan_desktop.kernel.budget import budgets, holds
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state import graph
-from banyan_desktop.kernel.state.records import Effort
+from banyan_desktop.kernel.state.records import Effort, TaskState
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.settings.config import Settings
 from banyan_desktop.store.request_payloads import BudgetIncrease, PlanGrowth, PriceQuestion
 from banyan_desktop.store.requests import RequestState
 from banyan_desktop.workspace.commands.shell import in_thread
-from banyan_desktop.workspace.git.user_repository import origin_of
+from banyan_desktop.workspace.git.user_repository import origin_of, require_folder
 
 
 def recover(run: GoalRun) -> None:
@@ -35,6 +35,12 @@ async def merge_user_edits(run: GoalRun) -> None:
     """Merges what the user changed since the goal last ran into its files, unless the two conflict."""
     goal, repository = run.goal(), run.pool.repository
     assert goal.snapshot and goal.head
+    require_folder(goal.folder)
+    origin = await in_thread(partial(origin_of, goal.folder))
+    # Another branch is no edit, and the folder may hold the goal's own pull request. Finished work has had its checks.
+    is_elsewhere = goal.origin.branch not in ("", origin.branch) or run.store.published_branches(goal.id)
+    if is_elsewhere or run.store.task(goal.id).state == TaskState.DONE:
+        return
     now = await in_thread(partial(repository.snapshot_after, goal.snapshot))
     if not await run.pool.changes(goal.snapshot, now):
         columns: dict[str, object] = {"drift": None}
@@ -43,7 +49,6 @@ async def merge_user_edits(run: GoalRun) -> None:
         columns = {"drift": json.dumps(merge.conflicts)}
         if not merge.conflicts:
             head = await run.pool.commit(merge.tree, now, "The work so far")
-            origin = await in_thread(partial(origin_of, goal.folder))
             columns |= {"snapshot": now, "head": head, "origin": origin.stored()}
     if columns["drift"] or goal.drift:
         with run.writing():

@@ -100,6 +100,7 @@ def answer_pull_request(store: TaskStore, goal_id: str, wish: str, quoted: str) 
         goal, root = store.goal(goal_id), store.task(goal_id)
         if goal.result != ResultState.PUBLISHED or goal.is_conversation:
             raise InputError("Only a published goal that is not merged into your folder can be followed up.")
+        require_installed_packages(store, goal)
         store.database.update("goals", goal_id, result=None, reviewed_head=goal.head)
         objective = f"{wish}\n\n$ the pull request\n{quoted}"
         planned = PlanTask(
@@ -135,6 +136,13 @@ def ask_for_tests(store: TaskStore, goal_id: str, places: Sequence[tuple[str, in
         store.journal.record("goal.revised", goal_id, added=[added])
         lifecycle.reopen(store, [root], goal_id)
     return len(gaps)
+
+
+def require_installed_packages(store: TaskStore, goal: Goal) -> None:
+    """Refuses to reopen a goal whose checks would now run on the packages that it replaced."""
+    layers = store.repository(goal).area / "dependencies"
+    if not all((layers / name).exists() for name in filter(None, (goal.dependencies or "").split(","))):
+        raise InputError("The packages that this goal installed are no longer kept. Merge it, or state a new goal.")
 
 
 def _waiting(store: TaskStore, goal_id: str) -> Goal:

@@ -73,9 +73,16 @@ def undo(store: TaskStore, goal_id: str) -> None:
                 announce=lambda _: _record(store, goal, ResultState.UNDOING),
             )
         with store.database.transaction(durable=True):
-            _record(store, goal, None)
-            if goal.state == GoalState.DONE and not store.requests.open(goal.id):
+            is_published = _is_published_as_it_is(store, goal)
+            _record(store, goal, ResultState.PUBLISHED if is_published else None)
+            if goal.state == GoalState.DONE and not is_published and not store.requests.open(goal.id):
                 graph.offer_merge(store, goal.id)
+
+
+def _is_published_as_it_is(store: TaskStore, goal: Goal) -> bool:
+    pushes = "kind = 'goal.result' AND json_extract(data, '$.result') = 'published'"
+    events = store.journal.where(f"goal_id = ? AND (kind IN ('goal.revised', 'goal.updated') OR {pushes})", goal.id)
+    return bool(events) and events[-1].kind == "goal.result"
 
 
 @contextmanager
@@ -94,7 +101,7 @@ def _unless_nothing_changed(store: TaskStore, goal: Goal) -> Iterator[None]:
 
 def keep(store: TaskStore, goal_id: str) -> Goal:
     goal, snapshot, head = _finished(store, goal_id)
-    if goal.branch is None:
+    if goal.branch is None or not delivery.has_branch(goal.folder, goal.branch):
         name = name_branch(goal.title, goal.id)
         branch = delivery.keep_branch(store.repository(goal), goal.origin, snapshot, head, name, describe(store, goal))
         result = goal.result if goal.result in _APPLIED else ResultState.KEPT

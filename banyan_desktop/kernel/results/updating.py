@@ -5,6 +5,7 @@ from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.goals import lifecycle, tree
 from banyan_desktop.kernel.goals.plan import PlanTask
 from banyan_desktop.kernel.proof.conflict_markers import RESOLVING
+from banyan_desktop.kernel.results.follow_ups import require_installed_packages
 from banyan_desktop.kernel.review import review_rounds
 from banyan_desktop.kernel.state import mail
 from banyan_desktop.kernel.state.records import Contract, GoalState, ResultState
@@ -29,7 +30,10 @@ def bring_up_to_date(store: TaskStore, goal_id: str) -> list[str]:
         raise InputError("Only a finished result can be brought up to date.")
     if goal.result not in (None, ResultState.DISCARDED, ResultState.KEPT, ResultState.PUBLISHED):
         raise InputError("This result is in your folder already, at least in part. Undo the merge first.")
-    repository = store.repository(goal)
+    require_installed_packages(store, goal)
+    repository, origin = store.repository(goal), origin_of(goal.folder)
+    if origin.branch in (goal.branch, *store.published_branches(goal_id)):
+        raise InputError(f"Your folder is on {origin.branch}, this result's own branch. Switch back first.")
     now = repository.snapshot(also=[*repository.files(goal.snapshot), *repository.files(goal.head)])
     if not repository.changes(goal.snapshot, now):
         raise InputError("Your folder has not changed since this result was made, so it is up to date.")
@@ -38,13 +42,13 @@ def bring_up_to_date(store: TaskStore, goal_id: str) -> list[str]:
         merge = worktree.merge(base=goal.snapshot, ours=now, theirs=goal.head)
     finally:
         worktree.release()
-    head, origin = repository.commit(merge.tree, now, "The work so far"), origin_of(goal.folder).stored()
+    head = repository.commit(merge.tree, now, "The work so far")
     objective = _OBJECTIVE.format(paths=list_some(merge.conflicts))
     with store.database.transaction(durable=True):
         if store.goal(goal_id) != goal:
             raise InputError("This goal has just been changed by something else. Look at it again.")
         store.database.update(
-            "goals", goal_id, snapshot=now, head=head, origin=origin, drift=None, result=None, branch=None
+            "goals", goal_id, snapshot=now, head=head, origin=origin.stored(), drift=None, result=None, branch=None
         )
         store.database.execute("DELETE FROM comments WHERE goal_id = ?", goal_id)
         if goal.is_conversation:

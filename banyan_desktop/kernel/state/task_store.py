@@ -71,6 +71,10 @@ class TaskStore:
         rows = self.database.rows(f"{_GOALS} WHERE {condition} ORDER BY goals.rowid DESC", *values)
         return [Goal.from_row(row) for row in rows]
 
+    def published_branches(self, goal_id: str) -> list[str]:
+        query = "SELECT DISTINCT branch FROM publications WHERE goal_id = ? AND is_pushed"
+        return [branch for (branch,) in self.database.rows(query, goal_id)]
+
     def task(self, task_id: str) -> Task:
         """Returns a task, even one that was removed."""
         return Task.from_row(self.database.rows("SELECT * FROM tasks WHERE id = ?", task_id)[0])

@@ -246,9 +246,15 @@ class Worktree:
         """
         self.reset(ours)
         self._tree, self._written = "", None
-        commit = self.repository.commit(self.repository.tree_of(theirs), base, "this task")
-        # A file that one side added stays where it is, even if the other moved its folder.
-        picked = self.git.attempt("-c", "merge.directoryRenames=false", "cherry-pick", "--no-commit", commit)
+        theirs = self.repository.tree_of(theirs)
+        commit, changes = self.repository.commit(theirs, base, "this task"), self.repository.changes(base, theirs)
+        removed = {one.path for one in changes if one.removed}
+        # A new file of ours stays where it is if they moved its folder. One of theirs belongs with the rest of their
+        # work, so it conflicts if we moved the folder.
+        folders = {os.path.dirname(path) for path in removed} - {""}
+        has_moved_folder = any(self.repository.objects.find(theirs, folder) == NO_ENTRY for folder in folders)
+        renames = f"merge.directoryRenames={'false' if has_moved_folder else 'conflict'}"
+        picked = self.git.attempt("-c", renames, "cherry-pick", "--no-commit", commit)
         conflicts = sorted({line.split("\t", 1)[1] for line in self.git.fields("ls-files", "-z", "--unmerged")})
         if picked.returncode and not conflicts:
             raise GitError(f"The merge failed: {picked.stderr.decode(errors='replace').strip()}")
@@ -257,6 +263,9 @@ class Worktree:
             if yielding:
                 # A conflict in a renamed file is reported under its new name alone.
                 moved = {one.path for one in self.repository.changes(base, ours)} - {*self.git.fields("ls-files", "-z")}
+                # A file that was renamed to a name in conflict would otherwise be nowhere.
+                if any(one.added and one.path in conflicts for one in changes):
+                    moved |= removed
                 self.git("reset", "-q", *_PATHS_FROM_STDIN, stdin=nul_separated([*conflicts, *moved]))
         self.git("cherry-pick", "--quit")
         return Merge(self.git("write-tree"), conflicts)

@@ -143,6 +143,10 @@ def keep_branch(
     return name
 
 
+def has_branch(folder: Path, name: str) -> bool:
+    return bool(Git.of_user(folder).query("rev-parse", "-q", "--verify", f"refs/heads/{name}"))
+
+
 def list_branch_changes(repository: Repository, snapshot: str, result: str) -> list[str]:
     """Lists a result's changed files, if a commit of the user's repository can hold them."""
     changed = [change.path for change in repository.changes(snapshot, result)]

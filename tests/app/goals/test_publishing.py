@@ -4,7 +4,7 @@ import pytest
 
 from banyan_desktop.workspace.forges.records import HostedProject
 from tests.support.forge import ADDRESS, GITHUB
-from tests.support.harness import FINISH, git, put, shell, task, write
+from tests.support.harness import FINISH, git, put, shell, sql, task, write
 from tests.support.scripted_server import call, first_user_message
 
 BRANCH = "banyan/improve-things"
@@ -201,3 +201,24 @@ def test_a_result_keeps_its_branch_and_base_whatever_is_checked_out_later(cli, f
     git(cli.folder, "push", "-qu", "origin", "other")
     for _ in range(2):
         assert [cli.json("recovery", "publish")[name] for name in ("branch", "base")] == [BRANCH, "trunk"]
+
+
+def test_a_follow_up_keeps_the_work_and_its_packages_while_its_own_branch_is_checked_out(cli, forge):
+    forge.answer(gh=GITHUB)
+    put(cli.folder, {".git/info/exclude": "node_modules/\n", "node_modules/dep/v": "1"})
+    installing = shell("echo 2 > node_modules/dep/v; echo new > a.txt")
+    cli.act(installing, FINISH, checks=["grep -q 2 node_modules/dep/v"], changes_dependencies=True)
+    for action in ("publish", "merge", "undo"):
+        cli("recovery", action)
+    cli("disk", "--clean")
+    git(cli.folder, "fetch", "-q")
+    git(cli.folder, "switch", "-q", BRANCH)
+    assert "this result's own branch" in cli("recovery", "update", code=2).err
+    cli.server.script("is in a pull request", write("notes.txt", "Notes\n"), FINISH)
+    cli("recovery", "follow-up")
+    cli("run")
+    cli("recovery", "publish")
+    assert forge.files(BRANCH).items() >= {"a.txt": "new\n", "notes.txt": "Notes\n"}.items()
+    sql(cli.home, "UPDATE tasks SET ended_at = 1")
+    cli("disk", "--clean")
+    assert "no longer kept" in cli("recovery", "update", code=2).err

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from banyan_desktop.app.banyan import Banyan
 from tests.support.harness import FINISH, Hold, files_holding, git, put, repository, shell, submit, task, write
 from tests.support.scripted_server import call, chunk, raw, say, status
@@ -173,7 +175,8 @@ def test_a_deleted_conversation_is_in_no_file_of_the_database(cli):
     assert not [name for name in files_holding(still_open.home, "xanthopsia") if name.startswith("banyan.db")]
 
 
-def test_a_file_that_the_user_edits_while_a_command_renames_and_edits_it_is_kept(cli):
+@pytest.mark.parametrize("saved", ["a", "b"])
+def test_nothing_is_lost_when_the_user_saves_either_name_of_a_file_that_a_command_renames(cli, saved):
     text = "".join(f"line {number}\n" for number in range(12))
     put(cli.folder, {"a": text})
     waiting = "touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done"
@@ -181,7 +184,7 @@ def test_a_file_that_the_user_edits_while_a_command_renames_and_edits_it_is_kept
     running = cli.process("-p", "Do work.", *OFF)
     while not (begun := list(cli.home.glob("projects/*/worktrees/*/scratch/**/begun"))):
         assert running.poll() is None
-    put(cli.folder, {"a": text.replace("5", "mine")})
+    put(cli.folder, {saved: text.replace("5", "mine")})
     begun[0].with_name("go").touch()
     running.communicate()
-    assert files(cli) == {"a": text.replace("5", "mine")}
+    assert files(cli) == {"a": text, saved: text.replace("5", "mine")}

@@ -2,7 +2,8 @@ import signal
 
 import pytest
 
-from tests.support.harness import FINISH, Hold, left_running, shell, task, wait_for_process, write
+from tests.support.harness import FINISH, Hold, git, left_running, put, repository, shell, task, wait_for_process, write
+from tests.support.paging import FAULTY, NEW_TEST, SUITE, TESTS
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +84,30 @@ def test_a_second_run_follows_the_first_instead_of_repeating_its_work(cli):
             hold.release.set()
             assert (first.wait(60), second.wait(60)) == (0, 0)
     assert len(cli.server.requests) == 1
+
+
+def pause_after_one_task(cli, **fields):
+    repository(cli.folder, {"paging.py": FAULTY, "test_paging.py": TESTS})
+    for key in ("one", "two"):
+        cli.script(key, write(key, key), FINISH, FINISH)
+    cli.start(task("one", **fields), task("two", after=["one"], **fields))
+    cli("run", "--max-units", "1")
+
+
+def test_a_goal_that_resumes_beside_another_branch_stays_on_its_own(cli):
+    pause_after_one_task(cli)
+    git(cli.folder, "switch", "-qc", "other")
+    put(cli.folder, {"paging.py": "Other"})
+    git(cli.folder, "commit", "-qam", "Other")
+    cli("run")
+    for _ in range(2):
+        cli("recovery", "keep")
+        assert git(cli.folder, "log", "--format=%s", "banyan/improve-things") == "Improve things\nStart\n"
+        git(cli.folder, "branch", "-D", "banyan/improve-things")
+
+
+def test_a_failing_test_that_the_user_writes_during_a_pause_is_not_blamed_on_the_work(cli):
+    pause_after_one_task(cli, checks=[SUITE])
+    put(cli.folder, {"test_paging.py": TESTS + NEW_TEST})
+    cli("run")
+    assert cli.tasks()["two"]["attempts"] == 1

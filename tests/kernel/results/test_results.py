@@ -143,6 +143,14 @@ def test_a_moved_folder_leaves_the_users_new_file_alone_and_a_staged_removal_is_
     assert git(cli.folder, "status", "--short", "-uall") == "?? src/notes\n"
 
 
+def test_a_new_file_in_a_folder_that_the_user_has_moved_is_a_conflict(cli):
+    repository(cli.folder, {"src/a": LINES})
+    cli.act(write("src/new", "needed by a"), FINISH)
+    git(cli.folder, "mv", "src", "lib")
+    assert "lib/new" in cli("recovery", "merge", code=1).err
+    assert not (cli.folder / "src").exists()
+
+
 def test_a_branch_keeps_the_line_endings_of_a_file_that_was_committed_with_crlf(cli):
     (cli.folder / "a").write_bytes(LINES.replace("\n", "\r\n").encode())
     repository(cli.folder, {})
