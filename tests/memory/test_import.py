@@ -300,6 +300,8 @@ def test_two_notes_with_one_title_and_time_are_both_kept(imported):
     ("name", "table", "last"),
     [
         ("a.csv", "Name,Team\nAnn,Design\nCy,Content\n", "Name: Cy\nTeam: Content"),
+        ("a.csv", "Team,Lead\nContent,\nOps,Cy\n", "Team: Ops\nLead: Cy"),
+        ("a.csv", "Name,Team,Note\nCy,Content\nDi,Ops,z\n", "Name: Cy\nTeam: Content"),
         ("a.csv", "Name,Q1,Team,\nAnn,3,Design,\nCy,4,Content,\n", "Name: Cy\nQ1: 4\nTeam: Content"),
         ("a.csv", "Name,Q1,Team\nAnn,3,Design\nCy,4,Content\n", "Name: Cy\nQ1: 4\nTeam: Content"),
         (

@@ -21,6 +21,7 @@ UNIT, PYTEST = "import unittest", "python3 -m pytest -q"
         ({"manage.py": "import django", "shop/tests.py": ""}, "python3 manage.py test"),
         ({"manage.py": "import flask", "tests/test_a.py": ""}, PYTEST),
         ({"Cargo.toml": "", "scripts/test_release.py": ""}, "cargo test"),
+        ({"Makefile": "test:", "a.c": "", "scripts/test_release.py": ""}, "make test"),
         ({"Cargo.toml": "", "pyproject.toml": "", "tests/test_a.py": ""}, PYTEST),
         ({"package.json": '{"directories": {"test": "tests"}, "scripts": {"test": "echo No"}}'}, None),
         ({"package.json": '{"scripts": {"lint": "eslint \\"*.{js,ts}\\"", "test": "jest"}}'}, "npm test"),

@@ -214,7 +214,8 @@ class Link:
             return asking.result()
         is_declined = isinstance(error, MCPError) and error.code == types.URL_ELICITATION_REQUIRED
         is_answer = isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED and self.is_open
-        if is_declined or (is_answer and not self._server.url):
+        # A refusal by HTTP's status may mean that the session or the sign-in is over, so the next call starts afresh.
+        if is_declined or (is_answer and not self._refusal):
             raise ServerError(f"The server “{self._name}” refused: {error}")
         refusal = self._refusal
         await self.close()

@@ -43,12 +43,17 @@ def find_test_command(files: Files, paths: Sequence[str]) -> str | None:
             return "pnpm test"
         return "yarn test" if "yarn.lock" in present else "npm test"
     known = next((command for name, command in _BY_FILE.items() if name in present), None)
+    built = _find_build_target(text)
+    if built and any(path.endswith((".c", ".cc", ".cpp")) for path in paths):
+        known = known or built
     tests = [path for path in paths if re.search(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$", path)]
     # A project in another language may have a script that is named like a test.
     if tests and (not known or not present.isdisjoint(_PYTHON_MARKS)):
         return _choose_python_runner(tests, present, text)
-    if known:
-        return known
+    return known or built
+
+
+def _find_build_target(text: Callable[[str], str]) -> str | None:
     if target := re.search(r"^(test|check):", text("Makefile"), re.MULTILINE):
         return f"make {target[1]}"
     return _CMAKE if re.search(r"enable_testing|include\s*\(\s*CTest", text("CMakeLists.txt"), re.I) else None

@@ -9,6 +9,8 @@ from banyan_desktop.kernel.change.sides import is_test
 from banyan_desktop.kernel.documents.inputs import is_document
 from banyan_desktop.settings.formats.office import is_office_or_pdf
 
+_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".html", ".xml", ".tex", ".yaml", ".yml")
+
 
 def mentioned(text: str, paths: Sequence[str]) -> list[str]:
     """Returns the paths that `text` names, in full or by a file name that only one of them has."""
@@ -36,9 +38,9 @@ def sources_of(request: str, paths: Sequence[str], written: Sequence[str]) -> li
 
     A test is not one, since its failure speaks for it. Nor is a document that only code is written about.
     """
-    writes_prose = any(map(is_document, written))
+    writes_content = any(is_document(path) or path.lower().endswith(_DATA_SUFFIXES) for path in written)
     named = (path for path in mentioned(request, paths) if not is_test(path))
-    return [path for path in named if writes_prose or not is_office_or_pdf(path)]
+    return [path for path in named if writes_content or not is_office_or_pdf(path)]
 
 
 def path_in(pattern: str) -> str | None:

@@ -203,7 +203,7 @@ def _is_content_header(cells: list[str], above: Sequence[tuple[int, list[str]]])
     """Tells whether a row has the heading “content”. Below what looks like a header, that is only a value."""
     # Lines may end in a separator, and the first column may have no heading.
     width = max((place for place, cell in enumerate(cells, 1) if cell), default=0)
-    alike = (row for _, row in above if 1 < width <= len(row) <= len(cells) and all(row[1:width]))
+    alike = (row for _, row in above if len(row) >= max(width, 2) and all(row[1 : max(width, 2)]))
     headers = (row for row in alike if _has_digits(cells) or not any(map(_NUMBER.fullmatch, row)))
     return "content" in map(_normalize_column, cells) and not any(headers)
 
