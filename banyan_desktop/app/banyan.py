@@ -14,10 +14,10 @@ from banyan_desktop.app.goals.history import History
 from banyan_desktop.app.goals.recipes import Recipes
 from banyan_desktop.app.goals.result_review import ResultReview
 from banyan_desktop.app.goals.spending import Spending
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.app.requests.announcements import Announcements
 from banyan_desktop.app.requests.inbox import Inbox
-from banyan_desktop.app.setup.connections import Chosen, Connections
+from banyan_desktop.app.setup.connections import ChosenConnection, Connections
 from banyan_desktop.app.setup.extensions import Extensions
 from banyan_desktop.app.setup.project_access import ProjectAccess
 from banyan_desktop.app.setup.sign_in import SigningIn
@@ -61,7 +61,7 @@ class Banyan:
         self.connections = Connections(self.settings, self.secrets, self.spending.charge_connection_test)
         self.extensions = Extensions(self.store, self.settings, self.secrets)
         self.signing_in = SigningIn(self.extensions, self.settings, self.store.requests)
-        self.work = Work(self.store, self.extensions, self.secrets.redact)
+        self.work = GoalService(self.store, self.extensions, self.secrets.redact)
         self.conversations = Conversations(self.store, self.settings, self.work, self.secrets.redact)
         self.history = History(self.store)
         self.drafts = DraftStore(self.database)
@@ -148,7 +148,7 @@ class Banyan:
     def follow_announcements(self) -> Announcements:
         return Announcements(self.store)
 
-    def choose_model_for(self, goal_id: str, connection: str | None, model: str | None) -> Chosen:
+    def choose_model_for(self, goal_id: str, connection: str | None, model: str | None) -> ChosenConnection:
         """Chooses a goal's model: by a flag, or else as its schedule or its conversation has chosen."""
         if goal_id and (terms := self.store.goal(goal_id).terms) and not (connection or model):
             chosen = self.connections.choose(terms.connection, terms.model)

@@ -20,7 +20,7 @@ from banyan_desktop.settings.extensions import ALERTS, Event, Hook, McpServer
 from banyan_desktop.workspace.commands.policy import Effect
 
 if TYPE_CHECKING:
-    from banyan_desktop.extensions.servers.client import Link
+    from banyan_desktop.extensions.servers.client import McpConnection
 
 
 class SetupSource(Protocol):
@@ -38,7 +38,7 @@ class ActiveExtensions:
     def __init__(self, folder: Path, source: SetupSource, sign_ins: SignIns) -> None:
         self._folder, self._source, self._sign_ins = folder, source, sign_ins
         self._read: tuple[object, Setup] | None = None
-        self._links: dict[str, tuple[ExtensionPart[McpServer], tuple[Path, McpServer], Link]] = {}
+        self._links: dict[str, tuple[ExtensionPart[McpServer], tuple[Path, McpServer], McpConnection]] = {}
         # Calls whose server waits for the user's answer, by task and key.
         self.waiting_calls: dict[tuple[str, str], ServerCall] = {}
         # By task and command: how often a hook has objected, and those whose failure has been told.
@@ -107,7 +107,7 @@ class ActiveExtensions:
     def read_denial(self) -> Callable[[str], bool]:
         return self.setup.permissions.read_denial(self._folder)
 
-    async def link(self, name: str) -> "Link":
+    async def link(self, name: str) -> "McpConnection":
         """Returns the connection to a server, which it starts unless it is running."""
         # The import takes seconds, which the other agents should not wait for.
         connect = await asyncio.to_thread(_import_connection)
@@ -143,7 +143,7 @@ class ActiveExtensions:
         return True
 
 
-def _import_connection() -> type["Link"]:
-    from banyan_desktop.extensions.servers.client import Link
+def _import_connection() -> type["McpConnection"]:
+    from banyan_desktop.extensions.servers.client import McpConnection
 
-    return Link
+    return McpConnection

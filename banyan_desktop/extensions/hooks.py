@@ -18,7 +18,7 @@ from banyan_desktop.extensions.permissions import PermissionRule
 from banyan_desktop.extensions.processes import Tail, run_process
 from banyan_desktop.extensions.tool_uses import ToolUse, claude_name, list_uses, translate_arguments
 from banyan_desktop.settings.extensions import Hook
-from banyan_desktop.workspace.commands.shell import Completed
+from banyan_desktop.workspace.commands.shell import CommandResult
 
 _REASON_CHARACTERS = 4000
 _MAX_OUTPUT_BYTES = 16_000_000
@@ -52,7 +52,7 @@ class HookSandbox:
 
     # Where commands see the task's copy.
     root: Path
-    run: Callable[[str, float], Awaitable[Completed]]
+    run: Callable[[str, float], Awaitable[CommandResult]]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,16 @@ from banyan_desktop.memory.access.namespaces import PACK, WIKI
 from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.chunks import Chunk, chunks_of
 from banyan_desktop.memory.governance import audit
-from banyan_desktop.memory.records import EventType, Memory, Origin, Stamp, folded, from_micros, now_micros, to_micros
+from banyan_desktop.memory.records import (
+    EventType,
+    ImportedEvent,
+    Memory,
+    Origin,
+    folded,
+    from_micros,
+    now_micros,
+    to_micros,
+)
 from banyan_desktop.store.database import Database
 from banyan_desktop.store.seals import Seals, seal_of
 from banyan_desktop.store.spellings import with_other_spellings
@@ -109,7 +118,7 @@ class Writer:
             if writer._audit_entries:
                 audit.record_all(database, caller, writer._audit_entries)
 
-    def write(self, memory: Memory, chunks: Sequence[Chunk], stamp: Stamp | None = None) -> int:
+    def write(self, memory: Memory, chunks: Sequence[Chunk], stamp: ImportedEvent | None = None) -> int:
         self._last_number += 1
         text = self._record(self._last_number, "write", memory, memory.content, stamp)
         self._project(self._last_number, memory, text, chunks, new=True)
@@ -117,13 +126,13 @@ class Writer:
         self._database.execute("INSERT OR REPLACE INTO memory_provenance VALUES (?, ?)", self._last_number, label)
         return self._last_number
 
-    def update(self, number: int, memory: Memory, chunks: Sequence[Chunk], stamp: Stamp | None = None) -> None:
+    def update(self, number: int, memory: Memory, chunks: Sequence[Chunk], stamp: ImportedEvent | None = None) -> None:
         if self._sealed:
             self._reseal_texts(number, self._sealed.get(memory.namespace))
         text = self._record(number, "update", memory, memory.content, stamp)
         self._project(number, memory, text, chunks)
 
-    def forget(self, number: int, memory: Memory, reason: str, stamp: Stamp | None = None) -> None:
+    def forget(self, number: int, memory: Memory, reason: str, stamp: ImportedEvent | None = None) -> None:
         self._record(number, "forget", memory, reason, stamp)
         self._mark_forgotten(number, memory.version)
         self._keep_chunks(number, (), None)
@@ -188,7 +197,7 @@ class Writer:
         self._database.execute(sql, version, self._revision, number)
         self._database.execute("DELETE FROM memory_labels WHERE memory = ?", number)
 
-    def _record(self, number: int, event: EventType, memory: Memory, content: str, stamp: Stamp | None) -> int:
+    def _record(self, number: int, event: EventType, memory: Memory, content: str, stamp: ImportedEvent | None) -> int:
         """Appends an event, and returns the id of its text. The content of a forgetting is its reason."""
         details = json.dumps({} if event == "forget" else collect_details(memory))
         at = to_micros(stamp.occurred_at) if stamp else now_micros()

@@ -175,7 +175,7 @@ class Memory(Draft):
 
 
 @dataclass(frozen=True)
-class Stamp:
+class ImportedEvent:
     """An event as another program recorded it."""
 
     id: str
@@ -183,11 +183,11 @@ class Stamp:
 
 
 @dataclass(frozen=True)
-class Forgetting:
+class ForgetEvent:
     """A step in an exported history, between two versions."""
 
     reason: str
-    stamp: Stamp | None = None
+    stamp: ImportedEvent | None = None
 
 
 @dataclass(frozen=True)
@@ -265,13 +265,13 @@ def ignore_progress(_: Progress) -> None:
 
 
 @dataclass(frozen=True)
-class Related:
+class RelatedMemory:
     memory: Memory
     relation: Literal["links to", "linked from", "similar"]
 
 
 @dataclass(frozen=True)
-class Recalled:
+class RecalledMemory:
     """A memory chosen for a prompt. Record its id, version and passage, and resolve them when the text is needed."""
 
     id: str

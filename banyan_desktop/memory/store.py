@@ -22,10 +22,10 @@ from banyan_desktop.memory.records import (
     ClosedError,
     Draft,
     Filters,
-    Forgetting,
+    ForgetEvent,
+    ImportedEvent,
     Memory,
     NotWriterError,
-    Stamp,
     folded,
     from_micros,
     storable,
@@ -52,16 +52,16 @@ class PreparedItem:
     created_at: datetime | None = None
     updated_at: datetime | None = None
     id: str | None = None
-    earlier: Sequence["PreparedItem | Forgetting"] = ()
-    stamp: Stamp | None = None
-    ending: Forgetting | None = None
+    earlier: Sequence["PreparedItem | ForgetEvent"] = ()
+    stamp: ImportedEvent | None = None
+    ending: ForgetEvent | None = None
     is_dated: bool = False
     """It says itself when it was written, so `created_at` is not just the time of its file."""
     moved_from: int | None = None
     """The number of the memory that it was before its file was moved."""
 
     @property
-    def steps(self) -> list["PreparedItem | Forgetting"]:
+    def steps(self) -> list["PreparedItem | ForgetEvent"]:
         return [*self.earlier, self, *filter(None, [self.ending])]
 
 
@@ -271,13 +271,13 @@ class MemoryStore(MemoryReader):
         self,
         writer: log.Writer,
         memory_id: str,
-        steps: Sequence[PreparedItem | Forgetting],
+        steps: Sequence[PreparedItem | ForgetEvent],
         created_at: datetime,
         number: int = 0,
         done: int = 0,
     ) -> None:
         for version, step in enumerate(steps, done + 1):
-            if isinstance(step, Forgetting):
+            if isinstance(step, ForgetEvent):
                 self._forget(writer, self._get_row(memory_id, forgotten_too=True), step.reason, step.stamp)
                 continue
             memory = _make_memory(step.draft, memory_id, version, created_at, step.updated_at or created_at)
@@ -315,7 +315,7 @@ class MemoryStore(MemoryReader):
         writer.update(row["number"], memory, chunks or chunks_of(memory))
         return memory
 
-    def _forget(self, writer: log.Writer, row: sqlite3.Row, reason: str, stamp: Stamp | None = None) -> None:
+    def _forget(self, writer: log.Writer, row: sqlite3.Row, reason: str, stamp: ImportedEvent | None = None) -> None:
         self._require_own(row)
         writer.forget(row["number"], replace(self._load(row), version=row["version"] + 1), storable(reason), stamp)
 

@@ -20,7 +20,7 @@ _PIECE = re.compile(rb" ?[A-Za-z][a-z]{2,4}|\s{1,8}|[\x80-\xef]{1,2}|[!-/:-@\[-`
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedRequest:
     """An earlier request, and the provider's count of it."""
 
     digest: str
@@ -40,7 +40,7 @@ def estimate(text: str) -> int:
     return max(_PIECE.subn(b"", data)[1], len(data) // _BYTES_PER_TOKEN)
 
 
-def size_of(request: ModelRequest, earlier: Counted | None = None) -> Size:
+def size_of(request: ModelRequest, earlier: CountedRequest | None = None) -> Size:
     """Returns an estimate of a request's tokens, and a bound that takes each byte for a token.
 
     If the request begins with the `earlier` one, only the rest is guessed.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from banyan_desktop.errors import ConfigurationError
 from banyan_desktop.workspace.code.language_servers import LanguageServers
-from banyan_desktop.workspace.commands.shell import Completed, SandboxSetup, Shell, in_thread
+from banyan_desktop.workspace.commands.shell import CommandResult, SandboxSetup, Shell, in_thread
 from banyan_desktop.workspace.environment.host import Host
 from banyan_desktop.workspace.environment.manifests import only_downloads
 from banyan_desktop.workspace.environment.survey import (
@@ -131,7 +131,7 @@ class TaskWorkspace:
             await in_thread(self._pool.survey_again)
             await in_thread(partial(self.worktree.copy_from_project, self.survey.included))
 
-    async def run_command(self, command: str, seconds: float, *, network: bool) -> Completed:
+    async def run_command(self, command: str, seconds: float, *, network: bool) -> CommandResult:
         """Runs an agent's command, and keeps what it installed."""
         before = await self.ignored() if self.dependencies.own else None
         done = await self.shell.run(command, seconds, network=network)

@@ -83,7 +83,7 @@ def assembly():
         cuts = statistics.quantiles(times[1:], n=20)
         print(f"10,000 cards: p50 {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms; the first, with loading, {times[0]:.0f} ms")
         began = time.perf_counter()
-        banyan.knowledge.tend([cli.folder])
+        banyan.knowledge.apply_rules([cli.folder])
         print(f"Comparing their anchors, once for each run of a goal: {(time.perf_counter() - began) * 1000:.0f} ms")
 
 

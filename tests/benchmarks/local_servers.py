@@ -17,7 +17,7 @@ import pytest
 from tests.models.presets.scenarios import SCENARIOS, connect
 from tests.support.scripted_server import status
 from tests.support.vendors import VENDORS
-from tests.support.vendors.server import Counted, require
+from tests.support.vendors.server import CountedRequest, require
 
 
 def put_in_front(preset, root, model):
@@ -30,7 +30,9 @@ def put_in_front(preset, root, model):
             answer = real.post(self.posted.path, json=body | {"stream": False, "max_tokens": 1})
             require(answer.is_success, answer.text, answer.status_code)
             usage = answer.json()["usage"]
-            return Counted(usage["prompt_tokens"], usage.get("prompt_tokens_details", {}).get("cached_tokens", 0)), []
+            return CountedRequest(
+                usage["prompt_tokens"], usage.get("prompt_tokens_details", {}).get("cached_tokens", 0)
+            ), []
 
     class Front(strict):
         chat, context = ReadByTheServer, 8192

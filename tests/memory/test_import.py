@@ -7,7 +7,7 @@ import pytest
 
 from banyan_desktop.memory.importing import importer, sources
 from banyan_desktop.memory.importing.report import ImportReport
-from banyan_desktop.memory.records import Related
+from banyan_desktop.memory.records import RelatedMemory
 from tests.support.documents import pdf, zipped
 
 
@@ -66,7 +66,7 @@ def test_a_vault_links_its_notes(memory, write):
     assert (garden.links, garden.tags, garden.source) == (("Soil", "beds/Compost", "Old Shed"), (), str(vault))
     linked = {one.memory.title for one in memory.related(garden.id) if one.relation == "links to"}
     assert linked == {"Earth", "Heap"}
-    assert memory.related(notes["Earth.md"].id)[0] == Related(garden, "linked from")
+    assert memory.related(notes["Earth.md"].id)[0] == RelatedMemory(garden, "linked from")
 
 
 @pytest.mark.parametrize(

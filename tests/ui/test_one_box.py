@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state import mail
 from banyan_desktop.kernel.state.mail import Attachment
@@ -104,8 +104,8 @@ def test_what_is_typed_while_the_last_project_is_read_stays(person, cli, monkeyp
     person.open(cli.folder).enter("Message", "First")
     person.sees("Noted.")
     person.quit()
-    typed, read = threading.Event(), Work.recent_projects
-    monkeypatch.setattr(Work, "recent_projects", lambda work: typed.wait(60) and read(work))
+    typed, read = threading.Event(), GoalService.recent_projects
+    monkeypatch.setattr(GoalService, "recent_projects", lambda work: typed.wait(60) and read(work))
     person.open().type("Message", "Second")
     typed.set()
     person.sees("Noted.")

@@ -7,7 +7,7 @@ from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import AsideStep, CappedReplyStep, IntentStep, ReplyStep
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.billing import BilledCall
-from banyan_desktop.models.counting import Counted, estimate, size_of
+from banyan_desktop.models.counting import CountedRequest, estimate, size_of
 from banyan_desktop.models.loading import load_model
 from banyan_desktop.models.messages import Model, ModelRequest, OutageError, Reply, UnreachableError, Usage
 from banyan_desktop.settings.connections import ModelFacts, Price, Tier
@@ -83,9 +83,9 @@ def estimate_outside_turn(steps: StepHistory, said: str) -> Usage:
     return Usage(read + context, written, estimated_tokens=read + context + written)
 
 
-def _last_counted(handle: Handle, model: Model) -> Counted | None:
+def _last_counted(handle: Handle, model: Model) -> CountedRequest | None:
     step = handle.steps.last_measured_reply()
     if step is None or step.model != model.name or step.usage.estimated_tokens or not step.usage.input_tokens:
         return None
     assert step.sent
-    return Counted(step.sent.digest, step.sent.messages, step.usage.input_tokens)
+    return CountedRequest(step.sent.digest, step.sent.messages, step.usage.input_tokens)

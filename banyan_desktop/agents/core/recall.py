@@ -14,7 +14,7 @@ from banyan_desktop.memory.access.callers import CLIENT
 from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.places import describe_note
-from banyan_desktop.memory.records import Memory, Recalled
+from banyan_desktop.memory.records import Memory, RecalledMemory
 from banyan_desktop.workspace.commands.shell import in_thread
 
 TOKEN_BUDGET = 1500
@@ -45,13 +45,13 @@ _log = logging.getLogger(__name__)
 class MemorySource(Protocol):
     """What the agents of one project may read. Its methods block."""
 
-    def search(self, query: str, token_budget: int) -> list[Recalled]: ...
+    def search(self, query: str, token_budget: int) -> list[RecalledMemory]: ...
 
-    def assemble(self, query: str, about: Sequence[str], token_budget: int) -> list[Recalled]: ...
+    def assemble(self, query: str, about: Sequence[str], token_budget: int) -> list[RecalledMemory]: ...
 
-    def template(self) -> list[Recalled]: ...
+    def template(self) -> list[RecalledMemory]: ...
 
-    def rules(self) -> list[Recalled]: ...
+    def rules(self) -> list[RecalledMemory]: ...
 
     def remember(self, text: str, said: Sequence[str]) -> str:
         """Keeps a text, given what the user wrote to the agent, and returns what became of it."""
@@ -129,11 +129,11 @@ class ProjectMemory:
         return "".join("\n".join(["\n", frame, *lines]) for frame, lines in framed.items())
 
 
-async def _find_references(find: Callable[[], list[Recalled]]) -> list[MemoryReference]:
+async def _find_references(find: Callable[[], list[RecalledMemory]]) -> list[MemoryReference]:
     return [MemoryReference(one.id, one.version, one.passage) for one in await in_thread(find)]
 
 
-async def _find_or_skip(find: Callable[[], list[Recalled]]) -> list[MemoryReference]:
+async def _find_or_skip(find: Callable[[], list[RecalledMemory]]) -> list[MemoryReference]:
     """Searches memory, and logs a failure, since work does not stop because its memory is out of order."""
     try:
         return await _find_references(find)

@@ -9,7 +9,7 @@ from banyan_desktop.agents.core.lead_review import review_as_lead
 from banyan_desktop.agents.core.tool import Finished, Tool, ToolContext, ToolError
 from banyan_desktop.kernel.state.step_records import IntentStep, RegistryTryStep, ResultStep
 from banyan_desktop.workspace.commands.policy import Effect
-from banyan_desktop.workspace.commands.shell import Completed
+from banyan_desktop.workspace.commands.shell import CommandResult
 from banyan_desktop.workspace.environment.manifests import uses_package_manager
 from banyan_desktop.workspace.sandbox.faults import needs_network
 from banyan_desktop.workspace.scope import OUTSIDE
@@ -66,7 +66,7 @@ class RunCommand(Tool):
             raise ToolError(f"{error} With only the package registries, it printed:\n{tried.output}") from error
         return (await self._execute(context, network=True))[1]
 
-    async def _execute(self, context: ToolContext, *, network: bool) -> tuple[Completed, str]:
+    async def _execute(self, context: ToolContext, *, network: bool) -> tuple[CommandResult, str]:
         workspace, limit = context.handle.workspace, context.handle.budget.command_seconds()
         seconds = min(self.timeout or limit, limit)
         done = await workspace.run_command(self.command, seconds, network=network)

@@ -18,7 +18,7 @@ from banyan_desktop.text import truncate
 from banyan_desktop.workspace.commands.policy import Effect
 
 if TYPE_CHECKING:
-    from banyan_desktop.extensions.servers.client import Link, ServerTool
+    from banyan_desktop.extensions.servers.client import ServerTool
 
 _MOST_DESCRIBED, _MOST_FILES = 10, 100
 
@@ -58,7 +58,7 @@ class ReadSkill(Tool):
 
 async def _tools_of(
     context: ToolContext, server: str, *, afresh: bool = False
-) -> tuple["Link", dict[str, "ServerTool"]]:
+) -> tuple["McpConnection", dict[str, "ServerTool"]]:
     try:
         link = await context.handle.extensions.link(server)
         return link, await link.tools(afresh=afresh)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from banyan_desktop.app.goals.history import History
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.app.views.queries import Views
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.kernel.budget import budgets
@@ -34,7 +34,7 @@ _WIND_DOWN_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Tested:
+class CheckResults:
     runs: list[CheckRun]
     # The files are still exactly those that were checked.
     fresh: bool
@@ -48,7 +48,9 @@ class Tested:
 
 
 class Conversations:
-    def __init__(self, store: TaskStore, settings: SettingsFile, work: Work, redact: Callable[[str], str]) -> None:
+    def __init__(
+        self, store: TaskStore, settings: SettingsFile, work: GoalService, redact: Callable[[str], str]
+    ) -> None:
         self._store, self._settings, self._work, self._redact = store, settings, work, redact
 
     def begin(self, folder: Path, title: str, mode: Mode, choice: ModelChoice) -> str:
@@ -107,18 +109,18 @@ class Conversations:
     def resend(self, conversation_id: str, step_id: int, text: str = "") -> None:
         resending.resend(self._store, conversation_id, step_id, self._redact(text))
 
-    def take_up(self, conversation_id: str, goal_id: str) -> None:
+    def set_subject(self, conversation_id: str, goal_id: str) -> None:
         """Makes a goal what the next messages are about. One that is new to the conversation gets a card."""
         store = self._store
         with store.database.transaction(durable=True):
             if store.goal(goal_id).shown_in != conversation_id:
                 steps.record(store, store.task(conversation_id), GoalStartStep("Took up a goal.", goal_id=goal_id))
-            conversations.take_up(store, conversation_id, goal_id)
+            conversations.set_subject(store, conversation_id, goal_id)
 
     def state_goal(self, conversation_id: str, text: str) -> None:
         """Creates a goal in the user's own words. It has caps of its own, like one that is stated anywhere else."""
         with self._store.database.transaction(durable=True):
-            self.take_up(
+            self.set_subject(
                 conversation_id, self._work.create_goal(self._store.goal(conversation_id).folder, self._redact(text))
             )
 
@@ -127,7 +129,7 @@ class Conversations:
         store, text = self._store, self._redact(text)
         with store.database.transaction(durable=True):
             outcome = steering.tell_goal(store, goal_id, text)
-            self.take_up(conversation_id, goal_id)
+            self.set_subject(conversation_id, goal_id)
             steps.record(store, store.task(conversation_id), SteeringStep(text, outcome=outcome))
 
     def go_on(self, conversation_id: str) -> bool:
@@ -209,17 +211,17 @@ class Conversations:
         # Its text is still in the database's free pages and in its log.
         self._store.database.compact()
 
-    def tested(self, conversation_id: str) -> Tested:
+    def tested(self, conversation_id: str) -> CheckResults:
         goal, root = self._store.goal(conversation_id), self._store.task(conversation_id)
         runs, repository = conversations.latest_checks(self._store, root), self._store.repository(goal)
         if not runs:
-            return Tested([], False)
+            return CheckResults([], False)
         folder = repository.tree_of(repository.snapshot())
         base, tree = (goal.snapshot, goal.head) if conversations.has_changes(goal) else (folder, folder)
         if root.base:
             base, tree = root.base, root.tree
         unmoved = folder in (tree, base and repository.tree_of(base))
-        return Tested(runs, unmoved and all(run.tree == tree for run in runs))
+        return CheckResults(runs, unmoved and all(run.tree == tree for run in runs))
 
     def set_up_project(
         self, folder: Path, *, isolated: bool | None = None, checks: Sequence[str] | None = None

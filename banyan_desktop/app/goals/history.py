@@ -17,7 +17,7 @@ _HOLDS_WORD = """ AND (goals.text GLOB ?{0} OR name GLOB ?{0} OR phase = 'conver
 
 
 @dataclass(frozen=True)
-class Listed:
+class HistoryEntry:
     """A goal or a conversation."""
 
     goal: Goal
@@ -37,7 +37,7 @@ class History:
     def __init__(self, store: TaskStore) -> None:
         self._store = store
 
-    def search(self, folder: Path | None, query: str = "") -> list[Listed]:
+    def search(self, folder: Path | None, query: str = "") -> list[HistoryEntry]:
         """Lists, the latest first, those of one project or of all whose text or messages hold every word."""
         store, words = self._store, [_any_case(word[:200]) for word in query.split()[:_MOST_WORDS]]
         condition = "(?1 IS NULL OR path = ?1)" + "".join(_HOLDS_WORD.format(2 + n) for n in range(len(words)))
@@ -47,13 +47,13 @@ class History:
         shown = defaultdict(list)
         for goal in found:
             shown[goal.shown_in].append(goal)
-        listed = (Listed(goal, active.get(goal.id, goal.created_at), tuple(shown[goal.id])) for goal in found)
+        listed = (HistoryEntry(goal, active.get(goal.id, goal.created_at), tuple(shown[goal.id])) for goal in found)
         return sorted(listed, key=lambda one: -one.active_at)
 
-    def conversations(self, folder: Path, query: str = "") -> list[Listed]:
+    def conversations(self, folder: Path, query: str = "") -> list[HistoryEntry]:
         return [one for one in self.search(folder, query) if one.goal.is_conversation]
 
-    def recent(self, folder: Path) -> list[Listed]:
+    def recent(self, folder: Path) -> list[HistoryEntry]:
         """Lists the conversations, and the goals that are in none. What is archived shows only while it is at work."""
         listed = (one for one in self.search(folder) if not one.goal.shown_in)
         return [one for one in listed if not (one.goal.archived and one.foremost.state.ended)]

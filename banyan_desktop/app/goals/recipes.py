@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from banyan_desktop.app.goals.conversations import Conversations
-from banyan_desktop.app.goals.work import Work
-from banyan_desktop.app.setup.connections import Chosen
+from banyan_desktop.app.goals.work import GoalService
+from banyan_desktop.app.setup.connections import ChosenConnection
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.kernel.conversation import review_subjects
 from banyan_desktop.kernel.conversation.review_subjects import Subject
@@ -19,7 +19,7 @@ from banyan_desktop.workspace.git.user_repository import is_repository
 STAYS_LIGHT = "The compact profile can neither lead nor review, so the effort stays light."
 
 
-def require_tool_calling(chosen: Chosen, recipe: Recipe) -> None:
+def require_tool_calling(chosen: ChosenConnection, recipe: Recipe) -> None:
     if chosen.connection.compact and recipe != Recipe.DEEP:
         raise ConfigurationError(
             "This needs a model that calls tools, and the embedded model and the compact profile call none. "
@@ -28,10 +28,12 @@ def require_tool_calling(chosen: Chosen, recipe: Recipe) -> None:
 
 
 class Recipes:
-    def __init__(self, store: TaskStore, work: Work, conversations: Conversations) -> None:
+    def __init__(self, store: TaskStore, work: GoalService, conversations: Conversations) -> None:
         self._store, self._work, self._conversations = store, work, conversations
 
-    def create_goal(self, folder: Path, text: str, caps: Limits, effort: Effort | None, chosen: Chosen) -> str:
+    def create_goal(
+        self, folder: Path, text: str, caps: Limits, effort: Effort | None, chosen: ChosenConnection
+    ) -> str:
         """Creates a goal. With no effort, the planner proposes one."""
         if effort == Effort.DEEP:
             return self.begin(folder, text, Recipe.DEEP, chosen, caps)
@@ -46,7 +48,7 @@ class Recipes:
         folder: Path,
         text: str,
         recipe: Recipe,
-        chosen: Chosen,
+        chosen: ChosenConnection,
         caps: Limits | None = None,
         *,
         about: Sequence[str] = (),
@@ -73,7 +75,7 @@ class Recipes:
         found = choose(goal_id) if not waiting or is_repository(folder) else None
         return found or (choose(waiting) if waiting else None)
 
-    def set_effort(self, goal_id: str, effort: Effort, chosen: Chosen) -> None:
+    def set_effort(self, goal_id: str, effort: Effort, chosen: ChosenConnection) -> None:
         if chosen.connection.compact and effort != Effort.LIGHT:
             raise InputError(STAYS_LIGHT)
         lifecycle.set_effort(self._store, goal_id, effort)

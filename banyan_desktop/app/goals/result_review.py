@@ -31,7 +31,7 @@ class Drafts:
 
 
 @dataclass(frozen=True)
-class LastLook:
+class ReviewProgress:
     """What the user has seen of a result."""
 
     # What changed after they asked for changes.
@@ -62,7 +62,7 @@ class ResultReview:
     def ask_for_tests(self, goal_id: str, places: Sequence[tuple[str, int]] = ()) -> int:
         return follow_ups.ask_for_tests(self._store, goal_id, places)
 
-    def last_look(self, goal_id: str) -> LastLook:
+    def last_look(self, goal_id: str) -> ReviewProgress:
         goal = self._store.goal(goal_id)
         rows = self._store.database.rows(
             "SELECT path, blob, line FROM viewed_files WHERE goal_id = ? ORDER BY at", goal_id
@@ -71,7 +71,7 @@ class ResultReview:
         if goal.reviewed_head and goal.head:
             since = Views(self._store).between(goal_id, goal.reviewed_head, goal.head)
         viewed = {path for path, blob, _ in rows if blobs.get(path) == blob}
-        return LastLook(since, viewed, {path: line for path, _, line in rows})
+        return ReviewProgress(since, viewed, {path: line for path, _, line in rows})
 
     def mark_viewed(self, difference: TreeDiff, path: str, line: int) -> None:
         repository = self._store.repository(self._store.goal(difference.goal_id))

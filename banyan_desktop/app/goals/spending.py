@@ -26,7 +26,7 @@ _AMOUNT = re.compile(r"(\$?)\s*((?:\d{1,3}(?:,\d{3}){1,4}|\d{0,15})(?:\.\d{1,9})
 
 
 @dataclass(frozen=True)
-class Spent:
+class SpendRow:
     key: str
     label: str
     calls: int
@@ -74,7 +74,7 @@ class Spending:
         self.charge_killed_calls()
         return budgets.daily_caps(self._store, self._settings.load().limits)
 
-    def by(self, grouping: Grouping, days: int) -> list[Spent]:
+    def by(self, grouping: Grouping, days: int) -> list[SpendRow]:
         """Sums what was spent: days in order, goals and models with the largest first."""
         self.charge_killed_calls()
         column = "goal_id" if grouping == "goal" else grouping
@@ -85,7 +85,7 @@ class Spending:
             (date.today() - timedelta(days=days)).isoformat(),
         )
         return [
-            Spent(key, self._title(key) if grouping == "goal" else key, calls, Usage(*used))
+            SpendRow(key, self._title(key) if grouping == "goal" else key, calls, Usage(*used))
             for key, calls, *used in rows
         ]
 

@@ -31,7 +31,7 @@ KEEP_PUBLISHED_SECONDS = 14 * 24 * 3600
 KEEP_WORKTREES_SECONDS = 7 * 24 * 3600
 
 
-class Work:
+class GoalService:
     def __init__(self, store: TaskStore, extensions: Extensions, redact: Callable[[str], str]) -> None:
         self._redact = redact
         self._store = store

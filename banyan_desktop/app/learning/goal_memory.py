@@ -17,8 +17,8 @@ from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_name
 from banyan_desktop.memory.card import CARD_KINDS, IN_USE, SHOWN, Citation, Standing
 from banyan_desktop.memory.knowledge.anchors import find_mentioned_paths
 from banyan_desktop.memory.knowledge.card_store import CardStore
-from banyan_desktop.memory.knowledge.sources import Voice
-from banyan_desktop.memory.records import Filters, Memory, Recalled, Span, folded
+from banyan_desktop.memory.knowledge.sources import SourceKind
+from banyan_desktop.memory.records import Filters, Memory, RecalledMemory, Span, folded
 from banyan_desktop.memory.search.results import RELEVANT
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.config import Settings
@@ -47,7 +47,7 @@ class GoalMemory:
         self._memory, self._memory_store = memory.as_caller(caller), MemoryStore(store.database, caller)
         self._own = memory.as_caller(replace(caller, within=(USER_NAMESPACE, project_namespace(goal.folder))))
 
-    def search(self, query: str, token_budget: int) -> list[Recalled]:
+    def search(self, query: str, token_budget: int) -> list[RecalledMemory]:
         if not self._may_recall:
             raise InputError("The user has switched recall off for this project.")
         wiki = self._memory.wiki
@@ -64,7 +64,7 @@ class GoalMemory:
             found += [(hit.memory, opening_of(hit.passage)) for hit in hits if hit.memory.id not in given]
         return _references(found)
 
-    def assemble(self, query: str, about: Sequence[str], token_budget: int) -> list[Recalled]:
+    def assemble(self, query: str, about: Sequence[str], token_budget: int) -> list[RecalledMemory]:
         """Chooses the memories for a prompt. The critical set may take half of the budget, and rules take none."""
         if not self._may_recall:
             return []
@@ -83,7 +83,7 @@ class GoalMemory:
         first = _fitting((_whole(one) for one in critical if one.id not in ruled), token_budget // 2)
         return rules + _references(_fitting([*first, *(one for one in others if one[0].id not in ruled)], token_budget))
 
-    def rules(self) -> list[Recalled]:
+    def rules(self) -> list[RecalledMemory]:
         scopes = (USER_NAMESPACE, project_namespace(self._goal.folder))
         return _references(map(_whole, remembering.list_rules(self._memory_store, *scopes))) if self._may_recall else []
 
@@ -91,7 +91,7 @@ class GoalMemory:
         goal = self._goal
         # An assistant writes the text of a goal that it starts.
         said = said if goal.conversation_id or goal.is_conversation else [goal.text, *said]
-        citation = Citation(goal.title, text, Voice.USER, goal.id)
+        citation = Citation(goal.title, text, SourceKind.USER, goal.id)
         kept = remembering.keep_from_agent(self._store.database, goal.folder, text, said, citation)
         self._knowledge.reviews.sync_requests()
         if kept.card and kept.card.is_rule:
@@ -101,7 +101,7 @@ class GoalMemory:
             return "Those are not the user's words, so it waits for their review in Approvals."
         return "It is known already."
 
-    def template(self) -> list[Recalled]:
+    def template(self) -> list[RecalledMemory]:
         for hit in templates.matches(self._own, self._goal) if self._may_recall else ():
             if not templates.has_fared_badly(self._store, hit.memory.id):
                 templates.link(self._store, self._goal.id, hit.memory.id, planned=True)
@@ -159,5 +159,5 @@ def _fitting(found: Iterable[_Found], token_budget: int) -> list[_Found]:
     return list(kept.values())
 
 
-def _references(found: Iterable[_Found]) -> list[Recalled]:
-    return [Recalled(memory.id, memory.version, passage) for memory, passage in found]
+def _references(found: Iterable[_Found]) -> list[RecalledMemory]:
+    return [RecalledMemory(memory.id, memory.version, passage) for memory, passage in found]

@@ -19,7 +19,7 @@ from banyan_desktop.kernel.state.records import Goal, Recipe, ResultState, Role,
 from banyan_desktop.kernel.state.step_records import IntentStep, MessageStep, Step, StepKind
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory.knowledge.anchors import read_project_file
-from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice
+from banyan_desktop.memory.knowledge.sources import Passage, Source, SourceKind
 from banyan_desktop.memory.knowledge.transcripts import split_turn
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.workspace.git.repository import Repository
@@ -96,9 +96,9 @@ def source_of(store: TaskStore, memories: MemoryStore, finished: FinishedTask, r
     said = list(_user_words(store, task, taken))
     if task.is_root:
         if said or _LASTING.search(goal.text):
-            said.append(Passage(Voice.USER, "User", goal.text[: room // 2]))
+            said.append(Passage(SourceKind.USER, "User", goal.text[: room // 2]))
         briefs = [one for stage, one in artifacts.of_stages(store, goal.id) if stage.contract.stage_kind in _TEACHING]
-        passages = said + [Passage(Voice.AGENT, "What researchers found", one.text[: room // 2]) for one in briefs]
+        passages = said + [Passage(SourceKind.AGENT, "What researchers found", one.text[: room // 2]) for one in briefs]
         # A researcher's use of the web casts doubt on the whole brief.
         advisers = "task_id IN (SELECT id FROM tasks WHERE goal_id = ? AND role = 'adviser') AND kind = 'intent'"
         taken = [*taken, *steps.read(store, advisers, goal.id)] if briefs else taken
@@ -107,12 +107,12 @@ def source_of(store: TaskStore, memories: MemoryStore, finished: FinishedTask, r
         lessons = dict.fromkeys(lesson for step in taken if isinstance(step, IntentStep) for lesson in step.lessons)
         passages = [
             Passage(None, "Task", task.contract.objective[: room // 6]),
-            *(Passage(Voice.CHECK, "A check failed", _cut_middle(run.report(), room // 8)) for run in distinct),
+            *(Passage(SourceKind.CHECK, "A check failed", _cut_middle(run.report(), room // 8)) for run in distinct),
             *said,
             *_objections(store, task),
             Passage(None, "Outcome", "Verified by its checks." if proven else "Not verified."),
-            Passage(Voice.AGENT, SUMMARY, (task.summary or "")[: room // 6]),
-            *(Passage(Voice.AGENT, "The agent's lesson", lesson) for lesson in list(lessons)[-6:]),
+            Passage(SourceKind.AGENT, SUMMARY, (task.summary or "")[: room // 6]),
+            *(Passage(SourceKind.AGENT, "The agent's lesson", lesson) for lesson in list(lessons)[-6:]),
         ]
     return Source(
         key=finished.key,
@@ -129,7 +129,7 @@ def source_of(store: TaskStore, memories: MemoryStore, finished: FinishedTask, r
 
 def may_teach(said: Sequence[Passage]) -> bool:
     """Tells whether the user's own words correct something, or are meant to last."""
-    return any(_LASTING.search(one.text) or _CORRECTS.search(one.text) for one in said if one.voice == Voice.USER)
+    return any(_LASTING.search(one.text) or _CORRECTS.search(one.text) for one in said if one.voice == SourceKind.USER)
 
 
 def has_lessons(store: TaskStore, finished: FinishedTask) -> bool:
@@ -160,10 +160,12 @@ def _objections(store: TaskStore, task: Task) -> Iterator[Passage]:
     """Yields the objections that led to a change. A finding that nobody confirmed teaches nothing."""
     for attempt in attempts_of(store, task.id):
         if attempt.outcome in (AttemptOutcome.SENT_BACK, AttemptOutcome.AMENDED):
-            yield Passage(Voice.AGENT, "Its lead sent a try back", attempt.feedback[:1000])
+            yield Passage(SourceKind.AGENT, "Its lead sent a try back", attempt.feedback[:1000])
     for one in findings.read(store, task.goal_id) if task.contract.stage_kind else ():
         if one.owner_id == task.id and one.state == findings.FindingState.FIXED:
-            yield Passage(Voice.AGENT, "A reviewer's finding, which was fixed", f"{one.title}. {one.evidence}"[:1000])
+            yield Passage(
+                SourceKind.AGENT, "A reviewer's finding, which was fixed", f"{one.title}. {one.evidence}"[:1000]
+            )
 
 
 def _user_words(store: TaskStore, task: Task, taken: Sequence[Step]) -> Iterator[Passage]:
@@ -173,11 +175,11 @@ def _user_words(store: TaskStore, task: Task, taken: Sequence[Step]) -> Iterator
         "SELECT summary, answer FROM requests WHERE state = 'denied' AND goal_id = ? AND task_id = ? AND answer != ''"
     )
     for summary, note in store.database.rows(query, task.goal_id, task.id):
-        yield from (Passage(None, "The user denied", summary[:300]), Passage(Voice.USER, "User", note[:1000]))
-    yield from (Passage(Voice.USER, "The user's correction", text[:1000]) for text in dict.fromkeys(corrections))
+        yield from (Passage(None, "The user denied", summary[:300]), Passage(SourceKind.USER, "User", note[:1000]))
+    yield from (Passage(SourceKind.USER, "The user's correction", text[:1000]) for text in dict.fromkeys(corrections))
     made = decisions.read(store, "goal_id = ? AND lead_id IS NULL", task.id) if task.is_root else []
     for one in {one.topic: one for one in made if one.answer != decisions.LEFT_OPEN}.values():
-        yield from (Passage(None, "Question", one.question[:500]), Passage(Voice.USER, "User", one.answer[:1000]))
+        yield from (Passage(None, "Question", one.question[:500]), Passage(SourceKind.USER, "User", one.answer[:1000]))
 
 
 def _doubt(goal: Goal, task: Task, taken: Sequence[Step]) -> str:

@@ -50,10 +50,10 @@ class Knowledge:
 
     def cards(self, project: Path, standings: Sequence[str]) -> list[Memory]:
         """Lists the project's cards and the user's, the newest first."""
-        self.tend([project])
+        self.apply_rules([project])
         return self._card_store.store.cards(standings, [project_namespace(project), USER_NAMESPACE])
 
-    def tend(self, projects: Sequence[Path]) -> int:
+    def apply_rules(self, projects: Sequence[Path]) -> int:
         """Applies the rules that need no model. Returns how many cards turned stale."""
         turned = sum(self._by_rule.mark_stale_cards(one, MergedWork(self._store, one).explains) for one in projects)
         ratings.promote(self._store, self._by_rule)
@@ -91,7 +91,7 @@ class Knowledge:
         """Writes cards into the project's folder. Returns how many it now has, and how many files were written."""
         from banyan_desktop.memory.knowledge.card_files import ship
 
-        self.tend([project])
+        self.apply_rules([project])
         store, scope = self._card_store.store, (project_namespace(project),)
         cards = [one for one in store.cards([Standing.ACTIVE, Standing.CRITICAL], scope) if one.kind != "preference"]
         gone = [*store.cards([Standing.QUARANTINED], scope), *store.forgotten(Filters(namespaces=scope), 0, 100_000)]

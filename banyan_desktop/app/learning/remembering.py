@@ -10,7 +10,7 @@ from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_name
 from banyan_desktop.memory.card import IN_USE, Card, Citation, Standing
 from banyan_desktop.memory.knowledge import rules
 from banyan_desktop.memory.knowledge.card_store import CardStore
-from banyan_desktop.memory.knowledge.sources import Voice
+from banyan_desktop.memory.knowledge.sources import SourceKind
 from banyan_desktop.memory.knowledge.transcripts import split_turn
 from banyan_desktop.memory.knowledge.validation import MAX_TEXT, origin_of
 from banyan_desktop.memory.records import Draft, Filters, Memory
@@ -29,7 +29,7 @@ def keep_from_agent(database: Database, project: Path, text: str, said: Sequence
     own = rules.find_own_words(text, [passage for message in said for passage in split_turn("user", message)])
     if own and len(own) <= MAX_TEXT:
         return keep_rule(database, project, own, citation)
-    card = Card(standing=Standing.REVIEW, reason=_NOT_SAID, citations=(replace(citation, voice=Voice.AGENT),))
+    card = Card(standing=Standing.REVIEW, reason=_NOT_SAID, citations=(replace(citation, voice=SourceKind.AGENT),))
     return store_card(database, _make_draft(text, project_namespace(project), card))
 
 
@@ -38,7 +38,7 @@ def can_be_rule(text: str) -> bool:
 
 
 def keep_rule(database: Database, project: Path, rule: str, citation: Citation) -> Memory:
-    card = Card(citations=(replace(citation, quote=rule, voice=Voice.USER),), is_rule=True)
+    card = Card(citations=(replace(citation, quote=rule, voice=SourceKind.USER),), is_rule=True)
     return store_card(database, replace(_make_draft(rule, rules.choose_namespace(rule, project), card), pinned=True))
 
 

@@ -11,7 +11,7 @@ from banyan_desktop.app.learning import harvest
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.memory.knowledge.agent_sessions import find_sessions, read_session
 from banyan_desktop.memory.knowledge.anchors import read_project_file
-from banyan_desktop.memory.knowledge.sources import Passage, Voice
+from banyan_desktop.memory.knowledge.sources import Passage, SourceKind
 from banyan_desktop.memory.knowledge.transcripts import TranscriptFile, split_turn
 from banyan_desktop.settings.formats.encodings import decode
 from banyan_desktop.text import plural
@@ -53,7 +53,7 @@ def _read_history(project: Path) -> Seed:
     messages = []
     with suppress(BanyanError):
         messages = list_explained_commits(project)
-    passages = _limit(Passage(Voice.OUTSIDE, "A commit message", text[:_LONGEST_TURN]) for text in messages)
+    passages = _limit(Passage(SourceKind.OUTSIDE, "A commit message", text[:_LONGEST_TURN]) for text in messages)
     files = [TranscriptFile("The git history", project, [passages[::-1]])] if passages else []
     return Seed(SeedKind.HISTORY, f"{plural(len(passages), 'commit message')} that give a reason", files)
 
@@ -67,7 +67,7 @@ def _read_docs(project: Path) -> Seed:
             name = path.relative_to(project).as_posix()
             with suppress(UnicodeDecodeError):
                 if (text := decode(read_project_file(project, name) or b"").strip()) and "\0" not in text:
-                    yield Passage(Voice.OUTSIDE, name, text.replace("\r\n", "\n")[:_LONGEST_DOCUMENT])
+                    yield Passage(SourceKind.OUTSIDE, name, text.replace("\r\n", "\n")[:_LONGEST_DOCUMENT])
 
     files = [TranscriptFile(passage.heading, project, [[passage]]) for passage in _limit(read())]
     return Seed(SeedKind.DOCS, ", ".join(file.name for file in files), files)
@@ -87,7 +87,7 @@ def _read_transcripts(project: Path) -> Seed:
                     yield from said
 
     passages = _limit(read())
-    number = sum(one.voice == Voice.USER for one in passages)
+    number = sum(one.voice == SourceKind.USER for one in passages)
     description = f"{plural(number, 'correction or rule', 'corrections or rules')} of yours to Claude Code and Codex"
     files = [TranscriptFile("Other agents' transcripts", project, [passages])] if number else []
     return Seed(SeedKind.TRANSCRIPTS, description, files)

@@ -14,7 +14,7 @@ from banyan_desktop.kernel.state.records import Goal, GoalState, ResultState, Ta
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import Card, Citation, Standing
-from banyan_desktop.memory.knowledge.sources import Voice
+from banyan_desktop.memory.knowledge.sources import SourceKind
 from banyan_desktop.memory.knowledge.validation import origin_of
 from banyan_desktop.memory.records import Draft, Filters
 from banyan_desktop.memory.search.results import Hit
@@ -117,7 +117,7 @@ def draft_of(store: TaskStore, goal: Goal, known_secrets: list[str]) -> Draft:
         kind="template",
         title=title,
         origin=origin_of(f"template/{namespace}", goal.text),
-        card=Card(standing=Standing.TEMPLATE, citations=(Citation(title, "", Voice.USER, goal.id),)),
+        card=Card(standing=Standing.TEMPLATE, citations=(Citation(title, "", SourceKind.USER, goal.id),)),
     )
 
 

@@ -31,7 +31,7 @@ _RESTORED = "It was restored from a backup."
 
 
 @dataclass(frozen=True)
-class Restored:
+class RestoreReport:
     memories: int
     locked: tuple[str, ...]
     """Sealed namespaces whose keys are not on this computer."""
@@ -96,7 +96,7 @@ def check(home: Path, backup: Path) -> None:
         pass
 
 
-def restore(home: Path, backup: Path) -> Restored:
+def restore(home: Path, backup: Path) -> RestoreReport:
     """Restores a backup. Other processes may stay open: to them it is one transaction."""
     with backups.unpacked(backup.expanduser(), home) as staged:
         try:
@@ -122,7 +122,7 @@ def restore(home: Path, backup: Path) -> Restored:
         (home / "identity").mkdir(mode=0o700, exist_ok=True)
         for file in (*staged.glob("identity/*"), *(path for name in backups.FILES for path in staged.glob(name))):
             file.replace(home / file.relative_to(staged))
-    return Restored(count, locked, undone.purges, earlier, undone.seals, undone.revocations)
+    return RestoreReport(count, locked, undone.purges, earlier, undone.seals, undone.revocations)
 
 
 def _require_no_run(home: Path) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access import grants
-from banyan_desktop.memory.access.gate import Access, Reach, holds
+from banyan_desktop.memory.access.gate import Access, ReadableSet, holds
 from banyan_desktop.memory.access.grants import Grants, subject_label
 from banyan_desktop.memory.access.namespaces import LIBRARY, PACK, POOL, WIKI
 from banyan_desktop.memory.records import MAX_NAME, storable
@@ -46,7 +46,7 @@ def ask(database: Database, access: Access, namespace: str, *, write: bool) -> b
 
 def _holds_anything(database: Database, scope: str, client: str) -> bool:
     """Tells whether a scope has something that the client did not write."""
-    inside, values = Reach(frozenset([scope])).clause("namespace")
+    inside, values = ReadableSet(frozenset([scope])).clause("namespace")
     sql = f"""SELECT 1 FROM memories WHERE NOT forgotten AND client != ? AND {inside}
         UNION ALL SELECT 1 FROM pack_mounts WHERE {inside} LIMIT 1"""
     return database.row(sql, client, *values, *values) is not None

@@ -43,7 +43,7 @@ from banyan_desktop.memory.records import (
     Filters,
     Memory,
     OnProgress,
-    Related,
+    RelatedMemory,
     UnknownMemoryError,
     ignore_progress,
     storable,
@@ -248,19 +248,21 @@ class MemoryService:
     def compare(self, memory_id: str, old: int, new: int) -> tuple[DiffPiece, ...]:
         return differences(self.version(memory_id, old).content, self.version(memory_id, new).content)
 
-    def related(self, memory_id: str, limit: int = 8) -> list[Related]:
-        found = [Related(other, "links to") for other in self._store.linked(memory_id, inward=False, limit=limit)]
+    def related(self, memory_id: str, limit: int = 8) -> list[RelatedMemory]:
+        found = [RelatedMemory(other, "links to") for other in self._store.linked(memory_id, inward=False, limit=limit)]
         found += self.backlinks(memory_id, limit)
         choice = self.models.choice()
         self.models.catch_up(choice, self._choose_backlog_limit())
         similar = self.models.engine().related(self._store, self.get(memory_id), choice.serving, limit)
-        distinct: dict[str, Related] = {}
-        for related in (*found, *(Related(other, "similar") for other in similar)):
+        distinct: dict[str, RelatedMemory] = {}
+        for related in (*found, *(RelatedMemory(other, "similar") for other in similar)):
             distinct.setdefault(related.memory.id, related)
         return list(distinct.values())[:limit]
 
-    def backlinks(self, memory_id: str, limit: int) -> list[Related]:
-        return [Related(other, "linked from") for other in self._store.linked(memory_id, inward=True, limit=limit)]
+    def backlinks(self, memory_id: str, limit: int) -> list[RelatedMemory]:
+        return [
+            RelatedMemory(other, "linked from") for other in self._store.linked(memory_id, inward=True, limit=limit)
+        ]
 
     def follow_link(self, memory_id: str, address: str) -> tuple[str, int]:
         """Returns the memory that a link in this one leads to, and the offset of what follows the link's #."""

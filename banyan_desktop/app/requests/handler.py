@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from banyan_desktop.app.learning.knowledge import Knowledge
 
 # How far a decision holds: beyond "once", it is saved as a rule.
-Reach = Literal["once", "goal", "project"]
+DecisionScope = Literal["once", "goal", "project"]
 
 
 class Services(Protocol):
@@ -82,11 +82,11 @@ class RequestHandler(Generic[PayloadT]):
 
     # Deciding
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         require_once(reach)
         return self._decide(services, RequestState.APPROVED)
 
-    def deny(self, services: Services, reach: Reach, note: str | None) -> bool:
+    def deny(self, services: Services, reach: DecisionScope, note: str | None) -> bool:
         require_once(reach)
         return self._decide(services, RequestState.DENIED, note)
 
@@ -108,7 +108,7 @@ class RequestHandler(Generic[PayloadT]):
         return f"“banyan approve {self.request.id}” or “banyan deny {self.request.id}”"
 
 
-def require_once(reach: Reach) -> None:
+def require_once(reach: DecisionScope) -> None:
     if reach != "once":
         raise InputError("Only a plain command, with no redirect, variable or substitution, can become a rule.")
 

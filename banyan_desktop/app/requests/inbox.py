@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from banyan_desktop.app.goals.work import SHORTEST_PREFIX
-from banyan_desktop.app.requests.handler import Reach, Services
+from banyan_desktop.app.requests.handler import DecisionScope, Services
 from banyan_desktop.app.requests.kinds import handler_for
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state import rules
@@ -46,10 +46,10 @@ class Inbox:
             raise InputError(f"“{self._store.task(task_id).title}” has asked for nothing.")
         return self._store.requests.get(request_id)
 
-    def approve(self, request_id: str, reach: Reach = "once") -> bool:
+    def approve(self, request_id: str, reach: DecisionScope = "once") -> bool:
         return handler_for(self._store.requests.get(request_id)).approve(self._services, reach)
 
-    def deny(self, request_id: str, reach: Reach = "once", note: str = "") -> bool:
+    def deny(self, request_id: str, reach: DecisionScope = "once", note: str = "") -> bool:
         return handler_for(self._store.requests.get(request_id)).deny(self._services, reach, note.strip() or None)
 
     def answer(self, request_id: str, text: str) -> bool:

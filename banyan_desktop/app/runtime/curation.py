@@ -26,7 +26,7 @@ from banyan_desktop.memory.knowledge.card_files import Shipped, listing_key, rea
 from banyan_desktop.memory.knowledge.card_store import CardStore
 from banyan_desktop.memory.knowledge.rules import LASTING
 from banyan_desktop.memory.knowledge.similarity import Similarity
-from banyan_desktop.memory.knowledge.sources import Source, Voice, cleaned, plain, split_passages
+from banyan_desktop.memory.knowledge.sources import Source, SourceKind, cleaned, plain, split_passages
 from banyan_desktop.memory.knowledge.transcripts import TranscriptFile
 from banyan_desktop.memory.records import Draft
 from banyan_desktop.memory.store import MemoryStore
@@ -124,7 +124,7 @@ class Curation:
                     if not unusable:
                         break
         finally:
-            report.counts["stale"] = await in_thread(partial(knowledge.tend, projects))
+            report.counts["stale"] = await in_thread(partial(knowledge.apply_rules, projects))
         return report
 
     async def catch_up(self, project: Path, host: str) -> None:
@@ -250,7 +250,7 @@ class Curation:
 
     def _store_card(self, draft: Draft, source: Source) -> tuple[str, str]:
         assert draft.origin and draft.card
-        if draft.card.citations[0].voice != Voice.USER:
+        if draft.card.citations[0].voice != SourceKind.USER:
             compare = self._similar_cards.compare
             if any(compare(text, draft.content) == Similarity.SAME for text in source.recalled):
                 raise validation.CandidateRefused("it repeats a memory that its agent was given")

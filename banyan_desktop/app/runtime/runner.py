@@ -20,7 +20,7 @@ from banyan_desktop.app.desktop.awake import KeepAwake
 from banyan_desktop.app.learning.goal_memory import GoalMemory
 from banyan_desktop.app.runtime.alerts import GoalAlerts, run_alert
 from banyan_desktop.app.runtime.goal_machines import GoalMachines
-from banyan_desktop.app.setup.connections import Chosen
+from banyan_desktop.app.setup.connections import ChosenConnection
 from banyan_desktop.app.setup.project_access import access_of
 from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.extensions.active import ActiveExtensions
@@ -148,7 +148,7 @@ class Runner:
             moving = goal.state == GoalState.RUNNING or (stay and goal.state == GoalState.BLOCKED)
             if goal.state.ended:
                 await asyncio.to_thread(self._banyan.work.clean)
-                await asyncio.to_thread(self._banyan.knowledge.tend, [])
+                await asyncio.to_thread(self._banyan.knowledge.apply_rules, [])
             if not moving or (plan_only and goal.phase != GoalPhase.PLANNING):
                 return
             await self._drive_stage(goal, lease, max_units, stay)
@@ -257,7 +257,7 @@ class Runner:
                 self._store.journal.record("goal.claimed", goal.id)
             if goal.phase == GoalPhase.PLANNING and not goal.calls:
                 await self._learn_before_planning(goal, chosen, partial(models, "fast", None))
-            await asyncio.to_thread(banyan.knowledge.tend, [goal.folder])
+            await asyncio.to_thread(banyan.knowledge.apply_rules, [goal.folder])
             memory = ProjectMemory(GoalMemory(self._store, banyan.memory, banyan.knowledge, goal, run.settings))
             worker = OutsideWorker((CompactWorker if compact else FullWorker)(models, memory), models, memory)
             await Scheduler(run, worker, self._slots, max_units=max_units).drive()
@@ -270,7 +270,9 @@ class Runner:
             for model in opened.values():
                 await model.close()
 
-    async def _learn_before_planning(self, goal: Goal, chosen: Chosen, model: Callable[[], Awaitable[Model]]) -> None:
+    async def _learn_before_planning(
+        self, goal: Goal, chosen: ChosenConnection, model: Callable[[], Awaitable[Model]]
+    ) -> None:
         """Lets a goal start from what the project's last ones left, unless the curator is at work already."""
         if len(self._store.goals("path = ?", str(goal.folder))) == 1:
             return
@@ -288,9 +290,9 @@ class Runner:
         self._caches[goal.id] = cache
         run = self._run(goal, lease, cache.pool, stay)
         self._store.journal.record("goal.claimed", goal.id)
-        known: dict[ModelChoice, tuple[Chosen, dict[str, Model]]] = {}
+        known: dict[ModelChoice, tuple[ChosenConnection, dict[str, Model]]] = {}
 
-        def current() -> tuple[Chosen, dict[str, Model]]:
+        def current() -> tuple[ChosenConnection, dict[str, Model]]:
             choice = banyan.conversations.get(goal.id).choice
             if choice not in known:
                 known[choice] = self._choose(goal), {}
@@ -302,7 +304,7 @@ class Runner:
         async def assistant(turn: Turn) -> GaveUp | None:
             with run.writing():
                 self._note_connection(goal, current()[0])
-            await asyncio.to_thread(banyan.knowledge.tend, [goal.folder])
+            await asyncio.to_thread(banyan.knowledge.apply_rules, [goal.folder])
             memory = ProjectMemory(
                 GoalMemory(self._store, banyan.memory, banyan.knowledge, goal, run.settings), cited=True
             )
@@ -324,11 +326,11 @@ class Runner:
                 if not self._store.goals("goals.id = ?", name):
                     await asyncio.shield(self._caches.pop(name).clear())
 
-    def _note_connection(self, goal: Goal, chosen: Chosen) -> None:
+    def _note_connection(self, goal: Goal, chosen: ChosenConnection) -> None:
         described, is_embedded = self._banyan.connections.describe(chosen), chosen.connection.kind == "embedded"
         self._banyan.database.update("goals", goal.id, connection=described, is_embedded=is_embedded)
 
-    def _choose(self, goal: Goal) -> Chosen:
+    def _choose(self, goal: Goal) -> ChosenConnection:
         return self._banyan.choose_model_for(goal.id, self._overrides.connection, self._overrides.model)
 
     async def _pool(self, goal: Goal) -> WorkspacePool:
@@ -350,7 +352,7 @@ class Runner:
         except ConfigurationError:
             return False
 
-    async def _model(self, chosen: Chosen, opened: dict[str, Model], tier: Tier, name: str | None) -> Model:
+    async def _model(self, chosen: ChosenConnection, opened: dict[str, Model], tier: Tier, name: str | None) -> Model:
         connections = self._banyan.connections
         # An embedded model takes gigabytes, so every goal and tier uses the same one.
         known = self._embedded if chosen.connection.kind == "embedded" else opened

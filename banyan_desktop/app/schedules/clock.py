@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from filelock import FileLock, Timeout
 
 from banyan_desktop.app.goals.publishing import Publishing, UncheckedBranchError
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.app.schedules import runs
 from banyan_desktop.app.schedules.records import RunOutcome, Schedule, ScheduleRun, read_runs, read_schedules
 from banyan_desktop.app.schedules.wording import NOT_PUBLISHED, describe_outcome
@@ -39,7 +39,7 @@ class Tick:
 
 
 class ScheduleClock:
-    def __init__(self, store: TaskStore, work: Work, publishing: Publishing) -> None:
+    def __init__(self, store: TaskStore, work: GoalService, publishing: Publishing) -> None:
         self._store, self._work, self._publishing = store, work, publishing
 
     def tick(self, now: float) -> Tick:

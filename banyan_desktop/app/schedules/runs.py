@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.app.schedules.records import RunOutcome, Schedule, ScheduleRun, read_runs, read_schedules
 from banyan_desktop.errors import BanyanError, MissingFolderError
 from banyan_desktop.kernel.budget import budgets, holds
@@ -49,7 +49,7 @@ def is_due(store: TaskStore, schedule: Schedule, now: float) -> bool:
     return schedule.paused is None and schedule.cron.last_mark(now) > find_last_due(store, schedule, now)
 
 
-def start(store: TaskStore, work: Work, schedule_id: str, now: float, *, by_hand: bool) -> ScheduleRun | None:
+def start(store: TaskStore, work: GoalService, schedule_id: str, now: float, *, by_hand: bool) -> ScheduleRun | None:
     """Starts a run if one is due, or `by_hand`. While an earlier one is unfinished, it starts none."""
     with store.database.transaction(durable=True):
         schedule = next(iter(read_schedules(store, "schedules.id = ?", schedule_id)), None)
@@ -77,7 +77,7 @@ def count_failure(store: TaskStore, schedule: Schedule, why: str) -> None:
         store.database.update("schedules", schedule.id, paused=f"It failed {MAX_FAILURES} times in a row. {why}")
 
 
-def _create_goal(store: TaskStore, work: Work, schedule: Schedule, now: float) -> dict[str, str]:
+def _create_goal(store: TaskStore, work: GoalService, schedule: Schedule, now: float) -> dict[str, str]:
     """Returns the columns of the run: its goal, or why it has none."""
     spent, own = sum_month(store, schedule, now)._asdict(), schedule.run_cap.by_unit
     left = {unit: limit - spent[unit] for unit, limit in schedule.month_cap.by_unit.items()}

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from banyan_desktop.app.goals.work import Work
+from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.app.schedules import runs
 from banyan_desktop.app.schedules.records import Schedule, ScheduleRun, read_runs, read_schedules
 from banyan_desktop.app.schedules.runs import MonthSpend
 from banyan_desktop.app.schedules.timing import Cron
-from banyan_desktop.app.setup.connections import Chosen
+from banyan_desktop.app.setup.connections import ChosenConnection
 from banyan_desktop.app.setup.extensions import Extensions
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.goals import lifecycle
@@ -35,7 +35,7 @@ class ScheduleDraft:
     name: str
     cron: str
     work: str | Plan
-    chosen: Chosen
+    chosen: ChosenConnection
     autonomy: Autonomy
     # Empty for the connection's own.
     model: str = ""
@@ -59,7 +59,9 @@ class ScheduleView:
 
 
 class Schedules:
-    def __init__(self, store: TaskStore, work: Work, extensions: Extensions, redact: Callable[[str], str]) -> None:
+    def __init__(
+        self, store: TaskStore, work: GoalService, extensions: Extensions, redact: Callable[[str], str]
+    ) -> None:
         self._store, self._work, self._extensions, self._redact = store, work, extensions, redact
 
     def save(self, folder: Path, draft: ScheduleDraft, *, replacing: str = "") -> Schedule:

@@ -38,7 +38,7 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
-class ModelTrial:
+class ConnectionTest:
     model: Model
     charge: Charge
     notify: Notify
@@ -83,7 +83,7 @@ class ModelTrial:
 
     async def _ask(self, request: ModelRequest) -> tuple[Reply, int]:
         """Returns the reply, and the number of pieces in which it came."""
-        call = _TrialCall(self, request, await self.model.price())
+        call = _TestCall(self, request, await self.model.price())
         return await call.ask(), call.pieces
 
 
@@ -115,8 +115,8 @@ def _judge_caching(usage: Usage) -> Diagnosis:
     return Diagnosis("Caching", "warning", "The server reported no cached tokens for a repeated start.", remedy)
 
 
-class _TrialCall(BilledCall):
-    def __init__(self, trial: ModelTrial, request: ModelRequest, price: Price | None) -> None:
+class _TestCall(BilledCall):
+    def __init__(self, trial: ConnectionTest, request: ModelRequest, price: Price | None) -> None:
         super().__init__(trial.model, request, size_of(request), price, reasons=bool(request.effort))
         self._trial = trial
         self._running_cost: Usage | None = None

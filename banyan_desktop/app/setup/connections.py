@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from banyan_desktop.app.setup.connection_secrets import ConnectionSecrets, KeyAndHeaders
-from banyan_desktop.app.setup.connection_trials import NO_TOOLS, Charge, Diagnosis, ModelTrial, Notify
+from banyan_desktop.app.setup.connection_trials import NO_TOOLS, Charge, ConnectionTest, Diagnosis, Notify
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.models import embedded, listing
 from banyan_desktop.models.loading import load_model
@@ -46,7 +46,7 @@ _MOST_MODELS_NAMED = 40
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenConnection:
     name: str
     connection: Connection
 
@@ -99,7 +99,7 @@ def make_connection(**fields: object) -> Connection:
         connection = Connection.model_validate(fields)
     except ValidationError as error:
         raise InputError(f"This connection cannot be used: {explain(error)}.") from error
-    for model in Chosen("", connection).models:
+    for model in ChosenConnection("", connection).models:
         if connection.kind == "embedded" and model not in (known := embedded.list_models()):
             raise InputError(f"“{model}” is not an embedded model. Choose one of: {', '.join(known)}.")
     return connection
@@ -132,7 +132,7 @@ class Connections:
         except ConfigurationError:
             return False
 
-    def choose(self, name: str | None = None, model: str | None = None) -> Chosen:
+    def choose(self, name: str | None = None, model: str | None = None) -> ChosenConnection:
         """Chooses a connection. Flags come before the environment, and that before the settings."""
         heavy, fast = model or _variable("BANYAN_HEAVY_MODEL"), model or _variable("BANYAN_FAST_MODEL")
         fields: dict[str, object]
@@ -147,11 +147,11 @@ class Connections:
             fields = self._named(name).model_dump()
         overrides = {key: value for key, value in (("heavy_model", heavy), ("fast_model", fast)) if value}
         try:
-            return Chosen(name, make_connection(**fields | overrides))
+            return ChosenConnection(name, make_connection(**fields | overrides))
         except InputError as error:
             raise ConfigurationError(str(error)) from error
 
-    def describe(self, chosen: Chosen) -> str:
+    def describe(self, chosen: ChosenConnection) -> str:
         """Says which model works, and whose key pays."""
         connection = chosen.connection
         if connection.kind == "embedded":
@@ -190,7 +190,7 @@ class Connections:
 
         def edit(settings: Settings) -> None:
             for name, connection in list(settings.connections.items()):
-                if connection.kind == "embedded" and model in Chosen(name, connection).models:
+                if connection.kind == "embedded" and model in ChosenConnection(name, connection).models:
                     del settings.connections[name]
                     settings.connection = "" if settings.connection == name else settings.connection
 
@@ -215,7 +215,11 @@ class Connections:
         self._credentials.forget(name, connection, None)
 
     async def open(
-        self, chosen: Chosen, tier: Tier, typed: KeyAndHeaders = _NOTHING_TYPED, cool_down: "CoolDown | None" = None
+        self,
+        chosen: ChosenConnection,
+        tier: Tier,
+        typed: KeyAndHeaders = _NOTHING_TYPED,
+        cool_down: "CoolDown | None" = None,
     ) -> Model:
         connection = chosen.connection
         if connection.kind == "embedded":
@@ -234,7 +238,7 @@ class Connections:
             connection, name, secrets.key, cool_down, headers=secrets.headers, listed=listed, stated=stated
         )
 
-    async def facts(self, chosen: Chosen) -> tuple[ModelFacts, Price | None]:
+    async def facts(self, chosen: ChosenConnection) -> tuple[ModelFacts, Price | None]:
         """Returns the facts and the price of its heavy model."""
         async with _closing(await self.open(chosen, "heavy")) as model:
             return await model.facts(), self._settings.load().prices.get(model.name) or await model.price()
@@ -259,13 +263,13 @@ class Connections:
     def renew_listing(self, source: str = listing.SOURCE) -> int:
         return listing.renew(self._settings.path.parent, source)
 
-    async def offered_models(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED) -> list[str]:
+    async def offered_models(self, chosen: ChosenConnection, typed: KeyAndHeaders = _NOTHING_TYPED) -> list[str]:
         from banyan_desktop.models.hosted import list_models
 
         credentials = await self._complete(chosen, typed)
         return await list_models(chosen.connection, credentials.key, credentials.headers)
 
-    async def find_model(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED) -> str:
+    async def find_model(self, chosen: ChosenConnection, typed: KeyAndHeaders = _NOTHING_TYPED) -> str:
         """Returns the server's obvious model, for a connection that names none."""
         offered = await self.offered_models(chosen, typed)
         if suggested := chosen.suggest_model(offered):
@@ -274,19 +278,19 @@ class Connections:
             raise InputError(f"{chosen.host} offers no model yet. Download or load one there first.")
         raise InputError(f"{chosen.host} offers several models: {list_some(offered, _MOST_MODELS_NAMED)}.")
 
-    async def test(self, chosen: Chosen, typed: KeyAndHeaders = _NOTHING_TYPED, notify: Notify = str) -> str:
+    async def test(self, chosen: ChosenConnection, typed: KeyAndHeaders = _NOTHING_TYPED, notify: Notify = str) -> str:
         """Makes each tier's model call a tool, for real. `typed` has not been saved yet."""
         started = time.monotonic()
         for tier, name in zip(_TIERS, chosen.models, strict=False):
             async with _closing(await self.open(chosen, tier, typed)) as model:
-                has_called = await ModelTrial(model, self._charge, notify).calls_a_tool()
+                has_called = await ConnectionTest(model, self._charge, notify).calls_a_tool()
             if not has_called and chosen.connection.compact:
                 return f"{name} answered without calling a tool, which is enough for the compact profile."
             if not has_called:
                 raise ModelError(f"{name} answered, but did not call the tool. {NO_TOOLS}")
         return f"{' and '.join(chosen.models)} called a tool in {time.monotonic() - started:.1f} s."
 
-    async def examine(self, chosen: Chosen, notify: Notify = str) -> AsyncIterator[Diagnosis]:
+    async def examine(self, chosen: ChosenConnection, notify: Notify = str) -> AsyncIterator[Diagnosis]:
         """Tests the tools, streaming, usage and caching of each tier's model, for real."""
         from banyan_desktop.models.hosted import HostedModel
 
@@ -294,11 +298,11 @@ class Connections:
             async with _closing(await self.open(chosen, tier)) as model:
                 await load_model(model, lambda notice: notice and notify(notice))
                 is_local = not isinstance(model, HostedModel) or model.is_local
-                trial = ModelTrial(model, self._charge, notify)
+                trial = ConnectionTest(model, self._charge, notify)
                 async for found in trial.examine(is_local=is_local, needs_tools=not chosen.connection.compact):
                     yield replace(found, name=f"{found.name} of {name}") if len(chosen.models) > 1 else found
 
-    async def _complete(self, chosen: Chosen, typed: KeyAndHeaders) -> KeyAndHeaders:
+    async def _complete(self, chosen: ChosenConnection, typed: KeyAndHeaders) -> KeyAndHeaders:
         saved_as = self._settings.load().connections.get(chosen.name)
         return await asyncio.to_thread(self._credentials.read, chosen.name, chosen.connection, typed, saved_as)
 

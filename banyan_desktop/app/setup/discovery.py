@@ -5,7 +5,13 @@ import os
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from banyan_desktop.app.setup.connections import ANY_MODEL, Chosen, Connections, choose_protocol, make_connection
+from banyan_desktop.app.setup.connections import (
+    ANY_MODEL,
+    ChosenConnection,
+    Connections,
+    choose_protocol,
+    make_connection,
+)
 from banyan_desktop.errors import InputError
 from banyan_desktop.settings.connections import Preset
 from banyan_desktop.settings.node import is_loopback
@@ -22,7 +28,7 @@ _ANSWER_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Found:
+class DiscoveredService:
     name: str
     preset: Preset
     # The variable that holds a hosted service's key, or the models of a local server.
@@ -30,10 +36,10 @@ class Found:
     models: tuple[str, ...] = ()
 
 
-async def find_at_hand(presets: dict[str, Preset]) -> list[Found]:
+async def find_at_hand(presets: dict[str, Preset]) -> list[DiscoveredService]:
     """Lists what was found, the best first. No key is sent anywhere, and only this computer is asked."""
     keys = [
-        Found(name, presets[name], variable)
+        DiscoveredService(name, presets[name], variable)
         for name, variable in _KEY_VARIABLES.items()
         if os.environ.get(variable, "").strip()
     ]
@@ -44,18 +50,22 @@ async def find_at_hand(presets: dict[str, Preset]) -> list[Found]:
     }
     offered = await asyncio.gather(*(_list_models(preset.base_url) for preset in local.values()))
     return keys + [
-        Found(name, local[name], models=models) for name, models in zip(local, offered, strict=True) if models
+        DiscoveredService(name, local[name], models=models)
+        for name, models in zip(local, offered, strict=True)
+        if models
     ]
 
 
-async def use(connections: Connections, found: Found, model: str = "") -> str:
+async def use(connections: Connections, found: DiscoveredService, model: str = "") -> str:
     """Saves a connection to what was found and uses it. Returns the model, which a hosted service is asked for."""
     fields = choose_protocol(found.name, found.preset, found.preset.base_url, "") | {"base_url": found.preset.base_url}
     if found.variable:
         fields |= {"key_source": "environment", "key_variable": found.variable}
     if found.name in await asyncio.to_thread(connections.saved):
         raise InputError(f"There is a connection “{found.name}” already. Choose it in Settings.")
-    model = model or await connections.find_model(Chosen(found.name, make_connection(**fields, heavy_model=ANY_MODEL)))
+    model = model or await connections.find_model(
+        ChosenConnection(found.name, make_connection(**fields, heavy_model=ANY_MODEL))
+    )
     await asyncio.to_thread(connections.save, found.name, make_connection(**fields, heavy_model=model))
     return model
 

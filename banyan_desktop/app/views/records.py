@@ -123,7 +123,7 @@ class GoalView:
         return self.brief(StageKind.PROBE)
 
     @cached_property
-    def staff(self) -> list[Task]:
+    def stage_tasks(self) -> list[Task]:
         """Lists the tasks that work within stages."""
         return [view.task for view in self.tasks if view.task.contract.stage_kind and not view.task.is_stage]
 

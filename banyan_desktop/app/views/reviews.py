@@ -30,14 +30,16 @@ class ReviewSummary:
 
     @classmethod
     def of(cls, tasks: Sequence[Task], found: list[Finding]) -> Self:
-        staff = [task for task in tasks if task.contract.stage_kind == StageKind.REVIEW]
+        stage_tasks = [task for task in tasks if task.contract.stage_kind == StageKind.REVIEW]
         # A round that is retried still looks at the files as they were when it began.
-        starts = [task.started_at if task.state == TaskState.DONE else None for task in staff if task.is_stage]
+        starts = [task.started_at if task.state == TaskState.DONE else None for task in stage_tasks if task.is_stage]
         last = max(filter(None, starts), default=None)
         fixers = {one.owner_id for one in found if one.state == FindingState.FIXED}
         wrote = (task for task in tasks if task.role.writes and (task.id in fixers or not task.contract.stage_kind))
         unseen = [task for task in wrote if last and task.state == TaskState.DONE and (task.ended_at or 0) > last]
-        return cls([task for task in staff if task.role == Role.ADVISER], found, bool(starts) and all(starts), unseen)
+        return cls(
+            [task for task in stage_tasks if task.role == Role.ADVISER], found, bool(starts) and all(starts), unseen
+        )
 
     @property
     def not_run(self) -> list[Task]:

@@ -63,7 +63,7 @@ _ACTIONS = {
 
 
 @dataclass(frozen=True)
-class Said:
+class MessageItem:
     id: int
     text: str
     images: int = 0
@@ -74,7 +74,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Prose:
+class ReplyItem:
     id: int
     text: str
     # What it cites, or a weak model was given: `memory:ID`, or a file's quoted path with any `#L12`.
@@ -82,7 +82,7 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Used:
+class ToolUse:
     tool: str
     activity: str
     # None until it has one.
@@ -100,9 +100,9 @@ class Used:
 
 
 @dataclass(frozen=True)
-class Tools:
+class ToolsItem:
     id: int
-    uses: tuple[Used, ...]
+    uses: tuple[ToolUse, ...]
 
     @property
     def summary(self) -> str:
@@ -123,21 +123,21 @@ class Tools:
 
 
 @dataclass(frozen=True)
-class Changed:
+class ChangeItem:
     id: int
     old: str
     new: str
 
 
 @dataclass(frozen=True)
-class Checked:
+class ChecksItem:
     id: int
     report: str
     passed: tuple[bool, ...]
 
 
 @dataclass(frozen=True)
-class Started:
+class GoalItem:
     id: int
     goal_id: str
     # The user wrote the goal's text, and not the assistant.
@@ -145,14 +145,14 @@ class Started:
 
 
 @dataclass(frozen=True)
-class Note:
+class NoteItem:
     id: int
     text: str
     # It is shown even in quiet mode.
     matters: bool
 
 
-Item = Said | Prose | Tools | Changed | Checked | Started | Note
+Item = MessageItem | ReplyItem | ToolsItem | ChangeItem | ChecksItem | GoalItem | NoteItem
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ def _without_rewound(taken: Iterable[Step]) -> list[Step]:
 def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
     items: list[Item] = []
     # The calls since anything else happened, by key, and the files that a weak model's answer was given.
-    uses: dict[str, Used] = {}
+    uses: dict[str, ToolUse] = {}
     interrupted: set[str] = set()
     first = 0
     sources: Sequence[str] = ()
@@ -232,7 +232,7 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
             interrupted.add(key)
 
     def close() -> None:
-        items.extend([Tools(first, tuple(uses.values()))] if uses else [])
+        items.extend([ToolsItem(first, tuple(uses.values()))] if uses else [])
         uses.clear()
 
     for step in taken:
@@ -243,11 +243,11 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
         elif isinstance(step, IntentStep):
             # A call that is tried again adds a number to its key.
             earlier, sources = step.key.rpartition("/")[0], ()
-            uses.setdefault(earlier if earlier in unfinished() else step.key, Used("", step.text))
+            uses.setdefault(earlier if earlier in unfinished() else step.key, ToolUse("", step.text))
         elif isinstance(step, ResultStep):
             activity = uses[step.key].activity if step.key in uses else f"calling {step.tool}"
             uses[step.key], sources = (
-                Used(step.tool, activity, step.text, _has_failed(step), tuple(step.images)),
+                ToolUse(step.tool, activity, step.text, _has_failed(step), tuple(step.images)),
                 [] if step.call_id else [*notes, *map(quote, step.sources)],
             )
             if step.key in interrupted and step.failed:
@@ -259,7 +259,7 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
             if isinstance(step, ResultStep) or not unfinished():
                 close()
             items.append(item)
-            if isinstance(step, PartialReplyStep) and len(items) > 1 and isinstance(note := items[-2], Note):
+            if isinstance(step, PartialReplyStep) and len(items) > 1 and isinstance(note := items[-2], NoteItem):
                 # It is stored once the turn has wound down, and was said before the turn ended.
                 items[-2:] = [replace(item, id=note.id), replace(note, id=item.id)]
     if not under_way:
@@ -278,27 +278,27 @@ def _has_failed(result: ResultStep) -> bool:
 def _shown(step: Step, sources: Sequence[str]) -> Iterator[Item]:
     match step:
         case MessageStep():
-            yield Said(step.id, step.text, len(step.images), len(step.memories), tuple(step.attachments), True)
+            yield MessageItem(step.id, step.text, len(step.images), len(step.memories), tuple(step.attachments), True)
         case SteeringStep():
-            yield Said(step.id, step.text)
-            yield Note(step.id, step.outcome, True)
+            yield MessageItem(step.id, step.text)
+            yield NoteItem(step.id, step.outcome, True)
         case ReplyStep() | PartialReplyStep() if step.text.strip():
             parts = [step.text]
             if isinstance(step, PartialReplyStep) or step.truncated:
                 parts.append("*The reply was cut short.*")
-            yield Prose(step.id, "\n\n".join(parts), tuple(_find_citations(step.text) or sources)[:_MOST_SOURCES])
+            yield ReplyItem(step.id, "\n\n".join(parts), tuple(_find_citations(step.text) or sources)[:_MOST_SOURCES])
         case _ if step.tree_before and step.tree:
-            yield Changed(step.id, step.tree_before, step.tree)
+            yield ChangeItem(step.id, step.tree_before, step.tree)
         case ChecksStep(checks=checks) | ResultStep(checks=checks) if checks is not None:
-            yield Checked(step.id, step.text, tuple(checks))
+            yield ChecksItem(step.id, step.text, tuple(checks))
         case GoalStartStep():
-            yield Started(step.id, step.goal_id, not step.key)
+            yield GoalItem(step.id, step.goal_id, not step.key)
         case ResultStep(tool="tell_goal", failed=False):
-            yield Note(step.id, step.text, True)
+            yield NoteItem(step.id, step.text, True)
         case ResultStep(tool="ask", failed=False):
-            yield Said(step.id, step.text)
+            yield MessageItem(step.id, step.text)
         case AsideStep() if step.text and not isinstance(step, UnansweredCallStep):
-            yield Note(
+            yield NoteItem(
                 step.id, step.text, isinstance(step, StopStep | TurnEndStep) or step.warning or bool(step.mail_id)
             )
 

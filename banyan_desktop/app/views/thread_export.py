@@ -6,7 +6,26 @@ from typing import Any
 from urllib.parse import unquote
 
 from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import Checked, Note, Prose, Said, Started, Thread, Tools
+from banyan_desktop.app.views.thread import (
+    ChangeItem,
+    ChecksItem,
+    GoalItem,
+    MessageItem,
+    NoteItem,
+    ReplyItem,
+    Thread,
+    ToolsItem,
+)
+
+_TYPE_NAMES = {
+    MessageItem: "said",
+    ReplyItem: "prose",
+    ToolsItem: "tools",
+    ChangeItem: "changed",
+    ChecksItem: "checked",
+    GoalItem: "started",
+    NoteItem: "note",
+}
 
 
 def as_markdown(thread: Thread) -> str:
@@ -16,23 +35,23 @@ def as_markdown(thread: Thread) -> str:
     ]
     for item in thread.items:
         match item:
-            case Said():
+            case MessageItem():
                 parts += ["## You", "\n".join(f"> {line}" for line in item.text.splitlines())]
-            case Prose():
+            case ReplyItem():
                 parts += ["## Assistant", item.text]
                 if uncited := [one for one in item.sources if one not in item.text]:
                     parts.append(
                         "Sources: " + ", ".join(f"[{wording.literal(unquote(one))}]({one})" for one in uncited)
                     )
-            case Tools():
+            case ToolsItem():
                 uses = (f"- {wording.literal(one.activity)}{' (failed)' if one.failed else ''}" for one in item.uses)
                 parts.append("\n".join(uses))
-            case Checked():
+            case ChecksItem():
                 parts.append(indent(item.report, "    "))
-            case Started() if item.goal_id in thread.started:
+            case GoalItem() if item.goal_id in thread.started:
                 goal = thread.started[item.goal_id]
                 parts.append(f"*Goal: {wording.literal(goal.title)}, {wording.goal_state(goal)}*")
-            case Note():
+            case NoteItem():
                 parts.append(f"*{wording.literal(item.text)}*")
     if plan := thread.conversation.plan.strip():
         parts += ["## Plan", plan]
@@ -48,5 +67,5 @@ def as_json(thread: Thread) -> dict[str, Any]:
         "plan": thread.conversation.plan,
         "todos": list(map(asdict, thread.todos)),
         "usage": thread.usage.to_json(),
-        "items": [{"type": type(item).__name__.lower(), **asdict(item)} for item in thread.items],
+        "items": [{"type": _TYPE_NAMES[type(item)], **asdict(item)} for item in thread.items],
     }

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from banyan_desktop.app.reports.report import decision_json
-from banyan_desktop.app.requests.handler import Reach
+from banyan_desktop.app.requests.handler import DecisionScope
 from banyan_desktop.app.requests.inbox import describe_rule
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
@@ -98,7 +98,7 @@ def overrule(session: CliSession, number: int, text: str) -> None:
     show("Decided. Work that is already done does not change.")
 
 
-def _to_reach(scope: RuleScope) -> Reach:
+def _to_reach(scope: RuleScope) -> DecisionScope:
     return "goal" if scope == "conversation" else scope
 
 

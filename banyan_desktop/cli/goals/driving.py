@@ -8,7 +8,7 @@ import typer
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.goals.recipes import STAYS_LIGHT
-from banyan_desktop.app.setup.connections import Chosen
+from banyan_desktop.app.setup.connections import ChosenConnection
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.goals import reports
 from banyan_desktop.cli.output import show, show_json, show_notice
@@ -36,11 +36,11 @@ EXIT_CODES = {
 def prepare_model(
     session: CliSession,
     yes: bool,
-    chosen: Chosen | None = None,
+    chosen: ChosenConnection | None = None,
     *,
     wants_leads: bool = False,
     is_elsewhere: bool = False,
-) -> Chosen:
+) -> ChosenConnection:
     """Chooses the model, downloads it if need be, and prints what the user should know before it runs.
 
     With `is_elsewhere`, the work is not in the current folder, whose set-up is then not read.

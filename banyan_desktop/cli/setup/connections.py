@@ -11,7 +11,7 @@ import typer
 
 from banyan_desktop.app.goals.spending import read_amount, read_price
 from banyan_desktop.app.setup.connection_secrets import KeyAndHeaders
-from banyan_desktop.app.setup.connections import ANY_MODEL, Chosen, choose_protocol, make_connection
+from banyan_desktop.app.setup.connections import ANY_MODEL, ChosenConnection, choose_protocol, make_connection
 from banyan_desktop.app.views import wording
 from banyan_desktop.cli.commands import Commands
 from banyan_desktop.cli.options import AllowDownload, AsJson
@@ -80,12 +80,12 @@ def add(
     typed = KeyAndHeaders(secret, headers)
     if not session.model:
         try:
-            found = asyncio.run(connections.find_model(Chosen(name, connection), typed))
+            found = asyncio.run(connections.find_model(ChosenConnection(name, connection), typed))
         except BanyanError as error:
             raise InputError(f"{error}\nName the model with --model.") from error
         connection = connection.model_copy(update={"heavy_model": found})
     connections.save(name, connection, typed)
-    show(f"Now using {connections.describe(Chosen(name, connection))}.")
+    show(f"Now using {connections.describe(ChosenConnection(name, connection))}.")
 
 
 @commands.command("models")
@@ -105,7 +105,9 @@ def list_connections(session: CliSession) -> None:
     connections = session.banyan.connections
     chosen = connections.choose()
     for name, connection in {**connections.saved(), chosen.name: chosen.connection}.items():
-        show(f"{'*' if name == chosen.name else ' '} {name}: {connections.describe(Chosen(name, connection))}")
+        show(
+            f"{'*' if name == chosen.name else ' '} {name}: {connections.describe(ChosenConnection(name, connection))}"
+        )
 
 
 @commands.command()
@@ -196,7 +198,7 @@ def refresh(session: CliSession, source: Annotated[str, typer.Option(metavar="UR
     show(f"{plural(session.banyan.connections.renew_listing(source), 'model')} listed.")
 
 
-def install_missing(chosen: Chosen, *, yes: bool) -> None:
+def install_missing(chosen: ChosenConnection, *, yes: bool) -> None:
     for model in chosen.missing_downloads:
         info = embedded.get_info(model)
         offer = f"{embedded.damage(model)}The embedded model is {info.label}. {wording.model_download(info)}"
@@ -237,7 +239,7 @@ class _InstallProgressPrinter:
             show_notice(line)
 
 
-def _choose_embedded(session: CliSession, name: str | None) -> Chosen:
+def _choose_embedded(session: CliSession, name: str | None) -> ChosenConnection:
     if name:
-        return Chosen(EMBEDDED, make_connection(kind=EMBEDDED, heavy_model=name))
+        return ChosenConnection(EMBEDDED, make_connection(kind=EMBEDDED, heavy_model=name))
     return session.banyan.connections.choose(EMBEDDED, session.model)

@@ -58,7 +58,7 @@ class ServerTool:
     only_reads: bool
 
 
-class Link:
+class McpConnection:
     def __init__(self, name: str, server: McpServer, folder: Path, sign_ins: SignIns) -> None:
         self._name, self._server, self._folder = name, server, folder
         self._authorization = ServerAuthorization(name, server, sign_ins) if uses_oauth(server) else None

@@ -9,7 +9,7 @@ from functools import partial
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.workspace.commands.output import KEPT_BYTES, MAX_LOG_BYTES, to_text
-from banyan_desktop.workspace.commands.shell import Completed, in_thread
+from banyan_desktop.workspace.commands.shell import CommandResult, in_thread
 from banyan_desktop.workspace.environment.test_reports import TestReport, read_test_report
 from banyan_desktop.workspace.sandbox import warm
 from banyan_desktop.workspace.sandbox.faults import Fault, diagnose
@@ -83,7 +83,7 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
         def mask(text: str) -> str:
             return values.mask(run.redact(text))
 
-        def read_log(done: Completed) -> tuple[str, TestReport | None]:
+        def read_log(done: CommandResult) -> tuple[str, TestReport | None]:
             whole = _whole_output(done)
             # Masked afterwards, since a password such as “test” would take the runner's own words away.
             tests = read_test_report(_whole_suite(spec.command), whole)
@@ -102,7 +102,7 @@ async def _attempt(run: GoalRun, spec: CheckSpec, secrets: list[str]) -> Executi
     return Execution(done.exit_code, done.output, done.seconds, tests, fault, done.machine)
 
 
-async def _run_warm(run: GoalRun, workspace: TaskWorkspace, spec: CheckSpec, layer: str) -> Completed | None:
+async def _run_warm(run: GoalRun, workspace: TaskWorkspace, spec: CheckSpec, layer: str) -> CommandResult | None:
     """Runs the check on the output of its first run. None if that cannot be trusted."""
     changes = await run.pool.changes(run.pool.layer(layer).index.tree, spec.commit)
     if not (sources := await in_thread(partial(warm.changed_sources, workspace.worktree, changes, spec.commit))):
@@ -126,7 +126,7 @@ def _whole_suite(command: str) -> str:
     )
 
 
-def _whole_output(done: Completed) -> str:
+def _whole_output(done: CommandResult) -> str:
     """Gives the log, and the output's end if the log was cut off before it."""
     whole = to_text(done.log.read_bytes()) if done.log and done.log.exists() else ""
     return whole if whole.endswith(done.output[-200:]) else f"{whole}\n{done.output[-8000:]}"

@@ -41,7 +41,7 @@ class RedTestOutcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BaselineComparison:
     excuse: RedTestOutcome | None
     # For the agent, below the runner's output.
     remark: str = ""
@@ -55,7 +55,7 @@ def is_comparable(command: str, exit_code: int | None, tests: TestReport | None)
 
 def compare(
     command: str, aim: str, objective: str, now: TestReport, start: TestReport, later: Sequence[Sequence[str]]
-) -> Comparison:
+) -> BaselineComparison:
     """Decides whether the failures are excused.
 
     `aim` is the goal with the titles of the work. `later` has the failures of each run on work accepted since `start`.
@@ -65,7 +65,7 @@ def compare(
         always_red &= Counter(failed)
     if new := list(Counter(now.failed) - always_red):
         old = [name for name in now.failed if name not in new]
-        return Comparison(
+        return BaselineComparison(
             None,
             f"New failures: {list_some(new)}. These failed before, and need not pass: {list_some(old)}." if old else "",
         )
@@ -78,18 +78,20 @@ def compare(
     naming = "\n".join([command, *requests, *filter(_PASSES.search, sentences)])
     unmended = [*now.failed, *([] if is_mended else gone)]
     if wanted := [name for name in unmended if _is_named(name, naming)]:
-        return Comparison(None, f"These failed before too, but this work is to make them pass: {list_some(wanted)}.")
+        return BaselineComparison(
+            None, f"These failed before too, but this work is to make them pass: {list_some(wanted)}."
+        )
     if is_mended:
-        return Comparison(RedTestOutcome.IMPROVED)
+        return BaselineComparison(RedTestOutcome.IMPROVED)
     if any(map(_ABOUT_RED_TESTS.search, requests)):
-        return Comparison(None)
+        return BaselineComparison(None)
     # Where the runner stopped early at the start, more passing tests show nothing.
     if now.passed is not None and has_more and start.is_complete:
-        return Comparison(RedTestOutcome.IMPROVED)
+        return BaselineComparison(RedTestOutcome.IMPROVED)
     if now.passed == 0:
-        return Comparison(None)
+        return BaselineComparison(None)
     is_mostly_red = now.passed is not None and len(now.failed) > now.passed
-    return Comparison(
+    return BaselineComparison(
         RedTestOutcome.UNCHANGED if is_mostly_red or _may_be_the_aim(unmended, aim) else RedTestOutcome.UNRELATED
     )
 

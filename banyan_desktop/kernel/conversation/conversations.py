@@ -139,11 +139,11 @@ def start_goal(store: TaskStore, conversation_id: str, text: str, budget: Limits
     with store.database.transaction(durable=True):
         goal_id = lifecycle.create(store, store.goal(conversation_id).folder, text, budget, supervised=supervised)
         store.database.update("goals", goal_id, conversation_id=conversation_id)
-        take_up(store, conversation_id, goal_id)
+        set_subject(store, conversation_id, goal_id)
     return goal_id
 
 
-def take_up(store: TaskStore, conversation_id: str, goal_id: str) -> None:
+def set_subject(store: TaskStore, conversation_id: str, goal_id: str) -> None:
     """Makes a goal what the conversation's messages are about."""
     with store.database.transaction(durable=True):
         store.database.update("goals", goal_id, shown_in=conversation_id)

@@ -17,7 +17,7 @@ from banyan_desktop.kernel.proof.rivals import rivals_of
 from banyan_desktop.kernel.review import stages
 from banyan_desktop.kernel.run import dependency_layers, failures
 from banyan_desktop.kernel.run.context import GoalRun, Suspended, TaskWithdrawn
-from banyan_desktop.kernel.run.failures import LimitReached, Stuck
+from banyan_desktop.kernel.run.failures import LimitReached, StuckError
 from banyan_desktop.kernel.state.records import Role, Task, TaskState
 from banyan_desktop.kernel.worker.handle import TaskHandle
 from banyan_desktop.kernel.worker.protocols import GaveUp, Worker
@@ -69,7 +69,7 @@ def _explain(task: Task, error: Exception) -> GaveUp:
     match error:
         case LimitReached():
             return GaveUp(str(error), too_big=True)
-        case Stuck():
+        case StuckError():
             return GaveUp(f"The {'assistant' if task.role == Role.ASSISTANT else 'agent'} was stopped: {error}.")
         case BanyanError() | OSError():
             return GaveUp(str(error), resumable=True)
@@ -137,7 +137,7 @@ class GoalTasks:
         store = self._run.store
         try:
             gave_up = await self._run_worker(task, meter)
-        except (LimitReached, Stuck, ModelError) as error:
+        except (LimitReached, StuckError, ModelError) as error:
             if isinstance(error, ConfigurationError) or not was_asked_for_proof(store, task):
                 raise
             gave_up = None

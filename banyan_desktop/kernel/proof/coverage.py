@@ -18,7 +18,7 @@ _SLOW_SECONDS = 3
 _UNDONE = "No check fails when this is undone."
 
 
-class PartTrials:
+class PartExperiments:
     def __init__(
         self, experiments: Experiments, change: SplitChange, results: Sequence[CheckRun], narrowed: Mapping[str, str]
     ) -> None:

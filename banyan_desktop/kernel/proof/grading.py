@@ -19,7 +19,7 @@ from banyan_desktop.kernel.checks.test_names import file_of, is_load_error, own_
 from banyan_desktop.kernel.documents.checking import DocumentProblem, DocumentReport, check_documents, find_new_lines
 from banyan_desktop.kernel.documents.inputs import is_document
 from banyan_desktop.kernel.proof.comparison import CheckComparison, compare, count_hidden_tests
-from banyan_desktop.kernel.proof.coverage import PartTrials
+from banyan_desktop.kernel.proof.coverage import PartExperiments
 from banyan_desktop.kernel.proof.experiments import ALWAYS_RUN, Experiments, is_noticed, new_failures
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.concurrency import side_by_side
@@ -345,7 +345,7 @@ class _Grader:
                 gaps.append(untraced or Gap(part.path, part.line, "No check is known to notice this."))
         if proving and open_parts:
             results = sorted(self._able, key=lambda one: one is not proving.result)
-            trials = PartTrials(self._experiments, self._change, results, self._narrowed)
+            trials = PartExperiments(self._experiments, self._change, results, self._narrowed)
             gaps += await trials.find_gaps(open_parts, may_mutate=may_mutate)
         return sorted([*gaps, *self._find_changed_expectations()], key=lambda gap: (gap.path, gap.line))
 

@@ -56,7 +56,7 @@ def wants_independent_tests(run: GoalRun, task: Task) -> bool:
     return not (named and all(is_other_work)) and any(scope.refusal(path) != PROTECTED for path in _SAMPLE_TESTS)
 
 
-def word_wish(run: GoalRun, task: Task, change: SplitChange, grade: GradingResult) -> str:
+def describe_missing_proof(run: GoalRun, task: Task, change: SplitChange, grade: GradingResult) -> str:
     """Returns what to ask of an agent whose work has passed, or nothing if it should stand as it is. Blocks."""
     if not run.can_lead or not budgets.has_room(run.store, task, run.settings().limits, times=0.5):
         return ""

@@ -123,7 +123,9 @@ async def verify_work(
         evidence = evidence.doubted(PATCHED)
     was_asked = was_asked_for_proof(run.store, task)
     wish = (
-        "" if was_asked or is_repeated else await in_thread(partial(strengthening.word_wish, run, task, change, found))
+        ""
+        if was_asked or is_repeated
+        else await in_thread(partial(strengthening.describe_missing_proof, run, task, change, found))
     )
     if wish:
         kept = AcceptedWork(base, handed.summary, [*notes, _UNREVIEWED] if lead else notes, evidence)

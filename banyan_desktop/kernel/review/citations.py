@@ -13,11 +13,11 @@ def _plain(line: str) -> str:
     return " ".join(line.translate(_QUOTES).split())
 
 
-class Miscited(Exception):
+class CitationError(Exception):
     pass
 
 
-class Cited:
+class CitedFiles:
     """The files of one tree. Its methods block."""
 
     def __init__(self, repository: Repository, tree: str) -> None:
@@ -36,7 +36,7 @@ class Cited:
     def holds(self, written: str, quote: str) -> bool:
         try:
             return bool(self.locate(written, 1, quote))
-        except Miscited:
+        except CitationError:
             return False
 
     def locate(self, written: str, line: int, quote: str) -> tuple[str, int]:
@@ -45,7 +45,7 @@ class Cited:
         Models miscount lines.
         """
         if (path := self.path(written)) not in self._paths:
-            raise Miscited(f"there is no file {written}")
+            raise CitationError(f"there is no file {written}")
         if path not in self._lines:
             text = self._repository.blob(f"{self._tree}:{path}").decode("utf-8-sig", errors="replace")
             self._lines[path] = [_plain(one) for one in text.split("\n")]
@@ -60,4 +60,4 @@ class Cited:
             ]
             if found:
                 return path, min(found, key=lambda number: abs(number - line))
-        raise Miscited(f"{path} does not hold the quoted code")
+        raise CitationError(f"{path} does not hold the quoted code")

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from banyan_desktop.kernel.review import panel
-from banyan_desktop.kernel.review.citations import Cited, Miscited
+from banyan_desktop.kernel.review.citations import CitationError, CitedFiles
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.workspace.git.repository import Repository
 
@@ -66,7 +66,7 @@ class Finding:
         return self.severity in SEVERITIES[:2] and self.confidence >= LEAST_CONFIDENCE
 
     @property
-    def deserves_an_owner(self) -> bool:
+    def needs_fix_task(self) -> bool:
         worthy = self.severity != "low" and self.confidence >= LEAST_CONFIDENCE
         return worthy and self.state == FindingState.OPEN and not self.owner_id
 
@@ -81,7 +81,7 @@ def read(store: TaskStore, goal_id: str) -> list[Finding]:
     return sorted(found, key=_worst_first)
 
 
-def save(store: TaskStore, goal_id: str, stage_id: str, sifted: Iterable[Finding]) -> None:
+def save(store: TaskStore, goal_id: str, stage_id: str, merged: Iterable[Finding]) -> None:
     """Replaces a stage's findings, except those that have had an owner. Only a fixed one is raised again."""
     store.database.execute("DELETE FROM findings WHERE stage_id = ? AND owner_id IS NULL", stage_id)
     own = {row[0] for row in store.database.rows("SELECT id FROM findings WHERE stage_id = ?", stage_id)}
@@ -90,7 +90,7 @@ def save(store: TaskStore, goal_id: str, stage_id: str, sifted: Iterable[Finding
         for one in read(store, goal_id)
         if one.id in own or one.state not in (FindingState.FIXED, FindingState.DROPPED)
     ]
-    for one in sifted:
+    for one in merged:
         if one.state == FindingState.DROPPED or not any(_adds_nothing(one, other) for other in known):
             body = json.dumps({name: value for name, value in vars(one).items() if name not in _STORED_APART})
             store.database.insert(
@@ -98,7 +98,9 @@ def save(store: TaskStore, goal_id: str, stage_id: str, sifted: Iterable[Finding
             )
 
 
-def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Sequence[dict[str, Any]]]) -> list[Finding]:
+def check_and_merge(
+    repository: Repository, old: str, new: str, reports: Mapping[str, Sequence[dict[str, Any]]]
+) -> list[Finding]:
     """Checks and merges what was reported.
 
     `reports` is by reviewer, and `old` is the commit before the whole change. Blocks.
@@ -111,7 +113,7 @@ def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Seque
             one = Finding(**fields, reviewers=[part if part in parts else parts[0]])
             try:
                 path, line, touched = change.place(one)
-            except Miscited as why:
+            except CitationError as why:
                 dropped.append(replace(one, state=FindingState.DROPPED, note=f"The citation is wrong: {why}."))
                 continue
             state = FindingState.OPEN if touched or caused else FindingState.EXISTING
@@ -127,7 +129,7 @@ def sift(repository: Repository, old: str, new: str, reports: Mapping[str, Seque
 class _Change:
     def __init__(self, repository: Repository, old: str, new: str) -> None:
         self._repository, self._old, self._new = repository, old, new
-        self._before, self.after = Cited(repository, old), Cited(repository, new)
+        self._before, self.after = CitedFiles(repository, old), CitedFiles(repository, new)
         self._origins = {moved.path: origin for origin, moved in repository.renames(old, new).items()}
         self._binary = {one.path for one in repository.sizes(old, new) if one.added is None}
 
@@ -144,14 +146,14 @@ class _Change:
 
         try:
             _, line = self.after.locate(path, one.line, one.quote)
-        except Miscited:
+        except CitationError:
             if not self._before.has(origin):
                 raise
             return path, self._before.locate(origin, one.line, one.quote)[1], True
         if is_touched(line, self._old, self._new):
             return path, line, True
         # The same code may also have stood nearer to the cited line, and been removed there.
-        with suppress(Miscited):
+        with suppress(CitationError):
             _, earlier = self._before.locate(origin, one.line, one.quote)
             if is_touched(earlier, self._new, self._old):
                 return path, earlier, True
@@ -160,7 +162,9 @@ class _Change:
 
 def is_undone(repository: Repository, one: Finding, fixed: str, now: str) -> bool:
     """Tells whether the quoted code, which the fix took away, is back. Blocks."""
-    return Cited(repository, now).holds(one.file, one.quote) and not Cited(repository, fixed).holds(one.file, one.quote)
+    return CitedFiles(repository, now).holds(one.file, one.quote) and not CitedFiles(repository, fixed).holds(
+        one.file, one.quote
+    )
 
 
 def _are_one(one: Finding, other: Finding) -> bool:

@@ -98,17 +98,17 @@ def reviewers(run: GoalRun, stage: Task) -> list[tuple[str, Contract]]:
     return [(panel.title_of(contract.perspective), contract) for contract in chosen]
 
 
-def sift(run: GoalRun, stage: Task, members: Sequence[Task]) -> list[Finding]:
+def check_and_merge(run: GoalRun, stage: Task, members: Sequence[Task]) -> list[Finding]:
     """Returns the findings of a stage's reviewers, checked and merged. Blocks."""
     done = ((one, artifacts.of(run.store, one.id)) for one in members if one.state == TaskState.DONE)
     reports = {one.contract.perspective: report.data["findings"] for one, report in done if report}
     (old, new), is_first = stage.contract.diff_range, stage.key == f"stage:{StageKind.REVIEW}"
-    return findings.sift(run.pool.repository, old if is_first else run.goal().snapshot or old, new, reports)
+    return findings.check_and_merge(run.pool.repository, old if is_first else run.goal().snapshot or old, new, reports)
 
 
-def conclude_review(store: TaskStore, stage: Task, members: Sequence[Task], sifted: Sequence[Finding]) -> Artifact:
-    findings.save(store, stage.goal_id, stage.id, sifted)
-    return Artifact(account(members, sifted, complete=all(one.state == TaskState.DONE for one in members)))
+def conclude_review(store: TaskStore, stage: Task, members: Sequence[Task], merged: Sequence[Finding]) -> Artifact:
+    findings.save(store, stage.goal_id, stage.id, merged)
+    return Artifact(account(members, merged, complete=all(one.state == TaskState.DONE for one in members)))
 
 
 def account(members: Sequence[Task], found: Sequence[Finding], *, complete: bool) -> str:
@@ -207,7 +207,7 @@ def conclude_fixes(store: TaskStore, members: Sequence[Task]) -> Artifact:
 
 def _fixable(store: TaskStore, root: Task) -> list[Finding]:
     """Lists the findings worth fixing in files that some task of the approved plan could change."""
-    deserving = [one for one in findings.read(store, root.goal_id) if one.deserves_an_owner]
+    deserving = [one for one in findings.read(store, root.goal_id) if one.needs_fix_task]
     scope = Scope([], [], any_of=store.repaired_scopes(root) if deserving else ())
     narrowed = (replace(one, fix_in=[path for path in one.fix_in if _may_write(scope, path)]) for one in deserving)
     return [one for one in narrowed if one.fix_in or _may_write(scope, one.file)]

@@ -58,7 +58,11 @@ async def advance(run: GoalRun, stage: Task) -> None:
             if briefs:
                 _add_members(store, stage, briefs)
                 return
-    sifted = await in_thread(partial(review_rounds.sift, run, stage, members)) if stage_kind == StageKind.REVIEW else []
+    merged = (
+        await in_thread(partial(review_rounds.check_and_merge, run, stage, members))
+        if stage_kind == StageKind.REVIEW
+        else []
+    )
     with run.writing_for(stage, durable=True) as stage:
         reports = [
             _AdviserResult(one, found)
@@ -66,7 +70,7 @@ async def advance(run: GoalRun, stage: Task) -> None:
             if one.state == TaskState.DONE and (found := artifacts.of(store, one.id))
         ]
         if stage_kind == StageKind.REVIEW:
-            _finish(store, stage, review_rounds.conclude_review(store, stage, members, sifted))
+            _finish(store, stage, review_rounds.conclude_review(store, stage, members, merged))
         elif stage_kind == StageKind.FIX:
             _finish(store, stage, review_rounds.conclude_fixes(store, members))
         elif members and not reports:

@@ -18,7 +18,7 @@ from banyan_desktop.settings.config import Settings
 from banyan_desktop.settings.extensions import Event
 from banyan_desktop.store.leases import Lease
 from banyan_desktop.workspace.commands.policy import Allowed, Effect, NeedsApproval, Refused, judge
-from banyan_desktop.workspace.commands.shell import Completed
+from banyan_desktop.workspace.commands.shell import CommandResult
 from banyan_desktop.workspace.pool import WorkspacePool
 from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
@@ -122,7 +122,7 @@ class GoalRun:
         reason = await self.extensions.run_hooks(event, known | facts, sandbox, warn)
         return reason and self.redact(reason)
 
-    async def _run_hook_in(self, workspace: TaskWorkspace, task_id: str, command: str, seconds: float) -> Completed:
+    async def _run_hook_in(self, workspace: TaskWorkspace, task_id: str, command: str, seconds: float) -> CommandResult:
         # Edits run side by side, but a shell takes one command at a time.
         async with self.hook_turns[task_id]:
             return await workspace.shell.run(command, seconds, here=True)

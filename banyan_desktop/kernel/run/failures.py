@@ -32,7 +32,7 @@ class LimitReached(Exception):
     """The task is too big for one agent."""
 
 
-class Stuck(Exception):
+class StuckError(Exception):
     """A breaker tripped. Splitting would only spend more."""
 
 
@@ -78,13 +78,13 @@ def check_progress(steps: Sequence[Step], *, writes: bool) -> None:
             topics[step.topic] += 1
             idle_questions += 1
     if actions and actions[-_RECENT_ACTIONS:].count(actions[-1]) >= MAX_REPEATS:
-        raise Stuck(f"it repeated the same action {MAX_REPEATS} times")
+        raise StuckError(f"it repeated the same action {MAX_REPEATS} times")
     if max(topics.values(), default=0) >= MAX_SAME_QUESTION:
-        raise Stuck(f"it asked the same question {MAX_SAME_QUESTION} times")
+        raise StuckError(f"it asked the same question {MAX_SAME_QUESTION} times")
     if idle_questions >= MAX_IDLE_QUESTIONS:
-        raise Stuck(f"it asked {MAX_IDLE_QUESTIONS} questions and changed nothing")
+        raise StuckError(f"it asked {MAX_IDLE_QUESTIONS} questions and changed nothing")
     if writes and idle_replies >= MAX_IDLE_REPLIES:
-        raise Stuck(f"it changed no file in {MAX_IDLE_REPLIES} steps")
+        raise StuckError(f"it changed no file in {MAX_IDLE_REPLIES} steps")
 
 
 def _may_split(run: GoalRun, task: Task) -> bool:

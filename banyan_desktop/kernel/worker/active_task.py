@@ -80,7 +80,9 @@ class ActiveTask:
     def check_limits(self) -> None:
         limits, own = self.run.settings().limits, [step for step in self.steps if step.round == self.task.round]
         if self.store.database.value("SELECT calls FROM goals WHERE id = ?", self.run.goal_id) >= limits.goal_steps:
-            raise failures.Stuck(f"the goal reached its limit of {limits.goal_steps:,} steps. Limits are in Settings")
+            raise failures.StuckError(
+                f"the goal reached its limit of {limits.goal_steps:,} steps. Limits are in Settings"
+            )
         failures.check_limits(own, limits)
         failures.check_progress(own, writes=self.task.role.writes)
 

@@ -147,7 +147,7 @@ class TurnHandle(TaskHandle):
         handle.count_call = self._count_call
         try:
             gave_up = await work(handle)
-        except (failures.LimitReached, failures.Stuck) as error:
+        except (failures.LimitReached, failures.StuckError) as error:
             gave_up = GaveUp(str(error))
         finally:
             meter.release()

@@ -50,7 +50,7 @@ class Grant:
 
 
 @dataclass(frozen=True)
-class Reach:
+class ReadableSet:
     """A set of memories, told by their namespaces, sources and writers. `covers` and `clause` say the same."""
 
     scopes: frozenset[str] | None
@@ -112,8 +112,8 @@ class Access:
     """The packs in use: where each is mounted, and the namespace of its records."""
 
     @cached_property
-    def reach(self) -> Reach:
-        whole = Reach(None, frozenset(self.closed), frozenset(self.withheld))
+    def reach(self) -> ReadableSet:
+        whole = ReadableSet(None, frozenset(self.closed), frozenset(self.withheld))
         if not self.caller.is_user:
             scopes = {grant.scope for grant in self.grants}
             library = {scope for scope in scopes if scope.startswith(LIBRARY)}
@@ -128,7 +128,7 @@ class Access:
             )
         return self._narrow(whole, self.caller.within)
 
-    def within(self, namespaces: Iterable[str]) -> Reach:
+    def within(self, namespaces: Iterable[str]) -> ReadableSet:
         """Narrows the reach to these namespaces. Blank names are ignored, and with none left it is the whole reach."""
         return self._narrow(self.reach, [name for namespace in namespaces if (name := storable(namespace).strip())])
 
@@ -149,7 +149,7 @@ class Access:
         scopes = frozenset(scopes)
         return scopes | {pack for place, pack in self.mounts if place in scopes}
 
-    def _narrow(self, reach: Reach, asked: Iterable[str]) -> Reach:
+    def _narrow(self, reach: ReadableSet, asked: Iterable[str]) -> ReadableSet:
         wanted = frozenset(asked)
         if not wanted:
             return reach

@@ -14,7 +14,7 @@ from functools import partial
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.memory import log
 from banyan_desktop.memory.access.callers import USER, Caller
-from banyan_desktop.memory.access.gate import Reach, access_of
+from banyan_desktop.memory.access.gate import ReadableSet, access_of
 from banyan_desktop.memory.access.namespaces import PACK
 from banyan_desktop.memory.governance import audit
 from banyan_desktop.memory.governance.backup_copies import remove_damaged, rewrite_backups
@@ -76,7 +76,7 @@ class Eraser:
 
     def purge_namespace(self, namespace: str) -> Receipt:
         """Purges a namespace, forgotten memories too. It works on a sealed one whose key is lost."""
-        condition, values = Reach(frozenset([storable(namespace).strip()])).clause("namespace")
+        condition, values = ReadableSet(frozenset([storable(namespace).strip()])).clause("namespace")
         refuse_pack(namespace.strip())
         return self._purge_where(condition, *values)
 

@@ -17,7 +17,7 @@ from banyan_desktop.memory.importing.folders import importable
 from banyan_desktop.memory.importing.items import File, ForeignFileError, Item, Items, Omission, digest
 from banyan_desktop.memory.importing.listing import FileListing, list_folder
 from banyan_desktop.memory.importing.moves import Moves
-from banyan_desktop.memory.importing.report import ImportReport, Problem, Unread
+from banyan_desktop.memory.importing.report import ImportReport, Problem, UnreadFile
 from banyan_desktop.memory.importing.sources import Opened, Opener
 from banyan_desktop.memory.records import DEFAULT_NAMESPACE, OnProgress, Origin, Progress, storable
 from banyan_desktop.memory.store import MemoryStore, Outcome, PreparedItem
@@ -64,7 +64,7 @@ class Importer:
         self.moves: Moves | None = None
         # The locations that could not be read. What they gave before is kept.
         self.failed: set[str] = set()
-        self._unread: list[Unread] = []
+        self._unread: list[UnreadFile] = []
         self._recognizer = ocr.Recognizer() if ocr.is_downloaded() else None
 
     def import_sources(self, paths: Sequence[Path]) -> None:
@@ -125,7 +125,7 @@ class Importer:
         return ImportReport(**counts, errors=(*self._problems, *more), unread=unread, cancelled=self._cancel.is_set())
 
     def _report_unread(self, source: str, reason: str) -> None:
-        self._unread.append(Unread(storable(source), storable(reason)))
+        self._unread.append(UnreadFile(storable(source), storable(reason)))
 
     def _import_opened(self, reading: _Reading, opened: Opened) -> None:
         for location, items in opened:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.grants import Pool
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.records import Draft, Forgetting, Progress, Stamp
+from banyan_desktop.memory.records import Draft, ForgetEvent, ImportedEvent, Progress
 from banyan_desktop.settings.formats.encodings import decode
 
 _MILLISECONDS_FROM = 10**11
@@ -58,9 +58,9 @@ class Item:
     updated_at: datetime | None = None
     id: str | None = None
     """Set where ids are kept: for Banyan's own exports, and Lite's database."""
-    earlier: Sequence["Item | Forgetting"] = ()
-    stamp: Stamp | None = None
-    ending: Forgetting | None = None
+    earlier: Sequence["Item | ForgetEvent"] = ()
+    stamp: ImportedEvent | None = None
+    ending: ForgetEvent | None = None
 
 
 Items = Iterator[Item | File | Pool | Problem | Progress]

@@ -12,7 +12,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Unread:
+class UnreadFile:
     """A file that gave no memory."""
 
     source: str
@@ -29,7 +29,7 @@ class ImportReport:
     """Files in a folder or archive that are of no kind Banyan reads."""
     errors: tuple[Problem, ...] = ()
     cancelled: bool = False
-    unread: tuple[Unread, ...] = ()
+    unread: tuple[UnreadFile, ...] = ()
 
 
 @dataclass(frozen=True)

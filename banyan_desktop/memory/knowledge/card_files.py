@@ -15,7 +15,7 @@ from banyan_desktop.memory.importing.formats.rows import parse_names
 from banyan_desktop.memory.importing.items import File, Item, digest
 from banyan_desktop.memory.importing.report import Problem
 from banyan_desktop.memory.knowledge.anchors import read_project_file
-from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
+from banyan_desktop.memory.knowledge.sources import Passage, Source, SourceKind, plain
 from banyan_desktop.memory.knowledge.validation import MAX_TEXT
 from banyan_desktop.memory.records import Memory
 from banyan_desktop.store.private_files import opener
@@ -92,7 +92,7 @@ def _read(project: Path, path: Path) -> Shipped:
         key=f"file:{digest(project, plain(text))}",
         label=path.relative_to(project).as_posix(),
         project=project,
-        passages=[Passage(Voice.OUTSIDE, "File", text)],
+        passages=[Passage(SourceKind.OUTSIDE, "File", text)],
         doubt="It came with the project's files.",
         read_file=partial(read_project_file, project),
     )

@@ -11,7 +11,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory.access.namespaces import project_namespace
 from banyan_desktop.memory.card import IN_USE, Anchor, Card, Standing
 from banyan_desktop.memory.knowledge.anchors import anchors_for, digest_of, read_project_file
-from banyan_desktop.memory.knowledge.sources import Voice
+from banyan_desktop.memory.knowledge.sources import SourceKind
 from banyan_desktop.memory.records import Draft, Memory, UnknownMemoryError
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.store.database import Database
@@ -131,7 +131,7 @@ class CardStore:
 def _is_users_wish(memory: Memory) -> bool:
     """What the user wants holds whatever becomes of a file."""
     voices = [one.voice for one in memory.card.citations[:1]] if memory.card else []
-    return memory.kind in ("preference", "decision") and voices == [Voice.USER]
+    return memory.kind in ("preference", "decision") and voices == [SourceKind.USER]
 
 
 def _find_changed(anchors: Sequence[Anchor], digest: Callable[[str], str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace
-from banyan_desktop.memory.knowledge.sources import Passage, Voice, plain
+from banyan_desktop.memory.knowledge.sources import Passage, SourceKind, plain
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.text import capitalised
 
@@ -30,7 +30,7 @@ def find_own_words(text: str, said: Iterable[Passage]) -> str:
     """Returns the user's whole sentences that say what `text` does, so that no “not” is lost, or else nothing."""
     wanted, best = set(words_of(text)) - STOP_WORDS, (0.0, 0, "")
     for passage in said:
-        sentences = re.split(r"(?<=[.!?])\s+|\n+", passage.text) if passage.voice == Voice.USER else []
+        sentences = re.split(r"(?<=[.!?])\s+|\n+", passage.text) if passage.voice == SourceKind.USER else []
         for start in range(len(sentences)):
             for length in range(1, _MOST_SENTENCES + 1):
                 words = " ".join(sentences[start : start + length])

@@ -17,7 +17,7 @@ _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--", "`*")
 _SHORTEST_ECHO = 20
 
 
-class Voice(StrEnum):
+class SourceKind(StrEnum):
     USER = "user"
     AGENT = "agent"
     CHECK = "check"
@@ -28,7 +28,7 @@ class Voice(StrEnum):
 @dataclass(frozen=True)
 class Passage:
     # None for one that only gives context, and cannot be quoted.
-    voice: Voice | None
+    voice: SourceKind | None
     heading: str
     text: str
 
@@ -61,7 +61,7 @@ def cleaned(source: Source, known_secrets: Iterable[str]) -> Source:
 
     def own_words(passage: Passage) -> str:
         text = redact(_RECALLED.sub("", passage.text))
-        if passage.voice != Voice.AGENT or not recalled:
+        if passage.voice != SourceKind.AGENT or not recalled:
             return text.strip()
         sentences = re.split(r"(?<=[.!?\n])(?=\s)", text)
         return "".join(one for one in sentences if len(one) < _SHORTEST_ECHO or plain(one) not in recalled).strip()

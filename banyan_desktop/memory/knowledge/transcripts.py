@@ -11,16 +11,16 @@ from banyan_desktop.memory.importing.formats.json_files import read_json
 from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import File, Item
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.knowledge.sources import Passage, Voice
+from banyan_desktop.memory.knowledge.sources import Passage, SourceKind
 from banyan_desktop.memory.records import storable
 
 MAX_BYTES, MAX_TURNS = 50_000_000, 200_000
 # In one turn. All that follows them counts as pasted too.
 _MAX_PASTES = 100
 _VOICES = {
-    **dict.fromkeys(("user", "human", "you", "me"), Voice.USER),
-    **dict.fromkeys(("assistant", "ai", "agent", "model", "chatgpt", "claude", "gemini", "banyan"), Voice.AGENT),
-    **dict.fromkeys(("tool", "tool result", "tool output", "function", "system"), Voice.OUTSIDE),
+    **dict.fromkeys(("user", "human", "you", "me"), SourceKind.USER),
+    **dict.fromkeys(("assistant", "ai", "agent", "model", "chatgpt", "claude", "gemini", "banyan"), SourceKind.AGENT),
+    **dict.fromkeys(("tool", "tool result", "tool output", "function", "system"), SourceKind.OUTSIDE),
 }
 _SPEAKER = re.compile(
     rf"(?im)^(?! {{2}}|\t)[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
@@ -104,10 +104,10 @@ def _find_turns(value: object) -> list[_Turn]:
 def split_turn(speaker: str, text: str) -> Iterator[Passage]:
     speaker, text = storable(speaker).strip(), storable(_COLOURS.sub("", text))
     # Text with no speaker was chosen by the user, but may not be their words. Other people are outsiders.
-    voice = _VOICES.get(speaker.lower(), Voice.OUTSIDE) if speaker else Voice.AGENT
-    heading = "User" if voice == Voice.USER else speaker.title()[:60] or "Text"
-    pieces = _PASTED.split(text, _MAX_PASTES) if voice == Voice.USER else [text]
+    voice = _VOICES.get(speaker.lower(), SourceKind.OUTSIDE) if speaker else SourceKind.AGENT
+    heading = "User" if voice == SourceKind.USER else speaker.title()[:60] or "Text"
+    pieces = _PASTED.split(text, _MAX_PASTES) if voice == SourceKind.USER else [text]
     for number, piece in enumerate(pieces):
         pasted = number % 2 or number == 2 * _MAX_PASTES
         if piece := "\n".join(line.rstrip() for line in piece.strip().replace("\r\n", "\n").split("\n")):
-            yield Passage(Voice.OUTSIDE, "Pasted by the user", piece) if pasted else Passage(voice, heading, piece)
+            yield Passage(SourceKind.OUTSIDE, "Pasted by the user", piece) if pasted else Passage(voice, heading, piece)

@@ -12,7 +12,7 @@ from banyan_desktop.memory.card import Card, Citation, Standing
 from banyan_desktop.memory.importing.items import digest
 from banyan_desktop.memory.knowledge.anchors import anchors_for, find_mentioned_paths
 from banyan_desktop.memory.knowledge.rules import LASTING
-from banyan_desktop.memory.knowledge.sources import Passage, Source, Voice, plain
+from banyan_desktop.memory.knowledge.sources import Passage, Source, SourceKind, plain
 from banyan_desktop.memory.records import Draft, Origin
 from banyan_desktop.memory.words import STOP_WORDS, words_of
 from banyan_desktop.settings.formats.documents import explain
@@ -54,7 +54,7 @@ def origin_of(namespace: str, text: str) -> Origin:
 def find_remember_requests(source: Source) -> Iterator[dict[str, object]]:
     """Yields what the user said to remember, which is a candidate whatever a model makes of it."""
     for passage in source.passages:
-        if passage.voice != Voice.USER:
+        if passage.voice != SourceKind.USER:
             continue
         for text in _REMEMBER.findall(passage.text):
             if not text.rstrip().endswith("?"):
@@ -78,12 +78,12 @@ def admit(proposed: object, source: Source, doubt: str, known_secrets: Sequence[
     if not spoken:
         raise CandidateRefused("its quotation is not in the source")
     # An agent that repeats an outsider's words does not make them its own.
-    passage = min(spoken, key=lambda one: (one.voice != Voice.USER, one.voice != Voice.OUTSIDE))
+    passage = min(spoken, key=lambda one: (one.voice != SourceKind.USER, one.voice != SourceKind.OUTSIDE))
     assert passage.voice
     general = candidate.kind == "preference" and candidate.scope == "user"
     namespace = USER_NAMESPACE if general else project_namespace(source.project)
     card = Card(citations=(Citation(source.label, candidate.quote, passage.voice, source.task_id),))
-    is_own = passage.voice == Voice.USER
+    is_own = passage.voice == SourceKind.USER
     is_rule = is_own and bool(LASTING.search(candidate.text)) and plain(candidate.text) in plain(passage.text)
     if not (general or is_rule):
         paths = [*candidate.files, *find_mentioned_paths(candidate.text)]
@@ -105,7 +105,7 @@ def admit(proposed: object, source: Source, doubt: str, known_secrets: Sequence[
 
 def _find_review_reason(candidate: Candidate, passage: Passage, source: Source) -> str:
     def is_suspect(one: Passage) -> bool:
-        return one.voice == Voice.OUTSIDE or (bool(source.doubt) and one.voice != Voice.USER)
+        return one.voice == SourceKind.OUTSIDE or (bool(source.doubt) and one.voice != SourceKind.USER)
 
     suspect = {word for one in source.passages if is_suspect(one) for word in words_of(one.text)}
     sound = {word for one in source.passages if not is_suspect(one) for word in words_of(one.text)}
@@ -113,7 +113,7 @@ def _find_review_reason(candidate: Candidate, passage: Passage, source: Source) 
     borrowed = (set(words_of(candidate.text)) & suspect) - sound - STOP_WORDS
     if is_suspect(passage) or len(borrowed) > 1:
         return source.doubt or "It comes from untrusted content."
-    if candidate.kind == "preference" and passage.voice != Voice.USER:
+    if candidate.kind == "preference" and passage.voice != SourceKind.USER:
         return "It states your preference, but the words are not yours."
     if (candidate.cause or _CAUSE.search(candidate.text)) and not source.tested:
         return "It claims a cause that no check tested."

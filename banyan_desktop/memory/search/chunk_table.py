@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from banyan_desktop.memory.access.gate import Reach, placeholders
+from banyan_desktop.memory.access.gate import ReadableSet, placeholders
 from banyan_desktop.memory.access.namespaces import LIBRARY_NAMESPACES
 from banyan_desktop.memory.card import Standing
 from banyan_desktop.memory.records import Filters, folded, to_micros
@@ -68,7 +68,7 @@ class ChunkTable:
         self._columns |= {name: np.zeros(1, np.int32) for name in (*_NAMES, "previous", "next")}
         self._codes = {name: _Codes({"": 0}) for name in _NAMES}
         self._authors_by_word: dict[str, list[int]] = {}
-        self._masks: dict[Reach, Mask] = {}
+        self._masks: dict[ReadableSet, Mask] = {}
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column][: self.size]
@@ -116,7 +116,7 @@ class ChunkTable:
                     self._authors_by_word.setdefault(word, []).append(code)
         self.revision, self._gaps = revision, self.size - int(np.count_nonzero(self["memory"]))
 
-    def scope(self, reach: Reach, filters: Filters) -> Mask:
+    def scope(self, reach: ReadableSet, filters: Filters) -> Mask:
         mask = self._mask_reach(reach).copy()
         if filters.kinds:
             mask &= self._has("kind", filters.kinds)
@@ -149,7 +149,7 @@ class ChunkTable:
         sql = "SELECT group_concat(c.id) FROM memories m JOIN memory_chunks c ON c.memory = m.number WHERE m.id = ?"
         return self.places(integers(self._database.value(sql, memory_id)))
 
-    def _mask_reach(self, reach: Reach) -> Mask:
+    def _mask_reach(self, reach: ReadableSet) -> Mask:
         if reach not in self._masks:
             mask: Mask = self["memory"] != 0
             if reach.scopes is not None or reach.closed:

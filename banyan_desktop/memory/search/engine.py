@@ -15,8 +15,8 @@ from banyan_desktop.memory.records import EVERYTHING, Filters, Memory, Span
 from banyan_desktop.memory.search import relevance
 from banyan_desktop.memory.search.chunk_table import ChunkTable, Ids, Mask
 from banyan_desktop.memory.search.lexical import Lexicon, WordMatches
-from banyan_desktop.memory.search.ranking import Ranked, Ranking
-from banyan_desktop.memory.search.relevance import MatchSignals, Meaning
+from banyan_desktop.memory.search.ranking import RankedChunks, Ranking
+from banyan_desktop.memory.search.relevance import MatchSignals, QueryVector
 from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.search.turns import in_first_person
 from banyan_desktop.memory.search.vectors import Vectors
@@ -141,10 +141,12 @@ class SearchEngine:
         self._vectors.refresh()
         return self._vectors
 
-    def _match_meaning(self, vectors: Vectors, vector: Floats, scope: Mask, *, exact: bool = False) -> Meaning:
-        return Meaning(vectors, vector, *vectors.nearest(vector, scope, exact=exact))
+    def _match_meaning(self, vectors: Vectors, vector: Floats, scope: Mask, *, exact: bool = False) -> QueryVector:
+        return QueryVector(vectors, vector, *vectors.nearest(vector, scope, exact=exact))
 
-    def _make_hits(self, store: MemoryStore, ranked: Ranked, words: WordMatches, meaning: Meaning | None) -> list[Hit]:
+    def _make_hits(
+        self, store: MemoryStore, ranked: RankedChunks, words: WordMatches, meaning: QueryVector | None
+    ) -> list[Hit]:
         chunks = ranked.chunks
         scores = relevance.scores(ranked.margins)
         cosines, embedded, similar = np.zeros(len(chunks), np.float32), np.zeros(len(chunks), np.bool_), ""

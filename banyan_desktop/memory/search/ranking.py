@@ -26,7 +26,7 @@ _DATE_FADE = 7 * 86_400e6
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedChunks:
     """Each memory's best chunk, best first, in parallel arrays. A rank of 0 means that ranker missed it."""
 
     chunks: Ids
@@ -54,7 +54,7 @@ class Ranking:
         self._matching = np.flatnonzero(words.bm25 > 0) if words else np.zeros(0, np.intp)
         self._bm25 = words.bm25[self._matching] if words else np.zeros(0, np.float32)
 
-    def top(self, query: str, count: int, fusion: Fusion) -> Ranked:
+    def top(self, query: str, count: int, fusion: Fusion) -> RankedChunks:
         pool = max(POOL, 2 * count)
         while True:
             ranked, exhausted = self._rank(query, count, pool, fusion)
@@ -63,7 +63,7 @@ class Ranking:
                 return ranked
             pool *= 8
 
-    def _rank(self, query: str, count: int, pool: int, fusion: Fusion) -> tuple[Ranked, bool]:
+    def _rank(self, query: str, count: int, pool: int, fusion: Fusion) -> tuple[RankedChunks, bool]:
         meaning = self._meaning
         by_words = select_top(self._matching, self._bm25, pool)
         by_meaning = select_top(meaning.nearest, meaning.cosines, pool) if meaning else by_words[:0]
@@ -86,7 +86,7 @@ class Ranking:
         order = order[np.sort(firsts)[:count]]
         chunks = chunks[order]
         ranks = _ranks(by_words, chunks), _ranks(by_meaning, chunks)
-        ranked = Ranked(chunks, margins[order], *ranks, by_thread[order], by_author[order], by_date[order])
+        ranked = RankedChunks(chunks, margins[order], *ranks, by_thread[order], by_author[order], by_date[order])
         return ranked, max(len(by_words), len(by_meaning)) < pool
 
     def _margins(self, chunks: Ids, evidence: Floats) -> Floats:

@@ -24,7 +24,7 @@ _FLOOR, _SLOPE = 0.05, 0.3
 
 
 @dataclass(frozen=True)
-class Meaning:
+class QueryVector:
     """A query's vector, with the chunks near it."""
 
     vectors: Vectors
@@ -57,7 +57,7 @@ _WORDS_ALONE = _Scale(0.8, 3.0, 0.7, 0.18)
 class MatchSignals:
     """Weighs passages for one query, each by itself. `passages` is how many the caller can read."""
 
-    def __init__(self, words: WordMatches | None, meaning: Meaning | None, passages: int) -> None:
+    def __init__(self, words: WordMatches | None, meaning: QueryVector | None, passages: int) -> None:
         self.words, self.meaning = words, meaning if meaning and len(meaning.nearest) else None
         self._scale = _WORDS_ALONE
         if self.meaning and self.meaning.vectors.manifest.runtime == "hashing":

@@ -23,7 +23,7 @@ _LOCAL_ENDINGS = (".local", ".lan", ".internal", ".home.arpa", ".localhost", ".t
 
 
 @dataclass(frozen=True)
-class Patience:
+class StreamTimeouts:
     """Seconds for which a server may send nothing at all, and no content before and after its first."""
 
     silence: float
@@ -90,15 +90,15 @@ class Endpoint:
         except ValueError:
             return "." not in self.host or self.host.endswith(_LOCAL_ENDINGS)
 
-    def patience(self, *, reasons: bool) -> Patience:
+    def patience(self, *, reasons: bool) -> StreamTimeouts:
         idle, is_default = self.idle_seconds, self.idle_seconds == IDLE_SECONDS
         if self.is_local:
             # Ollama is also silent for as long as it writes a tool call.
             first = max(idle, LOCAL_WAIT_SECONDS)
-            return Patience(first, first, first if is_default else idle)
+            return StreamTimeouts(first, first, first if is_default else idle)
         longest = idle * KEEP_ALIVE_FACTOR
         # Some models send nothing while they reason.
-        return Patience(longest if reasons and is_default else idle, longest, longest)
+        return StreamTimeouts(longest if reasons and is_default else idle, longest, longest)
 
     def credentials(self) -> dict[str, str]:
         if not (self.key.isascii() and self.key.isprintable()):

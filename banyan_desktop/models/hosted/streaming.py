@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from pydantic_ai import messages as wire
 from pydantic_ai.models import StreamedResponse
 
-from banyan_desktop.models.hosted.endpoint import Endpoint, Patience
+from banyan_desktop.models.hosted.endpoint import Endpoint, StreamTimeouts
 from banyan_desktop.models.loading import LateNotice
 from banyan_desktop.models.messages import Listener, ModelError
 
@@ -17,7 +17,7 @@ _WAITING = "The server is loading the model, or reading the request…"
 
 
 class StreamReader:
-    def __init__(self, endpoint: Endpoint, patience: Patience, listener: Listener) -> None:
+    def __init__(self, endpoint: Endpoint, patience: StreamTimeouts, listener: Listener) -> None:
         self._endpoint, self._patience, self._listener = endpoint, patience, listener
         self._deadline = asyncio.timeout(patience.first_content)
         self._notice = LateNotice(listener.notice, _WAITING if endpoint.is_local else "")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.goals.spending import Spent
+from banyan_desktop.app.goals.spending import SpendRow
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.budget.budgets import amount
 from banyan_desktop.ui.session import Refresh, WindowSession
@@ -94,7 +94,7 @@ class SpendView(Sheet):
             [card(section(f"The last {_DAYS} days"), _Columns(columns)), row(by_goal, by_model, gap=12, top=True)]
         )
 
-    def _bar(self, spent: Spent) -> _Bar:
+    def _bar(self, spent: SpendRow) -> _Bar:
         mark = wording.ESTIMATED if spent.usage.estimated_tokens else ""
         if self._unit.value == "tokens":
             return _Bar(spent.label, spent.tokens, f"{wording.tokens(spent.tokens)} tokens{mark}")

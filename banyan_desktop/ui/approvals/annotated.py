@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 
-from banyan_desktop.app.goals.result_review import LastLook
+from banyan_desktop.app.goals.result_review import ReviewProgress
 from banyan_desktop.app.views.records import GoalView, TreeDiff
 from banyan_desktop.ui.goal_widgets.proof import GradedDiff
 from banyan_desktop.ui.session import WindowSession
@@ -25,7 +25,7 @@ _SETTLE_MILLISECONDS = 200
 
 
 class AnnotatedDiff(GradedDiff):
-    def __init__(self, session: WindowSession, view: GoalView, look: LastLook, *, may_comment: bool) -> None:
+    def __init__(self, session: WindowSession, view: GoalView, look: ReviewProgress, *, may_comment: bool) -> None:
         comment = Button("Comment on the line", lambda: session.spawn(self._comment()), "chat-text", "link")
         editor = Button("Open in your editor", self._open, "arrow-square-out", "link")
         links = [comment, editor] if may_comment else [editor]

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.goals.result_review import LastLook
+from banyan_desktop.app.goals.result_review import ReviewProgress
 from banyan_desktop.app.views import wording
 from banyan_desktop.app.views.records import GoalView, TaskDetail
 from banyan_desktop.text import plural
@@ -78,7 +78,7 @@ class MergePanel(Panel):
             parts += [row(Line(name, "small", "dim"), copy), card(Text(text, "mono"))]
         await show_dialog(self, "Drafts", *parts, height=680, width=820)
 
-    def _build(self, view: GoalView, detail: TaskDetail, look: LastLook) -> list[QWidget]:
+    def _build(self, view: GoalView, detail: TaskDetail, look: ReviewProgress) -> list[QWidget]:
         root, caveats = view.root.task, view.caveats
         retries = sum(max(task.attempts - 1, 0) for task in view.work)
         took = wording.duration((root.ended_at or 0) - (root.started_at or 0))

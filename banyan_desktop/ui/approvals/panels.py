@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from banyan_desktop.app.requests.handler import Reach
+from banyan_desktop.app.requests.handler import DecisionScope
 from banyan_desktop.app.requests.inbox import describe_rule
 from banyan_desktop.app.requests.kinds import handler_for
 from banyan_desktop.app.views import wording
@@ -155,7 +155,7 @@ class CommandPanel(DeniablePanel):
                 parts.append(remark("list-bullets", text, text_tone="dim"))
         return [Sheet(*parts, *self.note_field(), *self.particulars("mono"), gap=12)]
 
-    def _allow(self, reach: Reach) -> None:
+    def _allow(self, reach: DecisionScope) -> None:
         self.decide(partial(self.session.banyan.inbox.approve, self.request.id, reach))
 
     def _warnings(self) -> Iterator[QWidget]:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import Prose, Thread
+from banyan_desktop.app.views.thread import ReplyItem, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation.conversations import Mode, has_changes
 from banyan_desktop.kernel.state.records import Goal, Recipe, ResultState
@@ -105,7 +105,7 @@ class SlashCommands:
 
     def _last_reply(self) -> str:
         items = self._current.loaded.items if self._current.loaded else []
-        return next((item.text for item in reversed(items) if isinstance(item, Prose)), "")
+        return next((item.text for item in reversed(items) if isinstance(item, ReplyItem)), "")
 
     async def _switch_model(self, text: str) -> None:
         if not text:

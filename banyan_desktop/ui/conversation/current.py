@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.views.thread import Said, Thread
+from banyan_desktop.app.views.thread import MessageItem, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation.conversations import Mode
 from banyan_desktop.kernel.state.records import Goal
@@ -55,8 +55,8 @@ class CurrentConversation(QObject):
         return bool(self.loaded and not self.loaded.goal.state.ended)
 
     @property
-    def last_message(self) -> Said | None:
-        said = (item for item in reversed(self.loaded.items if self.loaded else []) if isinstance(item, Said))
+    def last_message(self) -> MessageItem | None:
+        said = (item for item in reversed(self.loaded.items if self.loaded else []) if isinstance(item, MessageItem))
         return next((item for item in said if item.is_message), None)
 
     def set_mode(self, mode: str) -> None:
@@ -88,7 +88,7 @@ class CurrentConversation(QObject):
         def begin_and_post() -> str:
             with session.banyan.conversations.starting_turn(known, project, title, mode, choice) as conversation_id:
                 if tree_id:
-                    session.banyan.conversations.take_up(conversation_id, tree_id)
+                    session.banyan.conversations.set_subject(conversation_id, tree_id)
                 post(conversation_id)
             return conversation_id
 

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.views.queries import Views
 from banyan_desktop.app.views.records import TreeDiff
-from banyan_desktop.app.views.thread import Changed, Checked, Tools
+from banyan_desktop.app.views.thread import ChangeItem, ChecksItem, ToolsItem
 from banyan_desktop.text import plural
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.state_icons import CHECKS
-from banyan_desktop.ui.widgets.controls import Folded, link_row
+from banyan_desktop.ui.widgets.controls import Collapsible, link_row
 from banyan_desktop.ui.widgets.dialogs import show_dialog
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Slot, row
@@ -22,15 +22,15 @@ from banyan_desktop.ui.widgets.text import Line, Text
 _MAX_USES, _MAX_FILES, _MAX_LINES = 40, 4, 14
 
 
-class ToolsFold(Folded):
+class ToolsFold(Collapsible):
     """A run of tool calls. Their widgets are made only while it is open."""
 
-    def __init__(self, session: WindowSession, item: Tools) -> None:
+    def __init__(self, session: WindowSession, item: ToolsItem) -> None:
         self._session, self._item, self._uses = session, item, Slot(gap=6)
         self._uses.setContentsMargins(20, 0, 0, 0)
         super().__init__(item.summary, self._uses, gap=4)
 
-    def present(self, item: Tools) -> None:
+    def present(self, item: ToolsItem) -> None:
         self._item = item
         self.fold.relabel(item.summary)
         self._fill()
@@ -53,7 +53,7 @@ class ToolsFold(Folded):
         self._uses.fill(parts)
 
 
-def checks_fold(item: Checked) -> QWidget:
+def checks_fold(item: ChecksItem) -> QWidget:
     failed, checks = item.passed.count(False), plural(len(item.passed), "check")
     if not item.passed:
         title, passed = item.report, None
@@ -62,14 +62,14 @@ def checks_fold(item: Checked) -> QWidget:
     else:
         title, passed = f"{checks} passed", True
     report = row(20, Text(item.report, "mono", "dim", max_lines=14), gap=0)
-    folded = Folded(title, report, Glyph(*CHECKS[passed]), gap=4)
+    folded = Collapsible(title, report, Glyph(*CHECKS[passed]), gap=4)
     if failed:
         folded.toggle()
     return folded
 
 
 class DiffCard(Slot):
-    def __init__(self, session: WindowSession, conversation_id: str, item: Changed) -> None:
+    def __init__(self, session: WindowSession, conversation_id: str, item: ChangeItem) -> None:
         super().__init__(margin=8, gap=4)
         self._session, self._subject_of = session, (conversation_id, item.old, item.new)
         self.setProperty("surface", "outline")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import Changed, Prose, Said
+from banyan_desktop.app.views.thread import ChangeItem, MessageItem, ReplyItem
 from banyan_desktop.text import plural
 from banyan_desktop.ui.conversation.current import CurrentConversation
 from banyan_desktop.ui.conversation.models import pick_model
@@ -29,7 +29,7 @@ def bubble(text: str, *attached: QWidget) -> QWidget:
 
 
 class SaidMessage(QFrame):
-    def __init__(self, current: CurrentConversation, item: Said) -> None:
+    def __init__(self, current: CurrentConversation, item: MessageItem) -> None:
         super().__init__()
         self._current, self._item = current, item
         attached = [remark("paperclip", name, text_tone="dim") for name in item.attachments]
@@ -53,7 +53,7 @@ class SaidMessage(QFrame):
 
 
 class ReplyMessage(QFrame):
-    def __init__(self, current: CurrentConversation, item: Prose, on_cited: Callable[[str], object]) -> None:
+    def __init__(self, current: CurrentConversation, item: ReplyItem, on_cited: Callable[[str], object]) -> None:
         super().__init__()
         text = Markdown(item.text, cites=True)
         text.cited.connect(on_cited)
@@ -109,11 +109,11 @@ class _Sources(Slot):
             self.fill([column(section("Sources"), link_list("Sources", rows, self._on_open), gap=2)])
 
 
-def _has_changes(current: CurrentConversation, since: Said) -> bool:
+def _has_changes(current: CurrentConversation, since: MessageItem) -> bool:
     thread = current.loaded
     if thread is None or not thread.goal.head or thread.goal.result:
         return False
-    return any(isinstance(item, Changed) and item.id > since.id for item in thread.items)
+    return any(isinstance(item, ChangeItem) and item.id > since.id for item in thread.items)
 
 
 def _copy(text: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
-from banyan_desktop.app.setup.connections import FROM_ENVIRONMENT, Chosen
+from banyan_desktop.app.setup.connections import FROM_ENVIRONMENT, ChosenConnection
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.settings.connections import ModelChoice
@@ -25,8 +25,8 @@ _HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | 
 async def pick_model(current: CurrentConversation, parent: QWidget, verb: str = "Switch") -> bool:
     session, connections, now = current.session, current.session.banyan.connections, current.choice
 
-    def usable() -> dict[str, Chosen]:
-        found = {name: Chosen(name, connection) for name, connection in connections.saved().items()}
+    def usable() -> dict[str, ChosenConnection]:
+        found = {name: ChosenConnection(name, connection) for name, connection in connections.saved().items()}
         found |= {"": connections.choose()} if connections.in_use() == FROM_ENVIRONMENT else {}
         return {name: chosen for name, chosen in found.items() if not chosen.missing_downloads}
 

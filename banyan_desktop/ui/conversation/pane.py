@@ -3,7 +3,17 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from banyan_desktop.app.views.thread import Changed, Checked, Item, Note, Prose, Said, Started, Thread, Tools
+from banyan_desktop.app.views.thread import (
+    ChangeItem,
+    ChecksItem,
+    GoalItem,
+    Item,
+    MessageItem,
+    NoteItem,
+    ReplyItem,
+    Thread,
+    ToolsItem,
+)
 from banyan_desktop.kernel.state.records import GoalState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.conversation import items
@@ -130,12 +140,12 @@ class ConversationPane(QFrame):
         for item in shown:
             key = type(item), item.id
             known, widget = earlier.get(key, (None, None))
-            if isinstance(widget, items.ToolsFold) and isinstance(item, Tools) and known != item:
+            if isinstance(widget, items.ToolsFold) and isinstance(item, ToolsItem) and known != item:
                 widget.present(item)
             elif widget is None or known != item:
                 widget = self._build_widget(item, thread)
             self._widgets[key] = item, widget
-            if isinstance(item, Started):
+            if isinstance(item, GoalItem):
                 for goal_card in widget.findChildren(GoalCard):
                     goal_card.follow(thread.started[item.goal_id])
         self._show_reply_buttons()
@@ -161,22 +171,22 @@ class ConversationPane(QFrame):
 
     def _build_widget(self, item: Item, thread: Thread) -> QWidget:
         match item:
-            case Said():
+            case MessageItem():
                 return SaidMessage(self._current, item)
-            case Prose():
+            case ReplyItem():
                 return ReplyMessage(self._current, item, self._open)
-            case Tools():
+            case ToolsItem():
                 return items.ToolsFold(self._session, item)
-            case Changed():
+            case ChangeItem():
                 return items.DiffCard(self._session, thread.goal.id, item)
-            case Checked():
+            case ChecksItem():
                 return items.checks_fold(item)
-            case Started():
+            case GoalItem():
                 goal = thread.started[item.goal_id]
                 goal_card = GoalCard(self._session, goal)
                 goal_card.left.connect(self.left)
                 return column(bubble(goal.text), goal_card, gap=12) if item.is_typed else column(goal_card)
-            case Note():
+            case NoteItem():
                 mark: StateIcon = ("warning", "needs_you") if item.matters else ("info", "dim")
                 return remark(mark[0], item.text[:2000], mark[1], text_tone="dim")
 
@@ -223,4 +233,4 @@ class ConversationPane(QFrame):
 
 
 def _is_prose(item: Item) -> bool:
-    return isinstance(item, Said | Prose | Started) or (isinstance(item, Note) and item.matters)
+    return isinstance(item, MessageItem | ReplyItem | GoalItem) or (isinstance(item, NoteItem) and item.matters)

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
-from banyan_desktop.app.goals.conversations import Tested
+from banyan_desktop.app.goals.conversations import CheckResults
 from banyan_desktop.app.views import wording
-from banyan_desktop.app.views.thread import Changed, Checked
+from banyan_desktop.app.views.thread import ChangeItem, ChecksItem
 from banyan_desktop.kernel.conversation.conversations import Mode, has_changes
 from banyan_desktop.kernel.state.records import ResultState
 from banyan_desktop.ui.actions import Actions
@@ -63,7 +63,7 @@ class SideTabs(QTabWidget):
     def follow(self) -> None:
         if thread := self._current.loaded:
             self._context.present(thread.goal.id)
-            has_work = thread.goal.head or any(isinstance(item, Changed | Checked) for item in thread.items)
+            has_work = thread.goal.head or any(isinstance(item, ChangeItem | ChecksItem) for item in thread.items)
             has_plan = thread.conversation.plan or thread.conversation.mode == Mode.PLAN
             self.needed.emit(bool(has_work or has_plan or self._asked_for == thread.goal.id))
             earlier, self._plan_version = self._plan_version, (thread.goal.id, thread.conversation.plan_version)
@@ -180,7 +180,7 @@ class _ChecksPane(Sheet):
                 self._runs.fill(_runs(tested))
 
 
-def _runs(tested: Tested) -> list[QWidget]:
+def _runs(tested: CheckResults) -> list[QWidget]:
     if not tested.runs:
         return [Text("Not tested yet. /test runs the project's checks on exactly the assistant's files.", tone="dim")]
     mark: StateIcon = CHECKS[all(run.passed for run in tested.runs)] if tested.fresh else ("clock", "needs_you")

@@ -17,7 +17,7 @@ from banyan_desktop.memory.access.grants import subject_label
 from banyan_desktop.memory.access.namespaces import PACK, WIKI
 from banyan_desktop.memory.access.policy import PROVENANCE, MemoryGovernance
 from banyan_desktop.memory.card import IN_USE, SHOWN, Standing
-from banyan_desktop.memory.records import Event, Memory, Related, UnknownMemoryError
+from banyan_desktop.memory.records import Event, Memory, RelatedMemory, UnknownMemoryError
 from banyan_desktop.memory.search.results import Hit
 from banyan_desktop.memory.wiki.paths import path_of
 from banyan_desktop.ui.actions import Actions
@@ -156,7 +156,7 @@ class MemoryDetail(QFrame):
             sharing = partial(share, self._session, self, [Path(memory.source)])
             yield link_row("Share its import…", lambda: self._session.spawn(sharing()))
 
-    def _related(self, related: list[Related]) -> Iterator[QWidget]:
+    def _related(self, related: list[RelatedMemory]) -> Iterator[QWidget]:
         if related:
             yield section("Related")
             rows = [
@@ -211,7 +211,7 @@ def _file_of(memory: Memory) -> str:
 
 def _read(
     banyan: Banyan, memory_id: str
-) -> tuple[list[Event], list[Related], CardTrust | None, MemoryGovernance | None]:
+) -> tuple[list[Event], list[RelatedMemory], CardTrust | None, MemoryGovernance | None]:
     """Reads what the pane shows, or nothing if the memory has been purged, locked or unmounted meanwhile."""
     with suppress(UnknownMemoryError):
         history, governed = banyan.memory.history(memory_id), banyan.governance.policy.of_memory(memory_id)

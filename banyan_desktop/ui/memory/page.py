@@ -123,7 +123,7 @@ class MemoryPage(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         banyan, project = self._session.banyan, self._session.project
-        self._session.perform(lambda: banyan.knowledge.tend([project] if project else []))
+        self._session.perform(lambda: banyan.knowledge.apply_rules([project] if project else []))
 
     def reveal(self, item: str) -> None:
         self._views.setCurrentWidget(self._browser)

@@ -8,7 +8,7 @@ from banyan_desktop.app.goals.spending import read_caps
 from banyan_desktop.app.schedules.records import Schedule
 from banyan_desktop.app.schedules.service import RUNS_IN_A_MONTH, ScheduleDraft
 from banyan_desktop.app.schedules.wording import Starter
-from banyan_desktop.app.setup.connections import Chosen
+from banyan_desktop.app.setup.connections import ChosenConnection
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.goals.plan import Plan, read_plan
 from banyan_desktop.kernel.state.limits import Limits
@@ -70,7 +70,9 @@ class ScheduleForm:
                 banyan.effective_settings(None, self._folder),
             )
         )
-        offered = {usual.saved_as: usual} | {name: Chosen(name, connection) for name, connection in others.items()}
+        offered = {usual.saved_as: usual} | {
+            name: ChosenConnection(name, connection) for name, connection in others.items()
+        }
         self._model.offer({name: f"{chosen.name}: {chosen.models[0]}" for name, chosen in offered.items()})
         self._model.choose(old.terms.connection if old else usual.saved_as)
         # One that has been removed stays chosen, so that saving never moves the work by itself.

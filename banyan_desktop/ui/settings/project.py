@@ -15,7 +15,7 @@ from banyan_desktop.text import plural
 from banyan_desktop.ui.approvals.trust import part_cards, unsupported_cards
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.style.theme import Tone
-from banyan_desktop.ui.widgets.controls import Button, Folded
+from banyan_desktop.ui.widgets.controls import Button, Collapsible
 from banyan_desktop.ui.widgets.layout import Slot, card, item, remark, row, section
 from banyan_desktop.ui.widgets.text import Line, Text
 
@@ -26,7 +26,7 @@ class ProjectSettingsPane(Slot):
     def __init__(self, session: WindowSession) -> None:
         super().__init__()
         self._session = session
-        self._origins: Folded | None = None
+        self._origins: Collapsible | None = None
         # Nothing announces a change to the project's files.
         Refresh(session, self, self._load, session.settings_changed, session.focus_changed, on_show=True)
 
@@ -39,7 +39,9 @@ class ProjectSettingsPane(Slot):
             return
         setup, values = await self._session.call(lambda: (service.read(folder), service.origins(folder)))
         if self.has_changed(folder, setup, values):
-            origins = Folded("Where each setting comes from", card(*map(_origin, values), surface="outline", gap=4))
+            origins = Collapsible(
+                "Where each setting comes from", card(*map(_origin, values), surface="outline", gap=4)
+            )
             if self._origins and self._origins.is_open:
                 origins.toggle()
             self._origins = origins

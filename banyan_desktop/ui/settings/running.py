@@ -13,7 +13,7 @@ from banyan_desktop.settings.connections import Price
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.settings.sandbox_access import SandboxAccess
 from banyan_desktop.ui.settings.web_search import WebSearchRow
-from banyan_desktop.ui.widgets.controls import Button, Field, Folded, Number, check_box, labelled, radio
+from banyan_desktop.ui.widgets.controls import Button, Collapsible, Field, Number, check_box, labelled, radio
 from banyan_desktop.ui.widgets.layout import Part, Slot, arrange, card, column, remark, row, section
 from banyan_desktop.ui.widgets.text import Text
 
@@ -78,7 +78,7 @@ class RunningSettings(QFrame):
             *(Text("No level merges into your folder: that is always your choice.", tone="dim"), 8),
             *(section("Sandbox"), self._sandbox, SandboxAccess(session), 8),
             *(section("Web search"), WebSearchRow(session), 8),
-            Folded("Agents at once, and other limits", column(*limits, self._supervise, labelled(self._private))),
+            Collapsible("Agents at once, and other limits", column(*limits, self._supervise, labelled(self._private))),
         ]
         arrange(QVBoxLayout(self), parts)
         self._overridden.hide()

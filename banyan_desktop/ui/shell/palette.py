@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from banyan_desktop.app.goals.history import Listed
+from banyan_desktop.app.goals.history import HistoryEntry
 from banyan_desktop.app.views import wording
 from banyan_desktop.memory.access.namespaces import WIKI
 from banyan_desktop.memory.records import folded
@@ -126,7 +126,7 @@ def _matches(typed: str, text: str) -> bool:
     return all(word in folded(text) for word in folded(typed).split())
 
 
-def _work_row(listed: Listed) -> Row:
+def _work_row(listed: HistoryEntry) -> Row:
     goal = listed.goal
     facts: TonedText = f"{goal.folder.name} · {wording.ago(listed.active_at)}", "dim"
     pills: tuple[TonedText, ...] = (("archived", "dim"),) if goal.archived else ()

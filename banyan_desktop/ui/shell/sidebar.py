@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QMenu, QVBoxLayout, QWidget
 
-from banyan_desktop.app.goals.history import Listed
+from banyan_desktop.app.goals.history import HistoryEntry
 from banyan_desktop.app.views import wording
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.conversation import manage
@@ -34,7 +34,7 @@ class Sidebar(QFrame):
         self._offered: list[tuple[Path, bool]] | None = None
         self._project = Switcher("folder-simple", self._projects)
         self._pages = RowList("Pages", fitted=True)
-        self._recent, self._listed = RowList("Recent"), dict[str, Listed]()
+        self._recent, self._listed = RowList("Recent"), dict[str, HistoryEntry]()
         self._brand = row(4, Glyph("tree", "accent", 1.5), Line("Banyan", "title"), margin=4)
         self._heading = Slot()
         self._work = column(self._heading, self._recent, gap=4)

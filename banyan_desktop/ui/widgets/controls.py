@@ -122,7 +122,7 @@ class Fold(Button):
             draw_text(painter, self.rect().adjusted(side + 7, 0, 0, 0), self.accessibleName(), self.font(), "dim")
 
 
-class Folded(QFrame):
+class Collapsible(QFrame):
     """Content behind one line, which opens and closes it."""
 
     def __init__(self, title: str, body: QWidget, *beside: QWidget, gap: int = 8) -> None:

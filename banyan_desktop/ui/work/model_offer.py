@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.setup import discovery
-from banyan_desktop.app.setup.discovery import Found
+from banyan_desktop.app.setup.discovery import DiscoveredService
 from banyan_desktop.settings.connections import presets
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.settings.models.connection_form import ConnectionForm
 from banyan_desktop.ui.settings.models.embedded import Download, EmbeddedPanel
-from banyan_desktop.ui.widgets.controls import Button, Dropdown, Folded, Pills
+from banyan_desktop.ui.widgets.controls import Button, Collapsible, Dropdown, Pills
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Slot, arrange, item, row
 from banyan_desktop.ui.widgets.text import Line, Text
@@ -25,7 +25,7 @@ class ModelOffer(QFrame):
         self._kinds, self._forms, ways = Pills(_KINDS, "wide"), dict[str, QWidget](), QFrame()
         self._form_place = QVBoxLayout(ways)
         arrange(self._form_place, [self._kinds], gap=12)
-        self._others = Folded("Other ways: the embedded model, another server, an API key", ways)
+        self._others = Collapsible("Other ways: the embedded model, another server, an API key", ways)
         self._others.hide()
         self.setProperty("surface", "outline")
         arrange(QVBoxLayout(self), [row(Glyph("cpu"), self._title), self._lead, self._found, self._others], margin=12)
@@ -49,7 +49,7 @@ class ModelOffer(QFrame):
                 self._others.toggle()
             self._others.show()
 
-    def _offer(self, found: Found, *, is_best: bool) -> QWidget:
+    def _offer(self, found: DiscoveredService, *, is_best: bool) -> QWidget:
         label, controls = found.preset.label, list[QWidget]()
         about = f"Your key is in {found.variable}. What you ask about is sent to {label}, which charges for it."
         models = Dropdown(f"Model of {label}", {name: name for name in found.models})
@@ -66,7 +66,7 @@ class ModelOffer(QFrame):
             "hard-drives" if found.models else "key", f"{label}, recommended" if is_best else label, about, *controls
         )
 
-    async def _use(self, found: Found, model: str) -> None:
+    async def _use(self, found: DiscoveredService, model: str) -> None:
         self._found.setEnabled(False)
         try:
             model = await self._session.on_kernel(discovery.use(self._session.banyan.connections, found, model))

@@ -25,7 +25,7 @@ _MOST_MESSAGES, _MOST_LOG_BYTES, _MOST_PICTURE_BYTES = 50, 1_000_000, 5_000_000
 
 
 @dataclass(frozen=True)
-class Visit:
+class BrowserResult:
     # None if the browser made none.
     screenshot: bytes | None
     console: list[str]
@@ -53,7 +53,7 @@ def build_command(program: str, address: str, width: int, height: int) -> str:
     return f"{shlex.quote(program)} {_OPTIONS} --window-size={width},{height} {shlex.quote(address)}"
 
 
-async def visit(shell: Shell, command: str, seconds: float) -> Visit:
+async def visit(shell: Shell, command: str, seconds: float) -> BrowserResult:
     # The picture leaves the sandbox as output, so no file that a command could swap is opened out here.
     script = f"""folder=$(mktemp -d)
         {command} --user-data-dir="$folder/profile" --screenshot="$folder/page.png" >"$folder/log" 2>&1
@@ -63,13 +63,15 @@ async def visit(shell: Shell, command: str, seconds: float) -> Visit:
     # A server is reached only where its job runs.
     done = await shell.run(script, min(seconds, SECONDS), here=not shell.jobs)
     if done.exit_code is None:
-        return Visit(None, [], "The browser did not finish in time. All of this task's processes were stopped.")
+        return BrowserResult(None, [], "The browser did not finish in time. All of this task's processes were stopped.")
     try:
         log_bytes, picture = map(base64.b64decode, (done.log.read_text() if done.log else "").split("\n")[:2])
     except ValueError:
-        return Visit(None, [], f"The browser could not be run: {done.output[:500]}")
+        return BrowserResult(None, [], f"The browser could not be run: {done.output[:500]}")
     log = log_bytes.decode(errors="replace")
     console = [f"{text[:1000]} ({source}:{line})" for text, source, line in _CONSOLE.findall(log)[:_MOST_MESSAGES]]
     if failure := _LOAD_FAILURE.search(log):
-        return Visit(None, console, f"The page did not load ({failure[1] or failure[2]}). Start its server as a job.")
-    return Visit(picture or None, console, "" if picture else f"The browser made no picture: {log[-500:]}")
+        return BrowserResult(
+            None, console, f"The page did not load ({failure[1] or failure[2]}). Start its server as a job."
+        )
+    return BrowserResult(picture or None, console, "" if picture else f"The browser made no picture: {log[-500:]}")

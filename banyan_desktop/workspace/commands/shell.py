@@ -38,7 +38,7 @@ _HALTED = (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
 
 
 @dataclass(frozen=True)
-class Completed:
+class CommandResult:
     # None if it was stopped at its deadline.
     exit_code: int | None
     output: str
@@ -116,7 +116,7 @@ class Shell:
 
     async def run(
         self, command: str, seconds: float, *, network: bool = False, alone: bool = False, here: bool = False
-    ) -> Completed:
+    ) -> CommandResult:
         """Runs a command. With `alone` or `network` it gets a sandbox of its own, which ends with it.
 
         `here` is for a command that needs this computer's programs, and keeps it from any other machine.
@@ -131,7 +131,7 @@ class Shell:
             # A sandbox that stayed would go on seeing its overlays as they were.
             await self.close()
         text = await in_thread(lambda: output.finish(None if alone else log))
-        return Completed(exit_code, text, elapsed, self.channel / os.path.basename(log))
+        return CommandResult(exit_code, text, elapsed, self.channel / os.path.basename(log))
 
     async def start_job(self, name: str, command: str) -> None:
         mark = new_id()

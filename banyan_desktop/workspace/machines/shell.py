@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.store.journal import new_id
 from banyan_desktop.workspace.commands.output import KEPT_BYTES, MAX_LOG_BYTES
-from banyan_desktop.workspace.commands.shell import Completed, SandboxSetup, Shell, in_thread
+from banyan_desktop.workspace.commands.shell import CommandResult, SandboxSetup, Shell, in_thread
 from banyan_desktop.workspace.environment.test_reports import read_test_report
 from banyan_desktop.workspace.git.command import GitError
 from banyan_desktop.workspace.git.objects import NO_ENTRY
@@ -83,7 +83,7 @@ class MovableShell(Shell):
 
     async def run(
         self, command: str, seconds: float, *, network: bool = False, alone: bool = False, here: bool = False
-    ) -> Completed:
+    ) -> CommandResult:
         run_here = partial(super().run, command, seconds, network=network, alone=alone)
         if here:
             return await run_here()
@@ -91,7 +91,7 @@ class MovableShell(Shell):
             try:
                 answer = await self._ask(ShellCall("run", command, seconds, network, alone))
             except _OutcomeUnknown as error:
-                return self._with_notice(Completed(1, str(error), 0))
+                return self._with_notice(CommandResult(1, str(error), 0))
             if answer:
                 there = await in_thread(partial(self._to_completed, answer))
                 self._placement.on_ran(answer.link.name, there.seconds)
@@ -246,12 +246,12 @@ class MovableShell(Shell):
             self._show_jobs(reply)
         return True
 
-    def _to_completed(self, answer: _Answer) -> Completed:
+    def _to_completed(self, answer: _Answer) -> CommandResult:
         reply, log = answer.reply, self.channel / f"{new_id()}.log"
         log.write_bytes(reply.log[:MAX_LOG_BYTES])
-        return Completed(reply.exit_code, reply.output[:_MOST_OUTPUT], max(reply.seconds, 0), log, answer.link.name)
+        return CommandResult(reply.exit_code, reply.output[:_MOST_OUTPUT], max(reply.seconds, 0), log, answer.link.name)
 
-    def _is_doubtful(self, answer: _Answer, there: Completed) -> bool:
+    def _is_doubtful(self, answer: _Answer, there: CommandResult) -> bool:
         """Tells whether a failure may be the machine's. Counted as the code's, it could pass for proof."""
         call, comparable = answer.step.call, self._placement.comparable
         if there.exit_code == 0 and call.alone:
@@ -261,8 +261,8 @@ class MovableShell(Shell):
         return call.alone or (bool(list_missing(there.output)) and not answer.reply.jobs)
 
     async def _compare(
-        self, answer: _Answer, there: Completed, run_here: Callable[[], Awaitable[Completed]]
-    ) -> Completed:
+        self, answer: _Answer, there: CommandResult, run_here: Callable[[], Awaitable[CommandResult]]
+    ) -> CommandResult:
         """Runs a command here too, and returns that result. A machine on which it fails otherwise is given up."""
         command = answer.step.call.command
         self._leave([answer.link] if self._place else [])
@@ -270,7 +270,7 @@ class MovableShell(Shell):
         with self._using_a_core():
             here = await run_here()
 
-        def describe(done: Completed) -> object:
+        def describe(done: CommandResult) -> object:
             return done.exit_code, read_test_report(command, done.output), list_missing(done.output)
 
         if describe(here) != describe(there):
@@ -327,7 +327,7 @@ class MovableShell(Shell):
             self.jobs.clear()
         self._place, self._session, self._sent = None, new_id(), {}
 
-    def _with_notice(self, done: Completed) -> Completed:
+    def _with_notice(self, done: CommandResult) -> CommandResult:
         notice, self._notice = self._notice, ""
         return replace(done, output=notice + done.output)
 

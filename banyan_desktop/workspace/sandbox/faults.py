@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from banyan_desktop.settings.redaction import find_secret_values
-from banyan_desktop.workspace.commands.shell import Completed, in_thread
+from banyan_desktop.workspace.commands.shell import CommandResult, in_thread
 from banyan_desktop.workspace.environment.manifests import install_command, is_manifest, uses_package_manager
 from banyan_desktop.workspace.network.connection import MAX_PORTS
 from banyan_desktop.workspace.network.proxy import Traffic, is_loopback
@@ -105,7 +105,7 @@ class Fault:
 
 
 async def diagnose(
-    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: Completed, commit: str
+    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: CommandResult, commit: str
 ) -> Fault | None:
     """Looks for the cause of a failure. It may reset the workspace and run the command again."""
     refused = list(workspace.shell.traffic.refused)
@@ -136,7 +136,7 @@ def list_missing(output: str) -> list[str]:
     return [name for names in found for name in names if name]
 
 
-def _diagnose_on_machine(pool: WorkspacePool, command: str, done: Completed, refused: list[str]) -> Fault | None:
+def _diagnose_on_machine(pool: WorkspacePool, command: str, done: CommandResult, refused: list[str]) -> Fault | None:
     """Offers only what holds there too. No path, port or variable of this computer does."""
     fault = _find_missing_tool(pool, command, done) or _find_blocked_host(pool, command, done, refused)
     if fault is None or fault.remedy in (Remedy.SETUP, Remedy.DOMAIN):
@@ -145,7 +145,7 @@ def _diagnose_on_machine(pool: WorkspacePool, command: str, done: Completed, ref
     return Fault(fault.subject, cause, Remedy.RETRY, f"Install “{fault.subject}” on {done.machine}, then try again")
 
 
-def _find_missing_tool(pool: WorkspacePool, command: str, done: Completed) -> Fault | None:
+def _find_missing_tool(pool: WorkspacePool, command: str, done: CommandResult) -> Fault | None:
     programs = [name for found in _MISSING_PROGRAM.findall(done.output) for name in found if name]
     packages = [name for found in _MISSING_PACKAGE.findall(done.output) for name in found if name]
     files = pool.files if packages else []
@@ -187,7 +187,7 @@ def _find_hidden_package(pool: WorkspacePool, name: str) -> Fault | None:
     return None
 
 
-def _find_unset_variable(pool: WorkspacePool, done: Completed) -> Fault | None:
+def _find_unset_variable(pool: WorkspacePool, done: CommandResult) -> Fault | None:
     """Looks for a variable of the user's that the failure calls missing. Keys are never offered."""
     lines = [line for line in done.output.splitlines() if _UNSET.search(line)]
     for name in re.findall(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b", "\n".join(lines)):
@@ -218,7 +218,7 @@ def _read_manifests(pool: WorkspacePool) -> str:
     return "\n".join(texts)
 
 
-def _find_blocked_host(pool: WorkspacePool, command: str, done: Completed, refused: list[str]) -> Fault | None:
+def _find_blocked_host(pool: WorkspacePool, command: str, done: CommandResult, refused: list[str]) -> Fault | None:
     hosts = [*refused, *_UNRESOLVED.findall(done.output)]
     if _NO_NAMES.search(done.output):
         hosts += re.findall(r"https?://([a-z0-9][a-z0-9.-]+[a-z])", command)
@@ -231,7 +231,7 @@ def _find_blocked_host(pool: WorkspacePool, command: str, done: Completed, refus
 
 
 async def _find_hidden_path(
-    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: Completed
+    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: CommandResult
 ) -> Fault | None:
     lines, project = done.output.splitlines(), str(pool.repository.folder)
     for spelled, path in _extract_paths([line for line in lines if _READ_ONLY.search(line)], project):
@@ -280,7 +280,7 @@ def _may_offer(pool: WorkspacePool, path: str, *, system_too: bool = False) -> b
 
 
 async def _find_blocked_port(
-    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: Completed, commit: str
+    pool: WorkspacePool, workspace: TaskWorkspace, command: str, done: CommandResult, commit: str
 ) -> Fault | None:
     """Runs the command again while listening where the user's own servers do. None of them is connected to."""
     numbers = {int(number) for number in re.findall(r"\b\d{4,5}\b", command)}

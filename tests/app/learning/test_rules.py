@@ -6,7 +6,7 @@ import re
 import pytest
 
 from banyan_desktop.memory.knowledge.rules import find_own_words
-from banyan_desktop.memory.knowledge.sources import Passage, Voice
+from banyan_desktop.memory.knowledge.sources import Passage, SourceKind
 from banyan_desktop.settings.redaction import mask
 from tests.support.deep_run import asked, cast, in_turn
 from tests.support.harness import FINISH, git, put, repository, submit, task, write
@@ -140,5 +140,5 @@ def test_a_short_secret_is_masked_only_as_a_whole_word():
 
 
 def test_an_item_under_a_denial_is_never_kept_as_its_opposite():
-    said = [Passage(Voice.USER, "", "From now on, do not:\n- push to main\n- edit old migrations")]
+    said = [Passage(SourceKind.USER, "", "From now on, do not:\n- push to main\n- edit old migrations")]
     assert find_own_words("Do not push to main", said) == "From now on, do not: - push to main"

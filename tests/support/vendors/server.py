@@ -24,7 +24,7 @@ def require(condition, message, code=400, **fields):
 
 
 @dataclass
-class Counted:
+class CountedRequest:
     tokens: int
     cached: int = 0
     written_to_cache: int = 0
@@ -104,7 +104,7 @@ class StrictServer(ScriptedServer):
 
     def read(self, blocks, marks=None):
         """Counts a prompt, and caches it: every prefix, or with `marks` only those that end at these places."""
-        counted, prefix, prefixes = Counted(0), "", []
+        counted, prefix, prefixes = CountedRequest(0), "", []
         for place, block in enumerate(blocks):
             counted.tokens, prefix = counted.tokens + count(block), sign(prefix, block)
             # From a mark, Anthropic looks back over twenty blocks.
@@ -114,7 +114,7 @@ class StrictServer(ScriptedServer):
                 prefixes.append(prefix)
                 counted.written_to_cache = 0 if marks is None else counted.tokens - counted.cached
         require(counted.tokens <= self.context, self.too_long(counted.tokens), code_name="context_length_exceeded")
-        return (counted if self.reports_cache else Counted(counted.tokens)), prefixes
+        return (counted if self.reports_cache else CountedRequest(counted.tokens)), prefixes
 
     def answer(self, posted):
         """Returns a `Status`, or the events to stream and how the stream ends."""

@@ -12,9 +12,9 @@ from banyan_desktop.agents.tools.planning import SubmitPlan, plan_from
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.goals.plan import MAX_READS, Plan
 from banyan_desktop.kernel.review import review_rounds, stages
-from banyan_desktop.kernel.review.citations import Cited, Miscited
+from banyan_desktop.kernel.review.citations import CitationError, CitedFiles
 from banyan_desktop.kernel.review.findings import FindingState
-from banyan_desktop.kernel.run.failures import Stuck
+from banyan_desktop.kernel.run.failures import StuckError
 from banyan_desktop.kernel.state.artifacts import Artifact
 from banyan_desktop.kernel.state.step_records import IntentStep, ResultStep
 from banyan_desktop.workspace.commands.shell import in_thread
@@ -42,7 +42,9 @@ class _ReportTool(Tool):
             artifact = await self.artifact(context, last_try=refused + 1 >= MAX_TRIES)
         except ToolError as error:
             if refused + 1 >= MAX_TRIES:
-                raise Stuck(f"its report could not be used in {MAX_TRIES} tries. {str(error).rstrip('.')}") from error
+                raise StuckError(
+                    f"its report could not be used in {MAX_TRIES} tries. {str(error).rstrip('.')}"
+                ) from error
             raise
         context.handle.hand_in.report(artifact)
         return Finished()
@@ -82,12 +84,12 @@ async def _check_citations(context: ToolContext, facts: list[Fact], *, last_try:
     worktree = context.handle.workspace.worktree
 
     def verify() -> tuple[list[str], list[str]]:
-        cited, kept, wrong = Cited(worktree.repository, worktree.git("rev-parse", "HEAD")), [], []
+        cited, kept, wrong = CitedFiles(worktree.repository, worktree.git("rev-parse", "HEAD")), [], []
         for number, fact in enumerate(facts, 1):
             try:
                 path, line = cited.locate(fact.file, fact.line, fact.quote)
                 kept.append(f"{fact.claim} (`{path}:{line}`)")
-            except Miscited as why:
+            except CitationError as why:
                 wrong.append(f"fact {number}: {why}")
         return kept, wrong
 

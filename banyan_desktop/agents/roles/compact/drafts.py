@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from posixpath import basename
 
 from banyan_desktop.agents.roles.compact.excerpts import fenced, language_of, paragraphs
-from banyan_desktop.agents.roles.compact.session import ReplayableSession, Unusable
+from banyan_desktop.agents.roles.compact.session import ReplayableSession, UnusableReplyError
 from banyan_desktop.models.fences import MARKDOWN, unfence
 from banyan_desktop.models.messages import FenceShape, Reply
 
@@ -55,33 +55,35 @@ class FileDraft:
 
     def _accept(self, reply: Reply) -> str:
         if reply.truncated:
-            raise Unusable(f"{self.path} was cut off, because it is too long for one reply.")
+            raise UnusableReplyError(f"{self.path} was cut off, because it is too long for one reply.")
         text = reply.text.partition("</think>")[2] if reply.text.lstrip().startswith("<think>") else reply.text
         new, old = unfence(text), self.texts.get(self.path)
         if new is None:
-            raise Unusable(f"it did not hold {self.path} in a code block.")
+            raise UnusableReplyError(f"it did not hold {self.path} in a code block.")
         if not new.strip() and (old or self.must_change):
-            raise Unusable(f"{self.path} was empty.")
+            raise UnusableReplyError(f"{self.path} was empty.")
         if _has_stray_fence(new) and not _has_stray_fence(old or ""):
-            raise Unusable(f"it had a stray code fence inside {self.path}.")
+            raise UnusableReplyError(f"it had a stray code fence inside {self.path}.")
         if old is None:
             return new
         new = self._without_label(new, old)
         if language_of(self.path) in MARKDOWN and _ends_announcing(new) and not _ends_announcing(old):
-            raise Unusable(f"it had remarks of yours at the end of {self.path}.")
+            raise UnusableReplyError(f"it had remarks of yours at the end of {self.path}.")
         if new.strip() == old.strip():
             if self.must_change:
-                raise Unusable(f"it left {self.path} unchanged, so the task is not done.")
+                raise UnusableReplyError(f"it left {self.path} unchanged, so the task is not done.")
             return old
         if new.count("\n") < old.count("\n") and len(_ELISION.findall(new)) > len(_ELISION.findall(old)):
-            raise Unusable(f"it left out part of {self.path}, with a remark in its place.")
+            raise UnusableReplyError(f"it left out part of {self.path}, with a remark in its place.")
         lines = Counter(filter(str.strip, old.splitlines()))
         if len(lines) > 2 and Counter(new.splitlines()) >= lines + lines:
-            raise Unusable(f"it held {self.path} twice.")
+            raise UnusableReplyError(f"it held {self.path} twice.")
         # Removing may be the task, so a model that does it twice is believed.
         if (lost := _loss(old, new)) and not self._warned_of_loss:
             self._warned_of_loss = True
-            raise Unusable(f"it dropped {lost} {self.path}. Unless the task asks for that, write the whole file.")
+            raise UnusableReplyError(
+                f"it dropped {lost} {self.path}. Unless the task asks for that, write the whole file."
+            )
         return new if old.endswith("\n") or not old else new.removesuffix("\n")
 
     def _without_label(self, new: str, old: str) -> str:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from banyan_desktop.agents.roles.compact.excerpts import fenced, paragraphs
 from banyan_desktop.agents.roles.compact.paths import mentioned
 from banyan_desktop.agents.roles.compact.search import QUOTE, Shortlist
-from banyan_desktop.agents.roles.compact.session import CannotGoOn, ReplayableSession, Unusable, failure_of
+from banyan_desktop.agents.roles.compact.session import CannotGoOn, ReplayableSession, UnusableReplyError, failure_of
 from banyan_desktop.kernel.change.sides import is_test
 from banyan_desktop.kernel.worker.protocols import Handle
 from banyan_desktop.models.messages import JsonShape, Reply
@@ -93,18 +93,20 @@ class _Offer:
         try:
             picked = FileChoice.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
         except ValidationError:
-            raise Unusable(f"it was not JSON like {json.dumps({'read': ['a'], 'write': ['b']})}.") from None
+            raise UnusableReplyError(f"it was not JSON like {json.dumps({'read': ['a'], 'write': ['b']})}.") from None
         write, objections = [], []
         for name in picked.write:
             try:
                 write.append(self._writable(name))
-            except (FileError, OSError, Unusable) as objection:
+            except (FileError, OSError, UnusableReplyError) as objection:
                 objections.append(str(objection))
         write = list(dict.fromkeys(write))
         if not write:
-            raise Unusable(" ".join(objections[:MAX_WRITES]) or "it named no file to write.")
+            raise UnusableReplyError(" ".join(objections[:MAX_WRITES]) or "it named no file to write.")
         if len(write) > MAX_WRITES:
-            raise Unusable(f"it named {len(write)} files to write, and the compact profile allows {MAX_WRITES}.")
+            raise UnusableReplyError(
+                f"it named {len(write)} files to write, and the compact profile allows {MAX_WRITES}."
+            )
         read = [path for path in dict.fromkeys(picked.read) if path in self.paths and path not in write]
         return FileChoice(read=read[:MAX_READS], write=write)
 
@@ -113,9 +115,9 @@ class _Offer:
         if path not in self.paths:
             below = any(other.startswith(f"{path}/") or path.startswith(f"{other}/") for other in self.paths)
             if below or path == "." or name.endswith("/") or not path.isprintable() or len(path) > 200:
-                raise Unusable(f"{name[:200]} cannot be a file's path.")
+                raise UnusableReplyError(f"{name[:200]} cannot be a file's path.")
         if objection := self.handle.assignment.scope.refusal(path):
-            raise Unusable(f"{path} {objection}.")
+            raise UnusableReplyError(f"{path} {objection}.")
         if self.is_kept_test(path):
-            raise Unusable(f"{path} is a test, and must stay as it is.")
+            raise UnusableReplyError(f"{path} is a test, and must stay as it is.")
         return path

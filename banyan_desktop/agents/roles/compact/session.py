@@ -35,7 +35,7 @@ class CannotGoOn(BanyanError):
     """Ends the task, with a reason for the user."""
 
 
-class Unusable(Exception):
+class UnusableReplyError(Exception):
     """Why a reply cannot be used, in words for the model."""
 
 
@@ -120,7 +120,7 @@ class ReplayableSession:
             request = ModelRequest(system_prompt(role), prompts, shape=shape, temperature=temperature)
             try:
                 return accept(reply_of(self._reply(key) or await self._send(key, text, request)))
-            except Unusable as problem:
+            except UnusableReplyError as problem:
                 complaint = str(problem)
         raise CannotGoOn(
             f"The model gave no usable reply in {MAX_TRIES} tries. The last time: {complaint} "

@@ -19,12 +19,12 @@ from banyan_desktop.workspace.sandbox.confinement import MOUNTED_CHANNEL
 _RELAY = """import os, socket, sys, threading
 link = socket.socket(socket.AF_UNIX)
 link.connect(sys.argv[1])
-def pour(read, write):
+def copy_stream(read, write):
     while data := read(65536):
         write(data)
     os._exit(0)
-threading.Thread(target=pour, args=(lambda most: os.read(0, most), link.sendall)).start()
-pour(link.recv, open(1, "wb", 0).write)
+threading.Thread(target=copy_stream, args=(lambda most: os.read(0, most), link.sendall)).start()
+copy_stream(link.recv, open(1, "wb", 0).write)
 """
 _RECALL = types.Tool(
     name="recall",

@@ -52,7 +52,7 @@ class SignInWanted:
     why: str
 
 
-async def greet(link: Any, *, has_terminal: bool) -> schema.InitializeResponse:
+async def initialize_agent(link: Any, *, has_terminal: bool) -> schema.InitializeResponse:
     about = schema.Implementation(name="banyan", version=__version__)
     abilities = schema.ClientCapabilities(auth=schema.AuthCapabilities(terminal=has_terminal))
     greeting: schema.InitializeResponse = await link.initialize(acp.PROTOCOL_VERSION, abilities, about)
@@ -183,7 +183,7 @@ class AcpProcess:
 
     async def _exchange(self, link: Any, memory: schema.McpServerStdio) -> None:
         async with asyncio.timeout(START_SECONDS):
-            self._methods = (await greet(link, has_terminal=False)).auth_methods or []
+            self._methods = (await initialize_agent(link, has_terminal=False)).auth_methods or []
             begin = partial(link.new_session, cwd=str(self._workspace.shell.root), mcp_servers=[memory])
             session_id = (await self._request(link, begin)).session_id
         while True:

@@ -11,7 +11,7 @@ from typing import Any
 import acp
 from acp import schema
 
-from banyan_desktop.agents.roles.outside.process import START_SECONDS, describe_error, greet, needs_sign_in
+from banyan_desktop.agents.roles.outside.process import START_SECONDS, describe_error, initialize_agent, needs_sign_in
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.extensions.processes import run_process
 from banyan_desktop.settings.extensions import OutsideAgent
@@ -93,7 +93,7 @@ class AgentSignIn:
                 link = acp.connect_to_agent(client, process.stdin, process.stdout)
                 try:
                     async with asyncio.timeout(START_SECONDS):
-                        greeting = await greet(link, has_terminal=True)
+                        greeting = await initialize_agent(link, has_terminal=True)
                     yield link, greeting
                 finally:
                     await asyncio.wait([relaying], timeout=0.1)

@@ -1,7 +1,7 @@
 """A higher cap, and the price of a model that a cap in money needs."""
 
 from banyan_desktop.app.goals.spending import read_amount, read_price
-from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services
+from banyan_desktop.app.requests.handler import DecisionScope, RequestHandler, Services
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.budget import budgets
@@ -42,7 +42,7 @@ class PriceHandler(RequestHandler[PriceQuestion]):
     def next_step(self, goal_id: str) -> str:
         return self._needs_you(f"Such as “banyan answer {self.request.id} '3 15'”")
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         raise InputError("This asks for a price. Answer it with two numbers, such as “3 15”.")
 
     def answer(self, services: Services, text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services
+from banyan_desktop.app.requests.handler import DecisionScope, RequestHandler, Services
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import Card
@@ -26,7 +26,7 @@ class _CardsHandler(RequestHandler[CardReview | CardDispute]):
             parts[f"{number}. {memory.title} ({memory.kind})"] = "\n".join(lines)
         return parts | {"To decide": self.how_to_decide}
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         return services.knowledge.reviews.keep(self.request, self._numbers)
 
     def on_decided(self, services: Services) -> None:
@@ -54,7 +54,7 @@ class _CardsHandler(RequestHandler[CardReview | CardDispute]):
 class CardReviewHandler(_CardsHandler):
     how_to_decide = "Approve keeps all, and deny none. Answer with numbers, such as “1 3”, to keep those."
 
-    def deny(self, services: Services, reach: Reach, note: str | None) -> bool:
+    def deny(self, services: Services, reach: DecisionScope, note: str | None) -> bool:
         return services.knowledge.reviews.keep(self.request, [])
 
     def answer(self, services: Services, text: str) -> bool:
@@ -66,7 +66,7 @@ class CardReviewHandler(_CardsHandler):
 class CardDisputeHandler(_CardsHandler):
     how_to_decide = "Answer 1 or 2 to keep that one, “both”, or a new wording in place of both."
 
-    def deny(self, services: Services, reach: Reach, note: str | None) -> bool:
+    def deny(self, services: Services, reach: DecisionScope, note: str | None) -> bool:
         """Turns the newer card down."""
         return services.knowledge.reviews.keep(self.request, [1])
 

@@ -1,6 +1,6 @@
 """A command or other tool call. Deciding it can save a rule for its like."""
 
-from banyan_desktop.app.requests.handler import Headline, Reach, RequestHandler, Services, require_once
+from banyan_desktop.app.requests.handler import DecisionScope, Headline, RequestHandler, Services, require_once
 from banyan_desktop.kernel.state import rules
 from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.store.request_payloads import CommandApproval
@@ -15,13 +15,15 @@ class CommandHandler(RequestHandler[CommandApproval]):
     def particulars(self) -> dict[str, str]:
         return {"Details": self.payload.preview} if self.payload.preview else {}
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         return self._decide_and_save(services, RequestState.APPROVED, reach)
 
-    def deny(self, services: Services, reach: Reach, note: str | None) -> bool:
+    def deny(self, services: Services, reach: DecisionScope, note: str | None) -> bool:
         return self._decide_and_save(services, RequestState.DENIED, reach, note)
 
-    def _decide_and_save(self, services: Services, state: RequestState, reach: Reach, note: str | None = None) -> bool:
+    def _decide_and_save(
+        self, services: Services, state: RequestState, reach: DecisionScope, note: str | None = None
+    ) -> bool:
         if not self.payload.rule_words:
             require_once(reach)
         store = services.store

@@ -1,6 +1,6 @@
 """Something that a check lacks in its sandbox. Approving gives it to the project."""
 
-from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services, require_once
+from banyan_desktop.app.requests.handler import DecisionScope, RequestHandler, Services, require_once
 from banyan_desktop.kernel.checks.check_runs import fault_from
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.store.request_payloads import EnvironmentRemedy
@@ -21,7 +21,7 @@ class EnvironmentHandler(RequestHandler[EnvironmentRemedy]):
         remedy = f"That is “{command}”. Do it with " if command else ""
         return self._needs_you(f"{remedy}“banyan approve {self.request.id}”, then “banyan run {goal_id}”")
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         require_once(reach)
         if self.is_open:
             fault = fault_from(self.payload.fault)

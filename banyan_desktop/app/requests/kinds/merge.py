@@ -1,6 +1,6 @@
 """A finished result. Merging, discarding or keeping it closes the request."""
 
-from banyan_desktop.app.requests.handler import Headline, Reach, RequestHandler, Services
+from banyan_desktop.app.requests.handler import DecisionScope, Headline, RequestHandler, Services
 from banyan_desktop.app.views import wording
 from banyan_desktop.kernel.results import results
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -24,10 +24,10 @@ class MergeHandler(RequestHandler[MergeOffer]):
         words = {RequestState.APPROVED: "merged", RequestState.DENIED: "discarded"}
         return words.get(self.request.state, "kept or published as a branch")
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         return self.is_open and results.merge(services.store, self.request.goal_id) is not None
 
-    def deny(self, services: Services, reach: Reach, note: str | None) -> bool:
+    def deny(self, services: Services, reach: DecisionScope, note: str | None) -> bool:
         if self.is_open:
             results.discard(services.store, self.request.goal_id)
         return self.is_open

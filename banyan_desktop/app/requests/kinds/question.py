@@ -1,6 +1,6 @@
 """An agent's question. Denying it leaves the choice to the agent."""
 
-from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services, require_text
+from banyan_desktop.app.requests.handler import DecisionScope, RequestHandler, Services, require_text
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state.decisions import Question
 from banyan_desktop.store.request_payloads import AgentQuestion
@@ -16,7 +16,7 @@ class QuestionHandler(RequestHandler[AgentQuestion]):
     def next_step(self, goal_id: str) -> str:
         return self._needs_you(f"“banyan answer {self.request.id} TEXT”")
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         raise InputError("This is a question. Answer it, or deny it to let the agent decide.")
 
     def answer(self, services: Services, text: str) -> bool:

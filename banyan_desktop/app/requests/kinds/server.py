@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urlsplit
 
-from banyan_desktop.app.requests.handler import Reach, RequestHandler, Services, require_once
+from banyan_desktop.app.requests.handler import DecisionScope, RequestHandler, Services, require_once
 from banyan_desktop.errors import InputError
 from banyan_desktop.extensions.servers.forms import describe_field, read_answer
 from banyan_desktop.extensions.servers.sign_ins import sign_in_command
@@ -34,7 +34,7 @@ class ServerQuestionHandler(RequestHandler[ServerQuestion]):
         answering = f"“banyan answer {self.request.id} 'NAME=VALUE …'” or “banyan deny {self.request.id}”"
         return self._needs_you(f"See its fields with “banyan inbox”, then {answering}")
 
-    def approve(self, services: Services, reach: Reach) -> bool:
+    def approve(self, services: Services, reach: DecisionScope) -> bool:
         require_once(reach)
         return self.answer(services, "") if self.payload.fields else self._decide(services, RequestState.APPROVED)
 

@@ -104,8 +104,8 @@ def goal_state(goal: Goal) -> str:
 
 def progress(view: GoalView) -> str:
     work = view.work
-    if view.staff and not work:
-        return f"{sum(task.state == TaskState.DONE for task in view.staff)} of {len(view.staff)} reported"
+    if view.stage_tasks and not work:
+        return f"{sum(task.state == TaskState.DONE for task in view.stage_tasks)} of {len(view.stage_tasks)} reported"
     if view.goal.only_reports:
         return ""
     if view.goal.phase != GoalPhase.APPROVED:

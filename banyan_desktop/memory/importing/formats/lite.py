@@ -14,7 +14,7 @@ from banyan_desktop.memory.access.grants import Pool
 from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import Item, Items, parse_time
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.records import Draft, Forgetting, Progress, Stamp
+from banyan_desktop.memory.records import Draft, ForgetEvent, ImportedEvent, Progress
 
 # Such a file is read only when it is named, never because it lies in a folder.
 SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -119,17 +119,17 @@ def _make_item(memory_id: str, events: list[sqlite3.Row]) -> Item:
         latest,
         created_at=first.updated_at,
         earlier=steps[:last],
-        ending=ending if isinstance(ending, Forgetting) else None,
+        ending=ending if isinstance(ending, ForgetEvent) else None,
     )
 
 
-def _parse_event(memory_id: str, event: sqlite3.Row) -> Item | Forgetting:
+def _parse_event(memory_id: str, event: sqlite3.Row) -> Item | ForgetEvent:
     if (occurred_at := parse_time(event["occurred_at"])) is None:
         raise InputError("One of its events has no time.")
-    stamp = Stamp(_parse_id(event["event_id"]), occurred_at)
+    stamp = ImportedEvent(_parse_id(event["event_id"]), occurred_at)
     metadata = parse_json(str(event["metadata"])) if event["metadata"] else None
     if event["type"] == _TOMBSTONE:
-        return Forgetting(str(metadata.get("reason") or "") if isinstance(metadata, dict) else "", stamp)
+        return ForgetEvent(str(metadata.get("reason") or "") if isinstance(metadata, dict) else "", stamp)
     if event["type"] not in (_WRITE, _UPDATE):
         raise InputError(f"It has an event of type {event['type']}, which is not known.")
     if not isinstance(event["content"], str) or any(isinstance(value, bytes) for value in event):

@@ -16,7 +16,7 @@ from banyan_desktop.errors import InputError
 from banyan_desktop.memory.card import Card
 from banyan_desktop.memory.importing.items import File, Item, Items, parse_time
 from banyan_desktop.memory.importing.report import Problem
-from banyan_desktop.memory.records import MAX_CONTENT, Draft, Forgetting, Origin, Progress
+from banyan_desktop.memory.records import MAX_CONTENT, Draft, ForgetEvent, Origin, Progress
 from banyan_desktop.settings.formats.documents import explain
 
 _NAMES = ("namespace", "kind", "title", "author", "thread")
@@ -66,7 +66,7 @@ def parse_row(row: object, where: str) -> Item:
         metadata = extra | (metadata or {})
     names: dict[str, Any] = {name: "" if row.get(name) is None else str(row[name]) for name in _NAMES}
     names["kind"] = names["kind"] or ("chat" if names["thread"] else "note")
-    earlier: list[Item | Forgetting] = []
+    earlier: list[Item | ForgetEvent] = []
     if exported:
         names |= {name: str(row.get(name) or "") for name in ("agent", "client", "source", "location")}
         origin = parse_names(row.get("origin"))
@@ -74,7 +74,7 @@ def parse_row(row: object, where: str) -> Item:
         names["card"] = _parse_card(row["card"]) if row.get("card") else None
         for step in row["history"]:
             if "forgotten" in step and earlier:
-                earlier.append(Forgetting(str(step["forgotten"])))
+                earlier.append(ForgetEvent(str(step["forgotten"])))
             else:
                 earlier.append(parse_row(step | {"id": row["id"], "history": []}, where))
     pinned = str(row.get("pinned")).strip().lower() in ("true", "1", "yes")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.views import wording
 from banyan_desktop.memory.properties import properties_of
-from banyan_desktop.memory.records import Memory, Related, UnknownMemoryError
+from banyan_desktop.memory.records import Memory, RelatedMemory, UnknownMemoryError
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.widgets.layout import Sheet, remark, section
 from banyan_desktop.ui.widgets.lists import Row, link_list
@@ -47,7 +47,7 @@ class Neighbours(Sheet):
             if memory is self._memory and self.has_changed(memory, related):
                 self.fill(self._describe(memory, related))
 
-    def _describe(self, memory: Memory, related: list[Related]) -> Iterator[QWidget]:
+    def _describe(self, memory: Memory, related: list[RelatedMemory]) -> Iterator[QWidget]:
         facts = {"calendar-blank": wording.day(memory.created_at), "user": memory.author, "tag": ", ".join(memory.tags)}
         yield from (remark(icon, text) for icon, text in facts.items() if text)
         if properties := properties_of(memory):

@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from banyan_desktop.app.setup.connection_secrets import KeyAndHeaders
-from banyan_desktop.app.setup.connections import ANY_MODEL, Chosen, choose_protocol, make_connection
+from banyan_desktop.app.setup.connections import ANY_MODEL, ChosenConnection, choose_protocol, make_connection
 from banyan_desktop.errors import BanyanError, InputError
 from banyan_desktop.settings.connections import find_service, presets
 from banyan_desktop.settings.headers import parse_headers
@@ -20,9 +20,9 @@ from banyan_desktop.ui.style.theme import Tone
 from banyan_desktop.ui.widgets.controls import (
     Area,
     Button,
+    Collapsible,
     Dropdown,
     Field,
-    Folded,
     Suggestions,
     check_box,
     labelled,
@@ -54,7 +54,9 @@ class ConnectionForm(QFrame):
     tried = Signal()
     _noticed = Signal(str)
 
-    def __init__(self, session: WindowSession, *, local: bool | None = None, editing: Chosen | None = None) -> None:
+    def __init__(
+        self, session: WindowSession, *, local: bool | None = None, editing: ChosenConnection | None = None
+    ) -> None:
         """`local` limits the services offered to servers on this computer, or to hosted ones."""
         super().__init__()
         self._session, self._editing = session, editing
@@ -69,7 +71,7 @@ class ConnectionForm(QFrame):
         self._compact = check_box("Compact profile, for a small model that cannot use tools well")
         self._format, self._headers = Dropdown("Format", _FORMATS), Area("Extra headers", hint="Name: value")
         headers = labelled(self._headers, "One to a line. Their values are kept as a key is.")
-        self._more = Folded("Format and headers", column(labelled(self._format), headers, gap=10))
+        self._more = Collapsible("Format and headers", column(labelled(self._format), headers, gap=10))
         self._listed_address = ""
         self._key_field, self._variable_field = labelled(self._key), labelled(self._variable)
         self._outcome = Text(max_lines=6)
@@ -116,7 +118,7 @@ class ConnectionForm(QFrame):
         await session.change(connections.save, name, connection, self._typed(), use=not self._editing)
         return "Saved."
 
-    def _fill(self, chosen: Chosen) -> None:
+    def _fill(self, chosen: ChosenConnection) -> None:
         connection = chosen.connection
         known = (key for key, preset in self._presets.items() if preset.base_url == connection.base_url)
         self._service.choose(next(known, find_service(connection.base_url) or connection.service or _OTHER))
@@ -167,7 +169,7 @@ class ConnectionForm(QFrame):
         key = "" if self._key_field.isHidden() else self._key.text()
         return KeyAndHeaders(key, {name: value for name, value in headers.items() if value != _SAVED})
 
-    def _chosen(self) -> Chosen:
+    def _chosen(self) -> ChosenConnection:
         service, address = self._service.value, self._address.text().strip()
         fields = self._editing.connection.model_dump() if self._editing else {}
         fields |= choose_protocol(service, self._presets.get(service), address, self._format.value) | {
@@ -179,9 +181,9 @@ class ConnectionForm(QFrame):
             "key_variable": self._variable.text().strip(),
             "header_names": list(parse_headers(self._headers.value.splitlines())),
         }
-        return Chosen(self._name.text().strip(), make_connection(**fields))
+        return ChosenConnection(self._name.text().strip(), make_connection(**fields))
 
-    async def _choose_with_model(self) -> Chosen:
+    async def _choose_with_model(self) -> ChosenConnection:
         if not self._heavy.currentText().strip():
             listed = await self._list_models()
             if not self._heavy.currentText().strip():

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.setup.connections import FROM_ENVIRONMENT, Chosen
+from banyan_desktop.app.setup.connections import FROM_ENVIRONMENT, ChosenConnection
 from banyan_desktop.settings.connections import EMBEDDED
 from banyan_desktop.ui.session import Refresh, WindowSession
 from banyan_desktop.ui.settings.models.connection_form import ConnectionForm
@@ -41,7 +41,7 @@ class ModelSettings(QFrame):
             parts or [Text("None yet. Add a server or a key, or download the embedded model below.")]
         )
 
-    def _card(self, chosen: Chosen, description: str, *, in_use: bool, locked: bool) -> QWidget:
+    def _card(self, chosen: ChosenConnection, description: str, *, in_use: bool, locked: bool) -> QWidget:
         session, name = self._session, chosen.name
         buttons = [Button("Test connection", lambda: session.spawn(self._test(chosen)))]
         if not in_use and not locked:
@@ -53,27 +53,27 @@ class ModelSettings(QFrame):
         words = column(Line(f"{name} (in use)" if in_use else name, "strong"), Text(description, tone="dim"), gap=2)
         return row(mark, words, *buttons, margin=12, surface="outline")
 
-    def _edit(self, chosen: Chosen | None) -> None:
+    def _edit(self, chosen: ChosenConnection | None) -> None:
         fields = ConnectionForm(self._session, editing=chosen)
         title, verb = ("Edit the connection", "Save") if chosen else ("Add a connection", "Save and use it")
         form = Form(self, title, verb, fields, height=560)
         fields.tried.connect(form.hide_problem)
         self._session.spawn(form.run(fields.save))
 
-    async def _test(self, chosen: Chosen) -> None:
+    async def _test(self, chosen: ChosenConnection) -> None:
         self._session.notify(f"Asking {chosen.models[0]} to call a tool…")
         testing = self._session.banyan.connections.test(chosen, notify=self._session.notify)
         self._session.notify(await self._session.on_kernel(testing))
 
-    async def _remove(self, chosen: Chosen) -> None:
+    async def _remove(self, chosen: ChosenConnection) -> None:
         remove = partial(self._session.banyan.connections.remove, chosen.name)
         warning = Text("Its saved key is deleted with it.")
         await confirm(self._session, self, f"Remove “{chosen.name}”?", "Remove", warning, action=remove)
 
 
-def _read(banyan: Banyan) -> tuple[list[tuple[Chosen, str]], str, bool]:
+def _read(banyan: Banyan) -> tuple[list[tuple[ChosenConnection, str]], str, bool]:
     connections = banyan.connections
-    listed = [Chosen(name, connection) for name, connection in connections.saved().items()]
+    listed = [ChosenConnection(name, connection) for name, connection in connections.saved().items()]
     if connections.in_use() == FROM_ENVIRONMENT:
         listed.insert(0, connections.choose())
     described = [(chosen, connections.describe(chosen)) for chosen in listed if not chosen.missing_downloads]

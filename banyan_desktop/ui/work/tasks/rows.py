@@ -84,8 +84,8 @@ def read_task_rows(banyan: Banyan, goal_id: str, earlier: TaskRows | None, event
             changed += [key] if not earlier or earlier.rows.get(key) != rows[key] else []
     # Reading this here keeps the first use, which is slow, off the UI thread.
     _ = view.caveats
-    agents = view.work + view.staff
-    unfinished_parents = {task.parent_id for task in view.staff if task.state != TaskState.DONE}
+    agents = view.work + view.stage_tasks
+    unfinished_parents = {task.parent_id for task in view.stage_tasks if task.state != TaskState.DONE}
     return TaskRows(
         view=view,
         tasks=tasks,
@@ -96,7 +96,7 @@ def read_task_rows(banyan: Banyan, goal_id: str, earlier: TaskRows | None, event
         failed=[key_of(task) for task in view.work if task.state == TaskState.FAILED],
         finished={key_of(stage) for stage, _ in view.briefs if stage.id not in unfinished_parents},
         progress=wording.progress(view),
-        shares=Counter(task_icon(task)[1] for task in view.work or view.staff),
+        shares=Counter(task_icon(task)[1] for task in view.work or view.stage_tasks),
         planning=banyan.views.planning(goal_id),
         recalled=len(banyan.views.recalled(goal_id)),
         decisions=banyan.views.decisions(goal_id),
