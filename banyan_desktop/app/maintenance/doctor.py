@@ -14,8 +14,8 @@ from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.desktop.awake import try_keeping_awake
 from banyan_desktop.app.desktop.notifier import Notifier
 from banyan_desktop.app.maintenance.error_log import DAMAGE_REMEDY, FULL_REMEDY, is_damage
-from banyan_desktop.app.setup.connection_trials import Diagnosis as Diagnosis
-from banyan_desktop.app.setup.connection_trials import Notify, State
+from banyan_desktop.app.setup.connection_tests import Diagnosis as Diagnosis
+from banyan_desktop.app.setup.connection_tests import Notify, State
 from banyan_desktop.app.views import wording
 from banyan_desktop.errors import BanyanError, is_disk_full
 from banyan_desktop.settings.config import SettingsFile

@@ -14,7 +14,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from banyan_desktop.app.banyan import Banyan
-from banyan_desktop.app.runtime import standing_work
+from banyan_desktop.app.runtime import schedule_loop
 from banyan_desktop.app.views.announcements import Announcement
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.kernel.goals import lifecycle
@@ -200,16 +200,16 @@ class KernelThread:
                 if banyan.has_schedules():
                     # Publishing needs the tools on the shell's PATH.
                     await self._adopt_login()
-                    for goal_id in set(await standing_work.tick(banyan, self._loaded_runner)) - self._driving.keys():
+                    for goal_id in set(await schedule_loop.tick(banyan, self._loaded_runner)) - self._driving.keys():
                         self._start(goal_id)
-                    if summary := await standing_work.sum_up(banyan):
+                    if summary := await schedule_loop.sum_up(banyan):
                         on_summary(summary)
                 last_problem = ""
             except Exception as error:
                 if str(error) != last_problem:
                     self._on_error(error)
                 last_problem = str(error)
-            await asyncio.sleep(standing_work.TICK_SECONDS)
+            await asyncio.sleep(schedule_loop.TICK_SECONDS)
 
     async def _unload(self, delay: float) -> None:
         await asyncio.sleep(delay)

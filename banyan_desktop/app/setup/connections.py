@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from banyan_desktop.app.setup.connection_secrets import ConnectionSecrets, KeyAndHeaders
-from banyan_desktop.app.setup.connection_trials import NO_TOOLS, Charge, ConnectionTest, Diagnosis, Notify
+from banyan_desktop.app.setup.connection_tests import NO_TOOLS, Charge, ConnectionTest, Diagnosis, Notify
 from banyan_desktop.errors import ConfigurationError, InputError
 from banyan_desktop.models import embedded, listing
 from banyan_desktop.models.loading import load_model

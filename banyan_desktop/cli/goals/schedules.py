@@ -141,7 +141,7 @@ def tick(session: CliSession) -> None:
     if not session.banyan.has_schedules():
         return
     from banyan_desktop.app.runtime.runner import Overrides, Runner
-    from banyan_desktop.app.runtime.standing_work import run_due
+    from banyan_desktop.app.runtime.schedule_loop import run_due
 
     async def run_all() -> None:
         cancel_on_signals()

@@ -11,7 +11,7 @@ from banyan_desktop.store import request_payloads as payloads
 from banyan_desktop.store.requests import RequestState
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.approvals.access import AccessPanel, RegistrationPanel, SharingPanel
-from banyan_desktop.ui.approvals.cards import DisputePanel, ReviewPanel
+from banyan_desktop.ui.approvals.memory_cards import DisputePanel, ReviewPanel
 from banyan_desktop.ui.approvals.merge import MergePanel
 from banyan_desktop.ui.approvals.panels import (
     BudgetPanel,

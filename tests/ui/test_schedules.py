@@ -3,7 +3,7 @@ import json
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from banyan_desktop.app.runtime import standing_work
+from banyan_desktop.app.runtime import schedule_loop
 from tests.support.forge import ADDRESS, GITHUB
 from tests.support.harness import FINISH, put, shell, sql, task, write
 from tests.support.scripted_server import call
@@ -12,7 +12,7 @@ CHECK = 'test "$(head -1 a.txt)" = new'
 
 
 def test_a_starter_becomes_a_schedule_that_runs_by_itself_and_shows_its_history(person, cli, forge, monkeypatch):
-    monkeypatch.setattr(standing_work, "TICK_SECONDS", 0.2)
+    monkeypatch.setattr(schedule_loop, "TICK_SECONDS", 0.2)
     monkeypatch.setattr("banyan_desktop.app.schedules.clock._SOON_SECONDS", 0)
     forge.answer(gh=GITHUB)
     cli.server.script("Update the dependencies", call("submit_plan", goal="Up", tasks=[task("work", checks=[CHECK])]))
