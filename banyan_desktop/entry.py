@@ -3,6 +3,7 @@
 The few command lines that must start quickly are matched exactly. All others go to the parser in `cli`.
 """
 
+import gc
 import io
 import os
 import sys
@@ -22,6 +23,8 @@ def main() -> None:
         _print_settings_problems()
         _serve_mcp("")
     else:
+        # At Python's own threshold of 700 new objects, collecting takes a tenth of a short command's time.
+        gc.set_threshold(20_000)
         from banyan_desktop.cli.main import run
 
         # A terminal that cannot show a character must not fail a command that has done its work.

@@ -32,5 +32,5 @@ class TrustNeededError(ConfigurationError):
 
 
 def is_disk_full(error: BaseException) -> bool:
-    """By the words of the system and of SQLite, which are all that comes back from git."""
+    """Recognises a full disk by the words of the system and of SQLite, since only words come back from git."""
     return any(words in str(error) for words in ("No space left on device", "Disk quota exceeded", "disk is full"))

@@ -64,7 +64,7 @@ def _span(name: str) -> Iterator[None]:
 
 @cache
 def _instruments() -> tuple["Tracer", "Histogram"]:
-    """Each provider sends what is left when the process ends."""
+    """Sets up tracing and metrics. Each provider sends what is left when the process ends."""
     from opentelemetry.exporter.otlp.proto.http.metric_exporter import OTLPMetricExporter
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
     from opentelemetry.sdk.metrics import MeterProvider

@@ -48,7 +48,8 @@ class Agent:
             if places or named_in:
                 room = await self.transcript.window(await self.model()) // 2
                 excerpts = await quote_places(self.handle, places, room, named_in)
-                brief += excerpts and f"\n\n# Places to start from, as they now are\n{excerpts}"
+                if excerpts:
+                    brief += f"\n\n# Places to start from, as they now are\n{excerpts}"
             known = await news(self.handle, is_opening=True)
             self.transcript.add_prompt(
                 PromptStep("\n\n".join([brief, *known.values()]), memories=memories, told=list(known), shared=shared)

@@ -18,7 +18,7 @@ from banyan_desktop.text import truncate
 from banyan_desktop.workspace.commands.policy import Effect
 
 if TYPE_CHECKING:
-    from banyan_desktop.extensions.servers.client import ServerTool
+    from banyan_desktop.extensions.servers.client import McpConnection, ServerTool
 
 _MOST_DESCRIBED, _MOST_FILES = 10, 100
 

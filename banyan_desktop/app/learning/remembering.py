@@ -25,7 +25,7 @@ _NOT_SAID = "An agent asked to keep it, but the words are not yours."
 
 
 def keep_from_agent(database: Database, project: Path, text: str, said: Sequence[str], citation: Citation) -> Memory:
-    """`said` is all that the user wrote to that agent."""
+    """Keeps a card that an agent proposes. `said` is all that the user wrote to that agent."""
     own = rules.find_own_words(text, [passage for message in said for passage in split_turn("user", message)])
     if own and len(own) <= MAX_TEXT:
         return keep_rule(database, project, own, citation)

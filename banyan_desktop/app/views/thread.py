@@ -269,7 +269,7 @@ def items_of(taken: Iterable[Step], *, under_way: bool) -> list[Item]:
 
 
 def _has_failed(result: ResultStep) -> bool:
-    """Also counts a command that failed: that is no error of its tool's, but it is one to whoever reads the thread."""
+    """Tells whether a call failed. A failed command is no error of its tool's, but it is one to the reader."""
     if result.failed or not all(result.checks or ()):
         return True
     return result.tool == "run" and bool(_BAD_ENDING.fullmatch(result.text.rpartition("\n")[2]))

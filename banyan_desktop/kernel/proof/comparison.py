@@ -51,7 +51,7 @@ class CheckComparison:
 
     @property
     def notices_work(self) -> bool:
-        """Also counts tests that do not exist without the work, as those inside a new source file."""
+        """Tells whether the check fails without the work, or lacks tests then, as those inside a new source file."""
         return self.fails_without or (self.tests_gained or 0) > 0
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -16,10 +16,10 @@ from banyan_desktop.kernel.checks import check_kinds
 from banyan_desktop.kernel.checks.check_kinds import CheckKind
 from banyan_desktop.kernel.checks.check_runs import CheckRun
 from banyan_desktop.kernel.checks.test_names import file_of, is_load_error, own_name
-from banyan_desktop.kernel.documents.checking import DocumentProblem, DocumentReport, check_documents, find_new_lines
-from banyan_desktop.kernel.documents.inputs import is_document
+from banyan_desktop.kernel.documents.checking import DocumentReport
 from banyan_desktop.kernel.proof.comparison import CheckComparison, compare, count_hidden_tests
 from banyan_desktop.kernel.proof.coverage import PartExperiments
+from banyan_desktop.kernel.proof.document_proof import check_changed_documents, index_problems, is_all_checked
 from banyan_desktop.kernel.proof.experiments import ALWAYS_RUN, Experiments, is_noticed, new_failures
 from banyan_desktop.kernel.run import dependency_layers
 from banyan_desktop.kernel.run.concurrency import side_by_side
@@ -104,10 +104,12 @@ class _Grader:
 
     async def grade(self, *, may_mutate: bool, each_part: bool) -> GradingResult:
         proving = await self._find_proving_check(may_mutate)
-        weakenings, documents = list(self._doubts), await in_thread(self._check_documents)
+        weakenings = list(self._doubts)
+        documents = await in_thread(partial(check_changed_documents, self._change, self._owed))
         faults = [f"{one.path}:{one.line}: {one.text}" for one in documents.contradictions]
         self._doubts += faults[:5]
-        is_recomputed = documents.totals > 0 and not documents.untraced and await in_thread(self._is_all_traced)
+        is_traced = documents.totals > 0 and not documents.untraced
+        is_recomputed = is_traced and await in_thread(partial(is_all_checked, self._change))
         if (proving or is_recomputed) and not self._doubts:
             evidence = Evidence(Proof.PROVEN, self._change.new)
         else:
@@ -306,29 +308,11 @@ class _Grader:
         found = self._weaknesses or shallow or ([] if all(one.is_evidence for one in self._results) else red)
         return list(dict.fromkeys(found))[:3]
 
-    def _is_only_documents(self) -> bool:
-        return all(is_document(part.path) for part in self._change.work_side)
-
-    def _is_all_traced(self) -> bool:
-        """Tells whether nothing was changed but documents that are checked. One that is named like a test is not."""
-        return self._is_only_documents() and not any(is_document(part.path) for part in self._change.check_side)
-
-    def _check_documents(self) -> DocumentReport:
-        """Checks the documents of a change that has nothing else. Beside code, their numbers are about the code."""
-        change, lines, unsplit = self._change, defaultdict[str, set[int]](set), dict[str, Collection[int]]()
-        if any(map(is_document, change.files)) and self._is_only_documents():
-            for part in change.work_side:
-                lines[part.path].update(index + 1 for index in part.indexes)
-                if change.is_unsplit(part):
-                    unsplit[part.path] = find_new_lines(change.repository, change.old, change.new, part.path)
-        changed = {path: found for path, found in (lines | unsplit).items() if found}
-        return check_documents(change.repository, change.old, change.new, changed, self._owed)
-
     async def _find_gaps(
         self, parts: Sequence[Part], proving: CheckComparison | None, documents: DocumentReport, may_mutate: bool
     ) -> list[Gap]:
         gaps, open_parts, traced_files = [], [], {path for path, _ in documents.traced_lines}
-        find_untraced, find_wrong = map(_index_problems, (documents.untraced, documents.contradictions))
+        find_untraced, find_wrong = map(index_problems, (documents.untraced, documents.contradictions))
         for part in parts:
             is_traced = any((part.path, index + 1) in documents.traced_lines for index in part.indexes)
             is_traced |= part.path in traced_files and self._change.is_unsplit(part)
@@ -357,20 +341,6 @@ class _Grader:
         named = [part for part in edits if any(PurePosixPath(part.path).stem in test for test in self._changed_tests)]
         why = "An old test had to change here. Only you can judge whether it is now right."
         return [Gap(part.path, part.line, why) for part in named or edits or self._change.check_side[:1]]
-
-
-def _index_problems(problems: Sequence[DocumentProblem]) -> Callable[[Part], Gap | None]:
-    """Returns a function that gives a part's first problem. A part with no lines is its whole file."""
-    by_path = defaultdict[str, dict[int, str]](dict)
-    for one in problems:
-        by_path[one.path].setdefault(one.line - 1, one.text)
-
-    def find(part: Part) -> Gap | None:
-        texts = by_path[part.path]
-        inside = (texts[index] for index in (part.indexes if part.old or part.new else texts) if index in texts)
-        return next((Gap(part.path, part.line, text) for text in inside), None)
-
-    return find
 
 
 def _count_tests(found: CheckComparison) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def recount(store: TaskStore, goal_id: str) -> None:
     for task_id, parent_id, role, blocked_by, *counts in list(map(tuple, store.database.execute(query, goal_id))):
         state = states[task_id]
         parent_started = states[parent_id] != TaskState.WAITING if parent_id else begun
-        unmet = undone[task_id] + (not parent_started)
+        unmet = undone[task_id] + (0 if parent_started else 1)
         if [unmet, open_children[task_id]] != counts:
             store.database.update("tasks", task_id, unmet=unmet, open_children=open_children[task_id])
         due_to_move = role == Role.LEAD or state in (TaskState.WAITING, TaskState.BLOCKED)

@@ -149,7 +149,7 @@ class TaskEnvironment(Protocol):
     def web_search(self) -> WebSearchSettings: ...
 
     def read_search_key(self) -> str | None:
-        """Blocks."""
+        """Reads the key of the web search provider. Blocks."""
 
     async def run_hooks(self, event: Event, **facts: object) -> str | None:
         """Runs the event's hooks, and returns why one blocks it, if one does."""

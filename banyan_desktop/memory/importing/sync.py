@@ -26,7 +26,7 @@ def sync(
     *,
     every_file: bool = False,
 ) -> ImportReport:
-    """`every_file` also reads those that have not changed, so that the report names all that give no memory."""
+    """Imports a linked folder's changes. With `every_file`, the report also names unchanged files with no memory."""
     try:
         with sync_lock(database, folder.path).acquire(cancel_check=cancel.is_set):
             if not is_linked(database, folder):

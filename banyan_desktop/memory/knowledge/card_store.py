@@ -129,7 +129,7 @@ class CardStore:
 
 
 def _is_users_wish(memory: Memory) -> bool:
-    """What the user wants holds whatever becomes of a file."""
+    """Tells whether a card is what the user wants, which holds whatever becomes of a file."""
     voices = [one.voice for one in memory.card.citations[:1]] if memory.card else []
     return memory.kind in ("preference", "decision") and voices == [SourceKind.USER]
 

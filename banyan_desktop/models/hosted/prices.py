@@ -29,7 +29,7 @@ class Tariff:
 
     @classmethod
     def of(cls, endpoint: Endpoint, model_name: str) -> Self:
-        """A regional host, or a gateway that was added with a vendor's preset, has that vendor's prices."""
+        """Finds a model's tariff. A regional host, or a gateway added with a vendor's preset, has that vendor's."""
         own, preset = cls(model_name, endpoint.address), PRESETS.get(endpoint.service)
         return cls(model_name, preset.base_url) if preset and not own.is_known else own
 

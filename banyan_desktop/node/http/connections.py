@@ -48,7 +48,7 @@ class ConnectionWatch:
             connection.since = time.monotonic()
 
     def add(self, connection: "_Connection") -> None:
-        """Past the limit, drops the connection that has kept the node waiting for longest, so that none is shut out."""
+        """Adds a connection. Past the limit it drops the one that has stalled longest, so that none is shut out."""
         self._open[connection.ends] = connection
         if len(self._open) > MAX_CONNECTIONS:
             oldest = min((one for one in self._open.values() if one.is_awaited), key=lambda one: one.since)

@@ -43,7 +43,7 @@ class WhenPicker(QFrame):
         found = re.fullmatch(r"(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?", self._time.text().strip().lower())
         if not found or int(found[1]) > (12 if found[3] else 23):
             raise InputError(f"“{self._time.text()}” is not a time of day. Write it like 02:00 or 7 pm.")
-        hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
+        hour = int(found[1]) % 12 + (12 if found[3] == "p" else 0) if found[3] else int(found[1])
         return f"{int(found[2] or 0)} {hour} {self._days.value}"
 
     def present(self, expression: str) -> None:

@@ -73,7 +73,7 @@ class ExtensionSettings(Slot):
         yield from part_cards([(one.kind, one.name, one.shown) for one in setup.own.parts if one.kind != "server"])
 
     def _server_item(self, server: ExtensionPart[McpServer], source: str, is_signed_in: bool) -> QWidget:
-        """`source` is the file that it comes from, unless that is the user's settings."""
+        """Makes a server's row. `source` is the file that it comes from, unless that is the user's settings."""
         session, name = self._session, server.name
         detail, tone = self._tested.get(name, (server.shown.partition("\n")[0], "dim"))
         buttons: list[QWidget] = []

@@ -13,7 +13,7 @@ Entry = QAction | tuple[str, Callable[[], object]]
 
 
 def add_context_menu(view: QAbstractItemView, entries: Callable[[QModelIndex], Sequence[Entry]]) -> None:
-    """The row is selected first, so that the window's actions are about it."""
+    """Gives a list a menu. The row is selected first, so that the window's actions are about it."""
 
     def show(point: QPoint) -> None:
         index = view.indexAt(point)

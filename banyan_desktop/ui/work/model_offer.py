@@ -34,7 +34,7 @@ class ModelOffer(QFrame):
         Refresh(session, self, self._look_around, on_show=True)
 
     def present(self, *, lost: bool) -> None:
-        """`lost` means that the chosen model cannot be used now."""
+        """Shows the offer. `lost` means that the chosen model cannot be used now."""
         self._title.setText("Your model is not ready" if lost else "Choose a model")
         self._lead.setText(_LOST if lost else "You can change this in Settings. Searching your notes needs none.")
 

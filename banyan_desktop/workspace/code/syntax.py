@@ -42,7 +42,7 @@ def find_syntax_errors(path: str, text: str) -> list[Diagnostic]:
 
 
 def _check_python(text: str, errors: list[Diagnostic]) -> list[Diagnostic]:
-    """Python words its errors better, but refuses the syntax of versions after its own."""
+    """Checks with Python's parser, which words its errors better but refuses the syntax of later versions."""
     try:
         ast.parse(text)
     except SyntaxError as error:

@@ -78,7 +78,7 @@ class _LocalJob:
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """Like `asyncio.to_thread`, but a cancelled caller waits for `work`, so the two never touch the same files."""
+    """Runs `work` in a thread. A cancelled caller waits for it, so the two never touch the same files."""
     return await _finish_despite_cancel(asyncio.get_running_loop().run_in_executor(None, work))
 
 

@@ -204,7 +204,7 @@ class Repository:
         return {origin: ChangeSize.parse(path, *counts) for counts, origin, path in moves}
 
     def sizes_with_moves(self, old: str, new: str) -> list[ChangeSize]:
-        """Like `sizes`, but counts a renamed file once, and only by what changed in it."""
+        """Counts changed lines as `sizes` does, but a renamed file once, and only by what changed in it."""
         renames = self.renames(old, new)
         moved = {change.path: change for change in renames.values()}
         return [moved.get(one.path, one) for one in self.sizes(old, new) if one.path not in renames]

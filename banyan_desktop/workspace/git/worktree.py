@@ -205,7 +205,7 @@ class Worktree:
             return self._tree
 
     def follow(self, base: str, tree: str) -> None:
-        """Like `reset`, but ignored files and the scratch folder stay, and so can processes that use them."""
+        """Resets the files, but keeps ignored ones and the scratch folder, and so the processes that use them."""
         if self.snapshot() != tree:
             self._tree, self._written = "", None
             self.git("read-tree", "--reset", "-u", tree)

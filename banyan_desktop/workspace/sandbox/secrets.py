@@ -91,7 +91,7 @@ class SecretValues:
     def read(
         cls, paths: Iterable[str | os.PathLike[str]], find_public: Callable[[set[str]], set[str]] = lambda _: set()
     ) -> "SecretValues":
-        """`find_public` picks the short values that need no mask."""
+        """Reads files of secrets. `find_public` picks the short values that need no mask."""
         names, values = set[str](), set[str]()
         for text in map(read_start, paths):
             assignments = _ASSIGNMENT.findall(text)

@@ -64,7 +64,7 @@ async def serve(handle: Handle, models: Models, memory: ProjectMemory) -> GaveUp
 
 
 async def _brief(handle: Handle, stage_kind: StageKind, room: int) -> str:
-    """What differs between the advisers of one stage comes last, so that they share a cached prefix."""
+    """Writes an adviser's brief. What differs within a stage comes last, so that they share a cached prefix."""
     assignment = handle.assignment
     if stage_kind == StageKind.FIX:
         return executor_brief(assignment)
@@ -106,7 +106,7 @@ def _join_prompts(folder: str, perspective: str) -> str:
 def _shorten_patch(
     repository: Repository, old: str, new: str, files: list[ChangeSize], room: int
 ) -> tuple[str, list[str]]:
-    """Also the files that were cut. Small ones come first, so that a lock file cannot crowd out the code."""
+    """Returns the patch and the files that were cut. Small ones come first, or a lock file could fill it."""
     # More of the code around a small change saves the reviewer a step.
     for around, limit in ((_LINES_AROUND, min(room, _SMALL_PATCH)), (3, room)):
         if len(whole := without_base64(repository.patch(old, new, renames=True, around=around))) <= limit:

@@ -64,7 +64,7 @@ class Assistant(Agent):
         self._turn, self._is_compact = turn, is_compact
 
     async def converse(self) -> GaveUp | None:
-        """The mode and the model are looked up at each step, since the user may switch either at any time."""
+        """Takes a turn. The mode and the model are looked up at each step, since the user may switch either."""
         while True:
             role = self._choose_role()
             outcome = await (self._compact_step(role) if self._is_compact() else self.step(role))

@@ -67,4 +67,4 @@ def _request(assignment: Assignment) -> tuple[str, str]:
     earlier, planned_here, _ = task.get("objective", "").partition(ACCOUNT)
     writes = ", ".join(pattern.removeprefix("/") for pattern in task.get("writes", [])[:10])
     request = f"{earlier if planned_here else assignment.goal}\n{found[2]}"
-    return request, writes and f"(The user turned down a plan to write {writes}.)"
+    return request, f"(The user turned down a plan to write {writes}.)" if writes else ""

@@ -75,7 +75,8 @@ def model_facts(facts: ModelFacts, price: Price | None, *, stated: bool = False)
 
 
 def choice(chosen: ModelChoice) -> str:
-    where, effort = chosen.connection and f" on {chosen.connection}", chosen.effort and f", at {chosen.effort} effort"
+    where = f" on {chosen.connection}" if chosen.connection else ""
+    effort = f", at {chosen.effort} effort" if chosen.effort else ""
     return f"{chosen.model or 'the usual model'}{where}{effort}"
 
 

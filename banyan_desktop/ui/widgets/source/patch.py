@@ -49,7 +49,7 @@ def wrap(lines: list[PatchLine], columns: int) -> list[tuple[int, int, int]]:
 
 
 def read_patch(patch: str, path: str, new_text: str = "") -> list[PatchLine]:
-    """With the file's `new_text`, a hunk that begins inside a string or a comment is coloured rightly too."""
+    """Parses a patch. With the file's `new_text`, a hunk that begins in a string or comment is coloured rightly."""
     lines: list[tuple[Literal["+", "-", " ", "@"], int | None, str]] = []
     number = None
     for line in patch.removesuffix("\n").split("\n"):

@@ -54,7 +54,7 @@ class TimelineBar(QSlider):
 
     @property
     def selected_event(self) -> int | None:
-        """The event, or None for the present."""
+        """Returns the event, or None for the present."""
         return self._timeline.marks[self.value()][1] if self.value() < self.maximum() else None
 
     def present(self, timeline: Timeline, bars: list[WorkerSpan], now: float) -> None:

@@ -19,6 +19,7 @@ from banyan_desktop.workspace.machines.dask.worker import QUIET, perform
 
 
 class _PortlessScheduler(Scheduler):
+    # WORKAROUND: Dask has no setting that keeps it from listening for HTTP.
     def start_http_server(self, *_: object, **__: object) -> None:
         """Does nothing, where Dask would open a port for its status pages."""
 

@@ -16,6 +16,7 @@ _answer: Callable[[bytes], Awaitable[bytes]]
 
 
 class _PortlessWorker(Worker):
+    # WORKAROUND: Dask has no setting that keeps it from listening for HTTP.
     def start_http_server(self, *_: object, **__: object) -> None:
         """Does nothing, where Dask would open a port for its status pages."""
 
