@@ -173,6 +173,11 @@ class Memory(Draft):
     grounding: str = ""
     """Set by advisory grounding: `unsupported`, or `unchecked` when time ran out."""
 
+    @property
+    def is_rule(self) -> bool:
+        """Tells whether it is a rule in force. Unpinned, a rule is a card like any other."""
+        return self.pinned and self.card is not None and self.card.is_rule
+
 
 @dataclass(frozen=True)
 class ImportedEvent:

@@ -123,7 +123,7 @@ class ProjectMemory:
                 note = facts | {"text": text} if facts else text
                 line = json.dumps(card if memory.card and not is_template else note, ensure_ascii=False)
                 frame = _FROM_CLIENTS if memory.client else _TEMPLATE if is_template else _FRAME
-                if memory.card and memory.card.is_rule and not memory.client:
+                if memory.is_rule and not memory.client:
                     frame, line = _RULES, json.dumps(text, ensure_ascii=False)
                 framed.setdefault(frame, []).append(line)
         return "".join("\n".join(["\n", frame, *lines]) for frame, lines in framed.items())

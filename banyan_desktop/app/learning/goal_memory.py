@@ -94,7 +94,7 @@ class GoalMemory:
         citation = Citation(goal.title, text, SourceKind.USER, goal.id)
         kept = remembering.keep_from_agent(self._store.database, goal.folder, text, said, citation)
         self._knowledge.reviews.sync_requests()
-        if kept.card and kept.card.is_rule:
+        if kept.is_rule:
             scope = "all of the user's projects" if kept.namespace == USER_NAMESPACE else "this project"
             return f"Kept in the user's words, as a rule for {scope}: {kept.content}"
         if kept.standing == Standing.REVIEW:

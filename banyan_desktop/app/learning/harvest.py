@@ -6,7 +6,7 @@ A source has the task's contract, failures, lessons and the user's words. It nev
 import re
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +29,9 @@ MAX_TRIES = 3
 SUMMARY = "The agent's summary"
 _MOST_FAILURES = 3
 _TEACHING = (StageKind.RESEARCH, StageKind.PROBE)
+DISCARDED = "You discarded the work that it came from."
+# An attached file or an issue's text, and the assistant's note on a wish that it passes on.
+_ADDED_BY_OTHERS = re.compile(r"(?s)<(data-[0-9a-f]{8})\b.*?</\1>|\n\nThe assistant explains: .*")
 _SAID = re.compile(r"(?s)(?:\nThey said: |\AThe user had you go back to this point, and says: )(.*?)(?=\n\n# |\Z)")
 _LASTING = re.compile(r"(?i)\b(?:remember|always|never|prefer|from now on)\b")
 _CORRECTS = re.compile(r"(?i)^(?:no|wrong|actually)\b|\b(?:don['’]t|do not|instead|we (?:use|decided|agreed|keep))\b")
@@ -95,8 +98,9 @@ def source_of(store: TaskStore, memories: MemoryStore, finished: FinishedTask, r
     proven = task.state == TaskState.DONE and task.verified
     said = list(_user_words(store, task, taken))
     if task.is_root:
-        if said or _LASTING.search(goal.text):
-            said.append(Passage(SourceKind.USER, "User", goal.text[: room // 2]))
+        # An assistant writes the text of a goal that it starts.
+        if not goal.conversation_id and (said or _LASTING.search(goal.text)):
+            said += _own_words("User", goal.text, room // 2)
         briefs = [one for stage, one in artifacts.of_stages(store, goal.id) if stage.contract.stage_kind in _TEACHING]
         passages = said + [Passage(SourceKind.AGENT, "What researchers found", one.text[: room // 2]) for one in briefs]
         # A researcher's use of the web casts doubt on the whole brief.
@@ -176,10 +180,17 @@ def _user_words(store: TaskStore, task: Task, taken: Sequence[Step]) -> Iterator
     )
     for summary, note in store.database.rows(query, task.goal_id, task.id):
         yield from (Passage(None, "The user denied", summary[:300]), Passage(SourceKind.USER, "User", note[:1000]))
-    yield from (Passage(SourceKind.USER, "The user's correction", text[:1000]) for text in dict.fromkeys(corrections))
+    for text in dict.fromkeys(corrections):
+        yield from _own_words("The user's correction", text, 1000)
     made = decisions.read(store, "goal_id = ? AND lead_id IS NULL", task.id) if task.is_root else []
     for one in {one.topic: one for one in made if one.answer != decisions.LEFT_OPEN}.values():
-        yield from (Passage(None, "Question", one.question[:500]), Passage(SourceKind.USER, "User", one.answer[:1000]))
+        yield from (Passage(None, "Question", one.question[:500]), *_own_words("User", one.answer, 1000))
+
+
+def _own_words(heading: str, text: str, most: int) -> list[Passage]:
+    """Splits what the user sent into their own words and what they pasted. What others added is left out."""
+    passages = split_turn("user", _ADDED_BY_OTHERS.sub("", text)[:most])
+    return [replace(one, heading=heading) if one.voice == SourceKind.USER else one for one in passages]
 
 
 def _doubt(goal: Goal, task: Task, taken: Sequence[Step]) -> str:
@@ -189,7 +200,7 @@ def _doubt(goal: Goal, task: Task, taken: Sequence[Step]) -> str:
         return "It comes from reading the project, and no check has tested it."
     if task.state == TaskState.FAILED:
         return "Its task failed."
-    return "You discarded the work that it came from." if goal.result == ResultState.DISCARDED else ""
+    return DISCARDED if goal.result == ResultState.DISCARDED else ""
 
 
 def _recalled(memories: MemoryStore, taken: Sequence[Step]) -> Iterator[str]:

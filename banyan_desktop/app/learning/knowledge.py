@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from banyan_desktop.app.learning import harvest, ratings, templates
 from banyan_desktop.app.learning.anchoring import MergedWork
+from banyan_desktop.app.learning.harvest import DISCARDED
 from banyan_desktop.app.learning.ratings import GOALS_TO_EARN, TASKS_TO_EARN, Rating
 from banyan_desktop.app.learning.reviews import Reviews
 from banyan_desktop.app.memory.service import MemoryService
@@ -19,6 +20,7 @@ from banyan_desktop.memory.access.callers import RULES, USER
 from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_namespace, project_of
 from banyan_desktop.memory.card import IN_USE, Standing
 from banyan_desktop.memory.knowledge.card_store import CardStore
+from banyan_desktop.memory.knowledge.sources import SourceKind
 from banyan_desktop.memory.records import Filters, Memory
 from banyan_desktop.memory.store import MemoryStore
 from banyan_desktop.settings.config import Settings, SettingsFile
@@ -55,10 +57,25 @@ class Knowledge:
 
     def apply_rules(self, projects: Sequence[Path]) -> int:
         """Applies the rules that need no model. Returns how many cards turned stale."""
+        self._withhold_discarded(projects)
         turned = sum(self._by_rule.mark_stale_cards(one, MergedWork(self._store, one).explains) for one in projects)
         ratings.promote(self._store, self._by_rule)
         self.reviews.sync_requests()
         return turned
+
+    def _withhold_discarded(self, projects: Sequence[Path]) -> None:
+        """Has the cards reviewed that agents drew from work which was discarded afterwards."""
+        query = """SELECT tasks.id, (SELECT max(at) FROM events WHERE goal_id = goals.id AND kind = 'goal.result')
+            FROM goals JOIN tasks ON goal_id = goals.id WHERE result = 'discarded'"""
+        if not (discarded_at := {task_id: at or 0 for task_id, at in self._store.database.rows(query)}):
+            return
+        for memory in self._by_rule.store.cards(IN_USE, list(map(project_namespace, projects))):
+            sources = memory.card.citations if memory.card else ()
+            if sources and all(one.voice != SourceKind.USER and one.task_id in discarded_at for one in sources):
+                # One that has changed since then was kept by the user.
+                changed_at = self._by_rule.store.history(memory.id)[-1].occurred_at.timestamp()
+                if changed_at < max(discarded_at[one.task_id] for one in sources):
+                    self._by_rule.amend(memory.id, standing=Standing.REVIEW, reason=DISCARDED)
 
     def quarantine(self, memory_id: str) -> None:
         if self._card_store.get(memory_id)[1].standing not in IN_USE:
@@ -75,7 +92,7 @@ class Knowledge:
         rated = ratings.ratings_of(self._store, memory_id)
         uses = [one for one in rated if one.rating == "used" and one.verified]
         reasons: list[_Reason] = [(card.reason, False)] if card.reason else []
-        if card.is_rule:
+        if memory.is_rule:
             reasons.append(("A rule in your own words, which never goes stale", True))
         if memory.pinned:
             reasons.append(("Pinned, so every agent in its scope gets it", True))

@@ -33,7 +33,7 @@ def rate(store: TaskStore, card_store: CardStore, task_id: str, ratings: Mapping
                 # A call that is repeated after a restart must not undo what the user has decided since.
                 if not store.database.execute("INSERT OR IGNORE INTO card_ratings VALUES (?, ?, ?, ?)", *row).rowcount:
                     continue
-                if rating != "used" and not (memory.card and memory.card.is_rule):
+                if rating != "used" and not memory.is_rule:
                     standing = Standing.QUARANTINED if rating == "wrong" else Standing.STALE
                     card_store.amend(
                         memory.id, standing=standing, reason=f"The agent of “{task.title}” rated it {rating}."

@@ -45,7 +45,7 @@ def keep_rule(database: Database, project: Path, rule: str, citation: Citation) 
 def list_rules(store: MemoryStore, *namespaces: str) -> list[Memory]:
     """Lists the rules in force, the oldest first."""
     pinned = store.pinned(Filters(namespaces=namespaces, standings=IN_USE), _MOST_PINNED)
-    return sorted((one for one in pinned if one.card and one.card.is_rule), key=lambda one: one.created_at)
+    return sorted((one for one in pinned if one.is_rule), key=lambda one: one.created_at)
 
 
 def _make_draft(text: str, namespace: str, card: Card) -> Draft:

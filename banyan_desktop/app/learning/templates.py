@@ -60,7 +60,7 @@ def outcomes(store: TaskStore, memory_id: str) -> list[GoalOutcome]:
 
 def has_fared_badly(store: TaskStore, memory_id: str) -> bool:
     tally = Counter(outcome.verified for outcome in outcomes(store, memory_id))
-    return tally[False] > tally[True] + 1
+    return tally[False] > (tally[True] + 1 if tally[True] else 0)
 
 
 def is_made(store: TaskStore, goal_id: str) -> bool:

@@ -258,7 +258,7 @@ class Curation:
         if known and (forgotten or plain(known.content) != plain(draft.content)):
             raise validation.CandidateRefused("you have turned it down, forgotten it or rewritten it")
         similar = SimilarCard(known) if known else self._similar_cards.of(draft)
-        is_known_rule = similar.same and similar.same.card and similar.same.card.is_rule
+        is_known_rule = similar.same and similar.same.is_rule
         if draft.card.is_rule and not is_known_rule and not similar.rivals:
             try:
                 return remembering.store_card(self._store.database, draft).id, "published"

@@ -30,15 +30,24 @@ def read_session(path: Path) -> Iterator[tuple[str, str]]:
     """Yields each turn's speaker and text."""
     last = ""
     for row in _read_rows(path):
-        if not (row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary")):
+        if not is_inserted(row):
             match row.get("message") or row.get("payload"):
                 case {"role": "user" | "assistant" as speaker, "content": str() | list() as content}:
                     blocks = content if isinstance(content, list) else [{"text": content}]
                     texts = (block.get("text") for block in blocks if isinstance(block, dict))
-                    own = "\n".join(_INSERTED.sub("", text) for text in texts if isinstance(text, str)).strip()
+                    own = "\n".join(without_inserted(text) for text in texts if isinstance(text, str)).strip()
                     if own and own != last:
                         yield speaker, own
                     last = own or last
+
+
+def is_inserted(row: dict[str, Any]) -> bool:
+    """Tells whether a row is a skill's text, a prompt to a subagent or a summary, which all pose as the user's."""
+    return bool(row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary"))
+
+
+def without_inserted(text: str) -> str:
+    return _INSERTED.sub("", text)
 
 
 def _was_begun_in(path: Path, project: Path) -> bool:

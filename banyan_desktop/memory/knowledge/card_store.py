@@ -52,7 +52,7 @@ class CardStore:
         with self._database.transaction(durable=True):
             others = [memory.id for memory in self.among(rivals, *IN_USE, Standing.DISPUTED)]
             # No card can take a rule out of use.
-            if any(self.get(one)[1].is_rule for one in others) and not self.get(memory_id)[1].is_rule:
+            if any(self.get(one)[0].is_rule for one in others) and not self.get(memory_id)[0].is_rule:
                 self.amend(memory_id, standing=Standing.QUARANTINED, reason="It goes against a rule of yours.")
                 return "disputed"
             for one, against in ((memory_id, others), *((other, [memory_id]) for other in others)):

@@ -11,6 +11,7 @@ from banyan_desktop.memory.importing.formats.json_files import read_json
 from banyan_desktop.memory.importing.formats.rows import parse_json
 from banyan_desktop.memory.importing.items import File, Item
 from banyan_desktop.memory.importing.report import Problem
+from banyan_desktop.memory.knowledge.agent_sessions import is_inserted, without_inserted
 from banyan_desktop.memory.knowledge.sources import Passage, SourceKind
 from banyan_desktop.memory.records import storable
 
@@ -26,6 +27,8 @@ _SPEAKER = re.compile(
     rf"(?im)^(?! {{2}}|\t)[ \t#*_]{{0,8}}(?:\[[\d :.TZ-]{{4,30}}\] *)?\[?({'|'.join(_VOICES)})"
     rf"(?: said)?[*_ ]{{0,3}}(?:[:\]][*_]{{0,2}}|$)"
 )
+# After the user's turn, a line such as “Alice: …” may be another person's.
+_OTHER_SPEAKER = re.compile(r"\n(?!(?:Remember|Note|Also|Please|PS)\b)([A-Z][\w.-]{0,20}(?: [A-Z][\w.-]{0,20})?): ")
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PASTED = re.compile(r"(?m)(^ *```(?s:.*?)(?:^ *```|\Z)|(?:^ *>.*\n?)+)")
 # A speaker and a text.
@@ -59,7 +62,11 @@ def read_transcript(path: Path) -> list[list[Passage]]:
 
 def _read_text(file: File) -> list[list[_Turn]]:
     opening, *rest = _SPEAKER.split(_COLOURS.sub("", file.text()))
-    return [[("", opening), *zip(rest[::2], rest[1::2], strict=True)]]
+    turns = [("", opening)]
+    for speaker, text in zip(rest[::2], rest[1::2], strict=True):
+        own, *others = _OTHER_SPEAKER.split(text, 1) if _VOICES.get(speaker.lower()) == SourceKind.USER else [text]
+        turns += [(speaker, own), *zip(others[::2], others[1::2], strict=True)]
+    return [turns]
 
 
 def _read_json_lines(file: File) -> list[list[_Turn]]:
@@ -91,14 +98,14 @@ def _read_json(file: File) -> list[list[_Turn]]:
 def _find_turns(value: object) -> list[_Turn]:
     if isinstance(value, list):
         return [turn for one in value if isinstance(one, dict) for turn in _find_turns(one)]
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or is_inserted(value):
         return []
     if inner := value.get("messages") or value.get("message"):
         return _find_turns(inner)
     content, speaker = value.get("content") or value.get("text"), str(value.get("role") or value.get("author") or "")
     blocks = content if isinstance(content, list) else [{"text": content}]
     texts = [block.get("text") for block in blocks if isinstance(block, dict)]
-    return [(speaker, text) for text in texts if isinstance(text, str)]
+    return [(speaker, without_inserted(text)) for text in texts if isinstance(text, str)]
 
 
 def split_turn(speaker: str, text: str) -> Iterator[Passage]:

@@ -11,7 +11,7 @@ from banyan_desktop.memory.access.namespaces import USER_NAMESPACE, project_name
 from banyan_desktop.memory.card import Card, Citation, Standing
 from banyan_desktop.memory.importing.items import digest
 from banyan_desktop.memory.knowledge.anchors import anchors_for, find_mentioned_paths
-from banyan_desktop.memory.knowledge.rules import LASTING
+from banyan_desktop.memory.knowledge.rules import LASTING, choose_namespace, find_own_words
 from banyan_desktop.memory.knowledge.sources import Passage, Source, SourceKind, plain
 from banyan_desktop.memory.records import Draft, Origin
 from banyan_desktop.memory.words import STOP_WORDS, words_of
@@ -26,9 +26,8 @@ _CAUSE = re.compile(
 )
 _REMEMBER = re.compile(
     r"(?im)(?:^|(?<=[.!?] ))(?:(?:please|also|and),? )*"
-    r"remember(?: this\b[^:\n]{0,30})?(?: that |: *|, | (?=to ))\s*(.+)"
+    r"remember(?: this\b[^:\n]{0,30})?(?: that |: *|, | (?=to ))\s*(.+?(?:(?<!e\.g)(?<!i\.e)[.!?](?=\s)|$))"
 )
-_PERSONAL = re.compile(r"(?i)\bI (?:always |really )?(?:prefer|like|want|dislike|hate)\b")
 
 
 class Candidate(BaseModel, str_strip_whitespace=True):
@@ -57,9 +56,11 @@ def find_remember_requests(source: Source) -> Iterator[dict[str, object]]:
         if passage.voice != SourceKind.USER:
             continue
         for text in _REMEMBER.findall(passage.text):
-            if not text.rstrip().endswith("?"):
-                said = text.removeprefix("to ").strip()
-                terms = {"kind": "preference", "scope": "user"} if _PERSONAL.search(text) else {"kind": "fact"}
+            # “Remember to run the tests” is about the work at hand.
+            if not text.rstrip().endswith("?") and (LASTING.search(text) or not text.startswith("to ")):
+                said, terms = text.removeprefix("to ").strip(), {"kind": "decision" if LASTING.search(text) else "fact"}
+                if choose_namespace(text, source.project) == USER_NAMESPACE:
+                    terms = {"kind": "preference", "scope": "user"}
                 subject = " ".join(said.split()[:6]).rstrip(".,;:")[:100]
                 yield {"quote": text, "text": capitalised(said), "subject": subject, **terms}
 
@@ -83,24 +84,32 @@ def admit(proposed: object, source: Source, doubt: str, known_secrets: Sequence[
     general = candidate.kind == "preference" and candidate.scope == "user"
     namespace = USER_NAMESPACE if general else project_namespace(source.project)
     card = Card(citations=(Citation(source.label, candidate.quote, passage.voice, source.task_id),))
-    is_own = passage.voice == SourceKind.USER
-    is_rule = is_own and bool(LASTING.search(candidate.text)) and plain(candidate.text) in plain(passage.text)
-    if not (general or is_rule):
+    rule = _find_rule(candidate, passage)
+    # A part of a sentence can say the opposite of the whole.
+    text = rule if rule and plain(rule) != plain(candidate.text) else candidate.text
+    if not (general or rule):
         paths = [*candidate.files, *find_mentioned_paths(candidate.text)]
         card = replace(card, anchors=anchors_for(paths, source.read_file), checks=source.tested)
     if reason := doubt or _find_review_reason(candidate, passage, source):
         card = replace(card, standing=Standing.REVIEW, reason=reason)
-    elif is_rule:
+    elif rule:
         card = replace(card, is_rule=True)
     return Draft(
-        content=candidate.text,
+        content=text,
         namespace=namespace,
         kind=candidate.kind,
         title=candidate.subject,
         pinned=card.is_rule,
-        origin=origin_of(namespace, candidate.text),
+        origin=origin_of(namespace, text),
         card=card,
     ).checked()
+
+
+def _find_rule(candidate: Candidate, passage: Passage) -> str:
+    """Returns the user's whole sentence, if the candidate quotes a lasting wish. “It always crashes” is only a fact."""
+    is_wish = candidate.kind in ("preference", "decision") and bool(LASTING.search(candidate.text))
+    whole = find_own_words(candidate.text, [passage]) if is_wish else ""
+    return whole if plain(candidate.text) in plain(whole) and len(whole) <= MAX_TEXT and MASK not in whole else ""
 
 
 def _find_review_reason(candidate: Candidate, passage: Passage, source: Source) -> str:
