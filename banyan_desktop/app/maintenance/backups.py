@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -71,7 +71,7 @@ class _Undone:
 
 
 def default_name() -> str:
-    return f"banyan-{date.today()}{SUFFIX}"
+    return f"banyan-{datetime.now():%Y-%m-%d-%H%M%S}{SUFFIX}"
 
 
 def has_data(home: Path) -> bool:
@@ -154,6 +154,12 @@ def _set_current_aside(home: Path, incoming: Database, backup: Path) -> tuple[Pa
         aside = Path(tempfile.mkdtemp(dir=home, prefix="replaced-"))
         for file in home.glob(f"{DATABASE}*"):
             file.rename(aside / file.name)
+        # The restore overwrites these too.
+        for kept in (home / name for name in (*backups.FILES, "identity", "agents", "providers", "themes")):
+            if kept.is_dir():
+                shutil.copytree(kept, aside / kept.name)
+            elif kept.exists():
+                shutil.copy2(kept, aside)
         return aside, _Undone()
     # Whatever follows these counters in a running process has to see them rise.
     with incoming.transaction():

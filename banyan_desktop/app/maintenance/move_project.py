@@ -43,8 +43,9 @@ def move_project(banyan: Banyan, old: Path, new: Path) -> str:
 
 def _move_memories(banyan: Banyan, old: Path, new: Path) -> int:
     with banyan.database.transaction(durable=True):
-        renaming = "UPDATE memory_folders SET namespace = ? WHERE namespace = ?"
-        banyan.database.execute(renaming, project_namespace(new), project_namespace(old))
+        for table in ("memory_folders", "pack_mounts"):
+            renaming = f"UPDATE OR IGNORE {table} SET namespace = ? WHERE namespace = ?"
+            banyan.database.execute(renaming, project_namespace(new), project_namespace(old))
     moved, left = 0, Filters(namespaces=(project_namespace(old),), standings=ANY_STANDING, packs=False)
     while batch := banyan.memory.browse(left, limit=_BATCH):
         with banyan.database.transaction(durable=True):

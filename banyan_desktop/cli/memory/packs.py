@@ -14,7 +14,7 @@ from banyan_desktop.cli.output import show, show_json, show_notice
 from banyan_desktop.cli.session import CliSession
 from banyan_desktop.cli.terminal import read_secret, showing_progress
 from banyan_desktop.errors import InputError
-from banyan_desktop.text import plural
+from banyan_desktop.text import list_some, plural
 
 if TYPE_CHECKING:
     from banyan_desktop.app.governance.packs import Inspection, Packs
@@ -112,6 +112,8 @@ def build(
         valid_until=parse_expiry(until),
     )
     archive = packs.drafted(source, manifest, encrypted=bool(passphrase) or dry_run)
+    if path and (left_out := building.list_left_out(path.expanduser().resolve())):
+        show_notice(f"Left out {list_some(left_out)}. A pack takes {', '.join(building.SUFFIXES)}, or a namespace.")
     if dry_run:
         paths = [draft.location for _, draft in records.drafts(archive)]
         show(json.dumps(paths) if as_json else "\n".join(paths))

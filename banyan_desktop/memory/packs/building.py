@@ -54,6 +54,12 @@ def read_pack_documents(source: Path) -> Iterator[PackDocument]:
             raise InputError(f"{path}: {error}") from error
 
 
+def list_left_out(source: Path) -> list[str]:
+    """Lists a folder's files that are of no kind that a pack takes."""
+    names = list_folder(source).files if source.is_dir() else []
+    return [name for name in names if Path(name).suffix.lower() not in SUFFIXES]
+
+
 def documents_of(memories: Iterable[Memory]) -> Iterator[PackDocument]:
     for memory in memories:
         name = memory.namespace.removeprefix(WIKI) + ".md" if memory.namespace.startswith(WIKI) else memory.id

@@ -22,6 +22,10 @@ def test_a_folder_that_moves_takes_its_goals_memories_and_settings_along(cli, mo
     new, notes = cli.folder.with_name("renamed"), cli.folder.with_name("notes")
     notes.mkdir()
     cli("memory", "link", notes, "--namespace", ".")
+    put(notes.parent, {"handbook/leave.md": "Holidays are 25 days.", "handbook/scan.pdf": ""})
+    pack = notes.with_name("handbook.banyanpack")
+    assert "Left out scan.pdf" in cli("pack", "build", notes.with_name("handbook"), "--out", pack).err
+    cli("pack", "mount", pack, "--namespace", ".")
     lose_the_folder_mid_run(cli, lambda: cli.folder.rename(new))
     monkeypatch.setenv("BANYAN_WORKSPACE", str(new))
     cli("rules", "allow", "ls")
@@ -32,6 +36,7 @@ def test_a_folder_that_moves_takes_its_goals_memories_and_settings_along(cli, mo
     (notes / "later.md").write_text("Written later")
     cli("memory", "sync")
     assert all(text in cli("memory", "list", "--namespace", ".").out for text in ("cents", "later"))
+    assert "25 days" in cli("memory", "search", "holidays", "--namespace", ".").out
 
 
 def test_a_deleted_folder_gets_its_files_back(cli):
@@ -48,7 +53,9 @@ def test_a_disk_that_fills_mid_run_loses_no_step(cli, tmp_path):
     big = write("b.txt", "b" * 900_000)
     cli.script("work", write("a.txt", "a"), big, write("b.txt", "b"), FINISH)
     banyan = f"'{sys.executable}' -m banyan_desktop"
-    fill = 'cp -r /mnt/. "$BANYAN_HOME"; cd "$BANYAN_HOME"; cat /dev/zero >filler 2>/dev/null; truncate -s -900K filler'
+    fill = (
+        'cp -r /mnt/. "$BANYAN_HOME"; cd "$BANYAN_HOME"; cat /dev/zero >filler 2>/dev/null; truncate -s -1700K filler'
+    )
     script = f"{fill}; {banyan} run; echo code $?; rm filler; cp -r . /mnt"
     mounts = ["--dev-bind", "/", "/", "--bind", cli.home, "/mnt", "--size", "8000000", "--tmpfs", cli.home]
     done = subprocess.run(["bwrap", *mounts, "sh", "-c", script], capture_output=True, text=True)
@@ -66,5 +73,7 @@ def test_damage_inside_the_database_is_named_and_a_backup_mends_it(cli, home, tm
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     assert "banyan.db is damaged. Restore a backup" in cli("memory", "list", code=1).err
+    (home / "settings.toml").write_text("# Newer")
     cli("restore", tmp_path / "backup", "--yes")
     assert "tide" in cli("memory", "list").out and list(home.glob("replaced-*/banyan.db"))
+    assert [path.read_text() for path in home.glob("replaced-*/settings.toml")] == ["# Newer"]
