@@ -242,6 +242,14 @@ def wait_for_process(mark):
     raise AssertionError("The command never started.")
 
 
+def wait_for_begun(home, process):
+    """Returns the file that a sandboxed command made with `touch $TMPDIR/begun`."""
+    while not (found := list(home.glob("projects/*/worktrees/*/scratch/tmp/begun"))):
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.02)
+    return found[0]
+
+
 class Hold:
     """A turn that the model is still thinking about."""
 

@@ -308,8 +308,10 @@ def test_what_a_job_writes_between_turns_is_kept_and_it_ends_with_its_conversati
     begin(person, cli, call("start_job", command=job), say("Started."), shell("cat out.txt"), say("Looked."))
     person.sees("Started.")
     workspaces = cli.home / "projects"
-    person.until(lambda: list(workspaces.glob("**/begun")) and cli.json("status")["state"] == "done")
-    next(workspaces.glob("**/begun")).with_name("go").touch()
+    person.until(
+        lambda: list(workspaces.glob("*/worktrees/*/scratch/tmp/begun")) and cli.json("status")["state"] == "done"
+    )
+    next(workspaces.glob("*/worktrees/*/scratch/tmp/begun")).with_name("go").touch()
     person.until(lambda: processes_named(mark))
     person.enter("Message", "And?")
     person.sees("Looked.")

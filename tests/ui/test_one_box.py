@@ -1,6 +1,7 @@
 """One box for questions, changes and goals, and what people expect of it."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -13,7 +14,20 @@ from banyan_desktop.app.goals.work import GoalService
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.state import mail
 from banyan_desktop.kernel.state.mail import Attachment
-from tests.support.harness import FINISH, Hold, files_holding, put, results, shell, sql, submit, task, write
+from tests.support.harness import (
+    FINISH,
+    Hold,
+    files_holding,
+    git,
+    put,
+    repository,
+    results,
+    shell,
+    sql,
+    submit,
+    task,
+    write,
+)
 from tests.support.scripted_server import call, say, stall
 
 
@@ -364,3 +378,55 @@ def test_goals_are_renamed_archived_and_found_again(person, cli):
     cli("archive", "root", "--undo")
     cli("rename", "root", "Again")
     person.row("Recent", "Again")
+
+
+def test_trying_again_after_an_undone_merge_keeps_earlier_turns_and_the_earlier_plan(cli):
+    cli.talk(call("save_plan", plan="First plan"), options=("--mode", "plan"))
+    conversation_id = cli.turn["conversation"]
+    for message, mode, turn in (
+        ("Write a.", "build", write("a", "1")),
+        ("Write b.", "build", write("b", "2")),
+        ("Plan anew.", "plan", call("save_plan", plan="Second plan")),
+    ):
+        cli.script("work", turn, say("Done."))
+        cli.say(message, "-c", "--mode", mode)
+    cli("recovery", "merge")
+    cli("recovery", "undo")
+    resend(conversation_id, "Write b.")
+    cli.script("work", say("No need."))
+    cli.say("", "-c")
+    assert Banyan().conversations.get(conversation_id).plan == "First plan" and "edited the plan" not in sent(cli)
+    assert cli.result() == {"a": "1"}
+
+
+def test_the_assistant_hears_of_a_return_to_an_earlier_goal(cli):
+    banyan, goals = Banyan(), {}
+    cli.talk()
+    for title in ("Alpha", "Beta"):
+        cli.load(task("first"), goal=title)
+        goals[title] = banyan.work.find("root", cli.folder).id
+    for title in ("Alpha", "Beta", "Alpha", "Alpha"):
+        banyan.conversations.set_subject(cli.turn["conversation"], goals[title])
+        cli.script("work", say("Nearly."))
+        cli.say("How far?", "-c")
+    assert re.findall(r"goal in view: “(\w+)", sent(cli)) == ["Alpha", "Beta", "Alpha"]
+
+
+def test_commands_under_a_goal_are_about_that_goal(person, cli):
+    repository(cli.folder, {"a": "good\n"})
+    cli("project", "--check", "test -s a")
+    cli.act(write("a", "better\n"), FINISH)
+    person.open(cli.folder).sees("1 of 1 done")
+    for message, notice in (("/test and fix it", "takes no text"), ("/test", "does not have this goal's changes")):
+        person.enter("Message", message)
+        person.until(lambda notice=notice: any(notice in one for one in person.notices), notice)
+        assert person.control("Message").value == message
+    cli("recovery", "merge")
+    person.enter("Message", "/commit Better")
+    person.until(lambda: git(cli.folder, "log", "-1", "--format=%s") == "Better\n")
+    put(cli.folder, {"stray": "1"})
+    cli.act(write("a", "best\n"), FINISH)
+    person.quit()
+    person.open(cli.folder).sees("1 of 1 done")
+    person.enter("Message", "/review")
+    person.sees("Review the changes of “Improve things”")

@@ -14,6 +14,7 @@ from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.state.limits import Limits
 from banyan_desktop.kernel.state.records import Effort, GoalState, Recipe
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.store.request_payloads import MergeOffer
 from banyan_desktop.workspace.git.user_repository import is_repository
 
 STAYS_LIGHT = "The compact profile can neither lead nor review, so the effort stays light."
@@ -74,6 +75,12 @@ class Recipes:
         choose = partial(review_subjects.choose, self._store, folder, branch, base)
         found = choose(goal_id) if not waiting or is_repository(folder) else None
         return found or (choose(waiting) if waiting else None)
+
+    def is_waiting(self, goal_id: str) -> bool:
+        """Tells whether a goal's result waits to be merged."""
+        return any(
+            one.goal_id == goal_id and isinstance(one.payload, MergeOffer) for one in self._store.requests.open()
+        )
 
     def set_effort(self, goal_id: str, effort: Effort, chosen: ChosenConnection) -> None:
         if chosen.connection.compact and effort != Effort.LIGHT:

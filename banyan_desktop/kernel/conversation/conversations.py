@@ -113,10 +113,10 @@ def send(
     with store.database.transaction(durable=True):
         wake(store, conversation_id)
         asking = (one for one in store.requests.open(conversation_id) if isinstance(one.payload, AgentQuestion))
-        if kind == mail.MailKind.SAY and not images and not attachments and (question := next(asking, None)):
+        if question := next(asking, None) if kind == mail.MailKind.SAY else None:
             mail.check(text)
             store.requests.decide(question.id, RequestState.ANSWERED, text.strip())
-        else:
+        if not question or images or attachments:
             mail.post(store, conversation_id, kind, text, images, attachments)
 
 

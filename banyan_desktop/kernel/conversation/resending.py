@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.state import mail, steps
-from banyan_desktop.kernel.state.records import Goal, GoalPhase
+from banyan_desktop.kernel.state.records import Goal, GoalPhase, ResultState
 from banyan_desktop.kernel.state.step_history import StepHistory
-from banyan_desktop.kernel.state.step_records import GoalStartStep, MessageStep, RewindStep, Step
+from banyan_desktop.kernel.state.step_records import GoalStartStep, MessageStep, ReplyStep, ResultStep, RewindStep, Step
 from banyan_desktop.kernel.state.task_store import TaskStore
 
 
@@ -33,6 +34,7 @@ def resend(store: TaskStore, conversation_id: str, step_id: int, text: str = "")
             raise InputError("Since then a goal has been told something, which cannot be unsaid. Write a new message.")
         sent = messages[0]
         _take_back_changes(store, goal, dropped)
+        _take_back_plan(store, goal, dropped)
         for started in (store.goal(step.goal_id) for step in dropped.all(GoalStartStep) if step.key):
             if started.phase != GoalPhase.APPROVED and not started.state.ended:
                 lifecycle.cancel(store, started.id)
@@ -48,8 +50,32 @@ def _take_back_changes(store: TaskStore, goal: Goal, dropped: Sequence[Step]) ->
     first = next((step for step in dropped if step.tree_before), None)
     if first and first.base and goal.head and not goal.result:
         # If the user has merged, kept or discarded since, all that waits now came later.
-        was_decided = store.journal.where("goal_id = ? AND kind = 'goal.result' AND at > ?", goal.id, first.at)
-        is_empty = was_decided or first.tree_before == store.repository(goal).tree_of(first.base)
+        is_empty = _was_decided_since(store, goal, first.at) or first.tree_before == store.repository(goal).tree_of(
+            first.base
+        )
         head = None if is_empty else first.tree_before
         store.database.update("goals", goal.id, snapshot=first.base, head=head, reviewed_head=None)
         store.database.update("tasks", goal.id, proof=None, evidence=None)
+
+
+def _was_decided_since(store: TaskStore, goal: Goal, time: float) -> bool:
+    """Tells whether a result was kept, discarded or published, or merged and not undone."""
+    events = store.journal.where("goal_id = ? AND kind = 'goal.result' AND at > ? ORDER BY id", goal.id, time)
+    results = [event.data["result"] for event in events]
+    merges = list(pairwise(results)).count((ResultState.MERGING, ResultState.MERGED))
+    is_set_aside = any(one in results for one in (ResultState.KEPT, ResultState.DISCARDED, ResultState.PUBLISHED))
+    return is_set_aside or merges > results.count(None)
+
+
+def _take_back_plan(store: TaskStore, goal: Goal, dropped: StepHistory) -> None:
+    """Returns to the plan that the assistant had saved before, unless the user has edited the present one."""
+    present = f"plan/{conversations.read(store, goal.id).plan_version}"
+    if not any(present in step.told for step in dropped.all(ResultStep)):
+        return
+    kept = StepHistory([step for step in conversations.steps_after(store, goal.id, 0) if step.id < dropped[0].id])
+    calls = {call.id: call for step in kept.all(ReplyStep) for call in step.calls}
+    plan, version = "", 0
+    for step in kept.all(ResultStep):
+        if saved := next((name for name in step.told if name.startswith("plan/")), None):
+            plan, version = json.loads(calls[step.call_id].arguments)["plan"], int(saved.removeprefix("plan/"))
+    conversations.change(store, goal.id, plan=plan, plan_version=version)

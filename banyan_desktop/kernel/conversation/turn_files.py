@@ -13,7 +13,7 @@ from banyan_desktop.kernel.state import steps
 from banyan_desktop.kernel.state.records import ResultState, Task
 from banyan_desktop.kernel.state.step_records import AsideStep
 from banyan_desktop.workspace.commands.shell import in_thread
-from banyan_desktop.workspace.git.user_repository import origin_of
+from banyan_desktop.workspace.git.user_repository import list_committed_since, origin_of
 from banyan_desktop.workspace.results import delivery
 from banyan_desktop.workspace.task_workspace import TaskWorkspace
 
@@ -34,6 +34,8 @@ async def begin(run: GoalRun, root: Task, *, isolated: bool) -> None:
     changed = set(conversations.read(run.store, root.id).uncommitted)
     if goal.result == ResultState.MERGED and goal.snapshot and goal.head:
         changed.update(change.path for change in await run.pool.changes(goal.snapshot, goal.head))
+    # What differs in a file that has been committed since is the user's own later edit.
+    changed -= set(await in_thread(partial(list_committed_since, goal.folder, goal.origin, origin)))
     with run.writing_for(root):
         update = run.store.database.update
         update("tasks", root.id, base=base, tree=tree)

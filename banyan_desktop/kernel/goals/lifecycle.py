@@ -174,6 +174,8 @@ def replan(store: TaskStore, goal_id: str, feedback: str) -> None:
         )
         brief = f"The user turned down this plan:\n{rejected}\nThey said: {feedback.strip() or 'Try another way.'}"
         _drop_plan(store, goal_id)
+        if feedback.strip():
+            decisions.register_wish(store, goal_id, feedback)
         store.move_task(root, TaskState.READY, round=root.round + 1, reason=brief, base=None, tree=None)
         store.move_goal(goal_id, GoalState.RUNNING, phase=GoalPhase.PLANNING)
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.conversation.commit_message import describe_changes, word_subject
+from banyan_desktop.kernel.proof.conflict_markers import has_markers
 from banyan_desktop.kernel.results.follow_ups import KEY_PREFIX
 from banyan_desktop.kernel.state import graph
 from banyan_desktop.kernel.state.records import Goal, GoalState, ResultState
@@ -36,6 +37,9 @@ def merge(store: TaskStore, goal_id: str, *, unverified: bool = False, markers: 
                 f"This goal {'failed' if goal.state == GoalState.FAILED else 'was cancelled'}, so its result is not "
                 "verified. Keep it as a branch, or merge it with --unverified."
             )
+        # The turn that was to resolve a conflict may have been stopped.
+        if goal.is_conversation and not markers and has_markers(repository, snapshot, head):
+            raise InputError("A conflict is not resolved yet. Have the assistant go on, or discard the changes.")
 
         def announce(planned: Delivery) -> None:
             # Noted first, so that a merge cut short can still be finished or undone.

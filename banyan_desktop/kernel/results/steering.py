@@ -32,9 +32,10 @@ def tell_goal(store: TaskStore, goal_id: str, text: str) -> str:
         if store.goal(goal_id).state == GoalState.AWAITING_APPROVAL:
             lifecycle.replan(store, goal_id, text)
             return "The goal is being planned again."
+        if goal.state != GoalState.FAILED and _is_only_checking(store, goal):
+            raise InputError("Its agents have finished, and their work is being checked. Send this when that is over.")
         # A decision reaches the tasks that are yet to start. Mail keeps those at work from finishing without it.
-        number = len(decisions.read(store, "goal_id = ?", goal_id)) + 1
-        decisions.register(store, goal_id, f"What the user added along the way ({number})", text.strip(), None, None)
+        decisions.register_wish(store, goal_id, text)
         at_work = "goal_id = ? AND state IN ('running', 'verifying') AND open_children = 0"
         for task in store.tasks(at_work, goal_id):
             if task.role.writes or goal.phase == GoalPhase.PLANNING:
@@ -42,3 +43,11 @@ def tell_goal(store: TaskStore, goal_id: str, text: str) -> str:
     if goal.state == GoalState.FAILED:
         return "What failed is tried again, with this in mind."
     return "The goal's agents hear this before their next step. Finished tasks do not change."
+
+
+def _is_only_checking(store: TaskStore, goal: Goal) -> bool:
+    """Tells whether no agent that could act on a wish is sure to take another step."""
+    able = (
+        "goal_id = ? AND role IN ('executor', 'repair', 'sketch') AND state NOT IN ('verifying', 'done', 'cancelled')"
+    )
+    return goal.phase == GoalPhase.APPROVED and not store.has_task(able, goal.id)

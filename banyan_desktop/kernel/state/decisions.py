@@ -89,6 +89,12 @@ def register(store: TaskStore, goal_id: str, question: str, answer: str, lead_id
         journal.record("decision", goal_id, lead_id or goal_id, decision=number)
 
 
+def register_wish(store: TaskStore, goal_id: str, text: str) -> None:
+    """Keeps what the user said about a goal, for every task that is yet to start."""
+    number = len(read(store, "goal_id = ?", goal_id)) + 1
+    register(store, goal_id, f"What the user added along the way ({number})", text.strip(), None, None)
+
+
 def on_answered(store: TaskStore, request: Request) -> None:
     question = request.payload_as(AgentQuestion)
     if question.binding:

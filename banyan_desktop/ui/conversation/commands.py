@@ -11,6 +11,7 @@ from banyan_desktop.app.views.thread import ReplyItem, Thread
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation.conversations import Mode, has_changes
 from banyan_desktop.kernel.state.records import Goal, Recipe, ResultState
+from banyan_desktop.memory.access.namespaces import USER_NAMESPACE
 from banyan_desktop.settings.config import Autonomy
 from banyan_desktop.settings.connections import Effort, ModelChoice
 from banyan_desktop.ui.actions import Actions
@@ -146,12 +147,18 @@ class SlashCommands:
         session.kernel.drive(started)
 
     async def _run_checks(self, _: str) -> None:
+        goal = self._current.goal
+        if self._current.tree_id and goal and goal.head != goal.snapshot and goal.result != ResultState.MERGED:
+            raise InputError("/test checks your folder, which does not have this goal's changes. Merge them first.")
         await self._current.send("The project's checks", self._conversations.test)
 
     async def _commit(self, message: str) -> None:
-        if not await ResultActions(self._session, goal := self._require_thread().goal).settle_comments():
+        own = self._current.loaded and self._current.loaded.goal
+        goal = own if own and has_changes(own) else self._in_view()
+        if not await ResultActions(self._session, goal).settle_comments():
             return
-        name = await self._session.change(self._conversations.commit, goal.id, message)
+        commit = self._conversations.commit if goal.is_conversation else self._session.banyan.work.commit
+        name = await self._session.change(commit, goal.id, message)
         self._session.notify(f"Committed as {name}.")
 
     async def _show_context(self, _: str) -> None:
@@ -169,4 +176,5 @@ class SlashCommands:
             return
         kept = await session.change(session.banyan.remember, project, text)
         undo = partial(session.perform, partial(session.banyan.memory.forget, kept.id))
-        session.notify(f"Remembered for {project.name}. {wording.not_a_rule(kept)}".strip(), ("Undo", undo))
+        scope = "all projects" if kept.namespace == USER_NAMESPACE else project.name
+        session.notify(f"Remembered for {scope}. {wording.not_a_rule(kept)}".strip(), ("Undo", undo))

@@ -50,6 +50,7 @@ _HINTS = {
     TO_GOAL: "Say what the goal should do differently.",
 }
 _SLASH = re.compile(r"(?s)\s*(/[a-z]+)(?:\s+(.*))?")
+_WITHOUT_TEXT = ("/test", "/smol", "/ctx", "/sandbox")
 _WITHOUT_FOLDER = ("/model", "/autonomy", "/ctx", "/smol")
 _MAX_QUEUED = 3
 
@@ -234,6 +235,8 @@ class Composer(QFrame):
             raise InputError(f"There is no command {name}. There are: {', '.join(SLASH_COMMANDS)}.")
         if not self._session.project and name not in _WITHOUT_FOLDER:
             raise InputError(f"{name} needs a folder. Open one first.")
+        if rest and name in _WITHOUT_TEXT:
+            raise InputError(f"{name} takes no text. Send it alone.")
         await self._actions.slash_handlers[SLASH_COMMANDS[name].key](rest)
 
     async def _send_message(self, text: str) -> bool:

@@ -76,6 +76,15 @@ def origin_of(folder: Path) -> SnapshotOrigin:
     return SnapshotOrigin(True, head or None, tuple(sorted({*changed, *new})), find_followed_branch(git))
 
 
+def list_committed_since(folder: Path, earlier: SnapshotOrigin, now: SnapshotOrigin) -> list[str]:
+    """Lists the files that differ between the commits that were checked out then and now."""
+    if not now.head or now.head == earlier.head:
+        return []
+    listing = ("diff-tree", "--relative", earlier.head) if earlier.head else ("ls-tree",)
+    found = Git.of_user(folder).attempt(listing[0], "-r", "-z", "--name-only", *listing[1:], now.head)
+    return os.fsdecode(found.stdout).split("\0")[:-1]
+
+
 def find_followed_branch(git: Git) -> str:
     """Returns the remote's name for the branch that is checked out, or its own if it follows none."""
     current = git.query("branch", "--show-current")

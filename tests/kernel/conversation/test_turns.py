@@ -5,7 +5,20 @@ import json
 import pytest
 
 from banyan_desktop.app.banyan import Banyan
-from tests.support.harness import FINISH, Hold, files_holding, git, put, repository, shell, submit, task, write
+from banyan_desktop.kernel.state.mail import Attachment
+from tests.support.harness import (
+    FINISH,
+    Hold,
+    files_holding,
+    git,
+    put,
+    repository,
+    shell,
+    submit,
+    task,
+    wait_for_begun,
+    write,
+)
 from tests.support.scripted_server import call, chunk, raw, say, status
 
 OFF = ("--isolation", "off")
@@ -72,10 +85,9 @@ def test_an_edit_made_while_a_command_runs_wins_and_the_assistant_is_told(cli):
     command = shell("echo theirs > a; echo 2 > b; touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done")
     cli.script("work", write("new", "1"), command, say("Done."))
     running = cli.process("-p", "Do work.", "--output-format", "json", *OFF)
-    while not (begun := list(cli.home.glob("projects/*/worktrees/*/scratch/**/begun"))):
-        assert running.poll() is None
+    begun = wait_for_begun(cli.home, running)
     put(cli.folder, {"a": "mine\n"})
-    begun[0].with_name("go").touch()
+    begun.with_name("go").touch()
     turn = json.loads(running.communicate()[0])
     assert (turn["state"], turn["merged"]) == ("completed", True)
     assert files(cli) == {"a": "mine\n", "b": "2\n", "new": "1"}
@@ -182,9 +194,36 @@ def test_nothing_is_lost_when_the_user_saves_either_name_of_a_file_that_a_comman
     waiting = "touch $TMPDIR/begun; until [ -e $TMPDIR/go ]; do sleep 0.02; done"
     cli.script("work", shell(f"sed s/5/theirs/ a > b; rm a; {waiting}"), say("Done."))
     running = cli.process("-p", "Do work.", *OFF)
-    while not (begun := list(cli.home.glob("projects/*/worktrees/*/scratch/**/begun"))):
-        assert running.poll() is None
+    begun = wait_for_begun(cli.home, running)
     put(cli.folder, {saved: text.replace("5", "mine")})
-    begun[0].with_name("go").touch()
+    begun.with_name("go").touch()
     running.communicate()
     assert files(cli) == {"a": text, saved: text.replace("5", "mine")}
+
+
+def test_a_commit_leaves_out_the_users_later_edit_of_a_file_that_was_committed(cli):
+    repository(cli.folder, {"x": "1"})
+    cli.talk(write("lib.py", "1\n"))
+    cli.say("/commit One")
+    put(cli.folder, {"lib.py": "1\nUnfinished\n"})
+    cli.script("work", write("main.py", "2"), say("Done."))
+    cli.say("More.", "-c")
+    cli.say("/commit Two")
+    assert git(cli.folder, "show", "--format=", "--name-only") == "main.py\n"
+
+
+def test_a_conflict_that_a_stopped_turn_left_is_not_merged(cli):
+    put(cli.folder, {"a": "one\n"})
+    cli.talk(write("a", "two\n"))
+    put(cli.folder, {"a": "mine\n"})
+    Banyan().work.bring_up_to_date(cli.turn["conversation"])
+    cli.script("work", status(400, {"error": {"message": "No"}}))
+    cli.say("", "-c", code=None)
+    assert "not resolved yet" in cli("recovery", "merge", code=2).err and files(cli) == {"a": "mine\n"}
+
+
+def test_an_answer_with_a_file_answers_the_question(cli):
+    cli.talk(call("ask", question="What is the error?"), code=4)
+    Banyan().conversations.say(cli.turn["conversation"], "Here it is", [], [Attachment("log.txt", "Out of cheese")])
+    cli.say("", "-c")
+    assert "Out of cheese" in json.dumps(cli.server.requests[-1])

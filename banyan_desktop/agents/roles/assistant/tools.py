@@ -147,6 +147,8 @@ class TellGoal(Tool):
 
     async def run(self, context: ToolContext) -> ResultStep:
         wish = _quote_wish(_turn(context))
+        if (message := _turn(context).steps.latest(MessageStep)) and message.images and not self.note.strip():
+            raise ToolError("The goal cannot see the user's images. Describe them in `note`.")
         context.begin("passing it on to the goal")
         note = f"\n\nThe assistant explains: {self.note}" if self.note.strip() else ""
         try:

@@ -28,7 +28,10 @@ def untold(turn: Turn) -> dict[str, str]:
     conversation, own = turn.conversation(), turn.goal()
     found = {f"goal/{one.goal.id}/{one.root.round}/{one.goal.result}": _summary(one) for one in turn.ended_goals()}
     if (subject := turn.subject()) and can_be_told(subject):
-        found[f"subject/{subject.id}"] = (
+        # Numbered, so that going back to an earlier goal is news again.
+        number = sum(name.startswith("subject/") for name in turn.steps.told)
+        is_known = f"subject/{subject.id}/{number}" in turn.steps.told
+        found[f"subject/{subject.id}/{number if is_known else number + 1}"] = (
             f"# The goal in view: “{subject.title}”\nThe user's messages are about it, unless they say otherwise. "
             "Answer a question from `goal_status`. Until it is merged, pass a wish on with `tell_goal`, and edit "
             "nothing yourself."

@@ -65,8 +65,8 @@ async def _begin(session: WindowSession, recipe: Recipe, text: str) -> None:
         conversation_id, tree_id = banyan.conversations.around(shown)
         title, about = text, tuple[str, ...]()
         if recipe == Recipe.REVIEW:
-            own = "" if tree_id or text else conversation_id
-            if (subject := banyan.recipes.subject(project, text, "", own)) is None:
+            own = tree_id if banyan.recipes.is_waiting(tree_id) else "" if tree_id else conversation_id
+            if (subject := banyan.recipes.subject(project, text, "", "" if text else own)) is None:
                 return "", False
             title, about = subject.title, subject.diff_range
         chosen = banyan.choose_model_for(shown, None, None)
