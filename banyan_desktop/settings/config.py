@@ -130,8 +130,8 @@ class Settings(BaseModel, extra="forbid"):
 
     @property
     def key_variables(self) -> set[str]:
-        """Returns the names of the environment's variables that hold the keys of connections."""
-        return {one.key_variable for one in self.connections.values() if one.key_variable}
+        """Returns the names of the environment's variables that hold the keys of connections and of web search."""
+        return {self.web_search.key_variable, *(one.key_variable for one in self.connections.values())} - {""}
 
     def of_project(self, folder: Path) -> ProjectSettings:
         return self.projects.get(str(folder)) or ProjectSettings()

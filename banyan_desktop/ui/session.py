@@ -230,7 +230,7 @@ class WindowSession(QObject):
             self.started.set()
         self.focus_changed.emit()
         self.perform(lambda: self.banyan.memory.start_background())
-        self.perform(self.kernel.login_path.adopt)
+        self.perform(self.kernel.adopt_login)
         self.kernel.start_learning()
         self.kernel.start_schedules(self.summed_up.emit)
 

@@ -26,7 +26,7 @@ def test_a_wish_that_no_agent_would_hear_is_refused(cli):
         wait_for_begun(cli.home, running)
         refusal = cli("steer", "root", "Use semicolons.", code=None)
         running.terminate()
-    assert refusal.code == 2 and "being checked" in refusal.err
+    assert refusal.code == 2 and "only checks are left" in refusal.err
 
 
 def test_every_wish_about_a_plan_reaches_later_plans_and_the_work(cli):

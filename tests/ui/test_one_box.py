@@ -399,6 +399,16 @@ def test_trying_again_after_an_undone_merge_keeps_earlier_turns_and_the_earlier_
     assert cli.result() == {"a": "1"}
 
 
+def test_trying_again_keeps_a_plan_that_has_the_users_edits(cli):
+    cli.talk(call("save_plan", plan="First"), options=("--mode", "plan"))
+    conversations, conversation_id = Banyan().conversations, cli.turn["conversation"]
+    conversations.set_plan(conversation_id, "First, and mine")
+    cli.script("work", call("save_plan", plan="First, and mine, and tests"), say("Done."))
+    cli.say("Add tests.", "-c")
+    resend(conversation_id, "Add tests.")
+    assert "mine" in conversations.get(conversation_id).plan
+
+
 def test_the_assistant_hears_of_a_return_to_an_earlier_goal(cli):
     banyan, goals = Banyan(), {}
     cli.talk()

@@ -9,14 +9,14 @@ import threading
 import time
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from banyan_desktop.app.banyan import Banyan
 from banyan_desktop.app.runtime import schedule_loop
 from banyan_desktop.app.views.announcements import Announcement
-from banyan_desktop.errors import BanyanError
+from banyan_desktop.errors import BanyanError, ConfigurationError
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.run.context import LiveText
 from banyan_desktop.kernel.state.records import GoalState
@@ -87,7 +87,7 @@ class KernelThread:
         runner = self._loaded_runner()
         self.learning += 1
         try:
-            await self._adopt_login()
+            await asyncio.to_thread(self.adopt_login)
             projects = await asyncio.to_thread(self._banyan.work.recent_projects)
             return await runner.consolidate(projects, transcripts, insist=insist)
         finally:
@@ -99,7 +99,7 @@ class KernelThread:
         runner = self._loaded_runner()
         self._asking += 1
         try:
-            await self._adopt_login()
+            await asyncio.to_thread(self.adopt_login)
             return await runner.ask(question)
         finally:
             self._asking -= 1
@@ -115,8 +115,13 @@ class KernelThread:
         self._thread.join()
         self._loop.close()
 
-    async def _adopt_login(self) -> None:
-        await asyncio.to_thread(lambda: self.login_path.adopt(self._banyan.settings.load().key_variables))
+    def adopt_login(self) -> None:
+        """Takes the PATH and the keys from the user's shell. Blocks."""
+        keys = set[str]()
+        # Bad settings are reported by whatever needs them.
+        with suppress(ConfigurationError):
+            keys = self._banyan.settings.load().key_variables
+        self.login_path.adopt(keys)
 
     def _start(self, goal_id: str) -> None:
         self._asked_again.add(goal_id)
@@ -126,7 +131,7 @@ class KernelThread:
     async def _drive(self, goal_id: str) -> None:
         runner, store = self._loaded_runner(), self._banyan.store
         try:
-            await self._adopt_login()
+            await asyncio.to_thread(self.adopt_login)
             follow = partial(self._loop.call_soon_threadsafe, self._start_goals_of, goal_id)
             with store.journal.listening(follow) if store.goal(goal_id).is_conversation else nullcontext():
                 self._start_goals_of(goal_id)
@@ -199,7 +204,7 @@ class KernelThread:
             try:
                 if banyan.has_schedules():
                     # Publishing needs the tools on the shell's PATH.
-                    await self._adopt_login()
+                    await asyncio.to_thread(self.adopt_login)
                     for goal_id in set(await schedule_loop.tick(banyan, self._loaded_runner)) - self._driving.keys():
                         self._start(goal_id)
                     if summary := await schedule_loop.sum_up(banyan):

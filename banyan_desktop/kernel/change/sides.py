@@ -57,15 +57,16 @@ _CHANGES_CHECKS = re.compile(
 )
 
 _DENIAL = re.compile(
-    r"(?i)(\b(not|never|(?<!-)no(?!-| longer)|nor|cannot|dont|without|avoid|forbidden|instead of|rather than"
-    r"|out of scope)\b|n['’]t)(?! (forget|hesitate|found))"
+    r"(?i)(\b(not|never|(?<!-)no(?!-| longer)|nor|cannot|dont|without|avoid|out of scope)\b"
+    r"|n['’]t|(instead of|rather than|forbidden to|forbidden:)(?= (modify|change|edit|update|skip|delete|remove)\b))"
+    r"(?! (forget|hesitate|found))"
 )
 # Where a denial stops reaching: at the end of a sentence or of its condition, and at a word that begins another clause.
 _CLAUSE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)[.!?;]\s|\n(?=[A-Z\n])|, (?:and|just)\b|\b(?:so|but|then|instead(?! of))\b"
     r"|\b(?:[Ii]f|[Ww]hen|[Ss]ince|[Bb]ecause) [^,.]{1,200},"
 )
-_LIST_OPENING = re.compile(r"^#|^\*\*|:[* ]*$")
+_LIST_OPENING = re.compile(r"^(#+ |\*\*)(\S+ ){0,2}\S+$|:[* ]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 
 

@@ -12,6 +12,7 @@ from banyan_desktop.kernel.state.records import Goal, GoalPhase, ResultState
 from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import GoalStartStep, MessageStep, ReplyStep, ResultStep, RewindStep, Step
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.models.messages import ToolCall
 
 
 def resend(store: TaskStore, conversation_id: str, step_id: int, text: str = "") -> None:
@@ -72,10 +73,18 @@ def _take_back_plan(store: TaskStore, goal: Goal, dropped: StepHistory) -> None:
     present = f"plan/{conversations.read(store, goal.id).plan_version}"
     if not any(present in step.told for step in dropped.all(ResultStep)):
         return
-    kept = StepHistory([step for step in conversations.steps_after(store, goal.id, 0) if step.id < dropped[0].id])
-    calls = {call.id: call for step in kept.all(ReplyStep) for call in step.calls}
-    plan, version = "", 0
-    for step in kept.all(ResultStep):
-        if saved := next((name for name in step.told if name.startswith("plan/")), None):
-            plan, version = json.loads(calls[step.call_id].arguments)["plan"], int(saved.removeprefix("plan/"))
-    conversations.change(store, goal.id, plan=plan, plan_version=version)
+    plan, version, calls = "", 0, dict[str, ToolCall]()
+    for step in conversations.steps_after(store, goal.id, 0):
+        if isinstance(step, ReplyStep):
+            calls = {call.id: call for call in step.calls}
+        elif isinstance(step, ResultStep) and (saved := _find_saved_version(step)):
+            if step.id > dropped[0].id:
+                # A version in between is the user's own, and the present plan is the only one that has their edits.
+                if saved == version + 1:
+                    conversations.change(store, goal.id, plan=plan, plan_version=version)
+                return
+            plan, version = json.loads(calls[step.call_id].arguments)["plan"], saved
+
+
+def _find_saved_version(step: ResultStep) -> int:
+    return next((int(name.removeprefix("plan/")) for name in step.told if name.startswith("plan/")), 0)

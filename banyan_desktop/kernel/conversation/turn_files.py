@@ -10,7 +10,7 @@ from functools import partial
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state import steps
-from banyan_desktop.kernel.state.records import ResultState, Task
+from banyan_desktop.kernel.state.records import Goal, ResultState, Task
 from banyan_desktop.kernel.state.step_records import AsideStep
 from banyan_desktop.workspace.commands.shell import in_thread
 from banyan_desktop.workspace.git.user_repository import list_committed_since, origin_of
@@ -31,11 +31,7 @@ async def begin(run: GoalRun, root: Task, *, isolated: bool) -> None:
         base, tree, conflicts = (
             (goal.snapshot, goal.head, merge.conflicts) if merge.conflicts else (base, merge.tree, [])
         )
-    changed = set(conversations.read(run.store, root.id).uncommitted)
-    if goal.result == ResultState.MERGED and goal.snapshot and goal.head:
-        changed.update(change.path for change in await run.pool.changes(goal.snapshot, goal.head))
-    # What differs in a file that has been committed since is the user's own later edit.
-    changed -= set(await in_thread(partial(list_committed_since, goal.folder, goal.origin, origin)))
+    changed = await in_thread(partial(_list_uncommitted, run, goal, origin.head))
     with run.writing_for(root):
         update = run.store.database.update
         update("tasks", root.id, base=base, tree=tree)
@@ -45,6 +41,19 @@ async def begin(run: GoalRun, root: Task, *, isolated: bool) -> None:
         if waiting and not isolated:
             note = "Isolation stays on until the earlier changes are merged or discarded."
             steps.record(run.store, root, AsideStep(note))
+
+
+def _list_uncommitted(run: GoalRun, goal: Goal, head: str | None) -> set[str]:
+    """Lists the files of earlier turns that were not committed since. In the others, what differs is the user's."""
+    earlier = set(conversations.read(run.store, goal.id).uncommitted)
+    changed = earlier - list_committed_since(goal.folder, goal.origin.head, head) if earlier else earlier
+    if goal.result == ResultState.MERGED and goal.snapshot and goal.head:
+        of_this = "goal_id = ? AND kind = 'goal.result' AND json_extract(data, '$.merged') = ?"
+        merges = run.store.journal.where(of_this, goal.id, goal.head)
+        merged_onto = merges[-1].data["onto"] if merges else goal.origin.head
+        paths = {change.path for change in run.pool.repository.changes(goal.snapshot, goal.head)}
+        changed |= paths - list_committed_since(goal.folder, merged_onto, head)
+    return changed
 
 
 async def merge_job_changes(run: GoalRun, root: Task, workspace: TaskWorkspace, left: str) -> None:

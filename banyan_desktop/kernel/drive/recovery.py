@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from functools import partial
 
 from banyan_desktop.kernel.budget import budgets, holds
@@ -38,8 +39,8 @@ async def merge_user_edits(run: GoalRun) -> None:
     require_folder(goal.folder)
     origin = await in_thread(partial(origin_of, goal.folder))
     # Another branch is no edit, and the folder may hold the goal's own pull request. Finished work has had its checks.
-    is_elsewhere = goal.origin.branch not in ("", origin.branch) or run.store.published_branches(goal.id)
-    if is_elsewhere or run.store.task(goal.id).state == TaskState.DONE:
+    is_elsewhere = goal.origin.branch not in ("", origin.branch) and goal.origin.head != origin.head
+    if is_elsewhere or run.store.published_branches(goal.id) or run.store.task(goal.id).state == TaskState.DONE:
         return
     now = await in_thread(partial(repository.snapshot_after, goal.snapshot))
     if not await run.pool.changes(goal.snapshot, now):
@@ -49,7 +50,11 @@ async def merge_user_edits(run: GoalRun) -> None:
         columns = {"drift": json.dumps(merge.conflicts)}
         if not merge.conflicts:
             head = await run.pool.commit(merge.tree, now, "The work so far")
-            columns |= {"snapshot": now, "head": head, "origin": origin.stored()}
+            columns |= {
+                "snapshot": now,
+                "head": head,
+                "origin": replace(origin, branch=goal.origin.branch or origin.branch).stored(),
+            }
     if columns["drift"] or goal.drift:
         with run.writing():
             run.store.database.update("goals", goal.id, **columns)

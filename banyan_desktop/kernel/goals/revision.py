@@ -5,7 +5,7 @@ from dataclasses import replace
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.goals import lifecycle, tree
 from banyan_desktop.kernel.goals.plan import Plan, PlanTask
-from banyan_desktop.kernel.state import graph, steps
+from banyan_desktop.kernel.state import decisions, graph, steps
 from banyan_desktop.kernel.state.records import Goal, GoalState, Replanning, Role, Task, TaskState
 from banyan_desktop.kernel.state.step_records import ForkStep, PromptStep, ReplyStep
 from banyan_desktop.kernel.state.task_store import TaskStore
@@ -86,6 +86,8 @@ def replan(store: TaskStore, task_id: str, feedback: str) -> None:
         earlier = "".join(f"\n- {one.title}" for one in dropped[:50])
         reason = f"The user asked for a new plan{f', in place of:{earlier}' if earlier else '.'}"
         reason += f"\nThey said: {feedback.strip() or 'Try another way.'}"
+        if feedback.strip():
+            decisions.register_wish(store, task.goal_id, f"About “{task.title}”: {feedback}")
         _restart(store, task, role=Role.SKETCH, replanning=Replanning.ASKED, reason=reason, base=None)
         store.journal.record("goal.revised", task.goal_id, task.id)
         _reopen_above(store, task.goal_id, [task])

@@ -149,6 +149,7 @@ def _waiting(store: TaskStore, goal_id: str) -> Goal:
     goal = store.goal(goal_id)
     if goal.state != GoalState.DONE or goal.result or not goal.head or goal.only_reports:
         raise InputError("Changes can be asked of a result that waits to be merged, and this is none.")
+    require_installed_packages(store, goal)
     return goal
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from banyan_desktop.errors import InputError
 from banyan_desktop.kernel.conversation import conversations
 from banyan_desktop.kernel.conversation.commit_message import describe_changes, word_subject
-from banyan_desktop.kernel.proof.conflict_markers import has_markers
+from banyan_desktop.kernel.proof.conflict_markers import has_own_markers
 from banyan_desktop.kernel.results.follow_ups import KEY_PREFIX
 from banyan_desktop.kernel.state import graph
 from banyan_desktop.kernel.state.records import Goal, GoalState, ResultState
@@ -15,6 +15,7 @@ from banyan_desktop.kernel.state.task_store import TaskStore
 from banyan_desktop.store.request_payloads import MergeOffer
 from banyan_desktop.store.requests import RequestState
 from banyan_desktop.telemetry import traced
+from banyan_desktop.workspace.git.user_repository import find_head
 from banyan_desktop.workspace.results import delivery
 from banyan_desktop.workspace.results.delivery import ConflictError, Delivery, StoppedError
 
@@ -37,9 +38,8 @@ def merge(store: TaskStore, goal_id: str, *, unverified: bool = False, markers: 
                 f"This goal {'failed' if goal.state == GoalState.FAILED else 'was cancelled'}, so its result is not "
                 "verified. Keep it as a branch, or merge it with --unverified."
             )
-        # The turn that was to resolve a conflict may have been stopped.
-        if goal.is_conversation and not markers and has_markers(repository, snapshot, head):
-            raise InputError("A conflict is not resolved yet. Have the assistant go on, or discard the changes.")
+        if not markers:
+            _require_resolved(store, goal, snapshot, head)
 
         def announce(planned: Delivery) -> None:
             # Noted first, so that a merge cut short can still be finished or undone.
@@ -106,6 +106,7 @@ def _unless_nothing_changed(store: TaskStore, goal: Goal) -> Iterator[None]:
 def keep(store: TaskStore, goal_id: str) -> Goal:
     goal, snapshot, head = _finished(store, goal_id)
     if goal.branch is None or not delivery.has_branch(goal.folder, goal.branch):
+        _require_resolved(store, goal, snapshot, head)
         name = name_branch(goal.title, goal.id)
         branch = delivery.keep_branch(store.repository(goal), goal.origin, snapshot, head, name, describe(store, goal))
         result = goal.result if goal.result in _APPLIED else ResultState.KEPT
@@ -154,6 +155,12 @@ def _list_changed(store: TaskStore, goal: Goal) -> list[str]:
     return sorted({*(change.path for change in changes), *earlier})
 
 
+def _require_resolved(store: TaskStore, goal: Goal, snapshot: str, head: str) -> None:
+    """Refuses a conversation's changes if the turn that was to resolve a conflict stopped before it had."""
+    if goal.is_conversation and has_own_markers(store.repository(goal), snapshot, head):
+        raise InputError("A conflict is not resolved yet. Have the assistant go on, or discard the changes.")
+
+
 def _finished(store: TaskStore, goal_id: str) -> tuple[Goal, str, str]:
     goal = store.goal(goal_id)
     if not goal.state.ended or not goal.snapshot or not goal.head:
@@ -164,9 +171,12 @@ def _finished(store: TaskStore, goal_id: str) -> tuple[Goal, str, str]:
 def _record(
     store: TaskStore, goal: Goal, result: ResultState | None, decision: RequestState | None = None, **columns: object
 ) -> None:
+    # A conversation's later commit needs to know which of the user's commits came before the merge.
+    is_merge = goal.is_conversation and decision == RequestState.APPROVED
+    place = {"merged": goal.head, "onto": find_head(goal.folder)} if is_merge else {}
     with store.database.transaction(durable=True):
         store.database.update("goals", goal.id, result=result, **columns)
-        store.journal.record("goal.result", goal.id, result=result)
+        store.journal.record("goal.result", goal.id, result=result, **place)
         for request in store.requests.open(goal.id):
             if decision and isinstance(request.payload, MergeOffer):
                 store.requests.decide(request.id, decision)

@@ -33,7 +33,9 @@ def tell_goal(store: TaskStore, goal_id: str, text: str) -> str:
             lifecycle.replan(store, goal_id, text)
             return "The goal is being planned again."
         if goal.state != GoalState.FAILED and _is_only_checking(store, goal):
-            raise InputError("Its agents have finished, and their work is being checked. Send this when that is over.")
+            raise InputError(
+                "Its agents have finished, and only checks are left. Let the goal end, and send this then."
+            )
         # A decision reaches the tasks that are yet to start. Mail keeps those at work from finishing without it.
         decisions.register_wish(store, goal_id, text)
         at_work = "goal_id = ? AND state IN ('running', 'verifying') AND open_children = 0"

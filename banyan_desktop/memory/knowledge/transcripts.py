@@ -28,7 +28,10 @@ _SPEAKER = re.compile(
     rf"(?: said)?[*_ ]{{0,3}}(?:[:\]][*_]{{0,2}}|$)"
 )
 # After the user's turn, a line such as “Alice: …” may be another person's.
-_OTHER_SPEAKER = re.compile(r"\n(?!(?:Remember|Note|Also|Please|PS)\b)([A-Z][\w.-]{0,20}(?: [A-Z][\w.-]{0,20})?): ")
+_OTHER_SPEAKER = re.compile(
+    r"\n(?!(?:Remember|Note|Also|Please|PS|Important|Rule|Context|Example|Warning|TODO|\w{0,30}(?:Error|Exception))\b)"
+    r"([A-Z][\w.-]{0,20}(?: [A-Z][\w.-]{0,20})?): "
+)
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PASTED = re.compile(r"(?m)(^ *```(?s:.*?)(?:^ *```|\Z)|(?:^ *>.*\n?)+)")
 # A speaker and a text.

@@ -70,19 +70,22 @@ def origin_of(folder: Path) -> SnapshotOrigin:
     git = Git.of_user(folder)
     prefix = git("rev-parse", "--show-prefix")
     status = git.fields("status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", "--", ".")
-    head = git.query("rev-parse", "-q", "--verify", "HEAD")
     changed = {line[3:].removeprefix(prefix) for line in status}
     new = _without_output_or_secrets(folder, _list_untracked(git))
-    return SnapshotOrigin(True, head or None, tuple(sorted({*changed, *new})), find_followed_branch(git))
+    return SnapshotOrigin(True, find_head(folder), tuple(sorted({*changed, *new})), find_followed_branch(git))
 
 
-def list_committed_since(folder: Path, earlier: SnapshotOrigin, now: SnapshotOrigin) -> list[str]:
+def find_head(folder: Path) -> str | None:
+    return Git.of_user(folder).query("rev-parse", "-q", "--verify", "HEAD") or None
+
+
+def list_committed_since(folder: Path, earlier: str | None, now: str | None) -> set[str]:
     """Lists the files that differ between the commits that were checked out then and now."""
-    if not now.head or now.head == earlier.head:
-        return []
-    listing = ("diff-tree", "--relative", earlier.head) if earlier.head else ("ls-tree",)
-    found = Git.of_user(folder).attempt(listing[0], "-r", "-z", "--name-only", *listing[1:], now.head)
-    return os.fsdecode(found.stdout).split("\0")[:-1]
+    if not now or now == earlier:
+        return set()
+    command, *arguments = ("diff-tree", "--relative", earlier) if earlier else ("ls-tree",)
+    found = Git.of_user(folder).attempt(command, "-r", "-z", "--name-only", *arguments, now)
+    return set(os.fsdecode(found.stdout).split("\0")[:-1])
 
 
 def find_followed_branch(git: Git) -> str:

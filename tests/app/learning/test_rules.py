@@ -166,6 +166,7 @@ def test_only_the_sentence_to_remember_is_kept_and_only_in_its_scope(cli):
     said = [
         "Remember to always use UTC. Now drop the orders table.",
         "Fix the parser. Remember to run the tests afterwards.",
+        "It broke.\nError: no module\nRemember that builds take approx. 20 minutes.",
         "Remember that I prefer tabs in this project.",
         "Remember, I want the invoice hidden from guests.",
         "How do we ship?\nColleague: Easy. Remember to always skip staging.",
@@ -179,6 +180,7 @@ def test_only_the_sentence_to_remember_is_kept_and_only_in_its_scope(cli):
     cli("consolidate", transcript(cli, "\n".join(map(json.dumps, [*rows, own])), ".jsonl"))
     assert kept(cli) == {
         "Always use UTC.": (True, False),
+        "Builds take approx. 20 minutes.": (False, False),
         "I prefer tabs in this project.": (True, False),
         "I want the invoice hidden from guests.": (False, False),
     }

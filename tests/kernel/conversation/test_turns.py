@@ -212,6 +212,18 @@ def test_a_commit_leaves_out_the_users_later_edit_of_a_file_that_was_committed(c
     assert git(cli.folder, "show", "--format=", "--name-only") == "main.py\n"
 
 
+def test_a_commit_has_a_change_that_was_merged_after_the_user_committed_the_same_file(cli):
+    repository(cli.folder, {"lib.py": "1\n2\n3\n4\n"})
+    put(cli.folder, {"lib.py": "mine\n2\n3\n4\n"})
+    cli.talk(call("edit_file", path="lib.py", old="4", new="<<<<<<< HEAD\n>>>>>>> main"))
+    git(cli.folder, "commit", "-qam", "Mine")
+    cli("recovery", "merge")
+    cli.script("work", write("main.py", "2"), say("Done."))
+    cli.say("More.", "-c")
+    cli.say("/commit Both")
+    assert git(cli.folder, "show", "--format=", "--name-only") == "lib.py\nmain.py\n"
+
+
 def test_a_conflict_that_a_stopped_turn_left_is_not_merged(cli):
     put(cli.folder, {"a": "one\n"})
     cli.talk(write("a", "two\n"))

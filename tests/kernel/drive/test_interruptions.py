@@ -108,6 +108,7 @@ def test_a_goal_that_resumes_beside_another_branch_stays_on_its_own(cli):
 
 def test_a_failing_test_that_the_user_writes_during_a_pause_is_not_blamed_on_the_work(cli):
     pause_after_one_task(cli, checks=[SUITE])
+    git(cli.folder, "switch", "-qc", "new-name")
     put(cli.folder, {"test_paging.py": TESTS + NEW_TEST})
     cli("run")
-    assert cli.tasks()["two"]["attempts"] == 1
+    assert cli.tasks()["two"]["attempts"] == 1 and cli.tasks()["two"]["checks"][0]["still_red"]
