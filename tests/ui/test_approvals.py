@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from banyan_desktop.settings.config import SettingsFile
 from banyan_desktop.workspace.sandbox.confinement import Sandbox
 from tests.support.harness import FINISH, shell, task, write
-from tests.support.scripted_server import call
+from tests.support.scripted_server import call, say
 
 
 def test_a_plan_shows_every_contract_and_is_approved_by_keyboard(person, cli):
@@ -116,3 +116,38 @@ def test_the_window_lists_and_counts_what_any_task_waits_for(person, cli):
     person.row("Requests", "Which one?")
     cli("cancel", "asking")
     person.row("Pages", "Approvals", "1")
+
+
+def test_the_key_that_submits_approves_nothing_beside_a_reason_to_deny_and_an_answer_is_kept(person, cli):
+    cli.script("a", shell("echo sent", network=True))
+    cli.script("b", call("ask", question="Which colour?"))
+    cli.start(task("a", writes=["a"]), task("b", writes=["b"]))
+    person.open(cli.folder).go("Approvals")
+    person.counts("Requests", 2)
+    person.pick("Requests", "Which colour")
+    person.type("Your answer", "A long answer")
+    person.pick("Requests", "echo sent")
+    person.control("Allow once")
+    person.type("If you deny it, tell the agent why", "Never upload that")
+    person.press("Ctrl+Return")
+    person.until(lambda: any("reason to deny" in one for one in person.notices))
+    person.pick("Requests", "Which colour")
+    person.until(lambda: person.control("Your answer").value == "A long answer")
+    assert len(cli.json("inbox")) == 2
+
+
+def test_a_plan_shows_its_present_cap_and_a_decided_merge_no_later_change(person, cli):
+    cli.talk(write("first.txt", "1"))
+    cli("recovery", "merge")
+    cli.script("work", write("second.txt", "2"), say("Done."))
+    cli.say("More.", "-c")
+    cli.load(task("a"), budget={"usd": 2})
+    person.open(cli.folder).go("Approvals")
+    person.pick("Requests", "Improve things")
+    person.sees("$2.00")
+    cli("budget", "root", "--usd", "200")
+    person.sees("$200.00")
+    person.click("Decided")
+    person.sees("Merged ")
+    person.stops_seeing("Loading…")
+    assert "second.txt" not in person.screen()

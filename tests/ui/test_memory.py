@@ -193,3 +193,14 @@ def test_imported_notes_are_browsed_and_searched_by_folder(person, cli, tmp_path
     person.pick("Filters", "trips")
     person.row("Memories", "Oslo")
     person.counts("Memories", 2)
+
+
+def test_an_import_for_fewer_readers_names_the_copies_that_others_can_still_read(person, cli, tmp_path):
+    put(tmp_path / "notes", {"Pay.md": "The salary is private."})
+    cli("memory", "import", tmp_path / "notes", "--namespace", ".")
+    person.open(cli.folder).go("Memory")
+    person.menu("Import a folder")
+    person.choose_file(tmp_path / "notes")
+    person.select("Who may read its notes", "Only you")
+    person.click("Import")
+    person.until(lambda: any("still in my project" in one for one in person.notices))

@@ -1,10 +1,12 @@
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QWidget
 
 from banyan_desktop.app.banyan import Banyan
+from banyan_desktop.app.memory.service import MemoryService
 from banyan_desktop.errors import BanyanError
 from banyan_desktop.ui.desktop.startup_error import explain_startup_error
 from tests.support.embedded_model import folder_of
@@ -70,3 +72,15 @@ def test_a_bad_setting_is_named_and_the_window_works_on_with_estimates_marked(pe
     person.until(lambda: any("line 1: zoom" in notice for notice in person.notices))
     person.inside.session.go("activity", "spend")
     person.sees("BY MODEL", "of 50M tokens (estimated)")
+
+
+def test_a_form_keeps_what_was_typed_when_the_disk_is_full(person, cli, monkeypatch):
+    def refuse(*_, **__):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(MemoryService, "add", refuse)
+    person.open(cli.folder).menu("New memory")
+    person.type("Text", "A long note")
+    person.click("Save")
+    person.sees("Free some space", "A long note")
+    person.click("Cancel")

@@ -72,6 +72,12 @@ class DisputePanel(_CardsPanel):
             parts += [labelled(self._wording), row(Button("Rewrite", self._rewrite, "pencil-simple"), None)]
         return [Sheet(*parts, gap=12)]
 
+    def submit(self) -> None:
+        if self._wording.value.strip():
+            self._rewrite()
+        else:
+            self.approve()
+
     def _rewrite(self) -> None:
         self.decide(partial(self.session.banyan.knowledge.reviews.rewrite, self.request, self._wording.value))
 

@@ -19,7 +19,7 @@ from banyan_desktop.ui.widgets.controls import Area, Button, Pills, labelled
 from banyan_desktop.ui.widgets.dialogs import Form, show_dialog
 from banyan_desktop.ui.widgets.drafts import KeptDraft
 from banyan_desktop.ui.widgets.icons import Glyph
-from banyan_desktop.ui.widgets.layout import Tiles, card, remark, row
+from banyan_desktop.ui.widgets.layout import Sheet, Tiles, card, remark, row
 from banyan_desktop.ui.widgets.text import Line, Text
 from banyan_desktop.ui.work.report import show_findings
 
@@ -41,6 +41,9 @@ class MergePanel(Panel):
         self._result.discard()
 
     async def load(self) -> Build:
+        # A conversation goes on, so its present changes are not those that were decided.
+        if not self.is_open and self.view.goal.is_conversation:
+            return lambda: [Sheet()]
         views, goal_id = self.session.banyan.views, self.request.goal_id
         last_look = self.session.banyan.result_review.last_look
         read = await self.session.call(lambda: (views.goal(goal_id), views.detail(goal_id), last_look(goal_id)))

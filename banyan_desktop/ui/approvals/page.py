@@ -70,7 +70,7 @@ class ApprovalsPage(QFrame):
         self.setFocusProxy(self._list)
         actions.bind(
             {
-                "approve": lambda: self._panel.approve() if self._panel else None,
+                "approve": lambda: self._panel.submit() if self._panel else None,
                 "deny": lambda: self._panel.deny() if self._panel else None,
             },
             enabled=False,
@@ -123,9 +123,9 @@ class ApprovalsPage(QFrame):
         self._right.setCurrentWidget(panel or self._others[self._tabs.value])
         if earlier:
             earlier.deleteLater()
+        if unasked:
+            self._delay.start()
         if panel:
-            if unasked:
-                self._delay.start()
             build = await panel.load()
             if panel is self._panel:
                 panel.present(build())

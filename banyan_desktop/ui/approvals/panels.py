@@ -24,6 +24,7 @@ from banyan_desktop.ui.goal_widgets.request_cards import answer_buttons
 from banyan_desktop.ui.goal_widgets.trial import remedy_verb
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.controls import Area, Button, Field, labelled
+from banyan_desktop.ui.widgets.drafts import KeptDraft
 from banyan_desktop.ui.widgets.layout import Sheet, arrange, card, column, remark, row
 from banyan_desktop.ui.widgets.text import Face, Line, Text
 from banyan_desktop.workspace.commands.policy import Effect, Rule
@@ -86,6 +87,10 @@ class Panel(QFrame):
     def approve(self) -> None:
         self.decide(partial(self.session.banyan.inbox.approve, self.request.id))
 
+    def submit(self) -> None:
+        """Does what the shortcut for approving should, which is also the key that submits a form."""
+        self.approve()
+
     def deny(self) -> None:
         self.decide(partial(self.session.banyan.inbox.deny, self.request.id))
 
@@ -122,6 +127,12 @@ class DeniablePanel(Panel):
 
     def deny(self) -> None:
         self.decide(partial(self.session.banyan.inbox.deny, self.request.id, "once", self._note.text()))
+
+    def submit(self) -> None:
+        if self._note.text().strip():
+            self.session.notify("You wrote a reason to deny it. Press Deny, or clear the reason.")
+        else:
+            self.approve()
 
     def note_field(self) -> list[QWidget]:
         return [labelled(self._note)] if self.is_open else []
@@ -183,6 +194,8 @@ class QuestionPanel(Panel):
     def __init__(self, session: WindowSession, view: RequestView, question: AgentQuestion) -> None:
         self._question, self._answer = question, Area("Your answer", lines=4)
         super().__init__(session, view)
+        place = f"{self.request.goal_id}/answer/{self.request.id}"
+        self._draft = KeptDraft(session, self._answer, place if self.is_open else "")
 
     def title(self) -> str:
         return f"“{self.view.task_title}” has a question"
@@ -195,6 +208,10 @@ class QuestionPanel(Panel):
 
     def approve(self) -> None:
         self.answer(self._answer.value)
+
+    def decide(self, decision: Callable[[], object]) -> None:
+        self._draft.drop()
+        super().decide(decision)
 
     def build(self) -> list[QWidget]:
         answering = [*answer_buttons(self._question, self.answer), labelled(self._answer)] if self.is_open else []

@@ -13,6 +13,7 @@ from banyan_desktop.text import plural
 from banyan_desktop.ui.approvals.panels import Build, Panel
 from banyan_desktop.ui.goal_widgets.contract import contract_parts
 from banyan_desktop.ui.goal_widgets.trial import TrialCard
+from banyan_desktop.ui.session import Refresh
 from banyan_desktop.ui.widgets.controls import Button, link_row
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import Sheet, card, remark, row
@@ -48,8 +49,9 @@ class PlanPanel(Panel):
         root = goal.root.task
         self._caps = Text(f"At most {wording.limits(root.contract.budget)}")
         parts.append(self._changeable("coin", self._caps, "Change", self._change_caps))
-        if goal.estimates:
-            self._effort = Text(_effort(goal))
+        Refresh(self.session, self._caps, self._show_terms, self.session.work_changed)
+        self._effort = Text(_effort(goal)) if goal.estimates else None
+        if self._effort:
             parts.append(self._changeable("gauge", self._effort, "Change the effort", self._change_effort))
         if self.is_open:
             parts.append(TrialCard(self.session, goal.goal))
@@ -77,16 +79,21 @@ class PlanPanel(Panel):
         links = [Button(label, lambda: self.session.spawn(change()), look="link")] if self.is_open else []
         return row(Glyph(icon), text, *links)
 
-    async def _change_effort(self) -> None:
-        read = partial(self.session.banyan.views.goal, self.request.goal_id)
-        await change_effort(self.session, self, await self.session.call(read))
-        if (goal := await self.session.call(read)).estimates:
+    async def _show_terms(self) -> None:
+        """Follows the caps and the effort, which can be changed elsewhere while the request stays the same."""
+        goal = await self.session.call(self.session.banyan.views.goal, self.request.goal_id)
+        self._caps.setText(f"At most {wording.limits(goal.root.task.contract.budget)}")
+        if self._effort and goal.estimates:
             self._effort.setText(_effort(goal))
 
+    async def _change_effort(self) -> None:
+        goal = await self.session.call(self.session.banyan.views.goal, self.request.goal_id)
+        await change_effort(self.session, self, goal)
+
     async def _change_caps(self) -> None:
-        read = partial(self.session.banyan.work.task, self.request.goal_id)
-        await change_caps(self.session, self, await self.session.call(read))
-        self._caps.setText(f"At most {wording.limits((await self.session.call(read)).contract.budget)}")
+        await change_caps(
+            self.session, self, await self.session.call(self.session.banyan.work.task, self.request.goal_id)
+        )
 
 
 def _effort(goal: GoalView) -> str:

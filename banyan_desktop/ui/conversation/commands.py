@@ -159,6 +159,7 @@ class SlashCommands:
             return
         commit = self._conversations.commit if goal.is_conversation else self._session.banyan.work.commit
         name = await self._session.change(commit, goal.id, message)
+        await self._session.change(self._session.banyan.result_review.drop_comments, goal.id)
         self._session.notify(f"Committed as {name}.")
 
     async def _show_context(self, _: str) -> None:

@@ -43,6 +43,7 @@ class PullRequestCard(Slot):
                 found = await session.call(session.banyan.publishing.read_pull_request, goal_id)
             except BanyanError as error:
                 self._present(published, None, str(error))
+                self._timer.start()
             else:
                 self._present(published, found, "" if found.checks else "The server has run no checks on it.")
                 if found.state == "open":

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMargins, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from banyan_desktop.app.requests.inbox import describe_rule
 from banyan_desktop.app.requests.kinds import handler_for
 from banyan_desktop.kernel.state.decisions import Question
 from banyan_desktop.kernel.state.records import Goal, Task
@@ -20,6 +21,7 @@ from banyan_desktop.ui.widgets.controls import Button, link_row
 from banyan_desktop.ui.widgets.icons import Glyph
 from banyan_desktop.ui.widgets.layout import card, column, remark, row
 from banyan_desktop.ui.widgets.text import Line, Text, one_line
+from banyan_desktop.workspace.commands.policy import Effect, Rule
 
 _SETTLE_MILLISECONDS = 500
 # In characters. A longer answer is also written out in full.
@@ -113,4 +115,6 @@ def _command_buttons(session: WindowSession, goal: Goal, request: Request, comma
         rows.append(
             link_row(f"Allow for this {'conversation' if goal.is_conversation else 'goal'}", lambda: decide(allow))
         )
+        rules = (describe_rule(Rule(True, Effect(command.effect), words)) for words in command.rule_words)
+        rows.append(row(Text(f"That saves: {'; '.join(rules)}.", "small", "dim")))
     return column(*rows)

@@ -40,6 +40,7 @@ class ResultActions:
         except ConflictError as conflict:
             await self._offer_conflict_choices(conflict.paths, unverified=unverified)
             return
+        await self.session.change(self.session.banyan.result_review.drop_comments, self.goal.id)
         said = f"Merged into {self.goal.folder.name}."
         if done and done.conflicts:
             self.session.notify(f"{said} {wording.markers_written(done.conflicts)}", ("Undo", self.undo))
@@ -61,7 +62,6 @@ class ResultActions:
         if not await Form(_front_window(), title, "Go on", listed, column(send, merge)).run():
             return False
         if merge.isChecked():
-            await session.change(review.drop_comments, self.goal.id)
             return True
         await session.change(review.ask_for_changes, self.goal.id, "")
         session.kernel.drive(self.goal.id)

@@ -1,6 +1,7 @@
 """Dialogs that are awaited. `exec()` inside a coroutine would wedge every other one."""
 
 import asyncio
+import sqlite3
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
+from banyan_desktop.app.maintenance.error_log import explained
 from banyan_desktop.errors import BanyanError
+from banyan_desktop.settings.paths import data_folder
 from banyan_desktop.ui.session import WindowSession
 from banyan_desktop.ui.widgets.bars import ProgressBar
 from banyan_desktop.ui.widgets.controls import Button
@@ -97,8 +100,11 @@ class Form(QDialog):
                 try:
                     if save:
                         await save()
-                except BanyanError as error:
-                    self._problem.setText(str(error))
+                except (BanyanError, OSError, sqlite3.DatabaseError) as error:
+                    # It was closed while it saved, so the window has to tell of this.
+                    if not self.isVisible():
+                        raise
+                    self._problem.setText(explained(error, data_folder()))
                     self._problem.show()
                     self._save.setEnabled(True)
                 else:

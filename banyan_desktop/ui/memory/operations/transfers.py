@@ -15,9 +15,9 @@ from banyan_desktop.errors import BanyanError
 from banyan_desktop.memory.access.namespaces import PRIVATE_NAMESPACE, project_namespace
 from banyan_desktop.memory.embedding.status import EmbedderInfo
 from banyan_desktop.memory.importing.report import ImportReport, LinkedFolder
-from banyan_desktop.memory.records import Progress
+from banyan_desktop.memory.records import DEFAULT_NAMESPACE, Filters, Progress
 from banyan_desktop.settings.memory import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER
-from banyan_desktop.text import plural
+from banyan_desktop.text import list_some, plural
 from banyan_desktop.ui.actions import Actions
 from banyan_desktop.ui.memory.operations.sharing import share
 from banyan_desktop.ui.memory.operations.unread import UnreadFiles, list_reasons
@@ -154,9 +154,14 @@ class Transfers(QObject):
         about = "What an agent reads is sent to its model. You can change this under Settings › Access."
         if await Form(self.window, f"{verb} {folder.name}", verb, labelled(place, about)).run():
             job = partial(files.link_folder, folder) if link else partial(files.import_paths, [folder])
-            await self._import(partial(job, namespace=place.value or None), [folder], is_linked=link)
+            await self._import(
+                partial(job, namespace=place.value or None), [folder], is_linked=link, readers=place.value
+            )
 
-    async def _import(self, job: _Transfer[ImportReport], paths: list[Path], *, is_linked: bool = False) -> None:
+    async def _import(
+        self, job: _Transfer[ImportReport], paths: list[Path], *, is_linked: bool = False, readers: str | None = None
+    ) -> None:
+        """Runs an import and reports it. `readers` is the namespace that was chosen, if the person was asked."""
         report = await self.run("Importing", job)
         resolved = {path.expanduser().resolve() for path in paths}
         imports = await self._session.call(lambda: self._session.banyan.governance.imports())
@@ -176,6 +181,16 @@ class Transfers(QObject):
             text += f" {plural(len(reasons), 'file or part', 'files or parts')} could not be read."
         if is_linked:
             text += " The folder is followed from now on, deletions included."
+        if readers in ("", PRIVATE_NAMESPACE):
+            facets = await self._session.call(
+                self._session.banyan.memory.facets, Filters(sources=tuple(map(str, resolved)))
+            )
+            if wider := [
+                one.label
+                for one in facets.namespaces
+                if one.value not in (readers or DEFAULT_NAMESPACE, PRIVATE_NAMESPACE)
+            ]:
+                text += f" Its notes from before are still in {list_some(wider)}, where others can read them."
         offer: tuple[str, Callable[[], object]] | None = None
         if reasons:
             offer = "What was not read", lambda: self._session.spawn(self._show_unread(reasons, private))

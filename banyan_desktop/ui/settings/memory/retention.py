@@ -132,12 +132,15 @@ class RetentionSettings(QFrame):
         if not await form.run(draft):
             return
         assert rule
-        due = plural(len(await session.call(retention.due, rule)), "memory", "memories")
-        warning = Text(f"This purges {due} now, and others as they age. {REACHES} That cannot be undone.")
-        if (
-            rule.action == "archive"
-            or await Form(self, "Purge by this rule?", "Purge", warning, _limits(), destructive=True).run()
-        ):
+        count = len(await session.call(retention.due, rule))
+        due = plural(count, "memory", "memories")
+        if rule.action == "archive":
+            warning = Text(f"This archives {due} now, and others as they age. They are brought back one by one.")
+            is_wanted = not count or await Form(self, "Archive by this rule?", "Archive", warning).run()
+        else:
+            warning = Text(f"This purges {due} now, and others as they age. {REACHES} That cannot be undone.")
+            is_wanted = await Form(self, "Purge by this rule?", "Purge", warning, _limits(), destructive=True).run()
+        if is_wanted:
             await session.change(retention.keep, rule)
             await session.change(retention.run)
             session.notify(f"The rule is saved, and has {rule.action}d {due}.")
