@@ -233,6 +233,13 @@ def cli(project, server, home):
     return Cli(project, server, home)
 
 
+def edit_plan(cli, change, code=0):
+    plan = json.loads(cli("export-plan").out)
+    change(plan)
+    (path := cli.folder.parent / "edited.json").write_text(json.dumps(plan))
+    return cli("plan", path, "--replace", "root", code=code)
+
+
 def wait_for_process(mark):
     pause = threading.Event()
     for _ in range(600):

@@ -277,13 +277,14 @@ def cancel(store: TaskStore, task_id: str) -> None:
             reopen(store, [lead for lead in store.ancestors(target) if lead.state == TaskState.FAILED], goal.id)
 
 
-def retry(store: TaskStore, task_id: str) -> None:
+def retry(store: TaskStore, task_id: str, *, cancelled_too: bool = True) -> None:
     """Gives a task, and whatever failed or was cancelled under it, another go."""
     with store.database.transaction(durable=True):
         target = store.task(task_id)
         goal = store.goal(target.goal_id)
         stopped = [task for task in store.subtree(target) if task.state in (TaskState.FAILED, TaskState.CANCELLED)]
         stopped = [task for task in stopped if not task.sponsor_id and _is_still_wanted(store, task)]
+        stopped = [one for one in stopped if cancelled_too or one.state == TaskState.FAILED or one.contract.stage_kind]
         if not stopped:
             raise InputError(f"Nothing in “{target.title}” has failed or was cancelled.")
         if goal.result:
@@ -294,9 +295,7 @@ def retry(store: TaskStore, task_id: str) -> None:
             for needed in store.prerequisites(task):
                 if needed.state == TaskState.CANCELLED and needed.id not in chosen:
                     raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
-        for kind in (BudgetIncrease.kind, EnvironmentRemedy.kind):
-            for request in store.requests.denied(goal.id, kind):
-                store.requests.allow_again(request.id)
+        _ask_denied_again(store, goal.id)
         if goal.phase == GoalPhase.PLANNED:
             store.move_goal(goal.id, GoalState.AWAITING_APPROVAL)
             propose(store, goal.id, tree.stored_plan(store, goal.id))
@@ -313,7 +312,15 @@ def _is_still_wanted(store: TaskStore, task: Task) -> bool:
     return not (planning and task.parent_id and store.task(task.parent_id).state == TaskState.DONE)
 
 
+def _ask_denied_again(store: TaskStore, goal_id: str) -> None:
+    for kind in (BudgetIncrease.kind, EnvironmentRemedy.kind):
+        for request in store.requests.denied(goal_id, kind):
+            store.requests.allow_again(request.id)
+
+
 def reopen(store: TaskStore, tasks: list[Task], goal_id: str) -> None:
+    if store.goal(goal_id).state.ended:
+        _ask_denied_again(store, goal_id)
     # A branch that was kept lacks the work to come.
     store.database.update("goals", goal_id, branch=None)
     for task in tasks:

@@ -26,6 +26,9 @@ def revise(store: TaskStore, goal_id: str, plan: Plan) -> None:
                 raise InputError(f"“{task.title}” cannot move to another group. Give it a new id there.")
         _remove(store, [task for key, task in stored.items() if key not in after])
         lifecycle.apply_terms(store, root, plan)
+        # The result no longer counts as having passed.
+        if list(plan.checks) != list(root.contract.checks):
+            store.database.update("tasks", goal_id, tree=None)
         ids: dict[str, str] = {}
         within = {"": store.task(goal_id).contract.budget}
         touched: list[Task] = []
@@ -56,11 +59,11 @@ def revise(store: TaskStore, goal_id: str, plan: Plan) -> None:
                         _restart(store, below)
         store.database.execute_many("DELETE FROM dependencies WHERE task_id = ?", [(one,) for one in ids.values()])
         tree.link(store, plan, ids)
-        for task in touched:
-            if needed := next((one for one in store.prerequisites(task) if one.state == TaskState.CANCELLED), None):
-                raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
         added = [ids[key] for key in after if key not in stored]
         store.journal.record("goal.revised", goal_id, added=added)
+        # A group that failed for a task that is now removed goes on.
+        gone = (task for key, task in stored.items() if key not in after)
+        touched += [task for task in gone if store.ancestors(task)[-1].state == TaskState.FAILED]
         _reopen_above(store, goal_id, touched)
 
 
@@ -75,7 +78,9 @@ def replan(store: TaskStore, task_id: str, feedback: str) -> None:
         if stage := next((one for one in every if one.is_stage and not one.state.ended), None):
             raise InputError(f"“{stage.title}” is under way. Let it finish and ask for changes, or cancel it.")
         below = [one for one in every if not one.contract.stage_kind]
-        kept = {one.id for done in below if done.state == TaskState.DONE for one in store.lineage(done)}
+        # A background task counts only if the task that asked for it is done too.
+        done = [one for one in below if store.task(one.sponsor_id or one.id).state == one.state == TaskState.DONE]
+        kept = {one.id for finished in done for one in store.lineage(finished)}
         dropped = [one for one in below if one.id not in kept]
         _remove(store, dropped)
         _redirect(store, dropped, task)
@@ -181,5 +186,8 @@ def _redirect(store: TaskStore, dropped: list[Task], replacement: Task) -> None:
 def _reopen_above(store: TaskStore, goal_id: str, changed: list[Task]) -> None:
     """Resumes the goal, and reopens each group above a change that had ended or was being checked."""
     leads = {lead.id: lead for task in changed for lead in store.ancestors(task)} | {goal_id: store.task(goal_id)}
+    for task in (*changed, *leads.values()):
+        if needed := next((one for one in store.prerequisites(task) if one.state == TaskState.CANCELLED), None):
+            raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
     due = [lead for lead in leads.values() if lead.state.ended or lead.state == TaskState.VERIFYING]
     lifecycle.reopen(store, due, goal_id)

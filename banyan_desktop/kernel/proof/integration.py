@@ -1,16 +1,26 @@
 """Merges a task's accepted work into its goal, and marks the task done."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import dropwhile
 
+from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.proof import rivals
-from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt
+from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt, attempts_in_round
 from banyan_desktop.kernel.proof.merge_queue import merge_in_turn
 from banyan_desktop.kernel.run import failures
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.run.queued_merges import AcceptedWork, MergeProblem, QueuedMerge
-from banyan_desktop.kernel.state import graph
+from banyan_desktop.kernel.state import graph, steps
 from banyan_desktop.kernel.state.records import Task, TaskState
+from banyan_desktop.kernel.state.step_records import TestsWrittenStep
 from banyan_desktop.workspace.commands.shell import in_thread
+
+_LATER_DOUBTS = {
+    AttemptOutcome.CHECK_FAILED: "failed a check once a test was added, and is delivered without that test",
+    AttemptOutcome.AMENDED: "is delivered without a change that its lead asked for",
+}
 
 
 async def integrate(run: GoalRun, task: Task, key: str, work: AcceptedWork) -> MergeProblem | None:
@@ -25,7 +35,10 @@ async def integrate(run: GoalRun, task: Task, key: str, work: AcceptedWork) -> M
 
 async def integrate_earlier(run: GoalRun, task: Task) -> None:
     """Falls back on the work that had passed before its agent was asked for stronger proof."""
-    if problem := await integrate(run, task, "earlier", await _read_accepted(run, run.current(task))):
+    work = await _read_accepted(run, run.current(task))
+    later = list(dropwhile(lambda one: one.outcome != AttemptOutcome.WEAK_PROOF, attempts_in_round(run.store, task)))
+    doubts = [note for outcome, note in _LATER_DOUBTS.items() if any(one.outcome == outcome for one in later)]
+    if problem := await integrate(run, task, "earlier", replace(work, notes=[*work.notes, *doubts])):
         with run.writing_for(task) as task:
             failures.fail(run, task, problem.feedback, too_big=True)
 
@@ -37,16 +50,40 @@ async def integrate_best_rival(run: GoalRun, task: Task) -> None:
         if unfinished := [one for one in tried if not one.state.ended]:
             graph.block(run.store, task, unfinished[0].id, TaskState.WAITING)
             return
+    conflict: MergeProblem | None = None
     for rival in rivals.rank_finished(tried):
-        if not await integrate(run, task, rival.key, await _read_accepted(run, rival)):
+        work = await _read_accepted(run, rival)
+        problem = await integrate(
+            run, task, rival.key, replace(work, notes=[*work.notes, "was not checked by its lead"])
+        )
+        if not problem:
             with run.writing():
-                for other in tried:
-                    if other != rival and other.state == TaskState.DONE:
-                        run.store.move_task(other, TaskState.CANCELLED, reason=f"“{rival.title}” was kept.")
+                _drop_rivals(run, [one for one in tried if one != rival], f"“{rival.title}” was kept.")
             return
+        conflict = conflict or (problem if problem.is_conflict else None)
     with run.writing_for(task) as task:
-        reason = f"{task.reason}\n\nIt was then tried in {len(tried)} other ways, and none worked."
-        failures.fail(run, task, reason, too_big=True)
+        if conflict:
+            _drop_rivals(run, tried, "One way passed, and is being merged with other tasks' work.")
+            _resolve_in_new_round(run, task, conflict)
+        else:
+            reason = f"{task.reason}\n\nIt was then tried in {len(tried)} other ways, and none worked."
+            failures.fail(run, task, reason, too_big=True)
+
+
+def _drop_rivals(run: GoalRun, dropped: Sequence[Task], reason: str) -> None:
+    for rival in dropped:
+        if rival.state == TaskState.DONE:
+            run.store.move_task(rival, TaskState.CANCELLED, reason=reason)
+
+
+def _resolve_in_new_round(run: GoalRun, task: Task, conflict: MergeProblem) -> None:
+    """Gives the task's own agent a way that passed, with its conflict."""
+    columns = lifecycle.new_round(task) | {"base": conflict.base, "tree": conflict.tree}
+    run.store.move_task(task, TaskState.READY, **columns, reason=conflict.feedback)
+    task = run.store.task(task.id)
+    add_attempt(run, task, "rival", AttemptOutcome.CONFLICT, conflict.feedback)
+    # Writing tests again would reset the files.
+    steps.record(run.store, task, TestsWrittenStep("It goes on from a way that passed.", tests={}))
 
 
 async def _read_accepted(run: GoalRun, task: Task) -> AcceptedWork:

@@ -10,8 +10,10 @@ from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.state import graph, steps
 from banyan_desktop.kernel.state.evidence import Proof
 from banyan_desktop.kernel.state.records import Effort, Role, Task, TaskState
+from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import TestsWrittenStep
 from banyan_desktop.kernel.state.task_store import TaskStore
+from banyan_desktop.workspace.git.command import REGULAR
 
 WAYS = {Effort.STANDARD: 2, Effort.DEEP: 3}
 _APPROACHES = {
@@ -30,7 +32,11 @@ def start_rivals(run: GoalRun, task: Task, reason: str) -> bool:
     if not budgets.has_room(store, task, run.settings().limits, times=WAYS[effort]):
         return False
     graph.cancel_background_tasks(store, task)
-    tests = [step for step in steps.read_round(store, task.id, task.round) if isinstance(step, TestsWrittenStep)]
+    if tests := StepHistory(steps.read_round(store, task.id, task.round)).latest(TestsWrittenStep):
+        # Other tasks' work may have been merged into the base since the tests were written.
+        assert task.base
+        entries = {path: (REGULAR, blob) for path, blob in tests.tests.items()}
+        tests = replace(tests, tree=run.pool.repository.tree_with(task.base, entries))
     added: list[str] = []
     for name, approach in list(_APPROACHES.items())[: WAYS[effort]]:
         objective = f"{task.contract.objective}\n\nOther agents try this in other ways. Yours: {approach}"
@@ -41,8 +47,8 @@ def start_rivals(run: GoalRun, task: Task, reason: str) -> bool:
         assert task.parent_id
         added.append(tree.add_task(store, task.goal_id, task.parent_id, planned, contract))
         store.database.update("tasks", added[-1], sponsor_id=task.id, base=task.base, reason=reason, model=task.model)
-        for step in tests:
-            steps.record(store, store.task(added[-1]), step)
+        if tests:
+            steps.record(store, store.task(added[-1]), tests)
     store.journal.record("goal.grown", task.goal_id, task.id, added=added, background=True)
     graph.start_added(store, added)
     store.move_task(task, TaskState.WAITING, **lifecycle.new_round(task), reason=reason, blocked_by=added[0])

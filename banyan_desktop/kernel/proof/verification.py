@@ -50,7 +50,7 @@ NOT_DELIVERED = "which is no part of the result"
 PATCHED = "It was checked with a change to an installed package, which is no part of the result."
 LEFT_UNDONE = "left undone"
 
-_UNREVIEWED = "was not checked by its lead: its agent stopped while it was asked for stronger proof"
+_UNREVIEWED = "was not accepted by its lead: its agent stopped while it was asked for stronger proof"
 _LEAD_DOUBTS = {Judgement.UNCHECKED: "was not checked by its lead", Judgement.ESCALATE: "was doubted by its lead"}
 
 

@@ -28,7 +28,7 @@ def tell_goal(store: TaskStore, goal_id: str, text: str) -> str:
             follow_ups.ask_for_changes(store, goal_id, text)
             return "The goal takes this up as another task, and its checks run again."
         if goal.state == GoalState.FAILED:
-            lifecycle.retry(store, goal_id)
+            lifecycle.retry(store, goal_id, cancelled_too=False)
         if store.goal(goal_id).state == GoalState.AWAITING_APPROVAL:
             lifecycle.replan(store, goal_id, text)
             return "The goal is being planned again."

@@ -35,7 +35,26 @@ class TaskHandIn:
         for step in active.steps.all(TestDisputedStep):
             notes.append(f"called the independent test {step.path} wrong: {step.reason.rstrip('.')}")
         handed = HandedIn(active.scoped(key), summary, notes, active.steps.locked_tests)
-        return await verify_work(self._run, self._task, active.workspace, handed, review)
+        verdict = await verify_work(self._run, self._task, active.workspace, handed, review)
+        if not verdict.final:
+            await self._unlock_shared_tests()
+        return verdict
+
+    async def _unlock_shared_tests(self) -> None:
+        """Unlocks the tests whose file another task has made too. Locked, they would overwrite that task's tests."""
+        locked, base, repository = (
+            self._active.steps.locked_tests,
+            self._active.current().base,
+            self._run.pool.repository,
+        )
+        if locked and base:
+            own = await in_thread(
+                lambda: {path: blob for path, blob in locked.items() if repository.size(base, path) is None}
+            )
+            if own != locked:
+                self._active.record(
+                    TestsWrittenStep("Another task made the same test file, so it is unlocked.", tests=own)
+                )
 
     async def keep_tests(self) -> None:
         active, repository = self._active, self._run.pool.repository

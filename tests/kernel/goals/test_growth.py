@@ -1,18 +1,9 @@
-import json
-
-from tests.support.harness import FINISH, Hold, put, shell, sketch, submit, task, write
+from tests.support.harness import FINISH, Hold, edit_plan, put, shell, sketch, submit, task, write
 from tests.support.scripted_server import call, first_user_message, say
 
 
 def briefs(server, words):
     return [text for body in server.requests if words in (text := first_user_message(body))]
-
-
-def edit_plan(cli, change, code=0):
-    plan = json.loads(cli("export-plan").out)
-    change(plan)
-    (path := cli.folder.parent / "edited.json").write_text(json.dumps(plan))
-    return cli("plan", path, "--replace", "root", code=code)
 
 
 def test_a_sketch_is_planned_at_its_turn_from_what_is_then_known(cli, server):
@@ -171,3 +162,51 @@ def test_edits_made_while_a_goal_rested_are_taken_in_or_named(cli):
     assert any("edits to shared conflict" in caveat for caveat in cli.json("status")["caveats"])
     put(cli.folder, {"shared": "one\n"})
     assert cli.result() == {"shared": "theirs\n", "mine": "new\n", "seen": "new\n"}
+
+
+def group(*tasks):
+    return {"id": "group", "title": "Group", "tasks": tasks}
+
+
+def test_a_failed_task_is_not_kept_as_done_for_its_finished_background_task(cli, server):
+    cli.limit(attempts=1)
+    cli.script("look", FINISH)
+    looking = call("request_task", title="Look", objective="Do look.")
+    cli.script("bad", looking, call("wait_for", work="background"), FINISH)
+    cli.start(group(task("bad", checks=["false"])), task("later", after=["bad"]))
+    cli("run", code=1)
+    cli("replan", "Use a parser", "--task", "group")
+    assert "done" not in cli.states().values()
+
+
+def test_a_group_goes_on_once_its_failed_task_is_removed(cli):
+    cli.limit(attempts=1)
+    cli.script("good", write("good", ""), FINISH)
+    cli.script("bad", FINISH)
+    cli.start(group(task("good"), task("bad", checks=["false"])))
+    cli("run", code=1)
+    edit_plan(cli, lambda plan: plan["tasks"][0]["tasks"].pop())
+    cli("run")
+    assert cli.result() == {"good": ""}
+
+
+def test_what_was_cancelled_is_neither_replanned_around_nor_revived_by_a_hint(cli):
+    cli.limit(attempts=1)
+    cli.script("bad", FINISH, write("b", ""), FINISH)
+    cli.start(task("bad", checks=["test -f b"]), task("drop"), task("tidy", after=["drop"]))
+    cli("cancel", "drop")
+    assert "which was cancelled" in cli("replan", "Without it", "--task", "tidy", code=2).err
+    cli("run", code=1)
+    cli("steer", "root", "Create the file b.")
+    cli("run")
+    assert cli.states() == {"bad": "done", "drop": "cancelled", "tidy": "cancelled"}
+
+
+def test_a_denied_cap_is_asked_about_again_for_a_new_plan(cli):
+    cli.start(task("work"), budget={"tokens": 100})
+    cli("run", code=4)
+    cli("deny", cli.request()["id"])
+    cli("run", code=1)
+    cli("replan", "Smaller")
+    cli("run", code=4)
+    assert cli.request()["kind"] == "budget"

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.support.deep_run import ACCEPT, CLEAN, in_turn, role_of
-from tests.support.harness import FINISH, meeting, put, shell, task, write
+from tests.support.harness import FINISH, meeting, put, shell, sql, task, write
 from tests.support.paging import FIXED, NEW_TEST, SUITE, TESTS, WRONG, grade_of, make_project
 from tests.support.scripted_server import call, first_user_message
 
@@ -46,6 +46,7 @@ def test_work_that_had_passed_is_kept_if_the_test_comes_to_nothing(cli):
     cli.limit(attempts=1)
     cli.act(write("paging.py", FIXED), FINISH, write("test_paging.py", "broken("), FINISH, checks=[SUITE])
     assert grade_of(cli)[0] == "checked" and cli.result() == {"paging.py": FIXED, "test_paging.py": TESTS}
+    assert "delivered without that test" in cli("status").out
 
 
 def test_stronger_proof_never_asks_for_a_higher_cap(cli):
@@ -154,3 +155,67 @@ def test_a_right_total_does_not_prove_a_document_that_is_named_like_a_test(cli):
     turns = (write("report.md", REPORT.format("1,270")), write("expected_sales.md", "We sold 9,999.\n"), FINISH, FINISH)
     cli.act(*turns, objective="Do work. Report on sales.csv.", checks=["test -s report.md"])
     assert grade_of(cli)[0] == "checked"
+
+
+def suite_for(name, expected):
+    test = f"    def test_{name}(self):\n        self.assertEqual({name}.VALUE, {expected})\n"
+    return f"import unittest, {name}\nclass T{name}(unittest.TestCase):\n{test}"
+
+
+def test_two_testers_that_choose_one_file_both_keep_their_tests(cli):
+    put(cli.folder, {"add.py": "VALUE = 0\n", "sub.py": "VALUE = 0\n"})
+    suites, both, turns = {"add": suite_for("add", 7), "sub": suite_for("sub", 3)}, threading.Barrier(2), {}
+    for name, value in (("add", 7), ("sub", 3)):
+        turns[f"for this task: {name.title()}"] = in_turn(meeting(both, write("test_calc.py", suites[name])), FINISH)
+        resolved = write("test_calc.py", "".join(suites.values()))
+        turns[f"Your task: {name.title()}"] = in_turn(
+            write(f"{name}.py", f"VALUE = {value}\n"), FINISH, resolved, FINISH
+        )
+    thorough(cli, **turns)
+    cli.start(*(task(name, writes=[f"{name}.py"], checks=[SUITE]) for name in suites), effort="standard")
+    cli("run")
+    assert cli.result()["test_calc.py"] == "".join(suites.values())
+
+
+def once_done(cli, key, turn):
+    def wait(_):
+        while sql(cli.home, f"SELECT state FROM tasks WHERE key = '{key}'") != [("done",)]:
+            threading.Event().wait(0.05)
+        return turn
+
+    return wait
+
+
+def test_rivals_start_from_the_work_that_was_merged_meanwhile(cli):
+    put(cli.folder, {"add.py": "VALUE = 0\n", "n.txt": "one\n"})
+    cli.limit(attempts=1)
+    good, waiting = write("add.py", "VALUE = 7\n"), shell("true", network=True)
+    spoilt = [write("n.txt", "both\n"), write("add.py", "broken")]
+    turns = {
+        "for this task: Add": in_turn(write("test_add.py", suite_for("add", 7)), FINISH),
+        "Other agents try": in_turn(good, FINISH),
+        "Your task: Add": in_turn([good, write("n.txt", "mine\n"), waiting], FINISH, spoilt, FINISH),
+        "Your task: Other": in_turn([write("n.txt", "theirs\n"), write("other.txt", "Other\n")], FINISH),
+    }
+    thorough(cli, **turns)
+    cli.start(task("add", checks=[SUITE]), task("other"), effort="standard")
+    cli("run", code=4)
+    cli("approve", cli.request()["id"])
+    cli("run")
+    assert cli.result().items() >= {"add.py": "VALUE = 7\n", "n.txt": "theirs\n", "other.txt": "Other\n"}.items()
+
+
+def test_a_way_that_passes_and_then_conflicts_goes_back_to_be_merged(cli):
+    put(cli.folder, {"a.txt": "one\ntwo\n"})
+    cli.limit(attempts=1)
+    turns = {
+        "Other agents try": in_turn(once_done(cli, "b", write("a.txt", "Hello\ntwo\n")), FINISH),
+        "conflict": in_turn(write("a.txt", "Hello\nWorld\n"), FINISH),
+        "Your task: A": in_turn(FINISH),
+        "Your task: B": in_turn(write("a.txt", "one\nWorld\n"), FINISH),
+    }
+    thorough(cli, **turns)
+    checks = {"a": "grep -q Hello a.txt", "b": "grep -q World a.txt"}
+    cli.start(*(task(key, writes=["a.txt"], checks=[check]) for key, check in checks.items()), effort="standard")
+    cli("run")
+    assert cli.result() == {"a.txt": "Hello\nWorld\n"}

@@ -6,7 +6,7 @@ import pytest
 
 from banyan_desktop.app.banyan import Banyan
 from tests.support.deep_run import CLEAN, GOAL, NEW, OLD, SKIPS, asked, by_part, cast, deep, found, in_turn, verdict
-from tests.support.harness import FINISH, put, submit, task, write
+from tests.support.harness import FINISH, edit_plan, put, submit, task, write
 from tests.support.scripted_server import call, status
 
 MEND = in_turn(write("total.py", OLD), verdict("fixed", "Mended."))
@@ -108,3 +108,17 @@ def test_a_new_plan_can_be_asked_for_before_the_first_run(cli):
     cli("replan", "Another.")
     cli("run", "--autonomy", "auto-accept")
     assert cli.result() == {"total.py": NEW}
+
+
+def test_a_check_that_is_added_during_the_review_is_run(cli):
+    def pause(_):
+        Banyan().work.pause_all()
+        return call("read_file", path="a.txt")
+
+    roles = cast(cli, executor=in_turn(write("a.txt", "Hello\n"), FINISH), review=pause)
+    cli.start(task("a", checks=["grep -q Hello a.txt"]), effort="standard")
+    cli("run", code=None)
+    edit_plan(cli, lambda plan: plan.update(checks=["grep -q World a.txt"]))
+    roles["review"] = CLEAN
+    cli("run", code=1)
+    assert not cli.json("status")["verified"]
