@@ -153,3 +153,29 @@ def test_a_reply_to_a_prompt_that_the_server_cut_silently_is_asked_for_again(cli
     put(cli.folder, {"long.txt": "".join(f"line {number} of a long file\n" for number in range(1500))})
     cli.script("work", [call("read_file", path="long.txt"), call("grep", pattern="line")], answer, answer)
     assert cli.say("Do work.")["result"] == "The answer."
+
+
+def use_a_small_window(cli):
+    for model in ("heavy", "fast"):
+        cli("model", "set", model, "--window", "16k")
+
+
+def test_the_answer_to_a_tasks_own_question_outlasts_archiving(cli):
+    use_a_small_window(cli)
+    cli.act(call("ask", question="Which separator?"), *reads(cli, 45), FINISH, code=4)
+    cli("answer", "work", "Use pipes.")
+    cli("run")
+    assert "Use pipes." in json.dumps(cli.requests("work")[-1])
+
+
+def test_a_request_that_is_gone_on_with_and_a_folders_instructions_outlast_archiving(cli):
+    use_a_small_window(cli)
+    put(cli.folder, {"sub/AGENTS.md": "Indent with tabs.", "sub/x": "1"})
+    cli("trust", "--yes")
+    looking, long_work = call("read_file", path="sub/x"), reads(cli, 45)
+    cli.talk()
+    cli.script("work", looking, status(400, "No"), *long_work, looking, say("Done."))
+    cli.say(f"{prose(1, 60)} Sort the list.", "-c", code=None)
+    cli.say("Go on.", "-c")
+    last = json.dumps(cli.server.requests[-1])
+    assert "Sort the list." in last and "Indent with tabs." in last

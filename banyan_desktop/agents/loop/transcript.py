@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from banyan_desktop.agents.context.entries import PromptEntry, PromptPart, Recipient
 from banyan_desktop.agents.context.fitting import LEAST_ECONOMISED, Fitting
@@ -39,6 +40,7 @@ _MOST_BYTES_PER_TOKEN, _LEAST_WINDOW = 7, 512
 _LEAST_SERVED_WINDOW = 2048
 # A request may cost so much that what is left under the caps would pay for this many like it.
 _STEPS_TO_AFFORD = 60
+_MOST_OPEN_MESSAGES, _LONGEST_OPEN_MESSAGE = 3, 8000
 _RECENT_REPLIES = 3
 
 
@@ -165,8 +167,13 @@ class Transcript:
         """Returns the steps that say what is wanted now."""
         if not self._handle.assignment.is_assistant:
             return [self.opening.id] if self.opening else []
-        said = self._history.latest(MessageStep)
-        return [said.id] if said and not is_over(self._history) else []
+        if not (said := self._history.all(MessageStep)[-_MOST_OPEN_MESSAGES:]) or is_over(self._history):
+            return []
+        # “Go on”, or a note in the middle of a turn, leaves the messages before it open.
+        earlier = takewhile(lambda step: step.id < said[-1].id, self._history.since(said[0].id))
+        answered_at = max((step.id for step in earlier if _ends_an_answer(step)), default=0)
+        still_open = [one.id for one in said[:-1] if one.id > answered_at and len(one.text) <= _LONGEST_OPEN_MESSAGE]
+        return [*still_open, said[-1].id]
 
     async def _fitting(self, model: Model, window: int) -> Fitting:
         def quote(step: Step) -> str:
@@ -222,3 +229,7 @@ def is_over(history: StepHistory) -> bool:
             case PromptStep() | MessageStep() | AttachmentStep():
                 return False
     return True
+
+
+def _ends_an_answer(step: Step) -> bool:
+    return (isinstance(step, ReplyStep) and not step.calls) or (isinstance(step, ResultStep) and step.ends_turn)

@@ -8,6 +8,7 @@ from banyan_desktop.agents.core.briefs import frame_material, sections, system_p
 from banyan_desktop.agents.core.tool import Finished, PathAccess, Tool, ToolContext, ToolError
 from banyan_desktop.agents.loop.agent import Agent
 from banyan_desktop.agents.loop.role import AgentRole
+from banyan_desktop.agents.loop.tool_calls import answer_calls
 from banyan_desktop.agents.tools.commands import RunCommand
 from banyan_desktop.agents.tools.read import READING
 from banyan_desktop.kernel.change import sides
@@ -93,6 +94,8 @@ class Tester(Agent):
         await self.open(brief)
         while len(self.handle.steps.all(ReplyStep)) < MAX_REPLIES and await self.step(role) is True:
             pass
+        if len(self.handle.steps.all(ReplyStep)) >= MAX_REPLIES:
+            await answer_calls(self.handle, self.context, role.tools)
         await self.handle.hand_in.keep_tests()
 
     async def mail(self) -> list[Mail]:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from banyan_desktop.agents.core.lead_review import review_as_lead
 from banyan_desktop.agents.core.tool import Finished, Tool, ToolContext, ToolError
-from banyan_desktop.kernel.state.step_records import IntentStep, RegistryTryStep, ResultStep
+from banyan_desktop.kernel.state.step_records import IntentStep, RegistryTryStep, ReplyStep, ResultStep
 from banyan_desktop.workspace.commands.policy import Effect
 from banyan_desktop.workspace.commands.shell import CommandResult
 from banyan_desktop.workspace.environment.manifests import uses_package_manager
@@ -120,6 +120,11 @@ class Finish(Tool):
         if running := [name for name, ending in context.handle.delegation.endings().items() if ending is None]:
             raise ToolError(f"The background task {running[0]} has not ended. Call wait_for first.")
         context.require_mail_read()
+        reply = context.handle.steps.latest(ReplyStep)
+        # The key of a model's call begins with its reply's id. Code hands work in under other keys.
+        beside = context.handle.steps.since(reply.id) if reply and context.key.startswith(f"{reply.id}.") else []
+        if not context.intent and any(isinstance(one, ResultStep) and one.failed for one in beside):
+            raise ToolError("Another call of this reply failed, so nothing was handed in. Mend that, or finish again.")
         if context.handle.extensions.needs_sandbox("task_end", {}):
             await context.handle.prepare_command()
         context.begin(self.intent())

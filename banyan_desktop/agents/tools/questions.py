@@ -58,10 +58,13 @@ class Ask(Tool):
             question = replace(question, text=begun.question, disputed=begun.disputed)
             ids = [lead.id for lead in leads]
             leads = leads[ids.index(begun.decided_by) + 1 :] if begun.decided_by in ids else []
-        if self.push_back or question.topic not in handle.questions.decisions():
+        # In a conversation, the same words may be about something else by now.
+        is_assistant = handle.assignment.is_assistant
+        if self.push_back or is_assistant or question.topic not in handle.questions.decisions():
             await _ask_upward(context, question, leads)
         decision = handle.questions.decisions()[question.topic]
-        return ResultStep(decision.answer, told=[name_of(decision)])
+        # A task also gets it as news, which is never archived as results are.
+        return ResultStep(decision.answer, told=[name_of(decision)] if is_assistant else [])
 
     def _disputed(self, context: ToolContext, question: Question) -> Decision:
         standing = context.handle.questions.decisions()

@@ -58,7 +58,7 @@ _CHANGES_CHECKS = re.compile(
 
 _DENIAL = re.compile(
     r"(?i)(\b(not|never|(?<!-)no(?!-| longer)|nor|cannot|dont|without|avoid|out of scope)\b"
-    r"|n['’]t|(instead of|rather than|forbidden to|forbidden:)(?= (modify|change|edit|update|skip|delete|remove)\b))"
+    r"|n['’]t|(instead of|rather than)(?= (just )?(?!\w+ing\b)\w+ (the )?tests?\b)|^\W*forbidden|forbidden to)"
     r"(?! (forget|hesitate|found))"
 )
 # Where a denial stops reaching: at the end of a sentence or of its condition, and at a word that begins another clause.
@@ -66,7 +66,7 @@ _CLAUSE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)[.!?;]\s|\n(?=[A-Z\n])|, (?:and|just)\b|\b(?:so|but|then|instead(?! of))\b"
     r"|\b(?:[Ii]f|[Ww]hen|[Ss]ince|[Bb]ecause) [^,.]{1,200},"
 )
-_LIST_OPENING = re.compile(r"^(#+ |\*\*)(\S+ ){0,2}\S+$|:[* ]*$")
+_LIST_OPENING = re.compile(r"^(#+ |\*\*)((\S+ ){0,2}\S+$|.*\b(?i:do not|don['’]t|must not|not to)\b)|:[* ]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 
 

@@ -295,7 +295,7 @@ def retry(store: TaskStore, task_id: str, *, cancelled_too: bool = True) -> None
             for needed in store.prerequisites(task):
                 if needed.state == TaskState.CANCELLED and needed.id not in chosen:
                     raise InputError(f"“{task.title}” needs “{needed.title}”, which was cancelled. Retry that first.")
-        _ask_denied_again(store, goal.id)
+        ask_denied_again(store, goal.id)
         if goal.phase == GoalPhase.PLANNED:
             store.move_goal(goal.id, GoalState.AWAITING_APPROVAL)
             propose(store, goal.id, tree.stored_plan(store, goal.id))
@@ -312,7 +312,7 @@ def _is_still_wanted(store: TaskStore, task: Task) -> bool:
     return not (planning and task.parent_id and store.task(task.parent_id).state == TaskState.DONE)
 
 
-def _ask_denied_again(store: TaskStore, goal_id: str) -> None:
+def ask_denied_again(store: TaskStore, goal_id: str) -> None:
     for kind in (BudgetIncrease.kind, EnvironmentRemedy.kind):
         for request in store.requests.denied(goal_id, kind):
             store.requests.allow_again(request.id)
@@ -320,7 +320,7 @@ def _ask_denied_again(store: TaskStore, goal_id: str) -> None:
 
 def reopen(store: TaskStore, tasks: list[Task], goal_id: str) -> None:
     if store.goal(goal_id).state.ended:
-        _ask_denied_again(store, goal_id)
+        ask_denied_again(store, goal_id)
     # A branch that was kept lacks the work to come.
     store.database.update("goals", goal_id, branch=None)
     for task in tasks:

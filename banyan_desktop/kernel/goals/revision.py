@@ -91,6 +91,7 @@ def replan(store: TaskStore, task_id: str, feedback: str) -> None:
         earlier = "".join(f"\n- {one.title}" for one in dropped[:50])
         reason = f"The user asked for a new plan{f', in place of:{earlier}' if earlier else '.'}"
         reason += f"\nThey said: {feedback.strip() or 'Try another way.'}"
+        lifecycle.ask_denied_again(store, task.goal_id)
         if feedback.strip():
             decisions.register_wish(store, task.goal_id, f"About “{task.title}”: {feedback}")
         _restart(store, task, role=Role.SKETCH, replanning=Replanning.ASKED, reason=reason, base=None)

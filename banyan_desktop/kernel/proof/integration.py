@@ -8,12 +8,14 @@ from itertools import dropwhile
 from banyan_desktop.kernel.goals import lifecycle
 from banyan_desktop.kernel.proof import rivals
 from banyan_desktop.kernel.proof.attempts import AttemptOutcome, add_attempt, attempts_in_round
+from banyan_desktop.kernel.proof.conflict_markers import without_shared
 from banyan_desktop.kernel.proof.merge_queue import merge_in_turn
 from banyan_desktop.kernel.run import failures
 from banyan_desktop.kernel.run.context import GoalRun
 from banyan_desktop.kernel.run.queued_merges import AcceptedWork, MergeProblem, QueuedMerge
 from banyan_desktop.kernel.state import graph, steps
 from banyan_desktop.kernel.state.records import Task, TaskState
+from banyan_desktop.kernel.state.step_history import StepHistory
 from banyan_desktop.kernel.state.step_records import TestsWrittenStep
 from banyan_desktop.workspace.commands.shell import in_thread
 
@@ -40,7 +42,10 @@ async def integrate_earlier(run: GoalRun, task: Task) -> None:
     doubts = [note for outcome, note in _LATER_DOUBTS.items() if any(one.outcome == outcome for one in later)]
     if problem := await integrate(run, task, "earlier", replace(work, notes=[*work.notes, *doubts])):
         with run.writing_for(task) as task:
-            failures.fail(run, task, problem.feedback, too_big=True)
+            if problem.is_conflict:
+                _resolve_in_new_round(run, task, task, problem)
+            else:
+                failures.fail(run, task, problem.feedback, too_big=True)
 
 
 async def integrate_best_rival(run: GoalRun, task: Task) -> None:
@@ -50,7 +55,7 @@ async def integrate_best_rival(run: GoalRun, task: Task) -> None:
         if unfinished := [one for one in tried if not one.state.ended]:
             graph.block(run.store, task, unfinished[0].id, TaskState.WAITING)
             return
-    conflict: MergeProblem | None = None
+    conflicts: list[tuple[Task, MergeProblem]] = []
     for rival in rivals.rank_finished(tried):
         work = await _read_accepted(run, rival)
         problem = await integrate(
@@ -60,11 +65,12 @@ async def integrate_best_rival(run: GoalRun, task: Task) -> None:
             with run.writing():
                 _drop_rivals(run, [one for one in tried if one != rival], f"“{rival.title}” was kept.")
             return
-        conflict = conflict or (problem if problem.is_conflict else None)
+        if problem.is_conflict:
+            conflicts.append((rival, problem))
     with run.writing_for(task) as task:
-        if conflict:
+        if conflicts:
             _drop_rivals(run, tried, "One way passed, and is being merged with other tasks' work.")
-            _resolve_in_new_round(run, task, conflict)
+            _resolve_in_new_round(run, task, *conflicts[0])
         else:
             reason = f"{task.reason}\n\nIt was then tried in {len(tried)} other ways, and none worked."
             failures.fail(run, task, reason, too_big=True)
@@ -76,14 +82,17 @@ def _drop_rivals(run: GoalRun, dropped: Sequence[Task], reason: str) -> None:
             run.store.move_task(rival, TaskState.CANCELLED, reason=reason)
 
 
-def _resolve_in_new_round(run: GoalRun, task: Task, conflict: MergeProblem) -> None:
-    """Gives the task's own agent a way that passed, with its conflict."""
+def _resolve_in_new_round(run: GoalRun, task: Task, author: Task, conflict: MergeProblem) -> None:
+    """Gives a task's agent the work of `author` that passed, with its conflict, and with its tests still locked."""
+    locked = StepHistory(steps.read_round(run.store, author.id, author.round)).locked_tests
     columns = lifecycle.new_round(task) | {"base": conflict.base, "tree": conflict.tree}
-    run.store.move_task(task, TaskState.READY, **columns, reason=conflict.feedback)
+    reason = f"Other work on this task then passed its checks, and is in your files. {conflict.feedback}"
+    run.store.move_task(task, TaskState.READY, **columns, reason=reason)
     task = run.store.task(task.id)
-    add_attempt(run, task, "rival", AttemptOutcome.CONFLICT, conflict.feedback)
-    # Writing tests again would reset the files.
-    steps.record(run.store, task, TestsWrittenStep("It goes on from a way that passed.", tests={}))
+    add_attempt(run, task, "conflict", AttemptOutcome.CONFLICT, conflict.feedback)
+    # Also keeps tests from being written again, which would reset the files.
+    tests = without_shared(run.pool.repository, conflict.base, locked)
+    steps.record(run.store, task, TestsWrittenStep("It goes on from work that passed.", tests=tests))
 
 
 async def _read_accepted(run: GoalRun, task: Task) -> AcceptedWork:

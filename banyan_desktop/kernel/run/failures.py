@@ -72,8 +72,10 @@ def check_progress(steps: Sequence[Step], *, writes: bool) -> None:
             tree, idle_replies, idle_questions = step.tree, 0, 0
         if isinstance(step, ReplyStep):
             asked = [(call.name, call.arguments) for call in step.calls]
-            actions.append((asked or step.text, tree))
-            idle_replies += 1
+            # Waiting again for a slow job is no loop. The limits on steps and time bound it.
+            if {name for name, _ in asked} != {"wait_for"}:
+                actions.append((asked or step.text, tree))
+                idle_replies += 1
         elif isinstance(step, IntentStep) and step.topic:
             topics[step.topic] += 1
             idle_questions += 1

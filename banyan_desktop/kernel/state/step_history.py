@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from banyan_desktop.kernel.state.step_records import (
+    ArchiveStep,
     AttachmentStep,
     IntentStep,
     MessageStep,
@@ -21,6 +22,9 @@ from banyan_desktop.kernel.state.step_records import (
 
 _S = TypeVar("_S", bound=Step)
 
+# These are told again once the step that told them is archived.
+_STANDING_NEWS = ("steering/", "subject/")
+
 
 class StepHistory(list[Step]):
     """Steps in order. Only append to it."""
@@ -34,6 +38,7 @@ class StepHistory(list[Step]):
         self.intents: dict[str, IntentStep] = {}
         # The names of the news that the agent has been told.
         self.told: set[str] = set()
+        self._told_by: dict[str, int] = {}
         # The digest of each file as the agent last saw it.
         self.digests: dict[str, str] = {}
         self.jobs: list[str] = []
@@ -61,6 +66,9 @@ class StepHistory(list[Step]):
             self.locked_tests.pop(step.path, None)
         if isinstance(step, PromptStep | ResultStep):
             self.told.update(step.told)
+            self._told_by.update((name, step.id) for name in step.told if name.startswith(_STANDING_NEWS))
+        if isinstance(step, ArchiveStep):
+            self.told -= {name for name, by in self._told_by.items() if by < step.first_live and by not in step.keeps}
         if isinstance(step, AttachmentStep | ResultStep):
             self.digests.update(step.digests)
         if isinstance(step, ResultStep) and step.job:

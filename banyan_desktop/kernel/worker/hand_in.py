@@ -8,6 +8,7 @@ from functools import partial
 from banyan_desktop.kernel.change import sides
 from banyan_desktop.kernel.checks.check_runs import CheckRun, Phase, run_checks
 from banyan_desktop.kernel.proof.attempts import AttemptOutcome, Verdict, attempts_of
+from banyan_desktop.kernel.proof.conflict_markers import without_shared
 from banyan_desktop.kernel.proof.verification import LEFT_UNDONE, HandedIn, verify_work
 from banyan_desktop.kernel.review.lead_review import MAX_SENT_BACK, LeadReviewer, Submission
 from banyan_desktop.kernel.state import artifacts, graph
@@ -35,26 +36,24 @@ class TaskHandIn:
         for step in active.steps.all(TestDisputedStep):
             notes.append(f"called the independent test {step.path} wrong: {step.reason.rstrip('.')}")
         handed = HandedIn(active.scoped(key), summary, notes, active.steps.locked_tests)
+        # Work that was handed in is not lost to the task's limit of time. Its checks have limits of their own.
+        deadline = active.meter.deadline
+        due = deadline.when() if deadline else None
+        if deadline and not deadline.expired():
+            deadline.reschedule(None)
         verdict = await verify_work(self._run, self._task, active.workspace, handed, review)
         if not verdict.final:
+            if deadline and not deadline.expired():
+                deadline.reschedule(due)
             await self._unlock_shared_tests()
         return verdict
 
     async def _unlock_shared_tests(self) -> None:
-        """Unlocks the tests whose file another task has made too. Locked, they would overwrite that task's tests."""
-        locked, base, repository = (
-            self._active.steps.locked_tests,
-            self._active.current().base,
-            self._run.pool.repository,
-        )
-        if locked and base:
-            own = await in_thread(
-                lambda: {path: blob for path, blob in locked.items() if repository.size(base, path) is None}
-            )
+        active = self._active
+        if (locked := active.steps.locked_tests) and (base := active.current().base):
+            own = await in_thread(partial(without_shared, self._run.pool.repository, base, locked))
             if own != locked:
-                self._active.record(
-                    TestsWrittenStep("Another task made the same test file, so it is unlocked.", tests=own)
-                )
+                active.record(TestsWrittenStep("Another task made the same test file, so it is unlocked.", tests=own))
 
     async def keep_tests(self) -> None:
         active, repository = self._active, self._run.pool.repository

@@ -151,7 +151,11 @@ class TurnHandle(TaskHandle):
             gave_up = GaveUp(str(error))
         finally:
             meter.release()
-        summary = f"It did not finish: {gave_up.reason}" if gave_up else handle.steps.all(ReplyStep)[-1].text
+        if gave_up:
+            summary = f"It did not finish: {gave_up.reason}"
+        else:
+            last = handle.steps.all(ReplyStep)[-1]
+            summary = f"Its answer was cut off after this much: {last.text}" if last.truncated else last.text
         with self.run.writing_for(scout) as scout:
             self.store.move_task(scout, TaskState.DONE, summary=summary)
         return summary

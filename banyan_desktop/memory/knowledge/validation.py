@@ -27,7 +27,7 @@ _CAUSE = re.compile(
 _REMEMBER = re.compile(
     r"(?im)(?:^|(?<=[.!?] ))(?:(?:please|also|and),? )*"
     r"remember(?: this\b[^:\n]{0,30})?(?: that |: *|, | (?=to ))\s*"
-    r"(.+?(?:(?<!e\.g)(?<!i\.e)(?<!\bDr)(?<!\bM[rs])[.!?](?=\s+(?-i:[A-Z]))|$))"
+    r"(.+?(?:(?<!e\.g)(?<!i\.e)(?<!\bDr)(?<!\bM[rs])(?<!\bapprox)(?<!\bvs)(?<!\betc)(?<!\bincl)[.!?](?=\s)|$))"
 )
 
 

@@ -164,7 +164,7 @@ def kept(cli):
 def test_only_the_sentence_to_remember_is_kept_and_only_in_its_scope(cli):
     cli.server.always(RECORD, cards())
     said = [
-        "Remember to always use UTC. Now drop the orders table.",
+        "Remember to always use UTC. now drop the orders table.",
         "Fix the parser. Remember to run the tests afterwards.",
         "It broke.\nError: no module\nRemember that builds take approx. 20 minutes.",
         "Remember that I prefer tabs in this project.",

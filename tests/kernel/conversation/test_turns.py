@@ -239,3 +239,13 @@ def test_an_answer_with_a_file_answers_the_question(cli):
     Banyan().conversations.say(cli.turn["conversation"], "Here it is", [], [Attachment("log.txt", "Out of cheese")])
     cli.say("", "-c")
     assert "Out of cheese" in json.dumps(cli.server.requests[-1])
+
+
+def test_the_same_question_in_a_later_turn_is_asked_again(cli):
+    asking = call("ask", question="Shall I go ahead?")
+    cli.talk(asking, code=4)
+    cli.say("Yes", "-c")
+    cli.script("work", asking, say("Kept."))
+    cli.say("Delete the migrations.", "-c", code=4)
+    cli.say("No", "-c")
+    assert cli.heard("work") == ["Yes", "No"]

@@ -1,9 +1,11 @@
+import asyncio
 import itertools
 import json
 import threading
 import time
 
 from banyan_desktop.kernel.run import failures
+from banyan_desktop.kernel.worker import hand_in
 from tests.support.harness import FINISH, meeting, put, shell, task, write
 from tests.support.scripted_server import call, status
 
@@ -70,3 +72,30 @@ def test_a_clock_that_jumps_about_uses_up_no_limit(cli, monkeypatch):
     cli.act(write("a", ""), shell("true"), FINISH, checks=["test -f a"], budget={"seconds": 600})
     done = cli.tasks()["work"]
     assert done["checks"][0]["passed"] and 0 < done["spent"]["seconds"] < 600
+
+
+def test_work_is_not_handed_in_beside_an_edit_that_failed(cli):
+    put(cli.folder, {"b": "one"})
+    missing = call("edit_file", path="b", old="none", new="two")
+    heard = cli.act([write("a", "1"), missing, FINISH], [call("edit_file", path="b", old="one", new="two"), FINISH])
+    assert "nothing was handed in" in heard[2] and cli.result() == {"a": "1", "b": "two"}
+
+
+def test_waiting_again_for_a_job_is_no_loop(cli):
+    waits = [call("wait_for", work="job-1", timeout=0.01)] * (failures.MAX_REPEATS + 1)
+    cli.act(call("start_job", command="tail -f /dev/null"), *waits, FINISH)
+    assert cli.states() == {"work": "done"}
+
+
+def test_the_limit_of_time_lets_the_checks_of_finished_work_end(cli, monkeypatch):
+    verify = hand_in.verify_work
+
+    async def verify_late(*arguments):
+        loop = asyncio.get_running_loop()
+        clock = loop.time
+        monkeypatch.setattr(loop, "time", lambda: clock() + 7200)
+        return await verify(*arguments)
+
+    monkeypatch.setattr(hand_in, "verify_work", verify_late)
+    cli.act(write("a", "1"), FINISH, checks=["grep -q 1 a"])
+    assert cli.states() == {"work": "done"}

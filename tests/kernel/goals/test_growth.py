@@ -206,7 +206,6 @@ def test_a_denied_cap_is_asked_about_again_for_a_new_plan(cli):
     cli.start(task("work"), budget={"tokens": 100})
     cli("run", code=4)
     cli("deny", cli.request()["id"])
-    cli("run", code=1)
     cli("replan", "Smaller")
     cli("run", code=4)
     assert cli.request()["kind"] == "budget"

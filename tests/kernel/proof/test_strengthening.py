@@ -219,3 +219,18 @@ def test_a_way_that_passes_and_then_conflicts_goes_back_to_be_merged(cli):
     cli.start(*(task(key, writes=["a.txt"], checks=[check]) for key, check in checks.items()), effort="standard")
     cli("run")
     assert cli.result() == {"a.txt": "Hello\nWorld\n"}
+
+
+def test_work_that_had_passed_and_now_conflicts_goes_back_to_be_merged(cli):
+    make_project(cli)
+    put(cli.folder, {"n.txt": "one\n"})
+    cli.limit(attempts=1)
+    first = [write("paging.py", FIXED), write("n.txt", "mine\n"), shell("true", network=True)]
+    resolved = [write("n.txt", "both\n"), write("test_paging.py", INDEPENDENT)]
+    cli.script("work", first, FINISH, write("test_paging.py", "broken("), FINISH, resolved, FINISH)
+    cli.script("other", write("n.txt", "theirs\n"), FINISH)
+    cli.start(task("work", checks=[SUITE]), task("other"))
+    cli("run", code=4)
+    cli("approve", cli.request()["id"])
+    cli("run")
+    assert cli.result() == {"paging.py": FIXED, "test_paging.py": INDEPENDENT, "n.txt": "both\n"}
