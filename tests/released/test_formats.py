@@ -94,6 +94,7 @@ def test_a_released_folder_opens_whole(cli, dump, monkeypatch):
     (request,) = [one for one in cli.json("inbox") if one["kind"] == "command"]
     cli("approve", request["id"])
     cli.script("fetch", FINISH)
+    cli.script("later", FINISH)
     cli("run", goals["Fetch the rates"])
     assert "fetched" in cli.heard("fetch")[1]
     cli("recovery", "merge", goals["Fetch the rates"])

@@ -180,7 +180,8 @@ def _row(view: RequestView) -> Row:
     when = wording.ago(request.decided_at or request.created_at)
     state = handler_for(request).outcome() if request.state != RequestState.OPEN else ""
     (icon, tone), grade = request_icon(request), ""
-    if isinstance(request.payload, payloads.MergeOffer) and view.proof:
+    # A conversation's grade is that of its present changes.
+    if isinstance(request.payload, payloads.MergeOffer) and view.proof and not (state and view.goal.is_conversation):
         (icon, tone), grade = GRADES[view.proof], wording.GRADES[view.proof].lower()
     detail = " · ".join(filter(None, [state, grade, subject, view.goal.folder.name if view.of_goal else "", when]))
     return Row(request.id, request.summary[:300], icon, "dim" if state else tone, detail, strong=not state)
