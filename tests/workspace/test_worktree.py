@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from banyan_desktop.workspace.git.change_detector import ChangeDetector
+from banyan_desktop.workspace.change_detector import ChangeDetector
 from banyan_desktop.workspace.git.repository import Repository, parse_changes
 from banyan_desktop.workspace.git.worktree import Worktree
 from tests.support.harness import put

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
-from banyan_desktop.workspace.git.change_detector import ChangeDetector
+from banyan_desktop.workspace.change_detector import ChangeDetector
 from banyan_desktop.workspace.git.command import (
     ABSENT,
     EXECUTABLE,
