@@ -1,12 +1,14 @@
-"""Lists what was written under a folder, without reading it. It uses inotify, so it is for Linux alone.
+"""Lists what was written under a folder, without reading it. It uses inotify, so only Linux can know.
 
-The kernel queues an event before the write returns, so an empty queue after a command has ended is proof. `watchfiles`
-cannot give that: its thread delivers events some time later, and cannot be asked whether it has caught up.
+The kernel queues an event before the write returns, so an empty queue after a command has ended is proof. The libraries
+that watch files cannot give that: they deliver events from a thread, and cannot be asked whether it has caught up.
 """
 
 import ctypes
 import os
 import struct
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,17 +17,21 @@ from pathlib import Path
 _CHANGES = 0x3CE | 0x0200_0000
 _IS_FOLDER, _WATCH_ENDED, _OVERFLOW = 0x4000_0000, 0x8000, 0x4000
 _EVENT = struct.Struct("iIII")
-# The user's editor draws on the same allowance of watches, and a goal has two worktrees for each worker.
-_SHARE = 1 / 64
 
 
 class ChangeDetector:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    """Takes at most `share` of the user's allowance of watches, and leaves out the paths that `skips` names."""
+
+    def __init__(self, root: Path, *, share: float, skips: Callable[[str], bool] = lambda _: False) -> None:
+        self._root, self._share, self._skips = root, share, skips
         self._descriptor: int | None = None
         # By watch, its folder's path with a slash at the end, or nothing for the root.
         self._folders: dict[int, str] = {}
-        self._refused = False
+        self._refused = sys.platform != "linux"
+
+    @property
+    def is_watching(self) -> bool:
+        return self._descriptor is not None
 
     def start(self) -> None:
         """Forgets the changes so far. If the system will not watch every folder, `take` gives None."""
@@ -65,7 +71,7 @@ class ChangeDetector:
         waiting = [top]
         while waiting:
             folder = waiting.pop()
-            if len(self._folders) >= _most_watches():
+            if len(self._folders) >= _allowed_watches() * self._share:
                 raise OSError("Too many folders to watch.")
             # Listed after the watch is set, so that no new folder is missed in between.
             path = os.fsencode(f"{self._root}/{folder}".rstrip("/"))
@@ -73,7 +79,8 @@ class ChangeDetector:
                 os.lstat(path)
             self._folders[_check_result(watch)] = folder
             with os.scandir(f"{self._root}/{folder}") as entries:
-                waiting += [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
+                below = [f"{folder}{entry.name}/" for entry in entries if entry.is_dir(follow_symlinks=False)]
+            waiting += [one for one in below if not self._skips(one)]
 
     def _read_events(self) -> tuple[set[str], set[str]]:
         """Empties the queue. Returns its paths, and those of them that were folders."""
@@ -90,7 +97,7 @@ class ChangeDetector:
                         raise OSError("The events do not say what has changed.")
                     if mask & _WATCH_ENDED:
                         del self._folders[watch]
-                    else:
+                    elif not self._skips(path):
                         (folders if mask & _IS_FOLDER else paths).add(path.rstrip("/"))
         return paths | folders, folders
 
@@ -101,8 +108,8 @@ def _library() -> ctypes.CDLL:
 
 
 @cache
-def _most_watches() -> int:
-    return int(int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) * _SHARE)
+def _allowed_watches() -> int:
+    return int(Path("/proc/sys/fs/inotify/max_user_watches").read_text())
 
 
 def _check_result(result: int) -> int:

@@ -1,10 +1,12 @@
 """Linked folders."""
 
 import threading
+from contextlib import closing
 
 import pytest
 
 from banyan_desktop.api import Memories
+from banyan_desktop.app.memory.folder_watch import FolderWatch
 from banyan_desktop.errors import InputError
 from banyan_desktop.memory.importing.report import ImportReport
 from banyan_desktop.memory.records import Draft
@@ -151,6 +153,47 @@ def test_the_background_follows_changes_and_embeds_them(memory, other_process, n
     (notes / "a.md").unlink()
     eventually(lambda: "Apples" not in contents(other_process) and not other_process.embedder_info().pending)
     assert memory.embedder_info().problem == ""
+
+
+@pytest.mark.parametrize("allowance", [0, 24, 80_000])
+def test_a_folder_is_followed_however_few_watches_the_system_allows(
+    memory, notes, write, eventually, monkeypatch, allowance
+):
+    monkeypatch.setattr("banyan_desktop.workspace.change_detector._allowed_watches", lambda: allowance)
+    monkeypatch.setattr("banyan_desktop.app.memory.folder_watch.UNWATCHED_SECONDS", 0)
+    memory.files.link_folder(notes)
+    write("notes/early.md", "Endive")
+    memory.start_background()
+    eventually(lambda: "Endive" in contents(memory))
+    write("notes/one/two/three/f.md", "Figs")
+    eventually(lambda: "Figs" in contents(memory))
+    write("notes/one/two/three/f.md", "Fennel")
+    eventually(lambda: "Fennel" in contents(memory))
+
+
+def test_a_change_that_the_system_does_not_report_is_found(notes, write, monkeypatch):
+    monkeypatch.setattr("banyan_desktop.app.memory.folder_watch.WATCHED_SECONDS", 0)
+    monkeypatch.setattr("banyan_desktop.app.memory.folder_watch._REST_FACTOR", 0)
+    (elsewhere := notes.with_name("elsewhere.md")).hardlink_to(notes / "a.md")
+    with closing(FolderWatch(notes)) as watch:
+        assert watch.has_changed()
+        write("notes/.obsidian/workspace.json", "{}")
+        assert not watch.has_changed()
+        elsewhere.write_text("Apricots")
+        assert watch.has_changed() and not watch.has_changed()
+
+
+def test_a_folder_that_takes_a_linked_ones_place_is_followed(memory, notes, write, eventually):
+    memory.files.link_folder(notes)
+    memory.start_background()
+    write("notes/early.md", "Endive")
+    eventually(lambda: "Endive" in contents(memory))
+    restored = write("restored/a.md", "Apricots").parent
+    notes.rename(notes.with_name("old"))
+    restored.rename(notes)
+    eventually(lambda: contents(memory) == ["Apricots"])
+    write("notes/late.md", "Leeks")
+    eventually(lambda: contents(memory) == ["Apricots", "Leeks"])
 
 
 def test_an_archive_with_one_unreadable_file_is_still_followed(memory, write):

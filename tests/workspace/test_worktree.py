@@ -22,7 +22,7 @@ def test_a_private_repository_runs_no_hooks_even_if_its_creation_was_cut_short(p
 
 @pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
 def test_a_change_is_known_as_soon_as_the_write_has_returned(project):
-    detector = ChangeDetector(project)
+    detector = ChangeDetector(project, share=1)
     for number in range(100):
         (folder := project / str(number % 5)).mkdir(exist_ok=True)
         detector.start()

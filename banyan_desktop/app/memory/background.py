@@ -3,6 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from banyan_desktop.app.desktop.heap import return_free_memory
@@ -76,42 +78,27 @@ class BackgroundJobs:
             return_free_memory()
 
     def _watch(self) -> None:
-        """Returns when the linked folders change, or one of them comes or goes."""
+        """Syncs each linked folder as it changes. Returns when one is linked or unlinked, or comes or goes."""
         if not (watched := self._state()):
             return
-        import watchfiles
+        from banyan_desktop.app.memory.folder_watch import FolderWatch
 
-        from banyan_desktop.memory.importing.listing import is_hidden
+        with ExitStack() as stack:
+            watches = {folder: stack.enter_context(closing(FolderWatch(folder.path))) for folder in watched}
+            while not self._stop.is_set() and self._state() == watched:
+                for folder, watch in watches.items():
+                    if watch.has_changed():
+                        self._sync(folder, self._stop)
+                self._stop.wait(POLL_SECONDS)
 
-        def holds_any(folder: LinkedFolder, paths: list[Path]) -> bool:
-            inside = (path.relative_to(folder.path) for path in paths if path.is_relative_to(folder.path))
-            return any(not is_hidden(path.as_posix()) for path in inside)
+    def _state(self) -> dict[LinkedFolder, tuple[int, int] | None]:
+        return {replace(folder, problem=""): _identity(folder.path) for folder in self._folders()}
 
-        folders = self._folders()
-        present = [path for path, _, there in watched if there]
-        if not present:
-            self._sync_each([folder for folder in folders if not folder.problem])
-            return
-        first = True
-        for changes in watchfiles.watch(
-            *present,
-            watch_filter=None,
-            stop_event=self._stop,
-            rust_timeout=int(POLL_SECONDS * 1000),
-            yield_on_timeout=True,
-            raise_interrupt=False,
-            ignore_permission_denied=True,
-        ):
-            if self._state() != watched:
-                return
-            paths = [Path(path) for _, path in changes]
-            # The first sync comes after watching has begun, so that no change falls between the two.
-            self._sync_each([folder for folder in folders if first or holds_any(folder, paths)])
-            first = False
 
-    def _sync_each(self, folders: list[LinkedFolder]) -> None:
-        for folder in folders:
-            self._sync(folder, self._stop)
-
-    def _state(self) -> list[tuple[Path, str, bool]]:
-        return [(folder.path, folder.namespace, folder.path.is_dir()) for folder in self._folders()]
+def _identity(folder: Path) -> tuple[int, int] | None:
+    """Returns what tells a folder from one that takes its place, such as a drive that is mounted there."""
+    try:
+        info = folder.stat()
+    except OSError:
+        return None
+    return info.st_dev, info.st_ino

@@ -39,6 +39,8 @@ _MOST_NAMED = 50
 _MOST_SWITCHED = 1000
 # Emptied and kept from one use to the next, since making and removing folders is slow.
 _SCRATCH_FOLDERS = {"tmp", "channel", "home", "empty", "git", "git/refs", "git/objects", "git/objects/info", "git/info"}
+# The user's editor draws on the same allowance, and a goal has two worktrees for each worker.
+_SHARE_OF_WATCHES = 1 / 64
 _PATHS_FROM_STDIN = ("--pathspec-file-nul", "--pathspec-from-file=-")
 
 
@@ -93,7 +95,7 @@ class Worktree:
         # Copies of the user's files, and mount points.
         self._placed: list[str] = []
         self._has_run_commands = False
-        self._detector = ChangeDetector(self.path)
+        self._detector = ChangeDetector(self.path, share=_SHARE_OF_WATCHES)
         # Tools that run together share the index.
         self._indexing = threading.Lock()
 
