@@ -214,18 +214,18 @@ class McpConnection:
             return asking.result()
         is_declined = isinstance(error, MCPError) and error.code == types.URL_ELICITATION_REQUIRED
         is_answer = isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED and self.is_open
+        refusal = f" ({self._refusal})" if self._refusal else ""
         # A refusal by HTTP's status may mean that the session or the sign-in is over, so the next call starts afresh.
-        if is_declined or (is_answer and not self._refusal):
-            raise ServerError(f"The server “{self._name}” refused: {error}")
-        refusal = self._refusal
+        # While other calls are under way it may be only a rate limit, and they fail too if it is not.
+        if is_declined or (is_answer and (self._awaited or not refusal)):
+            raise ServerError(f"The server “{self._name}” refused: {error}{refusal}")
         await self.close()
         failure = _unwrap(error or self._failure)
         if isinstance(failure, OAuthError) and self._authorization:
             raise await self._authorization.explain(failure)
-        cause = (str(failure)[:500] or type(failure).__name__) if failure else "it ended"
-        cause = f"{cause.rstrip('.')} ({refusal})" if refusal else cause
+        cause = (str(failure)[:500].rstrip(".") or type(failure).__name__) if failure else "it ended"
         printed = f"\nIt printed: {self._errors.text[-1000:]}" if self._errors and self._errors.text else ""
-        what = f"failed: {cause.rstrip('.')}" if done else f"did not answer within {seconds:g} s, and was stopped"
+        what = f"failed: {cause}{refusal}" if done else f"did not answer within {seconds:g} s, and was stopped"
         raise ServerError(f"The server “{self._name}” {what}.{printed}")
 
     async def _list_tools(self, client: Client) -> dict[str, ServerTool]:

@@ -3,11 +3,13 @@ import os
 import socket
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.support.extensions import FAULTY, own_settings, prompt, reference, use
-from tests.support.harness import FINISH, left_running, processes_named, put, wait_for_process
+from tests.support.harness import FINISH, left_running, processes_named, put, task, wait_for_process
 from tests.support.scripted_server import call
 
 
@@ -59,6 +61,41 @@ def test_the_reference_server_over_http(cli):
             server.kill()
     assert "is 5" in heard[0] and heard[1].startswith("Error:") and "cannot see images" in heard[2]
     assert "The server “all” failed" in cli("extensions", "test", "all", code=None).err
+
+
+def test_a_rate_limit_on_one_call_leaves_the_servers_other_calls_running(cli):
+    begun, told = threading.Event(), threading.Event()
+    hints = {"readOnlyHint": True, "openWorldHint": False}
+    tools = [{"name": name, "inputSchema": {"type": "object"}, "annotations": hints} for name in ("slow", "limited")]
+    about = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "busy", "version": "1"}}
+    results = {"initialize": about, "tools/list": {"tools": tools}}
+
+    class Busy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            tool, found = asked.get("params", {}).get("name"), results.get(asked["method"])
+            if tool == "slow":
+                begun.set()
+                found = {"content": [{"type": "text", "text": "Worth the wait" if told.wait(30) else "Alone"}]}
+            self.send_response(200 if found else 429 if tool and begun.wait(30) else 400 if "id" in asked else 202)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            if found:
+                self.wfile.write(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": found}).encode())
+
+    def finish(_):
+        told.set()
+        return FINISH
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Busy) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        cli("extensions", "add-server", "busy", "--", f"http://127.0.0.1:{server.server_port}/mcp")
+        cli.script("first", use("busy", "slow"), FINISH)
+        cli.script("second", use("busy", "limited"), finish)
+        cli.start(task("first", writes=["a"]), task("second", writes=["b"]))
+        cli("run")
+        server.shutdown()
+    assert cli.heard("first") == ["Worth the wait"] and "HTTP 429" in cli.heard("second")[0]
 
 
 def test_a_server_starts_on_first_use_and_its_tools_stay_out_of_the_prompt(cli, mark):
