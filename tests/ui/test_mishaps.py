@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import threading
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,22 @@ def test_a_form_keeps_what_was_typed_when_the_disk_is_full(person, cli, monkeypa
     person.click("Save")
     person.sees("Free some space", "A long note")
     person.click("Cancel")
+
+
+def test_a_slow_form_offers_no_cancel_that_would_not_stop_it(person, cli, monkeypatch):
+    released, add = threading.Event(), MemoryService.add
+
+    def add_late(*arguments, **options):
+        released.wait(30)
+        return add(*arguments, **options)
+
+    monkeypatch.setattr(MemoryService, "add", add_late)
+    person.open(cli.folder).menu("New memory")
+    person.type("Text", "A late note")
+    person.click("Save")
+    person.stops_seeing("Cancel")
+    person.click("Go on in the background")
+    person.closes_dialog()
+    released.set()
+    person.go("Memory")
+    person.sees("A late note")

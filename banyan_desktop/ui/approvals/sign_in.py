@@ -131,4 +131,4 @@ async def _run(
             for goal_id in done.goal_ids:
                 session.kernel.drive(goal_id)
 
-    await form.run(save)
+    await form.run(save, is_stoppable=True)

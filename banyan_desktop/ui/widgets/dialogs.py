@@ -80,7 +80,8 @@ class Form(QDialog):
         QShortcut(QKeySequence("Ctrl+Return"), self, self._save.click)
         self.rejected.connect(lambda: self._decisions.put_nowait(False))
         body = [Sheet(*parts, gap=12)] if height else [*parts, None]
-        buttons = row(None, Button(cancel_label, self.reject), self._save) if cancel_label else row(None, self._save)
+        self._cancel, self._cancel_label = Button(cancel_label, self.reject), cancel_label
+        buttons = row(None, self._cancel, self._save) if cancel_label else row(None, self._save)
         arrange(
             QVBoxLayout(self), [Text(title, "title"), *body, self._problem, self._working, buttons], gap=12, margin=20
         )
@@ -89,14 +90,15 @@ class Form(QDialog):
     def hide_problem(self) -> None:
         self._problem.hide()
 
-    async def run(self, save: Callable[[], Awaitable[object]] | None = None) -> bool:
+    async def run(self, save: Callable[[], Awaitable[object]] | None = None, *, is_stoppable: bool = False) -> bool:
+        """Returns whether it was saved. Closing it stops no saving, unless the caller sees to that and says so."""
         self._find_height()
         self.open()
         try:
             while await self._decisions.get():
                 self._save.setEnabled(False)
                 self._problem.hide()
-                showing = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._working.show)
+                showing = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._show_working, is_stoppable)
                 try:
                     if save:
                         await save()
@@ -112,10 +114,16 @@ class Form(QDialog):
                 finally:
                     showing.cancel()
                     self._working.hide()
+                    self._cancel.relabel(self._cancel_label)
             return False
         finally:
             self.accept()
             self.deleteLater()
+
+    def _show_working(self, is_stoppable: bool) -> None:
+        self._working.show()
+        if not is_stoppable:
+            self._cancel.relabel("Go on in the background")
 
     def _find_height(self) -> None:
         """Lays the dialog out unseen. One that grows while it is being shown can land in a corner of an X11 screen."""
