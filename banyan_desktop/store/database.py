@@ -157,7 +157,13 @@ class Database:
         """Rewrites the file with only its live rows, and empties the write-ahead log. False if a reader holds it."""
         try:
             self.execute("VACUUM")
-            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            # SQLite waits for readers, but not for another checkpoint, which the next writer makes of so long a log.
+            deadline = time.monotonic() + BUSY_SECONDS
+            while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.01)
+            return True
         except sqlite3.OperationalError as error:
             raise BanyanError(f"The database {self.path} cannot be rewritten: {self._cause(error)}.") from error
 

@@ -10,7 +10,7 @@ import pytest
 
 from banyan_desktop.api import Memories
 from banyan_desktop.store import disks
-from tests.support.harness import FINISH, put, shell, sql, write
+from tests.support.harness import FINISH, files_holding, put, shell, sql, write
 
 pytestmark = pytest.mark.slow
 
@@ -80,3 +80,27 @@ def test_no_checkpoint_runs_while_another_connection_could_commit(project, home,
         assert (home / "banyan.db-wal").stat().st_size < 8_000_000
     assert len(could_commit) > 1 and not any(could_commit) and automatic == {0}
     assert sql(home, "SELECT count(*) FROM memories") == [(300,)]
+
+
+def test_a_purge_waits_for_another_connections_checkpoint(cli, home, monkeypatch):
+    memory_id, connect = cli("memory", "add", "qzxsecret").out.strip(), sqlite3.connect
+    writer, checkpointer = (connect(home / "banyan.db", check_same_thread=False, timeout=30) for _ in range(2))
+
+    class Crossed(sqlite3.Connection):
+        def execute(self, statement, *values):
+            if "TRUNCATE" not in statement or checkpoints:
+                return super().execute(statement, *values)
+            # The other checkpoint holds its lock while it waits for the writer.
+            writer.execute("BEGIN IMMEDIATE")
+            while not checkpoints or not super().execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[0]:
+                if not checkpoints or checkpoints[-1].done():
+                    checkpoints.append(thread.submit(checkpointer.executescript, "PRAGMA wal_checkpoint(FULL)"))
+            refused = super().execute(statement)
+            writer.rollback()
+            return refused
+
+    checkpoints = []
+    monkeypatch.setattr(sqlite3, "connect", lambda *given, **options: connect(*given, factory=Crossed, **options))
+    with closing(writer), closing(checkpointer), ThreadPoolExecutor(1) as thread:
+        cli("memory", "purge", memory_id, "--yes")
+    assert checkpoints and not files_holding(home, "qzxsecret")
